@@ -1,0 +1,112 @@
+use std::ops::{Deref, DerefMut};
+
+use glam::Vec3A;
+
+use crate::{Bounds, Pose, Shape, Tree, TreeError, tree::split::Split};
+
+/// The room that an object has to move in before the nodes above it must change.
+///
+/// Padding affects speed only: queries and pairs go by the exact bounds.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Padding {
+    /// This fraction of the object's own size on each side, which suits any unit of length.
+    Relative(f32),
+    /// This distance on each side.
+    Absolute(f32),
+}
+
+impl Default for Padding {
+    fn default() -> Self {
+        Self::Relative(0.5)
+    }
+}
+
+impl Padding {
+    #[inline]
+    pub(crate) fn around(self, bounds: &Bounds) -> Bounds {
+        let (min, max) = (Vec3A::from(bounds.min), Vec3A::from(bounds.max));
+        let margin = match self {
+            Self::Relative(fraction) => (max - min) * fraction,
+            Self::Absolute(distance) => Vec3A::splat(distance),
+        };
+        // A negative or NaN margin counts as none.
+        let margin = Vec3A::select(margin.cmpgt(Vec3A::ZERO), margin, Vec3A::ZERO);
+        Bounds {
+            min: (min - margin).max(Vec3A::MIN).into(),
+            max: (max + margin).min(Vec3A::MAX).into(),
+        }
+    }
+}
+
+/// A tree for objects that move. It dereferences to [`Tree`] for everything but moves.
+///
+/// Answers are right after every edit. Call [`maintain`](Tree::maintain) once a tick to keep them
+/// fast too.
+#[derive(Clone, Debug)]
+pub struct DynamicTree(Tree);
+
+impl DynamicTree {
+    /// An empty tree with the default [`Padding`].
+    pub fn new() -> Self {
+        Self::with_padding(Padding::default())
+    }
+
+    /// An empty tree with this padding.
+    pub fn with_padding(padding: Padding) -> Self {
+        Self(Tree::new(Split::Median, padding))
+    }
+
+    /// The padding that objects get.
+    pub fn padding(&self) -> Padding {
+        self.0.padding
+    }
+
+    /// Changes the padding. An object gets it when it leaves its padded box or is rebuilt.
+    pub fn set_padding(&mut self, padding: Padding) {
+        self.0.padding = padding;
+    }
+
+    /// Moves or resizes an object, and returns whether it left its padded box. If it did not, its
+    /// own bounds are all that changes.
+    ///
+    /// # Errors
+    /// If the id is unknown or the bounds are not valid.
+    #[inline]
+    pub fn set_bounds(&mut self, id: u32, bounds: Bounds) -> Result<bool, TreeError> {
+        self.0.set_bounds(id, bounds)
+    }
+
+    /// Like [`set_bounds`](Self::set_bounds), for a shape at a pose.
+    ///
+    /// # Errors
+    /// If the id is unknown or the shape's bounds are not valid.
+    pub fn set_shape(
+        &mut self,
+        id: u32,
+        shape: &impl Shape,
+        pose: Pose,
+    ) -> Result<bool, TreeError> {
+        self.set_bounds(id, shape.bounds_at(pose))
+    }
+}
+
+impl Default for DynamicTree {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Deref for DynamicTree {
+    type Target = Tree;
+
+    fn deref(&self) -> &Tree {
+        &self.0
+    }
+}
+
+impl DerefMut for DynamicTree {
+    fn deref_mut(&mut self) -> &mut Tree {
+        &mut self.0
+    }
+}

@@ -1,0 +1,138 @@
+//! The tree that both kinds share, split by operation.
+//!
+//! A node has eight lanes. A lane holds an object with its exact bounds, or a branch with a box
+//! around the padded boxes of all objects below it. Edits only ever grow those boxes, so the tree
+//! is valid at all times and needs no refit pass. Rebuilding is what shrinks them again.
+
+mod build;
+pub(crate) mod cast;
+mod edit;
+mod ids;
+pub(crate) mod inspect;
+mod node;
+pub(crate) mod pairs;
+pub(crate) mod query;
+pub(crate) mod split;
+mod update;
+pub(crate) mod upkeep;
+pub(crate) mod validate;
+
+use crate::{Bounds, Layers, Padding};
+use build::Scratch;
+use ids::{Ids, Record};
+use node::{Entry, Node, Place, lanes};
+use split::Split;
+
+/// The index of the root node, which is always there.
+const ROOT: u32 = 0;
+
+/// What a [`DynamicTree`](crate::DynamicTree) and a [`StaticTree`](crate::StaticTree) share:
+/// insertion, removal, queries, pairs and rebuilding.
+///
+/// Objects are named by any `u32` that the caller likes. Ids below 2²² are looked up in a table
+/// that is about as long as the highest of them; higher ones are hashed.
+#[derive(Clone, Debug)]
+pub struct Tree {
+    nodes: Vec<Node>,
+    free_nodes: Vec<u32>,
+    ids: Ids,
+    /// Whether every object so far has been a rectangle. Then z need not be read or written.
+    all_rectangles: bool,
+    split: Split,
+    pub(crate) padding: Padding,
+    /// How many objects [`Tree::maintain`] has rebuilt since it last regrouped the upper levels.
+    rebuilt_since_regroup: usize,
+    scratch: Scratch,
+}
+
+impl Tree {
+    pub(crate) fn new(split: Split, padding: Padding) -> Self {
+        Self {
+            nodes: vec![Node::EMPTY],
+            free_nodes: Vec::new(),
+            ids: Ids::default(),
+            all_rectangles: true,
+            split,
+            padding,
+            rebuilt_since_regroup: 0,
+            scratch: Scratch::default(),
+        }
+    }
+
+    /// The number of objects.
+    pub fn len(&self) -> usize {
+        self.ids.len()
+    }
+
+    /// Whether there are no objects.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// Removes every object.
+    pub fn clear(&mut self) {
+        *self = Self::new(self.split, self.padding);
+    }
+
+    #[inline]
+    fn node(&self, index: u32) -> &Node {
+        &self.nodes[index as usize]
+    }
+
+    #[inline]
+    fn node_mut(&mut self, index: u32) -> &mut Node {
+        &mut self.nodes[index as usize]
+    }
+
+    /// An empty node that nothing points to yet.
+    fn new_node(&mut self) -> u32 {
+        if let Some(index) = self.free_nodes.pop() {
+            self.node_mut(index).reset();
+            return index;
+        }
+        self.nodes.push(Node::EMPTY);
+        self.nodes.len() as u32 - 1
+    }
+
+    /// The record of an object that a lane names.
+    #[inline]
+    fn record(&self, id: u32) -> &Record {
+        self.ids.get(id).expect("lanes name known objects")
+    }
+
+    #[inline]
+    fn record_mut(&mut self, id: u32) -> &mut Record {
+        self.ids.get_mut(id).expect("lanes name known objects")
+    }
+
+    /// Fills a lane and points its new occupant back at it.
+    #[inline]
+    fn attach(&mut self, place: Place, entry: &Entry) {
+        self.node_mut(place.node()).put(place.lane(), entry);
+        if entry.is_object {
+            self.record_mut(entry.child).place = place;
+        } else {
+            self.node_mut(entry.child).parent = Some(place);
+        }
+    }
+
+    /// The box that the nodes above an entry must contain.
+    #[inline]
+    fn outer_bounds(&self, entry: &Entry) -> Bounds {
+        if entry.is_object { self.record(entry.child).padded } else { entry.bounds }
+    }
+
+    /// Recounts a node's objects, and returns the tightest entry that can stand for it.
+    fn summarize(&mut self, index: u32) -> Entry {
+        let node = self.node(index);
+        let (mut bounds, mut layers, mut count) = (Bounds::EMPTY, Layers::NONE, 0);
+        for entry in lanes(node.used()).map(|lane| node.entry(lane)) {
+            bounds = bounds.union(&self.outer_bounds(&entry));
+            layers = layers.union(entry.layers);
+            count += if entry.is_object { 1 } else { self.node(entry.child).count };
+        }
+        let changed = node.changed != 0;
+        self.node_mut(index).count = count;
+        Entry { bounds, layers, child: index, is_object: false, changed }
+    }
+}
