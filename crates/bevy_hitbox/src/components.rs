@@ -1,0 +1,8 @@
+//! What a game puts on its entities.
+
+pub(crate) mod hitbox;
+pub(crate) mod layers;
+pub(crate) mod movement;
+pub(crate) mod platform;
+pub(crate) mod solid;
+pub(crate) mod touching;

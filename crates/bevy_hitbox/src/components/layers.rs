@@ -1,0 +1,64 @@
+use bevy::prelude::*;
+use hitbox_tree::Layers;
+
+/// Which hitboxes meet, and which solids block, as masks of 32 layers. A hitbox without it is on
+/// all layers, meets all and is blocked by all.
+///
+/// ```
+/// # use bevy_hitbox::prelude::*;
+/// const WALLS: u32 = 1 << 0;
+/// const PLAYER: u32 = 1 << 1;
+/// const ENEMIES: u32 = 1 << 2;
+///
+/// // The player hears of walls and enemies, but only walls stop it.
+/// let player = CollisionLayers::new(PLAYER, WALLS | ENEMIES).with_blocked_by(WALLS);
+/// let enemy = CollisionLayers::new(ENEMIES, WALLS | PLAYER);
+/// assert!(player.meets(enemy) && !enemy.meets(enemy));
+/// ```
+#[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Hash, Reflect)]
+#[reflect(Component, Clone, Debug, Default, PartialEq)]
+#[cfg_attr(
+    feature = "serialize",
+    derive(serde::Serialize, serde::Deserialize),
+    reflect(Serialize, Deserialize)
+)]
+#[non_exhaustive]
+pub struct CollisionLayers {
+    /// The layers that this hitbox is on.
+    pub memberships: u32,
+    /// The layers that it meets. Both sides must agree.
+    pub filters: u32,
+    /// For a dynamic solid, the layers that block it. Other solids that it meets only report.
+    pub blocked_by: u32,
+}
+
+impl CollisionLayers {
+    /// The mask of all layers.
+    pub const ALL: u32 = u32::MAX;
+
+    /// On the layers `memberships`, and meets the layers `filters`.
+    pub const fn new(memberships: u32, filters: u32) -> Self {
+        Self { memberships, filters, blocked_by: Self::ALL }
+    }
+
+    /// Lets a dynamic solid pass through the solids that are on none of these layers.
+    #[must_use]
+    pub const fn with_blocked_by(self, blocked_by: u32) -> Self {
+        Self { blocked_by, ..self }
+    }
+
+    /// Whether each is on a layer that the other meets.
+    pub const fn meets(self, other: Self) -> bool {
+        self.for_tree().meets(other.for_tree())
+    }
+
+    pub(crate) const fn for_tree(self) -> Layers {
+        Layers::new(self.memberships, self.filters)
+    }
+}
+
+impl Default for CollisionLayers {
+    fn default() -> Self {
+        Self::new(Self::ALL, Self::ALL)
+    }
+}

@@ -1,0 +1,50 @@
+use bevy::prelude::*;
+
+/// The entity's move since the last step is a path, not a jump.
+///
+/// A swept hitbox reports all that its path crosses, in order. A swept dynamic solid also stops at
+/// the first static or kinematic solid on its path, and slides with the rest of the move.
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
+#[reflect(Component, Clone, Debug, Default, PartialEq)]
+#[cfg_attr(
+    feature = "serialize",
+    derive(serde::Serialize, serde::Deserialize),
+    reflect(Serialize, Deserialize)
+)]
+pub struct Swept;
+
+/// The entity's latest move is a jump, and so are those of its descendants. The next step removes
+/// this marker.
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
+#[reflect(Component, Clone, Debug, Default, PartialEq)]
+#[cfg_attr(
+    feature = "serialize",
+    derive(serde::Serialize, serde::Deserialize),
+    reflect(Serialize, Deserialize)
+)]
+#[component(storage = "SparseSet")]
+pub struct Teleport;
+
+/// Lets a dynamic solid that stands on something walk up a ledge of at most this height, if there
+/// is room on top.
+#[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
+#[reflect(Component, Clone, Debug, PartialEq)]
+#[cfg_attr(
+    feature = "serialize",
+    derive(serde::Serialize, serde::Deserialize),
+    reflect(Serialize, Deserialize)
+)]
+#[require(Swept)]
+pub struct StepUp(pub f32);
+
+/// Moves a rising dynamic solid sideways round a corner that it clips by at most this width, so
+/// that the jump goes on. It is never moved against its own sideways motion.
+#[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
+#[reflect(Component, Clone, Debug, PartialEq)]
+#[cfg_attr(
+    feature = "serialize",
+    derive(serde::Serialize, serde::Deserialize),
+    reflect(Serialize, Deserialize)
+)]
+#[require(Swept)]
+pub struct CornerNudge(pub f32);

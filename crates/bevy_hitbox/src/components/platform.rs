@@ -1,0 +1,39 @@
+use bevy::prelude::*;
+
+use crate::Side;
+
+/// Makes a static or kinematic solid block only what comes from one side. By default that is above.
+///
+/// A body that passes through it is reported like any overlap, with `blocks` false.
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
+#[reflect(Component, Clone, Debug, Default, PartialEq)]
+#[cfg_attr(
+    feature = "serialize",
+    derive(serde::Serialize, serde::Deserialize),
+    reflect(Serialize, Deserialize)
+)]
+pub struct OneWay(pub Side);
+
+/// A dynamic solid passes through every [`OneWay`] while it has this marker.
+///
+/// One step of falling is enough to drop through a platform: once the body is in it, it no longer
+/// comes from above.
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
+#[reflect(Component, Clone, Debug, Default, PartialEq)]
+#[cfg_attr(
+    feature = "serialize",
+    derive(serde::Serialize, serde::Deserialize),
+    reflect(Serialize, Deserialize)
+)]
+#[component(storage = "SparseSet")]
+pub struct DropThrough;
+
+/// Makes a kinematic solid carry the dynamic solids that stand on it, and those that stand on them.
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
+#[reflect(Component, Clone, Debug, Default, PartialEq)]
+#[cfg_attr(
+    feature = "serialize",
+    derive(serde::Serialize, serde::Deserialize),
+    reflect(Serialize, Deserialize)
+)]
+pub struct MovingPlatform;

@@ -1,0 +1,177 @@
+//! Why two entities do or do not collide.
+
+use std::fmt;
+
+use bevy::{ecs::entity_disabling::DefaultQueryFilters, prelude::*};
+
+use crate::{
+    Hitbox, HitboxTrees,
+    body::{Body, Refusal},
+    geometry::depths,
+    step::{
+        narrow_phase::in_contact,
+        read_transforms::ancestry::{Above, place},
+    },
+};
+
+/// What [`explain`] found. It displays as a sentence.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Explanation {
+    /// This entity does not exist.
+    Despawned(Entity),
+    /// This entity has no [`Hitbox`], or no [`Transform`].
+    NoHitbox(Entity),
+    /// This entity has a disabling component.
+    Disabled(Entity),
+    /// This entity's box is not finite.
+    NotFinite(Entity),
+    /// No step has seen this entity yet.
+    NotStepped(Entity),
+    /// Both belong to this owner.
+    SameOwner(Entity),
+    /// Each is a static or a kinematic solid.
+    BothImmovable,
+    /// One's filters leave out all the layers that the other is on.
+    LayersDisagree {
+        /// The one whose filters do.
+        entity: Entity,
+        /// Its filters.
+        filters: u32,
+        /// The other's memberships.
+        memberships: u32,
+    },
+    /// There is a gap: this much on each axis, or zero on an axis with none.
+    Apart(Vec3),
+    /// They share a face, an edge or a corner, which is not enough for this pair.
+    OnlyTouching,
+    /// In contact, and not blocking: this one-way was not met from its blocking side.
+    WrongSide(Entity),
+    /// In contact, and not blocking: this body has `DropThrough`, and the other is a one-way.
+    DropsThrough(Entity),
+    /// In contact, and not blocking: this body's `blocked_by` leaves the other out.
+    NotBlockedBy(Entity),
+    /// In contact, and not blocking: this entity has no `Solid`.
+    NotSolid(Entity),
+    /// In contact, and blocking.
+    Blocking,
+}
+
+/// Says why two entities are in contact or are not, by the checks that a step makes, on the boxes
+/// that the last step left.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_hitbox::{Explanation, explain, prelude::*};
+/// # let mut app = App::new();
+/// # app.add_plugins(CollisionPlugin::default());
+/// let mut spawn = |x| {
+///     let transform = Transform::from_xyz(x, 0.0, 0.0);
+///     app.world_mut().spawn((Hitbox::rectangle(10.0, 10.0), transform)).id()
+/// };
+/// let (a, b) = (spawn(0.0), spawn(13.0));
+/// app.update();
+/// assert_eq!(explain(app.world(), a, b).to_string(), "They are apart by 3 on x.");
+/// ```
+pub fn explain(world: &World, a: Entity, b: Entity) -> Explanation {
+    match (find(world, a), find(world, b)) {
+        (Ok(a), Ok(b)) => explain_pair(a, b),
+        (Err(why), _) | (_, Err(why)) => why,
+    }
+}
+
+fn find(world: &World, entity: Entity) -> Result<&Body, Explanation> {
+    let found = world.get_entity(entity).map_err(|_| Explanation::Despawned(entity))?;
+    let (hitbox, transform) = found.get::<Hitbox>().zip(found.get()).ok_or(Explanation::NoHitbox(entity))?;
+    let filters = world.get_resource::<DefaultQueryFilters>();
+    if filters.is_some_and(|filters| filters.disabling_ids().any(|id| found.contains_id(id))) {
+        return Err(Explanation::Disabled(entity));
+    }
+    let above = found.get::<ChildOf>().map(|child_of| Above::read(child_of.parent(), world));
+    if !place(hitbox, transform, above.as_ref()).bounds().is_finite() {
+        return Err(Explanation::NotFinite(entity));
+    }
+    let trees = world.get_resource::<HitboxTrees>();
+    trees.and_then(|trees| trees.bodies.of(entity)).ok_or(Explanation::NotStepped(entity))
+}
+
+fn explain_pair(a: &Body, b: &Body) -> Explanation {
+    let blocks = a.blocks(b);
+    match a.refusal(b) {
+        Some(Refusal::SameOwner) => Explanation::SameOwner(a.role.owner),
+        Some(Refusal::BothImmovable) => Explanation::BothImmovable,
+        Some(Refusal::Layers) => {
+            let (body, other) = if a.role.layers.filters & b.role.layers.memberships == 0 { (a, b) } else { (b, a) };
+            let (filters, memberships) = (body.role.layers.filters, other.role.layers.memberships);
+            Explanation::LayersDisagree { entity: body.entity, filters, memberships }
+        }
+        None if !in_contact(a, b, blocks) => match Vec3::ZERO - depths(&a.bounds(), &b.bounds()).min(Vec3::ZERO) {
+            Vec3::ZERO => Explanation::OnlyTouching,
+            gap => Explanation::Apart(gap),
+        },
+        None if blocks => Explanation::Blocking,
+        None => {
+            let either = |test: fn(&Body, &Body) -> bool| [(a, b), (b, a)].into_iter().find(|(a, b)| test(a, b)).map(|(a, _)| a.entity);
+            (either(|body, _| body.role.solid.is_none()).map(Explanation::NotSolid))
+                .or(either(Body::ignores_layers_of).map(Explanation::NotBlockedBy))
+                .or(either(Body::drops_through).map(Explanation::DropsThrough))
+                .unwrap_or(Explanation::WrongSide(if a.role.one_way.is_some() { a.entity } else { b.entity }))
+        }
+    }
+}
+
+impl Explanation {
+    /// Whether the two are in contact, and so have had a start.
+    pub fn in_contact(&self) -> bool {
+        use Explanation::*;
+        matches!(self, WrongSide(_) | DropsThrough(_) | NotBlockedBy(_) | NotSolid(_) | Blocking)
+    }
+
+    /// The explanation as a sentence, with entities called what `name` calls them.
+    pub fn describe(&self, name: impl Fn(Entity) -> String) -> String {
+        const PASS: &str = "They are in contact but do not block";
+        match *self {
+            Self::Despawned(entity) => format!("{} has been despawned.", name(entity)),
+            Self::NoHitbox(entity) => format!("{} has no hitbox: it needs a Hitbox and a Transform.", name(entity)),
+            Self::Disabled(entity) => format!("{} is disabled.", name(entity)),
+            Self::NotFinite(entity) => format!("The box of {} is not finite. Check its Hitbox and the Transforms on and above it.", name(entity)),
+            Self::NotStepped(entity) => format!("No step has seen {} yet.", name(entity)),
+            Self::SameOwner(owner) => format!("They have the same owner, {}.", name(owner)),
+            Self::BothImmovable => "Both are immovable: static and kinematic solids never pair.".into(),
+            Self::LayersDisagree { entity, filters, memberships } => format!(
+                "Their layers disagree: {} meets {}, and the other is on {}.",
+                name(entity),
+                layers(filters),
+                layers(memberships)
+            ),
+            Self::Apart(gap) => {
+                let gaps = gap.to_array().into_iter().zip(['x', 'y', 'z']).filter(|&(gap, _)| gap > 0.0);
+                format!("They are apart by {}.", Vec::from_iter(gaps.map(|(gap, axis)| format!("{gap} on {axis}"))).join(" and "))
+            }
+            Self::OnlyTouching => "They only touch. A contact needs overlap, or two solids flush over some area.".into(),
+            Self::WrongSide(entity) => format!("{PASS}: {} is a one-way, met from the wrong side.", name(entity)),
+            Self::DropsThrough(entity) => format!("{PASS}: {} drops through one-ways.", name(entity)),
+            Self::NotBlockedBy(entity) => format!("{PASS}: the blocked_by of {} leaves the other out.", name(entity)),
+            Self::NotSolid(entity) => format!("{PASS}: {} is not solid.", name(entity)),
+            Self::Blocking => "They are in contact and block each other.".into(),
+        }
+    }
+}
+
+/// A mask in words, with layer `n` for the bit `1 << n`.
+fn layers(mask: u32) -> String {
+    let list = |mask: u32| Vec::from_iter((0..32).filter(|bit| mask >> bit & 1 != 0).map(|bit| bit.to_string())).join(", ");
+    match mask.count_ones() {
+        0 => "no layer".into(),
+        1 => format!("layer {}", list(mask)),
+        2..=16 => format!("layers {}", list(mask)),
+        32 => "all layers".into(),
+        _ => format!("all layers but {}", list(!mask)),
+    }
+}
+
+impl fmt::Display for Explanation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.describe(|entity| entity.to_string()))
+    }
+}

@@ -1,0 +1,56 @@
+//! Exact geometry of upright boxes: plain functions over plain data.
+
+pub(crate) mod impact;
+pub(crate) mod placed;
+pub(crate) mod side;
+
+use bevy::prelude::*;
+
+use crate::{Bounds, Side};
+
+/// The coordinate of a box's face.
+#[inline]
+pub(crate) fn face(bounds: &Bounds, side: Side) -> f32 {
+    if side.is_positive() { bounds.max[side.axis()] } else { bounds.min[side.axis()] }
+}
+
+/// How far `a` must move towards `side` to be flush with `b`. It is negative if `a` is past that.
+#[inline]
+pub(crate) fn depth(a: &Bounds, b: &Bounds, side: Side) -> f32 {
+    side.sign() * (face(b, side) - face(a, side.opposite()))
+}
+
+/// On each axis, the least movement that parts two boxes. It is negative where they are apart.
+#[inline]
+pub(crate) fn depths(a: &Bounds, b: &Bounds) -> Vec3 {
+    (b.max - a.min).min(a.max - b.min)
+}
+
+/// The side of `b` on which `a` is most nearly out of it, or furthest from it.
+pub(crate) fn nearest_side(a: &Bounds, b: &Bounds) -> Side {
+    let sides = Side::usable(a.is_rectangle() || b.is_rectangle()).iter().copied();
+    sides
+        .reduce(|best, side| if depth(a, b, side) < depth(a, b, best) { side } else { best })
+        .unwrap_or_default()
+}
+
+/// What two boxes share. It is inside out on an axis on which they are apart.
+#[inline]
+pub(crate) fn intersection(a: &Bounds, b: &Bounds) -> Bounds {
+    Bounds { min: a.min.max(b.min), max: a.max.min(b.max) }
+}
+
+/// A number that sorts as the float does.
+#[inline]
+pub(crate) fn ordered(value: f32) -> i32 {
+    // Adding zero turns -0 into 0.
+    let bits = (value + 0.0).to_bits() as i32;
+    bits ^ ((bits >> 31) & i32::MAX)
+}
+
+/// An order on boxes that depends on nothing else. Ties are broken by it, never by entity ids.
+#[inline]
+pub(crate) fn rank(bounds: &Bounds) -> [i32; 6] {
+    let Bounds { min, max } = bounds;
+    [min.x, min.y, min.z, max.x, max.y, max.z].map(ordered)
+}

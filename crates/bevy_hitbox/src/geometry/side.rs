@@ -1,0 +1,70 @@
+use bevy::prelude::*;
+
+/// One of the six sides of a box, with y up.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Reflect)]
+#[reflect(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(
+    feature = "serialize",
+    derive(serde::Serialize, serde::Deserialize),
+    reflect(Serialize, Deserialize)
+)]
+pub enum Side {
+    /// Towards +y.
+    #[default]
+    Above,
+    /// Towards -y.
+    Below,
+    /// Towards +x.
+    Right,
+    /// Towards -x.
+    Left,
+    /// Towards +z, like [`Transform::back`].
+    Back,
+    /// Towards -z, like [`Transform::forward`].
+    Forward,
+}
+
+impl Side {
+    /// All sides, in the order in which they win ties.
+    pub const ALL: [Self; 6] =
+        [Self::Above, Self::Below, Self::Right, Self::Left, Self::Back, Self::Forward];
+
+    /// The unit vector that points to this side.
+    pub const fn normal(self) -> Vec3 {
+        [Vec3::Y, Vec3::NEG_Y, Vec3::X, Vec3::NEG_X, Vec3::Z, Vec3::NEG_Z][self as usize]
+    }
+
+    /// The side across the box.
+    #[must_use]
+    pub const fn opposite(self) -> Self {
+        Self::ALL[self as usize ^ 1]
+    }
+
+    /// The sides that a rectangle, or else a cuboid, can be left through.
+    pub(crate) fn usable(is_rectangle: bool) -> &'static [Self] {
+        &Self::ALL[..if is_rectangle { 4 } else { 6 }]
+    }
+
+    /// The index of this side's axis in a vector.
+    pub(crate) const fn axis(self) -> usize {
+        [1, 0, 2][self as usize / 2]
+    }
+
+    pub(crate) const fn is_positive(self) -> bool {
+        self as usize & 1 == 0
+    }
+
+    pub(crate) const fn sign(self) -> f32 {
+        if self.is_positive() { 1.0 } else { -1.0 }
+    }
+
+    /// Whether coordinate `a` lies further towards this side than `b`.
+    pub(crate) fn is_beyond(self, a: f32, b: f32) -> bool {
+        self.sign() * a > self.sign() * b
+    }
+
+    /// Whichever coordinate lies further towards this side.
+    pub(crate) fn furthest(self, a: f32, b: f32) -> f32 {
+        if self.is_beyond(b, a) { b } else { a }
+    }
+}

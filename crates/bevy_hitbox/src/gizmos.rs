@@ -1,0 +1,144 @@
+//! Outlines of hitboxes, and the parts that other tools can draw with.
+
+mod view;
+
+use bevy::{
+    gizmos::{GizmoMeshSystems, GizmoPlugin},
+    prelude::*,
+};
+use hitbox_tree::Child;
+
+use crate::{
+    Bounds, HitboxTrees, Solid,
+    body::Body,
+    step::{Step, report::contacts::Contacts},
+};
+pub use view::View;
+
+/// Draws the hitboxes that a camera sees, where the last step left them. [`HitboxGizmos`] has its
+/// settings. In an app without Bevy's gizmos it does nothing.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct HitboxGizmosPlugin {}
+
+impl Plugin for HitboxGizmosPlugin {
+    fn build(&self, _: &mut App) {}
+
+    fn finish(&self, app: &mut App) {
+        if app.is_plugin_added::<GizmoPlugin>() {
+            // In `Last`, the step and the cameras of this frame are both done.
+            app.init_gizmo_group::<HitboxGizmos>()
+                .add_systems(Last, draw.before(GizmoMeshSystems).run_if(resource_exists::<HitboxTrees>));
+        }
+    }
+}
+
+/// What [`HitboxGizmosPlugin`] draws, as a group in Bevy's [`GizmoConfigStore`].
+///
+/// The default colours are from the palette of Okabe and Ito, which stays distinct under the common
+/// kinds of colour blindness.
+#[derive(GizmoConfigGroup, Clone, Debug, Reflect)]
+#[non_exhaustive]
+pub struct HitboxGizmos {
+    /// A hitbox that only reports.
+    pub trigger: Color,
+    /// A static solid.
+    pub static_solid: Color,
+    /// A kinematic solid.
+    pub kinematic_solid: Color,
+    /// A dynamic solid.
+    pub dynamic_solid: Color,
+    /// A second outline, just inside, on a hitbox that is in contact.
+    pub contact: Option<Color>,
+    /// An arrow along the normal of each contact.
+    pub normals: Option<Color>,
+    /// The paths of the last step.
+    pub paths: Option<Color>,
+    /// Whether a one-way has an arrow that points the way through it.
+    pub one_ways: bool,
+}
+
+impl Default for HitboxGizmos {
+    fn default() -> Self {
+        Self {
+            trigger: Color::srgb_u8(240, 228, 66),
+            static_solid: Color::srgb_u8(170, 170, 170),
+            kinematic_solid: Color::srgb_u8(0, 158, 115),
+            dynamic_solid: Color::srgb_u8(86, 180, 233),
+            contact: Some(Color::srgb_u8(213, 94, 0)),
+            normals: Some(Color::WHITE),
+            paths: Some(Color::srgb_u8(204, 121, 167)),
+            one_ways: true,
+        }
+    }
+}
+
+/// Draws the edges of a box. A rectangle is drawn at z = 0.
+pub fn outline<Group: GizmoConfigGroup>(gizmos: &mut Gizmos<Group>, bounds: Bounds, color: Color) {
+    let Bounds { min, max } = flattened(bounds);
+    let ring = |z| [vec3(min.x, min.y, z), vec3(max.x, min.y, z), vec3(max.x, max.y, z), vec3(min.x, max.y, z)];
+    gizmos.lineloop(ring(min.z), color);
+    if min.z != max.z {
+        gizmos.lineloop(ring(max.z), color);
+        ring(min.z).into_iter().for_each(|corner| gizmos.line(corner, corner.with_z(max.z), color));
+    }
+}
+
+fn flattened(bounds: Bounds) -> Bounds {
+    if bounds.is_rectangle() { Bounds { min: bounds.min.with_z(0.0), max: bounds.max.with_z(0.0) } } else { bounds }
+}
+
+/// The shortest side of a body: the scale of what is drawn on it.
+fn girth(body: &Body) -> f32 {
+    2.0 * body.shape.half.min_element()
+}
+
+fn arrow(gizmos: &mut Gizmos<HitboxGizmos>, from: Vec3, along: Vec3, color: Color) {
+    gizmos.arrow(from, from + along, color).with_tip_length(0.4 * along.length());
+}
+
+fn draw(
+    mut gizmos: Gizmos<HitboxGizmos>,
+    trees: Res<HitboxTrees>,
+    contacts: Res<Contacts>,
+    step: Res<Step>,
+    cameras: Query<(&Camera, &GlobalTransform)>,
+) {
+    if !gizmos.config.enabled {
+        return;
+    }
+    let (style, view, bodies) = (gizmos.config_ext.clone(), View::of(cameras), &trees.bodies);
+    for tree in bodies.both() {
+        view.walk(tree, |child, _| {
+            let Child::Object(object) = child else { return true };
+            let body = &bodies[object.id];
+            let color = match body.role.solid {
+                None => style.trigger,
+                Some(Solid::Static) => style.static_solid,
+                Some(Solid::Kinematic) => style.kinematic_solid,
+                Some(Solid::Dynamic) => style.dynamic_solid,
+            };
+            outline(&mut gizmos, body.bounds(), color);
+            if let Some(side) = body.role.one_way.filter(|_| style.one_ways) {
+                arrow(&mut gizmos, body.shape.center(), side.normal() * 2.0 * girth(body), color);
+            }
+
+            let mut in_contact = false;
+            for contact in contacts.of(body.entity).filter(|contact| contact.entity == body.entity) {
+                in_contact = true;
+                if let Some(color) = style.normals.filter(|_| !body.is_immovable()) {
+                    arrow(&mut gizmos, contact.point, contact.normal * 0.4 * girth(body), color);
+                }
+            }
+            if let Some(color) = style.contact.filter(|_| in_contact) {
+                outline(&mut gizmos, body.bounds().grown(Vec3::splat(-0.1 * girth(body))), color);
+            }
+            true
+        });
+    }
+    if let Some(color) = style.paths {
+        for &[from, to] in step.trails.iter().filter(|&&[from, to]| view.sees(Bounds::from_corners(from, to))) {
+            gizmos.line(from, to, color);
+        }
+    }
+}

@@ -1,0 +1,92 @@
+//! The plugin, and the order of a step.
+
+use bevy::{
+    ecs::schedule::{InternedScheduleLabel, ScheduleLabel},
+    prelude::*,
+};
+
+use crate::{
+    prelude::*,
+    step::{Step, broad_phase, narrow_phase, read_transforms, report, resolve},
+};
+
+/// Runs one step of collision each time that its schedule runs.
+#[derive(Clone, Debug)]
+pub struct CollisionPlugin {
+    pub(crate) schedule: InternedScheduleLabel,
+}
+
+impl CollisionPlugin {
+    /// Steps in this schedule. A game that moves things in `FixedUpdate` wants `FixedPostUpdate`.
+    pub fn new(schedule: impl ScheduleLabel) -> Self {
+        Self { schedule: schedule.intern() }
+    }
+}
+
+impl Default for CollisionPlugin {
+    /// Steps once a frame, in `PostUpdate`, before transforms are propagated.
+    fn default() -> Self {
+        Self::new(PostUpdate)
+    }
+}
+
+/// The stages of a step, in order. In the plugin's schedule, move things before `ReadTransforms`
+/// and read results after `Report`.
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum CollisionSystems {
+    /// Brings the trees up to date with the entities.
+    ReadTransforms,
+    /// Finds the pairs whose boxes touch, among those in which something changed.
+    BroadPhase,
+    /// Decides which of those are contacts, and which block.
+    NarrowPhase,
+    /// Follows paths, pushes dynamic solids out, and writes their transforms.
+    Resolve,
+    /// Updates [`Collisions`] and [`Touching`], and sends the events.
+    Report,
+}
+
+impl Plugin for CollisionPlugin {
+    fn build(&self, app: &mut App) {
+        use CollisionSystems::*;
+
+        app.register_type::<Hitbox>()
+            .register_type::<HitboxOwner>()
+            .register_type::<Solid>()
+            .register_type::<CollisionLayers>()
+            .register_type::<Touching>()
+            .register_type::<Swept>()
+            .register_type::<Teleport>()
+            .register_type::<StepUp>()
+            .register_type::<CornerNudge>()
+            .register_type::<OneWay>()
+            .register_type::<DropThrough>()
+            .register_type::<MovingPlatform>()
+            .add_message::<CollisionEvent>()
+            .add_message::<CrushEvent>()
+            .init_resource::<HitboxTrees>()
+            .init_resource::<Step>()
+            .init_resource::<report::contacts::Contacts>()
+            .init_resource::<report::deliver::Unobserved>()
+            .init_resource::<resolve::Pressed>()
+            .configure_sets(
+                self.schedule,
+                (ReadTransforms, BroadPhase, NarrowPhase, Resolve, Report)
+                    .chain()
+                    .before(TransformSystems::Propagate),
+            )
+            .add_systems(
+                self.schedule,
+                (
+                    read_transforms::run.in_set(ReadTransforms),
+                    broad_phase::run.in_set(BroadPhase),
+                    narrow_phase::run.in_set(NarrowPhase),
+                    (resolve::run, resolve::write_back::run).chain().in_set(Resolve),
+                    (report::run, report::touching::run, report::deliver::run)
+                        .chain()
+                        .in_set(Report),
+                ),
+            );
+    }
+}

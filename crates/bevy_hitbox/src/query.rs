@@ -1,0 +1,175 @@
+//! Exact answers about where the hitboxes are.
+
+mod cast;
+mod filter;
+mod move_box;
+
+use bevy::{ecs::system::SystemParam, prelude::*};
+use hitbox_tree::{Cast, Next, Vector};
+
+use crate::{
+    Bounds, Hitbox, HitboxTrees,
+    body::{Body, Slot},
+    geometry::{ordered, placed::Placed, rank},
+};
+pub use filter::HitboxFilter;
+pub use move_box::{MoveHit, Moved, Response};
+
+/// A system parameter for spatial queries. Each takes [`Vec2`]s in 2D, where z is ignored, or
+/// [`Vec3`]s.
+///
+/// It sees hitboxes where the last step or [`refresh_hitboxes`](crate::refresh_hitboxes) left them,
+/// less those that were despawned or disabled since. It does not borrow `Transform`. Results come
+/// in an order that depends only on the boxes, and input that is not finite finds nothing.
+#[derive(SystemParam)]
+pub struct HitboxQuery<'w, 's> {
+    trees: Res<'w, HitboxTrees>,
+    alive: Query<'w, 's, (), With<Hitbox>>,
+}
+
+/// A hitbox that a ray, a cast or a search for the nearest found.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Hit<V = Vec3> {
+    /// The hitbox.
+    pub entity: Entity,
+    /// Its owner, which may be the hitbox itself.
+    pub owner: Entity,
+    /// How far the query went to reach it.
+    pub distance: f32,
+    /// Where it was reached. For a box cast, the middle of where the boxes touch.
+    pub point: V,
+    /// The outward direction of its surface there, or `None` if the query started inside it.
+    pub normal: Option<V>,
+}
+
+impl<V: Vector> Hit<V> {
+    /// Whether the query started inside the hitbox. The distance is then zero.
+    pub fn started_inside(&self) -> bool {
+        self.normal.is_none()
+    }
+
+    fn new(body: &Body, distance: f32, point: Vec3, normal: Option<Vec3>) -> Self {
+        Self {
+            entity: body.entity,
+            owner: body.role.owner,
+            distance,
+            point: V::from_3d(point),
+            normal: normal.map(V::from_3d),
+        }
+    }
+}
+
+impl HitboxQuery<'_, '_> {
+    /// The hitboxes that contain a point, if only on their surface.
+    pub fn at_point<V: Vector>(&self, point: V, filter: &HitboxFilter) -> Vec<Entity> {
+        let point = Bounds::from_corners(point, point);
+        in_order(self.touching(point, filter).filter(|body| body.bounds().touches(&point)))
+    }
+
+    /// The hitboxes that overlap a box of this full size. Sharing a face is not overlap.
+    pub fn in_box<V: Vector>(&self, center: V, size: V, filter: &HitboxFilter) -> Vec<Entity> {
+        let bounds = Bounds::from_center_size(center, size);
+        in_order(self.touching(bounds, filter).filter(|body| body.bounds().overlaps(&bounds)))
+    }
+
+    /// Whether a dynamic solid of this full size would be left in peace here: it is in no solid,
+    /// one-ways and rounding aside. To ask about a solid that exists, exclude it.
+    pub fn fits<V: Vector>(&self, center: V, size: V, filter: &HitboxFilter) -> bool {
+        let shape = placed(center, size);
+        let is_in_the_way = |body: &Body| {
+            body.role.solid.is_some() && body.role.one_way.is_none() && shape.is_in(&body.bounds())
+        };
+        shape.bounds().is_finite() && !self.touching(shape.bounds(), filter).any(is_in_the_way)
+    }
+
+    /// The hitbox whose surface is nearest to a point, within `max_distance`.
+    pub fn nearest<V: Vector>(
+        &self,
+        point: V,
+        max_distance: f32,
+        filter: &HitboxFilter,
+    ) -> Option<Hit<V>> {
+        self.first(Cast::around(point).within(max_distance), filter, |body| {
+            let (from, bounds) = (point.to_3d(), body.bounds());
+            let on = V::from_3d(from.clamp(bounds.min, bounds.max)).to_3d();
+            let away = from.as_dvec3() - on.as_dvec3();
+            let hit = Hit::new(
+                body,
+                away.length() as f32,
+                on,
+                away.try_normalize().map(|normal| normal.as_vec3()),
+            );
+            (hit.distance <= max_distance).then_some((hit, 0.0))
+        })
+    }
+
+    /// The body in a slot, if it is still there and passes the filter.
+    fn admit(&self, slot: Slot, filter: &HitboxFilter) -> Option<&Body> {
+        let body = &self.trees.bodies[slot];
+        (self.alive.contains(body.entity) && filter.admits(body)).then_some(body)
+    }
+
+    fn touching(&self, bounds: Bounds, filter: &HitboxFilter) -> impl Iterator<Item = &Body> {
+        let trees = self.trees.bodies.both().into_iter().filter(move |_| bounds.is_finite());
+        let slots = trees.flat_map(move |tree| match filter.layers {
+            Some(mask) => tree.query(bounds).on_layers(mask),
+            None => tree.query(bounds),
+        });
+        slots.filter_map(|slot| self.admit(slot, filter))
+    }
+
+    /// Runs a cast on both trees. `found` returns the distance that is still of interest, if any.
+    fn search<'a>(
+        &'a self,
+        cast: Cast,
+        filter: &HitboxFilter,
+        mut found: impl FnMut(&'a Body) -> Option<f32>,
+    ) {
+        let cast = filter.layers.map_or(cast, |mask| cast.on_layers(mask));
+        let mut limit = Some(f32::INFINITY);
+        for tree in self.trees.bodies.both() {
+            tree.cast(&cast, |slot, distance| {
+                if limit.is_some_and(|limit| distance <= limit)
+                    && let Some(body) = self.admit(slot, filter)
+                {
+                    limit = found(body);
+                }
+                limit.map_or(Next::Stop, Next::Within)
+            });
+        }
+    }
+
+    /// The nearest hit that `test` gives. It also gives a number that is lower for the better of
+    /// two hits at one distance.
+    fn first<V: Vector>(
+        &self,
+        cast: Cast,
+        filter: &HitboxFilter,
+        test: impl Fn(&Body) -> Option<(Hit<V>, f32)>,
+    ) -> Option<Hit<V>> {
+        let mut first = None::<Ranked<V>>;
+        self.search(cast, filter, |body| {
+            let hit = test(body).map(|(hit, tie)| ranked(hit, tie, body));
+            first = first.into_iter().chain(hit).min_by_key(|(order, _)| *order);
+            Some(first.map_or(f32::INFINITY, |(_, hit)| hit.distance))
+        });
+        first.map(|(_, hit)| hit)
+    }
+}
+
+type Ranked<V> = ((i32, i32, [i32; 6]), Hit<V>);
+
+fn ranked<V>(hit: Hit<V>, tie: f32, body: &Body) -> Ranked<V> {
+    ((ordered(hit.distance), ordered(tie), rank(&body.bounds())), hit)
+}
+
+fn placed<V: Vector>(center: V, size: V) -> Placed {
+    Placed::new(center.to_3d(), size.to_3d(), V::IS_2D)
+}
+
+fn in_order<'a>(bodies: impl Iterator<Item = &'a Body>) -> Vec<Entity> {
+    let mut bodies = Vec::from_iter(bodies);
+    bodies.sort_unstable_by_key(|body| rank(&body.bounds()));
+    bodies.into_iter().map(|body| body.entity).collect()
+}

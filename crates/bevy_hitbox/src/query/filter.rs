@@ -1,0 +1,61 @@
+use bevy::prelude::*;
+use smallvec::SmallVec;
+
+use crate::body::Body;
+
+/// Which hitboxes a query looks at. The default is all of them.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_hitbox::prelude::*;
+/// # let (player, walls) = (Entity::PLACEHOLDER, 1);
+/// let filter = HitboxFilter::solids().on_layers(walls).excluding([player]);
+/// ```
+#[derive(Clone, Default)]
+pub struct HitboxFilter<'a> {
+    pub(super) layers: Option<u32>,
+    only_solids: bool,
+    excluded: SmallVec<[Entity; 2]>,
+    predicate: Option<&'a dyn Fn(Entity) -> bool>,
+}
+
+impl<'a> HitboxFilter<'a> {
+    /// Every hitbox.
+    pub fn all() -> Self {
+        Self::default()
+    }
+
+    /// Only the hitboxes with [`Solid`](crate::Solid).
+    pub fn solids() -> Self {
+        Self { only_solids: true, ..default() }
+    }
+
+    /// Leaves out the hitboxes that are on none of these layers.
+    #[must_use]
+    pub fn on_layers(self, mask: u32) -> Self {
+        Self { layers: Some(mask), ..self }
+    }
+
+    /// Leaves out these entities, and the hitboxes that they own.
+    #[must_use]
+    pub fn excluding(mut self, entities: impl IntoIterator<Item = Entity>) -> Self {
+        self.excluded.extend(entities);
+        self
+    }
+
+    /// Leaves out the hitboxes for which `predicate` is false. It replaces any earlier one.
+    #[must_use]
+    pub fn matching(self, predicate: &'a dyn Fn(Entity) -> bool) -> Self {
+        Self { predicate: Some(predicate), ..self }
+    }
+
+    pub(super) fn admits(&self, body: &Body) -> bool {
+        self.layers.is_none_or(|mask| mask & body.role.layers.memberships != 0)
+            && (!self.only_solids || body.role.solid.is_some())
+            && !self
+                .excluded
+                .iter()
+                .any(|&entity| entity == body.entity || entity == body.role.owner)
+            && self.predicate.is_none_or(|predicate| predicate(body.entity))
+    }
+}

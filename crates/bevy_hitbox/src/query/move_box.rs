@@ -1,0 +1,162 @@
+//! A whole move at once, for games with a controller of their own.
+
+use bevy::{ecs::entity::EntityHashSet, prelude::*};
+use hitbox_tree::Vector;
+
+use super::{HitboxFilter, HitboxQuery, placed};
+use crate::{
+    geometry::impact::Leg,
+    step::resolve::push_out::Search,
+    sweep::{MOST_TURNS, Struck, Sweep},
+};
+
+/// What a moving box does at something that it hits.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Response {
+    /// The move ends there.
+    Stop,
+    /// It goes on with the part of the move that runs along the face.
+    Slide,
+    /// It goes on with the rest of the move mirrored in the face.
+    Bounce,
+    /// It passes through, and the hit is listed.
+    Cross,
+    /// It passes through, and the hit is not listed.
+    Ignore,
+}
+
+/// The result of [`HitboxQuery::move_box`].
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Moved<V = Vec3> {
+    /// Where the centre of the box ends.
+    pub center: V,
+    /// What it hit, in order.
+    pub hits: Vec<MoveHit<V>>,
+}
+
+/// One thing that a moving box hit.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct MoveHit<V = Vec3> {
+    /// The hitbox.
+    pub entity: Entity,
+    /// Its owner, which may be the hitbox itself.
+    pub owner: Entity,
+    /// What the box did there.
+    pub response: Response,
+    /// How far through the whole move it happened, from 0 to 1.
+    pub fraction: f32,
+    /// Where the centre of the box was.
+    pub center: V,
+    /// The middle of where the boxes touched.
+    pub point: V,
+    /// The outward direction of the face that was hit.
+    pub normal: V,
+}
+
+impl HitboxQuery<'_, '_> {
+    /// Works out where a box of this full size would end if it moved by `movement`. It changes
+    /// nothing. `respond` is asked about each hitbox as the box reaches it.
+    ///
+    /// The box can leave what it starts in, and that is not listed. It meets a
+    /// [`OneWay`](crate::OneWay) only on the blocking side. After 256 turns it stops where it is.
+    ///
+    /// ```
+    /// # use bevy::prelude::*;
+    /// # use bevy_hitbox::prelude::*;
+    /// #[derive(Component)]
+    /// struct Ball(Vec2);
+    ///
+    /// fn bounce(mut balls: Query<(&mut Transform, &mut Ball)>, hitboxes: HitboxQuery) {
+    ///     for (mut transform, mut ball) in &mut balls {
+    ///         let (center, size) = (transform.translation.xy(), Vec2::splat(8.0));
+    ///         let walls = HitboxFilter::solids();
+    ///         let moved = hitboxes.move_box(center, size, ball.0, &walls, |_| Response::Bounce);
+    ///         transform.translation = moved.center.extend(0.0);
+    ///         for hit in moved.hits {
+    ///             ball.0 = ball.0.reflect(hit.normal);
+    ///         }
+    ///     }
+    /// }
+    /// ```
+    pub fn move_box<V: Vector>(
+        &self,
+        center: V,
+        size: V,
+        movement: V,
+        filter: &HitboxFilter,
+        mut respond: impl FnMut(Entity) -> Response,
+    ) -> Moved<V> {
+        let start = placed(center, size);
+        let mut sweep = Sweep::new(&start, start.position + movement.to_3d());
+        let (mut hits, mut passed) = (Vec::new(), EntityHashSet::default());
+        if !start.bounds().is_finite() || !sweep.goal.bounds().is_finite() {
+            return Moved { center, hits };
+        }
+        'legs: for turn in 0.. {
+            if turn == MOST_TURNS {
+                sweep.goal = sweep.here();
+                break;
+            }
+            for struck in self.along(&sweep, filter) {
+                let body = &self.trees.bodies[struck.slot];
+                let Some(side) = struck.impact.side.filter(|_| !passed.contains(&body.entity))
+                else {
+                    continue;
+                };
+                let (response, there) = (respond(body.entity), sweep.at(&struck, side));
+                hits.extend((response != Response::Ignore).then(|| MoveHit {
+                    entity: body.entity,
+                    owner: body.role.owner,
+                    response,
+                    fraction: sweep.fraction(&struck) as f32,
+                    center: V::from_3d(there.position),
+                    point: V::from_3d(struck.impact.point),
+                    normal: V::from_3d(side.normal()),
+                }));
+                match response {
+                    Response::Cross | Response::Ignore => {
+                        passed.insert(body.entity);
+                        continue;
+                    }
+                    Response::Stop => {
+                        sweep.goal = there;
+                        break 'legs;
+                    }
+                    Response::Slide => sweep.slide(&struck, side, true),
+                    Response::Bounce => sweep.bounce(&struck, side),
+                }
+                continue 'legs;
+            }
+            break;
+        }
+        // A move that ends within rounding of a face has not hit it, but must not end in it.
+        let end = Search::default().polish(sweep.goal, |at| {
+            let solids = self
+                .touching(at.bounds(), filter)
+                .filter(|body| body.role.solid.is_some() && !passed.contains(&body.entity));
+            solids
+                .filter(move |body| !at.is_in(&body.bounds()))
+                .map(|body| (body.bounds(), body.role.one_way))
+        });
+        Moved { center: V::from_3d(end.position), hits }
+    }
+
+    /// All that the current leg meets, in order.
+    fn along(&self, sweep: &Sweep, filter: &HitboxFilter) -> Vec<Struck> {
+        let mut found = Vec::new();
+        for tree in self.trees.bodies.both() {
+            sweep.search(tree, |slot| {
+                let body = self.admit(slot, filter);
+                found.extend(body.and_then(|body| {
+                    sweep.strike(slot, body, &Leg::new(body.bounds(), body.bounds()))
+                }));
+                1.0
+            });
+        }
+        found.sort_unstable_by(Struck::compare);
+        found
+    }
+}

@@ -1,0 +1,48 @@
+//! Finds the hitboxes that were spawned or despawned, or that gained or lost any component.
+//!
+//! Each of those moves an entity between archetypes, so comparing each archetype's list of entities
+//! with a copy shows them all. Hooks would miss a disabling component that we have never heard of,
+//! and `RemovedComponents` would be missed by a schedule that skips a frame.
+
+use bevy::{
+    ecs::{
+        archetype::{ArchetypeEntity, ArchetypeId, Archetypes},
+        component::ComponentId,
+    },
+    prelude::*,
+};
+
+pub(super) struct Roster {
+    hitbox: ComponentId,
+    /// The number of archetypes that have been looked at. Bevy only ever adds to them.
+    known: usize,
+    /// Each archetype with a hitbox, and the entities that it last had.
+    lists: Vec<(ArchetypeId, Vec<Entity>)>,
+}
+
+impl Roster {
+    pub(super) fn new(hitbox: ComponentId) -> Self {
+        Self { hitbox, known: 0, lists: Vec::new() }
+    }
+
+    /// Adds the entities that came or went, and a few that only changed places, to `changed`.
+    pub(super) fn find_changes(&mut self, archetypes: &Archetypes, changed: &mut Vec<Entity>) {
+        let new =
+            archetypes.iter().skip(self.known).filter(|archetype| archetype.contains(self.hitbox));
+        self.lists.extend(new.map(|archetype| (archetype.id(), Vec::new())));
+        self.known = archetypes.len();
+
+        for (archetype, before) in &mut self.lists {
+            let now = archetypes[*archetype].entities();
+            changed.extend(before.drain(now.len().min(before.len())..));
+            for (old, new) in before.iter_mut().zip(now) {
+                if *old != new.id() {
+                    changed.extend([std::mem::replace(old, new.id()), new.id()]);
+                }
+            }
+            let added = now[before.len()..].iter().map(ArchetypeEntity::id);
+            changed.extend(added.clone());
+            before.extend(added);
+        }
+    }
+}

@@ -1,0 +1,54 @@
+//! Hands a step's events to readers and observers.
+
+use std::mem;
+
+use bevy::{platform::collections::HashSet, prelude::*};
+
+use crate::{CollisionEvent, Hitbox, step::Step};
+
+/// The serial numbers of the open contacts whose start was not observed, because a side was gone.
+#[derive(Resource, Clone, Default)]
+pub(crate) struct Unobserved(HashSet<u64>);
+
+pub(crate) fn run(world: &mut World, hitboxes: &mut QueryState<(), With<Hitbox>>) {
+    let mut step = world.resource_mut::<Step>();
+    let (mut deliveries, crushes) = (mem::take(&mut step.deliveries), mem::take(&mut step.crushes));
+    world.write_message_batch(deliveries.iter().map(|&(event, _)| event));
+    world.write_message_batch(crushes.iter().copied());
+
+    let is_observed = world
+        .event_key::<CollisionEvent>()
+        .and_then(|key| world.observers().try_get_observers(key))
+        .is_some();
+    let mut unobserved = mem::take(&mut world.resource_mut::<Unobserved>().0);
+    for (event, serial) in deliveries.drain(..).filter(|_| is_observed) {
+        if event.started()
+            && [event.entity, event.other].iter().any(|&side| hitboxes.get(world, side).is_err())
+        {
+            unobserved.insert(serial);
+        } else if !unobserved.remove(&serial) {
+            trigger_on_both_sides(world, event);
+        }
+    }
+    for crush in crushes {
+        if hitboxes.get(world, crush.entity).is_ok() {
+            world.trigger(crush);
+            world.flush();
+        }
+    }
+    world.resource_mut::<Unobserved>().0 = unobserved;
+    world.resource_mut::<Step>().deliveries = deliveries;
+}
+
+/// Commands are applied only after both sides have heard, so each finds the other still there.
+fn trigger_on_both_sides(world: &mut World, event: CollisionEvent) {
+    for side in [event, event.flipped()] {
+        let owner = (side.owner != side.hitbox).then_some(side.owner);
+        for entity in [side.hitbox].into_iter().chain(owner) {
+            if world.get_entity(entity).is_ok() {
+                world.trigger(CollisionEvent { entity, ..side });
+            }
+        }
+    }
+    world.flush();
+}

@@ -1,0 +1,157 @@
+//! A dynamic solid's way through one step, among solids that move at the same time.
+//!
+//! Being stopped and being pushed are one thing: after a hit, the body's goal is held flush with
+//! where that face is at the end of the step.
+
+use bevy::prelude::*;
+use hitbox_tree::{DynamicTree, Padding};
+
+use super::{
+    assist::Assist,
+    crush::Presses,
+    obstacles::Obstacles,
+    push_out::{Search, push_out},
+};
+use crate::{
+    bodies::{Bodies, slots},
+    body::{Body, Slot},
+    step::{Step, report::crossings::Crossing},
+    sweep::{MOST_TURNS, Struck, Sweep},
+};
+
+/// The kinematic solids that have a path in this step, each as the box around it.
+#[derive(Deref)]
+pub(super) struct Movers(DynamicTree);
+
+impl Default for Movers {
+    fn default() -> Self {
+        Self(DynamicTree::with_padding(Padding::Absolute(0.0)))
+    }
+}
+
+impl Movers {
+    pub(super) fn gather(&mut self, bodies: &Bodies) {
+        self.0.clear();
+        let movers = slots(&bodies.kinematic).filter(|&slot| bodies[slot].path_start().is_some());
+        let boxes = movers.map(|slot| {
+            (slot, bodies[slot].leg().from.rounded().union(&bodies[slot].bounds()), default())
+        });
+        // A path from an earlier position at a new size can overflow. That one is left out.
+        self.0
+            .extend(boxes.filter(|(_, bounds, _)| bounds.is_finite()))
+            .expect("slots are distinct");
+    }
+}
+
+/// The start and the goal of a body's path, if it needs one.
+///
+/// A body without `Swept` needs one to be carried, pushed or pressed. Its own move is part of it if
+/// that is no longer than the body, and is otherwise a jump that comes first.
+pub(super) fn choose(
+    body: &Body,
+    carried: Option<(Vec3, Vec3)>,
+    movers: &Movers,
+    is_pressed: bool,
+) -> Option<(Vec3, Vec3)> {
+    let (goal, (start, _)) = (body.shape.position, body.previous?);
+    let is_path = body.role.swept || (goal - start).abs().cmple(2.0 * body.shape.half).all();
+    let (start, goal) =
+        if is_path { (start, carried.map_or(goal, |(goal, _)| goal)) } else { (goal, goal) };
+    let region = body.shape.at(start).bounds().union(&body.shape.at(goal).bounds());
+    let is_needed = body.role.swept && start != goal
+        || carried.is_some()
+        || is_pressed
+        || movers.query(region).next().is_some();
+    (is_needed && region.is_finite()).then_some((start, goal))
+}
+
+pub(super) struct Traveller<'a> {
+    pub(super) bodies: &'a Bodies,
+    pub(super) slot: Slot,
+    pub(super) movers: &'a Movers,
+    pub(super) assist: Assist,
+}
+
+pub(super) struct Journey {
+    pub(super) end: Vec3,
+    /// The axes on which something stopped or pushed the body.
+    pub(super) stopped: BVec3,
+}
+
+impl Traveller<'_> {
+    /// Follows a path. `presses` holds the solids that pressed the body at the start, and is left
+    /// holding those that press it at the end.
+    pub(super) fn travel(
+        mut self,
+        start: Vec3,
+        goal: Vec3,
+        presses: &mut Presses,
+        search: &mut Search,
+        step: &mut Step,
+    ) -> Journey {
+        let body = &self.bodies[self.slot];
+        let mut obstacles = Obstacles::of(self.bodies, body);
+        obstacles.ignored.extend(presses.slots());
+
+        // A body that grew into the floor would otherwise fall through it, or snag on the next tile.
+        obstacles.only_resting = true;
+        let start = push_out(body.shape.at(start), &mut obstacles, &mut Presses::default(), search);
+        obstacles.only_resting = false;
+
+        let (mut sweep, mut stopped, mut turns) = (Sweep::new(&start, goal), BVec3::FALSE, 0);
+        while let Some((struck, side)) = self
+            .first_hit(&sweep, &obstacles)
+            .and_then(|struck| Some((struck, struck.impact.side?)))
+        {
+            turns += 1;
+            if turns > MOST_TURNS {
+                sweep.goal = sweep.here();
+                break;
+            }
+            let stands_still = self.bodies[struck.slot].path_start().is_none();
+            if self.assist.get_past(&mut sweep, &struck, side, &obstacles) {
+                continue;
+            }
+            if body.role.swept {
+                let (fraction, point) = (sweep.fraction(&struck) as f32, struck.impact.point);
+                step.crossings.push(Crossing {
+                    slots: [self.slot, struck.slot],
+                    fraction,
+                    point,
+                    side: Some(side),
+                    blocks: true,
+                });
+            }
+            sweep.slide(&struck, side, stands_still);
+            stopped.set(side.axis(), true);
+            // A mover has its say once. If the body is then stopped short, it is being pressed.
+            if !stands_still {
+                obstacles.ignored.push(struck.slot);
+                presses.add(struck.slot, side);
+            }
+        }
+        let end = presses.bear_down(sweep.goal, &Obstacles::of(self.bodies, body)).position;
+        if body.role.swept && sweep.route.len() > 1 {
+            step.routes.insert(self.slot, sweep.route);
+        }
+        Journey { end, stopped }
+    }
+
+    fn first_hit(&self, sweep: &Sweep, obstacles: &Obstacles) -> Option<Struck> {
+        let mut first = None::<Struck>;
+        for tree in self.bodies.with_immovables().chain([&*self.movers.0]) {
+            sweep.search(tree, |slot| {
+                if obstacles.includes(slot)
+                    && let Some(struck) =
+                        sweep.strike(slot, &self.bodies[slot], &self.bodies[slot].leg())
+                    && struck.impact.side.is_some()
+                    && first.is_none_or(|first| struck.compare(&first).is_lt())
+                {
+                    first = Some(struck);
+                }
+                first.map_or(1.0, |first| first.impact.order)
+            });
+        }
+        first
+    }
+}
