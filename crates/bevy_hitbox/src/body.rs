@@ -125,7 +125,9 @@ impl Body {
     /// Whether two bodies that pair are solid to each other, from some side at least.
     #[inline]
     pub(crate) fn is_solid_to(&self, other: &Self) -> bool {
-        let is_stopped = |body: &Self, by: &Self| body.role.solid.is_some() && !body.ignores_layers_of(by) && !body.drops_through(by);
+        let is_stopped = |body: &Self, by: &Self| {
+            body.role.solid.is_some() && !body.ignores_layers_of(by) && !body.drops_through(by)
+        };
         is_stopped(self, other) && is_stopped(other, self)
     }
 

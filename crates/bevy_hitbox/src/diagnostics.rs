@@ -47,28 +47,44 @@ impl Plugin for CollisionDiagnosticsPlugin {
         for (_, path) in Self::STAGES {
             app.register_diagnostic(Diagnostic::new(path.clone()).with_suffix(" ms"));
         }
-        app.register_diagnostic(Diagnostic::new(Self::CANDIDATES)).register_diagnostic(Diagnostic::new(Self::CONTACTS));
+        app.register_diagnostic(Diagnostic::new(Self::CANDIDATES))
+            .register_diagnostic(Diagnostic::new(Self::CONTACTS));
     }
 
     fn finish(&self, app: &mut App) {
-        let Some(schedule) = app.get_added_plugins::<CollisionPlugin>().first().map(|plugin| plugin.schedule) else {
+        let Some(schedule) =
+            app.get_added_plugins::<CollisionPlugin>().first().map(|plugin| plugin.schedule)
+        else {
             return warn!("There is no `CollisionPlugin`, so there are no steps to measure.");
         };
         // Exclusive like the first stage, so that waiting for other systems to end is not counted.
         let start = |world: &mut World| world.resource_mut::<Stopwatch>().0 = Some(Instant::now());
         app.init_resource::<Stopwatch>().add_systems(schedule, start.before(ReadTransforms));
         for (index, (stage, path)) in Self::STAGES.iter().enumerate() {
-            let lap = move |mut stopwatch: ResMut<Stopwatch>, step: Res<Step>, contacts: Res<Contacts>, mut diagnostics: Diagnostics| {
-                let elapsed = stopwatch.0.replace(Instant::now()).map(|start| start.elapsed()).unwrap_or_default();
+            let lap = move |mut stopwatch: ResMut<Stopwatch>,
+                            step: Res<Step>,
+                            contacts: Res<Contacts>,
+                            mut diagnostics: Diagnostics| {
+                let elapsed = stopwatch
+                    .0
+                    .replace(Instant::now())
+                    .map(|start| start.elapsed())
+                    .unwrap_or_default();
                 diagnostics.add_measurement(path, || elapsed.as_secs_f64() * 1e3);
                 match stage {
-                    BroadPhase => diagnostics.add_measurement(&Self::CANDIDATES, || step.candidates.len() as f64),
-                    Report => diagnostics.add_measurement(&Self::CONTACTS, || contacts.len() as f64),
+                    BroadPhase => diagnostics
+                        .add_measurement(&Self::CANDIDATES, || step.candidates.len() as f64),
+                    Report => {
+                        diagnostics.add_measurement(&Self::CONTACTS, || contacts.len() as f64)
+                    }
                     _ => {}
                 }
             };
             match Self::STAGES.get(index + 1) {
-                Some(&(next, _)) => app.add_systems(schedule, lap.after_ignore_deferred(*stage).before_ignore_deferred(next)),
+                Some(&(next, _)) => app.add_systems(
+                    schedule,
+                    lap.after_ignore_deferred(*stage).before_ignore_deferred(next),
+                ),
                 None => app.add_systems(schedule, lap.after(*stage)),
             };
         }

@@ -82,7 +82,8 @@ pub fn explain(world: &World, a: Entity, b: Entity) -> Explanation {
 
 fn find(world: &World, entity: Entity) -> Result<&Body, Explanation> {
     let found = world.get_entity(entity).map_err(|_| Explanation::Despawned(entity))?;
-    let (hitbox, transform) = found.get::<Hitbox>().zip(found.get()).ok_or(Explanation::NoHitbox(entity))?;
+    let (hitbox, transform) =
+        found.get::<Hitbox>().zip(found.get()).ok_or(Explanation::NoHitbox(entity))?;
     let filters = world.get_resource::<DefaultQueryFilters>();
     if filters.is_some_and(|filters| filters.disabling_ids().any(|id| found.contains_id(id))) {
         return Err(Explanation::Disabled(entity));
@@ -101,21 +102,33 @@ fn explain_pair(a: &Body, b: &Body) -> Explanation {
         Some(Refusal::SameOwner) => Explanation::SameOwner(a.role.owner),
         Some(Refusal::BothImmovable) => Explanation::BothImmovable,
         Some(Refusal::Layers) => {
-            let (body, other) = if a.role.layers.filters & b.role.layers.memberships == 0 { (a, b) } else { (b, a) };
+            let (body, other) = if a.role.layers.filters & b.role.layers.memberships == 0 {
+                (a, b)
+            } else {
+                (b, a)
+            };
             let (filters, memberships) = (body.role.layers.filters, other.role.layers.memberships);
             Explanation::LayersDisagree { entity: body.entity, filters, memberships }
         }
-        None if !in_contact(a, b, blocks) => match Vec3::ZERO - depths(&a.bounds(), &b.bounds()).min(Vec3::ZERO) {
-            Vec3::ZERO => Explanation::OnlyTouching,
-            gap => Explanation::Apart(gap),
-        },
+        None if !in_contact(a, b, blocks) => {
+            match Vec3::ZERO - depths(&a.bounds(), &b.bounds()).min(Vec3::ZERO) {
+                Vec3::ZERO => Explanation::OnlyTouching,
+                gap => Explanation::Apart(gap),
+            }
+        }
         None if blocks => Explanation::Blocking,
         None => {
-            let either = |test: fn(&Body, &Body) -> bool| [(a, b), (b, a)].into_iter().find(|(a, b)| test(a, b)).map(|(a, _)| a.entity);
+            let either = |test: fn(&Body, &Body) -> bool| {
+                [(a, b), (b, a)].into_iter().find(|(a, b)| test(a, b)).map(|(a, _)| a.entity)
+            };
             (either(|body, _| body.role.solid.is_none()).map(Explanation::NotSolid))
                 .or(either(Body::ignores_layers_of).map(Explanation::NotBlockedBy))
                 .or(either(Body::drops_through).map(Explanation::DropsThrough))
-                .unwrap_or(Explanation::WrongSide(if a.role.one_way.is_some() { a.entity } else { b.entity }))
+                .unwrap_or(Explanation::WrongSide(if a.role.one_way.is_some() {
+                    a.entity
+                } else {
+                    b.entity
+                }))
         }
     }
 }
@@ -132,12 +145,19 @@ impl Explanation {
         const PASS: &str = "They are in contact but do not block";
         match *self {
             Self::Despawned(entity) => format!("{} has been despawned.", name(entity)),
-            Self::NoHitbox(entity) => format!("{} has no hitbox: it needs a Hitbox and a Transform.", name(entity)),
+            Self::NoHitbox(entity) => {
+                format!("{} has no hitbox: it needs a Hitbox and a Transform.", name(entity))
+            }
             Self::Disabled(entity) => format!("{} is disabled.", name(entity)),
-            Self::NotFinite(entity) => format!("The box of {} is not finite. Check its Hitbox and the Transforms on and above it.", name(entity)),
+            Self::NotFinite(entity) => format!(
+                "The box of {} is not finite. Check its Hitbox and the Transforms on and above it.",
+                name(entity)
+            ),
             Self::NotStepped(entity) => format!("No step has seen {} yet.", name(entity)),
             Self::SameOwner(owner) => format!("They have the same owner, {}.", name(owner)),
-            Self::BothImmovable => "Both are immovable: static and kinematic solids never pair.".into(),
+            Self::BothImmovable => {
+                "Both are immovable: static and kinematic solids never pair.".into()
+            }
             Self::LayersDisagree { entity, filters, memberships } => format!(
                 "Their layers disagree: {} meets {}, and the other is on {}.",
                 name(entity),
@@ -145,13 +165,27 @@ impl Explanation {
                 layers(memberships)
             ),
             Self::Apart(gap) => {
-                let gaps = gap.to_array().into_iter().zip(['x', 'y', 'z']).filter(|&(gap, _)| gap > 0.0);
-                format!("They are apart by {}.", Vec::from_iter(gaps.map(|(gap, axis)| format!("{gap} on {axis}"))).join(" and "))
+                let gaps =
+                    gap.to_array().into_iter().zip(['x', 'y', 'z']).filter(|&(gap, _)| gap > 0.0);
+                format!(
+                    "They are apart by {}.",
+                    Vec::from_iter(gaps.map(|(gap, axis)| format!("{gap} on {axis}")))
+                        .join(" and ")
+                )
             }
-            Self::OnlyTouching => "They only touch. A contact needs overlap, or two solids flush over some area.".into(),
-            Self::WrongSide(entity) => format!("{PASS}: {} is a one-way, met from the wrong side.", name(entity)),
-            Self::DropsThrough(entity) => format!("{PASS}: {} drops through one-ways.", name(entity)),
-            Self::NotBlockedBy(entity) => format!("{PASS}: the blocked_by of {} leaves the other out.", name(entity)),
+            Self::OnlyTouching => {
+                "They only touch. A contact needs overlap, or two solids flush over some area."
+                    .into()
+            }
+            Self::WrongSide(entity) => {
+                format!("{PASS}: {} is a one-way, met from the wrong side.", name(entity))
+            }
+            Self::DropsThrough(entity) => {
+                format!("{PASS}: {} drops through one-ways.", name(entity))
+            }
+            Self::NotBlockedBy(entity) => {
+                format!("{PASS}: the blocked_by of {} leaves the other out.", name(entity))
+            }
             Self::NotSolid(entity) => format!("{PASS}: {} is not solid.", name(entity)),
             Self::Blocking => "They are in contact and block each other.".into(),
         }
@@ -160,7 +194,10 @@ impl Explanation {
 
 /// A mask in words, with layer `n` for the bit `1 << n`.
 fn layers(mask: u32) -> String {
-    let list = |mask: u32| Vec::from_iter((0..32).filter(|bit| mask >> bit & 1 != 0).map(|bit| bit.to_string())).join(", ");
+    let list = |mask: u32| {
+        Vec::from_iter((0..32).filter(|bit| mask >> bit & 1 != 0).map(|bit| bit.to_string()))
+            .join(", ")
+    };
     match mask.count_ones() {
         0 => "no layer".into(),
         1 => format!("layer {}", list(mask)),

@@ -27,8 +27,10 @@ impl Plugin for HitboxGizmosPlugin {
     fn finish(&self, app: &mut App) {
         if app.is_plugin_added::<GizmoPlugin>() {
             // In `Last`, the step and the cameras of this frame are both done.
-            app.init_gizmo_group::<HitboxGizmos>()
-                .add_systems(Last, draw.before(GizmoMeshSystems).run_if(resource_exists::<HitboxTrees>));
+            app.init_gizmo_group::<HitboxGizmos>().add_systems(
+                Last,
+                draw.before(GizmoMeshSystems).run_if(resource_exists::<HitboxTrees>),
+            );
         }
     }
 }
@@ -76,7 +78,9 @@ impl Default for HitboxGizmos {
 /// Draws the edges of a box. A rectangle is drawn at z = 0.
 pub fn outline<Group: GizmoConfigGroup>(gizmos: &mut Gizmos<Group>, bounds: Bounds, color: Color) {
     let Bounds { min, max } = flattened(bounds);
-    let ring = |z| [vec3(min.x, min.y, z), vec3(max.x, min.y, z), vec3(max.x, max.y, z), vec3(min.x, max.y, z)];
+    let ring = |z| {
+        [vec3(min.x, min.y, z), vec3(max.x, min.y, z), vec3(max.x, max.y, z), vec3(min.x, max.y, z)]
+    };
     gizmos.lineloop(ring(min.z), color);
     if min.z != max.z {
         gizmos.lineloop(ring(max.z), color);
@@ -85,7 +89,11 @@ pub fn outline<Group: GizmoConfigGroup>(gizmos: &mut Gizmos<Group>, bounds: Boun
 }
 
 fn flattened(bounds: Bounds) -> Bounds {
-    if bounds.is_rectangle() { Bounds { min: bounds.min.with_z(0.0), max: bounds.max.with_z(0.0) } } else { bounds }
+    if bounds.is_rectangle() {
+        Bounds { min: bounds.min.with_z(0.0), max: bounds.max.with_z(0.0) }
+    } else {
+        bounds
+    }
 }
 
 /// The shortest side of a body: the scale of what is drawn on it.
@@ -124,7 +132,8 @@ fn draw(
             }
 
             let mut in_contact = false;
-            for contact in contacts.of(body.entity).filter(|contact| contact.entity == body.entity) {
+            for contact in contacts.of(body.entity).filter(|contact| contact.entity == body.entity)
+            {
                 in_contact = true;
                 if let Some(color) = style.normals.filter(|_| !body.is_immovable()) {
                     arrow(&mut gizmos, contact.point, contact.normal * 0.4 * girth(body), color);
@@ -137,7 +146,9 @@ fn draw(
         });
     }
     if let Some(color) = style.paths {
-        for &[from, to] in step.trails.iter().filter(|&&[from, to]| view.sees(Bounds::from_corners(from, to))) {
+        for &[from, to] in
+            step.trails.iter().filter(|&&[from, to]| view.sees(Bounds::from_corners(from, to)))
+        {
             gizmos.line(from, to, color);
         }
     }

@@ -1,1 +1,22 @@
-//! x
+//! The manual, a page for each topic. The crate's front page is the tutorial.
+
+#[doc = include_str!("../docs/rules.md")]
+pub mod rules {}
+
+#[doc = include_str!("../docs/events.md")]
+pub mod events {}
+
+#[doc = include_str!("../docs/movement.md")]
+pub mod movement {}
+
+#[doc = include_str!("../docs/queries.md")]
+pub mod queries {}
+
+#[doc = include_str!("../docs/panel.md")]
+pub mod panel {}
+
+#[doc = include_str!("../docs/performance.md")]
+pub mod performance {}
+
+#[doc = include_str!("../docs/architecture.md")]
+pub mod architecture {}

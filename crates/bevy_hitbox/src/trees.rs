@@ -38,6 +38,11 @@ impl HitboxTrees {
         self.bodies.of(entity).map(Body::bounds)
     }
 
+    /// A hitbox's owner, as of the last step or [refresh](crate::refresh_hitboxes).
+    pub fn owner(&self, entity: Entity) -> Option<Entity> {
+        self.bodies.of(entity).map(|body| body.role.owner)
+    }
+
     /// Changes the dynamic tree's padding. It affects speed only.
     pub fn set_padding(&mut self, padding: Padding) {
         self.bodies.dynamic_tree.set_padding(padding);

@@ -20,7 +20,13 @@ impl View {
             let [x, y, w] = [0, 1, 3].map(|row| to_clip.row(row));
             [w + x, w - x, w + y, w - y]
         };
-        Self { cameras: cameras.into_iter().filter(|(camera, _)| camera.is_active).map(planes).collect() }
+        Self {
+            cameras: cameras
+                .into_iter()
+                .filter(|(camera, _)| camera.is_active)
+                .map(planes)
+                .collect(),
+        }
     }
 
     /// Whether a box may be in the picture of any camera.
@@ -38,14 +44,21 @@ impl View {
         tree.root().into_iter().for_each(|root| self.walk_node(root, 0, &mut visit));
     }
 
-    fn walk_node(&self, node: NodeView, depth: usize, visit: &mut impl FnMut(Child, usize) -> bool) {
+    fn walk_node(
+        &self,
+        node: NodeView,
+        depth: usize,
+        visit: &mut impl FnMut(Child, usize) -> bool,
+    ) {
         if !self.sees(node.bounds()) || !visit(Child::Node(node), depth) {
             return;
         }
         for child in node.children() {
             match child {
                 Child::Node(below) => self.walk_node(below, depth + 1, visit),
-                Child::Object(object) => _ = self.sees(flattened(object.bounds)) && visit(child, depth + 1),
+                Child::Object(object) => {
+                    _ = self.sees(flattened(object.bounds)) && visit(child, depth + 1)
+                }
             }
         }
     }

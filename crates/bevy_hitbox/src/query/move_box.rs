@@ -6,7 +6,7 @@ use hitbox_tree::Vector;
 use super::{HitboxFilter, HitboxQuery, placed};
 use crate::{
     geometry::impact::Leg,
-    step::resolve::push_out::Search,
+    step::resolve::push_out::{Search, blocker},
     sweep::{MOST_TURNS, Struck, Sweep},
 };
 
@@ -137,11 +137,9 @@ impl HitboxQuery<'_, '_> {
             let solids = self
                 .touching(at.bounds(), filter)
                 .filter(|body| body.role.solid.is_some() && !passed.contains(&body.entity));
-            solids
-                .filter(move |body| !at.is_in(&body.bounds()))
-                .map(|body| (body.bounds(), body.role.one_way))
+            solids.filter(move |body| !at.is_in(&body.bounds())).map(blocker)
         });
-        Moved { center: V::from_3d(end.position), hits }
+        Moved { center: V::from_3d(end.unwrap_or(sweep.goal).position), hits }
     }
 
     /// All that the current leg meets, in order.

@@ -22,7 +22,9 @@ pub(crate) fn warnings(work: impl FnOnce()) -> Vec<String> {
     struct Capture(Arc<Mutex<Vec<String>>>);
     impl<S: Subscriber> Layer<S> for Capture {
         fn on_event(&self, event: &tracing::Event, _: Context<S>) {
-            event.record(&mut |_: &Field, value: &dyn Debug| self.0.lock().unwrap().push(format!("{value:?}")));
+            event.record(&mut |_: &Field, value: &dyn Debug| {
+                self.0.lock().unwrap().push(format!("{value:?}"))
+            });
         }
     }
     let lines = Arc::default();
@@ -35,7 +37,14 @@ fn it_runs_in_a_bare_app() {
     let mut app = App::new();
     app.add_plugins(CollisionPlugin::default());
     app.world_mut().spawn((Hitbox::rectangle(20.0, 20.0), Solid::Static));
-    let p = app.world_mut().spawn((Hitbox::rectangle(20.0, 20.0), Solid::Dynamic, Transform::from_xyz(-18.0, 14.0, 0.0))).id();
+    let p = app
+        .world_mut()
+        .spawn((
+            Hitbox::rectangle(20.0, 20.0),
+            Solid::Dynamic,
+            Transform::from_xyz(-18.0, 14.0, 0.0),
+        ))
+        .id();
     app.update();
     assert_eq!(app.world().get::<Transform>(p).unwrap().translation, vec3(-20.0, 14.0, 0.0));
 }
@@ -44,7 +53,10 @@ fn it_runs_in_a_bare_app() {
 fn no_two_systems_are_in_ambiguous_order_and_global_transforms_are_never_late() {
     let mut s = Scene::default();
     s.app.add_plugins(TransformPlugin).edit_schedule(PostUpdate, |schedule| {
-        schedule.set_build_settings(ScheduleBuildSettings { ambiguity_detection: LogLevel::Error, ..default() });
+        schedule.set_build_settings(ScheduleBuildSettings {
+            ambiguity_detection: LogLevel::Error,
+            ..default()
+        });
     });
     let (_, p) = (s.floor(), s.player((0, 5)));
     assert_eq!(s.step().edit(p).get::<GlobalTransform>().unwrap().translation().y, 8.0);
@@ -54,7 +66,10 @@ fn no_two_systems_are_in_ambiguous_order_and_global_transforms_are_never_late() 
 fn readers_in_any_schedule_see_each_fixed_step_event_once() {
     #[derive(Resource, Default)]
     struct Counts([usize; 3]);
-    fn count<const READER: usize>(mut events: MessageReader<CollisionEvent>, mut counts: ResMut<Counts>) {
+    fn count<const READER: usize>(
+        mut events: MessageReader<CollisionEvent>,
+        mut counts: ResMut<Counts>,
+    ) {
         counts.0[READER] += events.read().count();
     }
     /// Hops in and out of contact in each of 50 steps.
@@ -73,7 +88,11 @@ fn readers_in_any_schedule_see_each_fixed_step_event_once() {
             .add_systems(Update, count::<0>)
             .add_systems(FixedUpdate, (count::<1>, hop));
         app.world_mut().spawn(Hitbox::rectangle(10.0, 10.0));
-        app.world_mut().spawn((Hitbox::rectangle(10.0, 10.0), Name::new("Hopper"), Transform::from_xyz(100.0, 0.0, 0.0)));
+        app.world_mut().spawn((
+            Hitbox::rectangle(10.0, 10.0),
+            Name::new("Hopper"),
+            Transform::from_xyz(100.0, 0.0, 0.0),
+        ));
         (0..frames * 2).for_each(|_| app.update());
         assert_eq!(app.world().resource::<Counts>().0, [50; 3]);
     }
@@ -95,12 +114,18 @@ fn a_level_of_tiles_tests_no_pair_of_tiles_and_an_idle_step_updates_none() {
         probe.pairs_with(trees.static_tree()).changed().for_each(|_, _| changed.0[0] += 1);
     };
     s.app.init_resource::<Changed>();
-    s.app.add_systems(PostUpdate, count.after(CollisionSystems::ReadTransforms).before(CollisionSystems::BroadPhase));
+    s.app.add_systems(
+        PostUpdate,
+        count.after(CollisionSystems::ReadTransforms).before(CollisionSystems::BroadPhase),
+    );
     assert_eq!(s.step().world().resource::<Changed>().0[0], 10_000);
     assert_eq!(s.totals, (1, 0));
 
     // Marking a transform as changed is not moving it.
-    s.world().query::<&mut Transform>().iter_mut(s.world()).for_each(|mut transform| transform.set_changed());
+    s.world()
+        .query::<&mut Transform>()
+        .iter_mut(s.world())
+        .for_each(|mut transform| transform.set_changed());
     s.go(p, (0, -1));
     let [tiles, tests] = s.world().resource::<Changed>().0;
     assert!(tiles == 0 && tests < 50, "{tiles} tiles updated, {tests} tests");
@@ -111,7 +136,11 @@ fn opening_a_door_leaves_the_rest_of_the_level_as_it_was_built() {
     use bevy_hitbox::tree::{Child, NodeView};
     fn boxes(node: NodeView, all: &mut Vec<String>) {
         all.push(format!("{:?}", node.bounds()));
-        node.children().for_each(|child| if let Child::Node(below) = child { boxes(below, all) });
+        node.children().for_each(|child| {
+            if let Child::Node(below) = child {
+                boxes(below, all)
+            }
+        });
     }
     let nodes = |s: &mut Scene| {
         let mut all = Vec::new();
@@ -119,7 +148,8 @@ fn opening_a_door_leaves_the_rest_of_the_level_as_it_was_built() {
         all
     };
     let mut s = Scene::default();
-    let tiles: Vec<_> = (0..100_000).map(|i| s.wall((i % 400 * 16, i / 400 * 16), (16, 16))).collect();
+    let tiles: Vec<_> =
+        (0..100_000).map(|i| s.wall((i % 400 * 16, i / 400 * 16), (16, 16))).collect();
     let before = nodes(s.step());
     // A rebuild would shrink the boxes round a missing corner.
     s.edit(tiles[0]).despawn();
@@ -132,10 +162,14 @@ fn the_plugin_keeps_its_trees_in_shape_unless_told_not_to() {
     for (upkeep, ends_worn) in [(default(), false), (bevy_hitbox::tree::Upkeep::OFF, true)] {
         let mut s = Scene::default();
         s.world().resource_mut::<HitboxTrees>().upkeep = upkeep;
-        let boxes: Vec<_> = (0..400).map(|i| s.trigger((i % 20 * 40, i / 20 * 40), (8, 8))).collect();
+        let boxes: Vec<_> =
+            (0..400).map(|i| s.trigger((i % 20 * 40, i / 20 * 40), (8, 8))).collect();
         for _ in 0..40 {
             s.step();
-            boxes.iter().zip(0..).for_each(|(&e, i)| _ = s.shift(e, Vec2::from_angle(i as f32) * 2.0));
+            boxes
+                .iter()
+                .zip(0..)
+                .for_each(|(&e, i)| _ = s.shift(e, Vec2::from_angle(i as f32) * 2.0));
         }
         assert_eq!(s.world().resource::<HitboxTrees>().dynamic_tree().should_rebuild(), ends_worn);
     }
@@ -144,16 +178,41 @@ fn the_plugin_keeps_its_trees_in_shape_unless_told_not_to() {
 #[test]
 fn components_are_registered_for_reflection() {
     let registry = Scene::default().world().resource::<AppTypeRegistry>().clone();
-    for name in ["Hitbox", "HitboxOwner", "Solid", "CollisionLayers", "Touching", "Swept", "OneWay", "StepUp"] {
-        assert!(registry.read().get_with_short_type_path(name).unwrap().data::<ReflectComponent>().is_some());
+    for name in [
+        "Hitbox",
+        "HitboxOwner",
+        "Solid",
+        "CollisionLayers",
+        "Touching",
+        "Swept",
+        "OneWay",
+        "StepUp",
+    ] {
+        assert!(
+            registry
+                .read()
+                .get_with_short_type_path(name)
+                .unwrap()
+                .data::<ReflectComponent>()
+                .is_some()
+        );
     }
 }
 
 #[cfg(feature = "serialize")]
 #[test]
 fn components_survive_serde() {
-    let hitboxes = [Hitbox::rectangle(1.0, 2.0).with_offset(Vec3::X), Hitbox::cuboid(1.0, 2.0, 3.0)];
+    let hitboxes =
+        [Hitbox::rectangle(1.0, 2.0).with_offset(Vec3::X), Hitbox::cuboid(1.0, 2.0, 3.0)];
     let layers = CollisionLayers::new(1, 2).with_blocked_by(4);
-    let components = (hitboxes, Solid::Kinematic, layers, HitboxOwner, OneWay(Side::Left), StepUp(2.0), Touching::default());
+    let components = (
+        hitboxes,
+        Solid::Kinematic,
+        layers,
+        HitboxOwner,
+        OneWay(Side::Left),
+        StepUp(2.0),
+        Touching::default(),
+    );
     assert_eq!(ron::from_str(&ron::to_string(&components).unwrap()), Ok(components));
 }

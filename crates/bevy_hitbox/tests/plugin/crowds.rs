@@ -31,7 +31,8 @@ fn a_stack_under_gravity_stands_still() {
 fn a_tall_stack_of_narrow_boxes_in_awkward_sizes_keeps_its_bits() {
     each(|s| {
         s.floor();
-        let stack: Vec<_> = (0..200).map(|i| s.body((0, 0.35 + 0.7 * i as f32), (0.1, 0.7))).collect();
+        let stack: Vec<_> =
+            (0..200).map(|i| s.body((0, 0.35 + 0.7 * i as f32), (0.1, 0.7))).collect();
         let fall = |s: &mut Scene| {
             stack.iter().for_each(|&p| _ = s.shift(p, (0, -0.3)));
             s.step();
@@ -93,10 +94,18 @@ fn a_push_does_not_carry_a_crate_through_a_thin_wall() {
 fn press_into_a_corner(variant: Variant) -> Vec<((f32, f32), Vec<Side>)> {
     let (mut s, mut rng) = (Scene::new(variant), Rng::with_seed(3));
     let walls = [s.wall((0, -8), (2000, 16)), s.wall((-8, 0), (16, 2000))];
-    let crowd: Vec<_> = (0..60).map(|i| s.body((20 + i % 8 * 20, 20 + i / 8 * 20), (6.0 + rng.f32() * 10.0, 6.0 + rng.f32() * 10.0))).collect();
+    let crowd: Vec<_> = (0..60)
+        .map(|i| {
+            s.body(
+                (20 + i % 8 * 20, 20 + i / 8 * 20),
+                (6.0 + rng.f32() * 10.0, 6.0 + rng.f32() * 10.0),
+            )
+        })
+        .collect();
     for _ in 0..60 {
         s.step();
-        let boxes: Vec<_> = crowd.iter().chain(&walls).map(|&p| s.bounds(p).grown(Vec3::splat(-1e-4))).collect();
+        let boxes: Vec<_> =
+            crowd.iter().chain(&walls).map(|&p| s.bounds(p).grown(Vec3::splat(-1e-4))).collect();
         for (i, a) in boxes[..crowd.len()].iter().enumerate() {
             assert!(boxes[i + 1..].iter().all(|b| !a.overlaps(b)));
         }
@@ -108,7 +117,8 @@ fn press_into_a_corner(variant: Variant) -> Vec<((f32, f32), Vec<Side>)> {
 #[test]
 fn a_crowd_with_room_to_give_is_parted_each_step_whatever_the_spawn_order() {
     for swept in [false, true] {
-        let [a, b] = [false, true].map(|reversed| press_into_a_corner(Variant { reversed, swept, ..default() }));
+        let [a, b] = [false, true]
+            .map(|reversed| press_into_a_corner(Variant { reversed, swept, ..default() }));
         assert_eq!(a, b);
     }
 }

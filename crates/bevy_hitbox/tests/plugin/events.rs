@@ -13,7 +13,10 @@ fn two_that_never_move_start_once_in_the_first_step() {
         let (a, b) = pair(s);
         let [start] = s.step().starts_of(a)[..] else { panic!() };
         assert_eq!((start.other, start.normal, start.depth), (b, s.side(Side::Left).normal(), 6.0));
-        assert_eq!((s.mirror(start.point.xy()), start.blocks, start.fraction), (vec2(2.0, 0.0), false, 1.0));
+        assert_eq!(
+            (s.mirror(start.point.xy()), start.blocks, start.fraction),
+            (vec2(2.0, 0.0), false, 1.0)
+        );
         assert_eq!(s.step().step().totals, (1, 0));
     });
 }
@@ -51,7 +54,8 @@ fn reuse_index(s: &mut Scene, old: Entity) -> Entity {
     // Bevy hands out freed indices only once many have gathered.
     let others: Vec<_> = (0..300).map(|_| s.world().spawn_empty().id()).collect();
     others.into_iter().for_each(|entity| s.edit(entity).despawn());
-    let entity = (0..1000).map(|_| s.world().spawn_empty().id()).find(|new| new.index() == old.index());
+    let entity =
+        (0..1000).map(|_| s.world().spawn_empty().id()).find(|new| new.index() == old.index());
     let hitbox = s.hitbox((10, 10));
     s.edit(entity.unwrap()).insert(hitbox).id()
 }
@@ -93,7 +97,9 @@ fn layers_end_and_start_a_contact_however_they_change() {
     let ways: [Set; 3] = [
         |b, layers| *b.get_mut().unwrap() = layers,
         |b, layers| _ = b.insert(layers),
-        |b, layers| _ = if layers == default() { b.remove::<CollisionLayers>() } else { b.insert(layers) },
+        |b, layers| {
+            _ = if layers == default() { b.remove::<CollisionLayers>() } else { b.insert(layers) }
+        },
     ];
     for set in ways {
         each_unswept(|s| {
@@ -118,7 +124,11 @@ fn an_observer_added_late_hears_the_next_start_from_its_side() {
         s.listen(b);
         s.go(b, (-36, 0));
         let heard = s.heard();
-        assert!(heard.len() == 2 && heard.contains(&s.starts_of(a)[0]) && heard.contains(&s.starts_of(b)[0]));
+        assert!(
+            heard.len() == 2
+                && heard.contains(&s.starts_of(a)[0])
+                && heard.contains(&s.starts_of(b)[0])
+        );
     });
 }
 
@@ -146,17 +156,28 @@ fn a_trigger_behind_a_wall_is_judged_after_push_out() {
 fn three_contacts_with_one_owner_count_as_one_hit() {
     each_unswept(|s| {
         let (blast, enemy) = (s.trigger((0, 0), (40, 40)), s.node((0, 0), HitboxOwner));
-        [-8, 0, 8].map(|y| s.spawn((10, y), (8, 8), ChildOf(enemy)));
+        for y in [-8, 0, 8] {
+            s.spawn((10, y), (8, 8), ChildOf(enemy));
+        }
         s.listen(enemy);
         let starts = s.step().starts_of(blast);
         assert!(starts.iter().all(|start| start.other_owner == enemy));
-        assert_eq!(Vec::from_iter(starts.iter().map(CollisionEvent::owners_started)), [true, false, false]);
+        assert_eq!(
+            Vec::from_iter(starts.iter().map(CollisionEvent::owners_started)),
+            [true, false, false]
+        );
         let heard = s.heard();
-        assert!(heard.len() == 3 && heard.iter().all(|event| event.entity == enemy && event.hitbox != enemy));
+        assert!(
+            heard.len() == 3
+                && heard.iter().all(|event| event.entity == enemy && event.hitbox != enemy)
+        );
         assert_eq!(s.contacts_of(enemy).len(), 3);
 
         s.go(blast, (100, 0));
-        assert_eq!(Vec::from_iter(s.events.iter().map(CollisionEvent::owners_ended)), [false, false, true]);
+        assert_eq!(
+            Vec::from_iter(s.events.iter().map(CollisionEvent::owners_ended)),
+            [false, false, true]
+        );
     });
 }
 
@@ -164,7 +185,9 @@ fn three_contacts_with_one_owner_count_as_one_hit() {
 fn moving_from_one_part_of_an_owner_to_another_is_no_new_hit() {
     each_unswept(|s| {
         let (blade, enemy) = (s.trigger((0, 0), (4, 4)), s.node((0, 0), HitboxOwner));
-        [0, 20].map(|y| s.spawn((0, y), (8, 8), ChildOf(enemy)));
+        for y in [0, 20] {
+            s.spawn((0, y), (8, 8), ChildOf(enemy));
+        }
         s.step().go(blade, (0, 20));
         assert_eq!(s.counts(), (1, 1));
         assert!(s.events.iter().all(|event| !event.owners_started() && !event.owners_ended()));
@@ -175,7 +198,9 @@ fn moving_from_one_part_of_an_owner_to_another_is_no_new_hit() {
 fn hitboxes_of_one_owner_never_pair_but_mere_siblings_do() {
     each_unswept(|s| {
         let level = s.node((0, 0), ());
-        [(); 2].map(|()| s.spawn((0, 0), (8, 8), ChildOf(level)));
+        for _ in 0..2 {
+            s.spawn((0, 0), (8, 8), ChildOf(level));
+        }
         assert_eq!(s.step().counts(), (1, 0));
         s.edit(level).insert(HitboxOwner);
         assert_eq!(s.step().counts(), (0, 1));
@@ -187,7 +212,9 @@ fn hitboxes_of_one_owner_never_pair_but_mere_siblings_do() {
 #[test]
 fn immovable_solids_never_pair() {
     let mut s = Scene::default();
-    [Solid::Static, Solid::Static, Solid::Kinematic, Solid::Kinematic].map(|solid| s.spawn((0, 0), (8, 8), solid));
+    for solid in [Solid::Static, Solid::Static, Solid::Kinematic, Solid::Kinematic] {
+        s.spawn((0, 0), (8, 8), solid);
+    }
     assert_eq!(s.step().counts(), (0, 0));
 }
 
@@ -200,7 +227,9 @@ fn a_bullet_that_despawns_itself_hits_one_target() {
         s.edit(bullet).observe(despawn_self);
         let [start] = s.step().heard()[..] else { panic!() };
         let [end] = s.step().heard()[..] else { panic!() };
-        assert!(start.started() && end.ended() && start.entity == end.entity && end.other == bullet);
+        assert!(
+            start.started() && end.ended() && start.entity == end.entity && end.other == bullet
+        );
         assert_eq!(s.totals, (2, 2), "readers miss nothing");
     });
 }
@@ -209,7 +238,9 @@ fn a_bullet_that_despawns_itself_hits_one_target() {
 fn both_sides_hear_before_either_is_despawned() {
     let mut s = Scene::default();
     let (a, b) = pair(&mut s);
-    [a, b].map(|entity| s.edit(entity).observe(despawn_self).id());
+    for entity in [a, b] {
+        s.edit(entity).observe(despawn_self);
+    }
     s.step();
     assert!([a, b].iter().all(|&entity| s.world().get_entity(entity).is_err()));
 }
@@ -225,9 +256,16 @@ fn between_sorts_a_pair_by_what_it_is() {
         s.spawn((0, 0), (8, 8), ChildOf(player));
         let event = s.step().events[0];
         let sort = move |players: Query<&Player>, coins: Query<(), With<Coin>>| {
-            [event.between(&players, &coins), event.between(&coins, &players), event.between(&coins, &coins)]
+            [
+                event.between(&players, &coins),
+                event.between(&coins, &players),
+                event.between(&coins, &coins),
+            ]
         };
-        assert_eq!(s.world().run_system_once(sort).unwrap(), [Some((player, coin)), Some((coin, player)), None]);
+        assert_eq!(
+            s.world().run_system_once(sort).unwrap(),
+            [Some((player, coin)), Some((coin, player)), None]
+        );
     });
 }
 

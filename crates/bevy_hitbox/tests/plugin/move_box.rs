@@ -7,14 +7,25 @@ const SIZE: Vec2 = Vec2::splat(4.0);
 #[test]
 fn each_response_does_what_it_says_and_nothing_changes() {
     use Response::*;
-    for (response, end, hits) in [(Stop, (8.0, 4.0), 1), (Slide, (8.0, 10.0), 1), (Bounce, (-4.0, 10.0), 1), (Cross, (20.0, 10.0), 1), (Ignore, (20.0, 10.0), 0)] {
+    for (response, end, hits) in [
+        (Stop, (8.0, 4.0), 1),
+        (Slide, (8.0, 10.0), 1),
+        (Bounce, (-4.0, 10.0), 1),
+        (Cross, (20.0, 10.0), 1),
+        (Ignore, (20.0, 10.0), 0),
+    ] {
         each_unswept(|s| {
             let (wall, movement) = (s.wall((11, 0), (2, 100)), s.mirror(vec2(20.0, 10.0)));
-            let moved = s.step().ask(|q| q.move_box(Vec2::ZERO, SIZE, movement, &HitboxFilter::all(), |_| response));
+            let moved = s.step().ask(|q| {
+                q.move_box(Vec2::ZERO, SIZE, movement, &HitboxFilter::all(), |_| response)
+            });
             assert_eq!((s.mirror(moved.center).into(), moved.hits.len()), (end, hits));
             for hit in moved.hits {
                 let places = [hit.center, hit.point, hit.normal].map(|vector| s.mirror(vector));
-                assert_eq!((hit.entity, hit.fraction, places), (wall, 0.4, [vec2(8.0, 4.0), vec2(10.0, 4.0), Vec2::NEG_X]));
+                assert_eq!(
+                    (hit.entity, hit.fraction, places),
+                    (wall, 0.4, [vec2(8.0, 4.0), vec2(10.0, 4.0), Vec2::NEG_X])
+                );
             }
             assert_eq!(s.step().totals, (0, 0));
         });
@@ -31,8 +42,13 @@ fn the_response_is_asked_for_in_order_and_only_of_what_is_reached() {
         asked.push(entity);
         if entity == coin { Response::Cross } else { Response::Slide }
     };
-    let moved = s.step().ask(|q| q.move_box(Vec3::ZERO, Vec3::splat(4.0), Vec3::X * 50.0, &HitboxFilter::all(), respond));
-    assert_eq!((moved.center, asked.contains(&inside), asked), (Vec3::X * 17.0, false, vec![coin, wall]));
+    let moved = s.step().ask(|q| {
+        q.move_box(Vec3::ZERO, Vec3::splat(4.0), Vec3::X * 50.0, &HitboxFilter::all(), respond)
+    });
+    assert_eq!(
+        (moved.center, asked.contains(&inside), asked),
+        (Vec3::X * 17.0, false, vec![coin, wall])
+    );
 }
 
 fn one_way_facing_away(s: &mut Scene) {
@@ -42,8 +58,16 @@ fn one_way_facing_away(s: &mut Scene) {
 #[test]
 fn a_ball_bounces_between_two_walls_many_times_in_one_move() {
     let mut s = Scene::default();
-    [-8, 8].map(|x| s.wall((x, 0), (2, 100)));
-    let bounce = |s: &mut Scene, speed: f32| s.step().ask(|q| q.move_box(Vec2::ZERO, SIZE, Vec2::X * speed, &HitboxFilter::all(), |_| Response::Bounce));
+    for x in [-8, 8] {
+        s.wall((x, 0), (2, 100));
+    }
+    let bounce = |s: &mut Scene, speed: f32| {
+        s.step().ask(|q| {
+            q.move_box(Vec2::ZERO, SIZE, Vec2::X * speed, &HitboxFilter::all(), |_| {
+                Response::Bounce
+            })
+        })
+    };
     let moved = bounce(&mut s, 203.0);
     assert_eq!((moved.center, moved.hits.len()), (vec2(3.0, 0.0), 20));
     let endless = bounce(&mut s, 1e9);
@@ -57,6 +81,8 @@ fn a_long_diagonal_move_looks_only_at_what_lies_along_it() {
     let looked_at = Cell::new(0);
     let count = |_| looked_at.replace(looked_at.get() + 1) >= 0;
     let filter = HitboxFilter::all().matching(&count);
-    let moved = s.step().ask(|q| q.move_box(Vec2::splat(-16.0), SIZE, Vec2::splat(1700.0), &filter, |_| Response::Cross));
+    let moved = s.step().ask(|q| {
+        q.move_box(Vec2::splat(-16.0), SIZE, Vec2::splat(1700.0), &filter, |_| Response::Cross)
+    });
     assert_eq!((moved.hits.len(), looked_at.get()), (100, 100));
 }

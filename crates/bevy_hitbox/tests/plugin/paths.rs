@@ -8,12 +8,17 @@ fn shot(s: &mut Scene, size: i32) -> Entity {
 
 #[test]
 fn a_thin_wall_stops_any_speed() {
-    for (width, speed, end) in [(2, 100.0, 47.0), (2, 51.0, 47.0), (0, 100.0, 48.0), (2, 3e38_f32, 47.0)] {
+    for (width, speed, end) in
+        [(2, 100.0, 47.0), (2, 51.0, 47.0), (0, 100.0, 48.0), (2, 3e38_f32, 47.0)]
+    {
         each_swept(|s| {
             s.wall((50, 0), (width, 100));
             let p = s.body((0, 0), (4, 4));
             assert_eq!(s.step().go(p, (speed, 0)), (end, 0.0));
-            assert_eq!((s.touching(p), s.starts_of(p)[0].fraction), (vec![Side::Right], end / speed));
+            assert_eq!(
+                (s.touching(p), s.starts_of(p)[0].fraction),
+                (vec![Side::Right], end / speed)
+            );
         });
     }
 }
@@ -21,12 +26,23 @@ fn a_thin_wall_stops_any_speed() {
 #[test]
 fn a_shot_reports_what_it_crosses_in_order_and_keeps_no_contact() {
     each_swept(|s| {
-        let (far, near, bullet) = (s.trigger((60, 0), (4, 20)), s.wall((30, 0), (4, 20)), shot(s, 2));
+        let (far, near, bullet) =
+            (s.trigger((60, 0), (4, 20)), s.wall((30, 0), (4, 20)), shot(s, 2));
         s.step().go(bullet, (100, 0));
-        let hits = Vec::from_iter(s.starts_of(bullet).iter().map(|hit| (hit.other, hit.fraction, s.mirror(hit.point.xy()), hit.normal)));
+        let hits = Vec::from_iter(
+            s.starts_of(bullet)
+                .iter()
+                .map(|hit| (hit.other, hit.fraction, s.mirror(hit.point.xy()), hit.normal)),
+        );
         let normal = s.side(Side::Left).normal();
-        assert_eq!(hits, [(near, 0.27, vec2(28.0, 0.0), normal), (far, 0.57, vec2(58.0, 0.0), normal)]);
-        assert_eq!((s.counts(), s.contacts_of(bullet), s.step().counts()), ((2, 2), vec![], (0, 0)));
+        assert_eq!(
+            hits,
+            [(near, 0.27, vec2(28.0, 0.0), normal), (far, 0.57, vec2(58.0, 0.0), normal)]
+        );
+        assert_eq!(
+            (s.counts(), s.contacts_of(bullet), s.step().counts()),
+            ((2, 2), vec![], (0, 0))
+        );
     });
 }
 
@@ -46,7 +62,10 @@ fn a_fast_shot_that_despawns_itself_hits_only_the_first_target() {
         targets.iter().for_each(|&target| s.listen(target));
         s.edit(bullet).observe(despawn_self);
         s.step().shift(bullet, (100, 0)).step().step();
-        assert_eq!(Vec::from_iter(s.heard().iter().map(|event| (event.entity, event.started()))), [(targets[1], true), (targets[1], false)]);
+        assert_eq!(
+            Vec::from_iter(s.heard().iter().map(|event| (event.entity, event.started()))),
+            [(targets[1], true), (targets[1], false)]
+        );
     });
 }
 
@@ -74,7 +93,9 @@ fn a_swept_hitbox_at_rest_is_crossed_by_a_kinematic_solid() {
 #[test]
 fn a_shot_of_no_size_does_not_slip_along_a_seam() {
     each_swept(|s| {
-        [-8, 8].map(|y| s.wall((50, y), (16, 16)));
+        for y in [-8, 8] {
+            s.wall((50, y), (16, 16));
+        }
         let (bullet, pellet) = (shot(s, 0), s.body((10, 0), (0, 0)));
         s.step().shift(bullet, (100, 0));
         assert_eq!((s.go(pellet, (100, 0)), s.starts_of(bullet)[0].fraction), ((42.0, 0.0), 0.42));
@@ -90,7 +111,10 @@ fn what_is_crossed_is_judged_on_the_path_after_sliding() {
         s.trigger((40, 26), (4, 4));
         let p = s.player((0, 28));
         assert_eq!(s.step().go(p, (80, -80)), (80.0, 8.0));
-        assert_eq!(Vec::from_iter(s.starts_of(p).iter().map(|hit| (hit.other, hit.fraction))), [(floor, 0.25), (on_slide, 0.5)]);
+        assert_eq!(
+            Vec::from_iter(s.starts_of(p).iter().map(|hit| (hit.other, hit.fraction))),
+            [(floor, 0.25), (on_slide, 0.5)]
+        );
     });
 }
 
@@ -124,7 +148,8 @@ fn a_teleport_arrives_with_no_event_and_lasts_one_step() {
 #[test]
 fn a_teleport_from_an_observer_applies_to_the_next_step() {
     let mut s = Scene::new(Variant { swept: true, ..default() });
-    let (portal, _, p) = (s.trigger((20, 0), (4, 4)), s.wall((70, 0), (4, 100)), s.body((0, 0), (2, 2)));
+    let (portal, _, p) =
+        (s.trigger((20, 0), (4, 4)), s.wall((70, 0), (4, 100)), s.body((0, 0), (2, 2)));
     s.edit(portal).observe(|hit: On<CollisionEvent>, mut commands: Commands| {
         if hit.started() {
             commands.entity(hit.other).insert((Teleport, Transform::from_xyz(100.0, 0.0, 0.0)));
@@ -184,7 +209,12 @@ fn a_body_that_grows_into_the_floor_neither_falls_through_nor_snags() {
 
 #[test]
 fn step_up_climbs_a_low_ledge_with_room_on_top() {
-    for (ledge, ceiling, height, end) in [(4, 99, 8, (20.0, 12.0)), (5, 99, 8, (8.0, 8.0)), (4, 19, 8, (8.0, 8.0)), (4, 99, 10, (8.0, 9.0))] {
+    for (ledge, ceiling, height, end) in [
+        (4, 99, 8, (20.0, 12.0)),
+        (5, 99, 8, (8.0, 8.0)),
+        (4, 19, 8, (8.0, 8.0)),
+        (4, 99, 10, (8.0, 9.0)),
+    ] {
         each_swept(|s| {
             s.floor();
             s.wall((66, 1), (100, 2));
@@ -209,7 +239,9 @@ fn step_up_takes_a_whole_staircase_in_one_move() {
 
 #[test]
 fn a_jump_is_nudged_round_a_corner_that_it_barely_clips() {
-    for (x, sideways, end) in [(3, 0, (0.0, 20.0)), (4, 0, (4.0, 4.0)), (1, 1, (2.0, 4.0)), (3, -5, (-2.0, 20.0))] {
+    for (x, sideways, end) in
+        [(3, 0, (0.0, 20.0)), (4, 0, (4.0, 4.0)), (1, 1, (2.0, 4.0)), (3, -5, (-2.0, 20.0))]
+    {
         each_swept(|s| {
             s.wall((16, 20), (16, 16));
             let p = s.player((x, 0));

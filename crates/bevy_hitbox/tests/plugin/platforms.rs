@@ -59,7 +59,8 @@ fn drop_through_for_one_step_is_enough_and_floors_still_hold() {
 #[test]
 fn a_rising_one_way_picks_a_body_up() {
     each(|s| {
-        let (lift, p) = (s.spawn((0, 0), (32, 2), (Solid::Kinematic, OneWay::default())), s.player((0, 12)));
+        let (lift, p) =
+            (s.spawn((0, 0), (32, 2), (Solid::Kinematic, OneWay::default())), s.player((0, 12)));
         s.step().go(lift, (0, 50));
         assert_eq!(s.at(p), (0.0, 59.0));
     });
@@ -106,7 +107,8 @@ fn a_platform_carries_riders_of_riders_sideways() {
 fn a_stack_rides_an_awkward_path_without_losing_contact() {
     for gravity in [0.0, -0.37] {
         some(|s| {
-            let (lift, riders) = (platform(s, (0, 0)), [4.35, 5.05, 5.75].map(|y| s.body((0, y), (0.7, 0.7))));
+            let (lift, riders) =
+                (platform(s, (0, 0)), [4.35, 5.05, 5.75].map(|y| s.body((0, y), (0.7, 0.7))));
             s.step();
             for i in 0..200 {
                 riders.iter().for_each(|&p| _ = s.shift(p, (0, gravity)));
@@ -134,7 +136,10 @@ fn a_rider_can_jump_off_and_is_left_on_a_floor_that_its_lift_sinks_past() {
         s.wall((26, -10), (20, 20));
         let (lift, jumper, stayer) = (platform(s, (0, 0)), s.player((-10, 12)), s.player((12, 12)));
         s.step().shift(lift, (0, -6)).go(jumper, (0, 5));
-        assert_eq!((s.at(jumper), s.touching(jumper), s.at(stayer)), ((-10.0, 11.0), vec![], (12.0, 8.0)));
+        assert_eq!(
+            (s.at(jumper), s.touching(jumper), s.at(stayer)),
+            ((-10.0, 11.0), vec![], (12.0, 8.0))
+        );
     });
 }
 
@@ -153,7 +158,10 @@ fn a_kinematic_solid_pushes_all_that_is_in_its_path_and_nothing_else() {
         let blade = s.spawn((0, 0), (2, 40), Solid::Kinematic);
         let [first, second, aside] = [(20, 0), (50, 0), (30, 28)].map(|at| s.player(at));
         s.step().go(blade, (100, 0));
-        assert_eq!([first, second, aside].map(|p| s.at(p)), [(109.0, 0.0), (125.0, 0.0), (30.0, 28.0)]);
+        assert_eq!(
+            [first, second, aside].map(|p| s.at(p)),
+            [(109.0, 0.0), (125.0, 0.0), (30.0, 28.0)]
+        );
     });
 }
 
@@ -169,12 +177,16 @@ fn running_ahead_of_a_pusher_gains_no_speed() {
 fn a_press_crushes_without_squirting_and_lets_go() {
     for x in [0.0, 22.0] {
         each(|s| {
-            let (floor, p, press) = (s.floor(), s.player((x, 8)), s.spawn((0, 22), (32, 8), Solid::Kinematic));
+            let (floor, p, press) =
+                (s.floor(), s.player((x, 8)), s.spawn((0, 22), (32, 8), Solid::Kinematic));
             s.step();
             for (by, depth) in [(-5, 3.0), (0, 3.0), (-9, 12.0), (4, 8.0)] {
                 s.go(press, (0, by));
                 let [crush] = s.crushes[..] else { panic!("{:?}", s.crushes) };
-                assert_eq!((crush.entity, crush.by, crush.against, crush.normal, crush.depth), (p, press, floor, Vec3::NEG_Y, depth));
+                assert_eq!(
+                    (crush.entity, crush.by, crush.against, crush.normal, crush.depth),
+                    (p, press, floor, Vec3::NEG_Y, depth)
+                );
                 assert_eq!((s.at(p), s.touching(p)), ((x, 8.0), vec![Above, Below]));
             }
             s.go(press, (0, 8));
@@ -186,10 +198,16 @@ fn a_press_crushes_without_squirting_and_lets_go() {
 #[test]
 fn a_lift_crushes_its_rider_against_a_ceiling_and_an_observer_hears() {
     each(|s| {
-        let (ceiling, lift, p) = (s.wall((0, 23), (100, 2)), platform(s, (0, 0)), s.player((0, 12)));
-        s.edit(p).observe(|crush: On<CrushEvent>, mut commands: Commands| _ = commands.entity(crush.entity).insert(Name::new("Flat")));
+        let (ceiling, lift, p) =
+            (s.wall((0, 23), (100, 2)), platform(s, (0, 0)), s.player((0, 12)));
+        s.edit(p).observe(|crush: On<CrushEvent>, mut commands: Commands| {
+            _ = commands.entity(crush.entity).insert(Name::new("Flat"))
+        });
         s.step().go(lift, (0, 5));
-        assert_eq!((s.at(p), s.crushes[0].by, s.crushes[0].against, s.crushes[0].depth), ((0.0, 14.0), lift, ceiling, 3.0));
+        assert_eq!(
+            (s.at(p), s.crushes[0].by, s.crushes[0].against, s.crushes[0].depth),
+            ((0.0, 14.0), lift, ceiling, 3.0)
+        );
         assert!(s.edit(p).contains::<Name>());
     });
 }
@@ -201,7 +219,10 @@ fn growing_in_a_low_tunnel_is_a_crush_and_not_a_way_through_the_ceiling() {
         s.step().edit(p).get_mut::<Hitbox>().unwrap().set_size(vec3(16.0, 16.0, 1e4));
         for _ in 0..3 {
             assert_eq!(s.go(p, (0, -1)), (0.0, 8.0));
-            assert_eq!((s.crushes[0].by, s.crushes[0].against, s.crushes[0].depth), (ceiling, floor, 4.0));
+            assert_eq!(
+                (s.crushes[0].by, s.crushes[0].against, s.crushes[0].depth),
+                (ceiling, floor, 4.0)
+            );
         }
     });
 }

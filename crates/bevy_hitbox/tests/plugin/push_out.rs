@@ -6,7 +6,10 @@ fn a_box_leaves_along_the_smallest_axis() {
         let (wall, p) = (s.wall((0, 0), (20, 20)), s.body((-18, 14), (20, 20)));
         assert_eq!(s.step().at(p), (-20.0, 14.0));
         let [start] = s.starts_of(p)[..] else { panic!("{:?}", s.events) };
-        assert_eq!((start.other, start.normal, start.depth, start.blocks), (wall, s.side(Left).normal(), 2.0, true));
+        assert_eq!(
+            (start.other, start.normal, start.depth, start.blocks),
+            (wall, s.side(Left).normal(), 2.0, true)
+        );
     });
 }
 
@@ -22,10 +25,14 @@ fn ties_go_to_y_then_x_and_then_the_positive_way() {
 
 #[test]
 fn a_cuboid_leaves_through_z_and_a_rectangle_never_does() {
-    for (hitbox, end) in [(Hitbox::cuboid(4.0, 4.0, 4.0), vec3(1.0, 0.0, 4.0)), (Hitbox::rectangle(4.0, 4.0), vec3(4.0, 0.0, 3.5))] {
+    for (hitbox, end) in [
+        (Hitbox::cuboid(4.0, 4.0, 4.0), vec3(1.0, 0.0, 4.0)),
+        (Hitbox::rectangle(4.0, 4.0), vec3(4.0, 0.0, 3.5)),
+    ] {
         let mut s = Scene::default();
         s.node((0, 0), (Hitbox::cuboid(4.0, 4.0, 4.0), Solid::Static));
-        let p = s.node((0, 0), (hitbox.clone(), Solid::Dynamic, Transform::from_xyz(1.0, 0.0, 3.5)));
+        let p =
+            s.node((0, 0), (hitbox.clone(), Solid::Dynamic, Transform::from_xyz(1.0, 0.0, 3.5)));
         assert_eq!(s.step().edit(p).get::<Transform>().unwrap().translation, end);
         assert_eq!(s.touching(p), [if hitbox.is_rectangle() { Left } else { Forward }]);
     }
@@ -60,7 +67,11 @@ fn small_and_large_units_have_no_seams_either() {
         let units = [1.0, 32.0, 1.0 / 32.0].map(|unit| {
             let layers = CollisionLayers::new((unit * 32.0_f32) as u32, (unit * 32.0_f32) as u32);
             for i in 0..512 {
-                s.spawn(vec2(i as f32 + 0.5, -0.5) * unit, Vec2::splat(unit), (Solid::Static, layers));
+                s.spawn(
+                    vec2(i as f32 + 0.5, -0.5) * unit,
+                    Vec2::splat(unit),
+                    (Solid::Static, layers),
+                );
             }
             let p = s.body(vec2(0.5, 0.4) * unit, Vec2::splat(0.8 * unit));
             s.edit(p).insert(layers);
@@ -180,7 +191,10 @@ fn a_buried_body_takes_the_nearest_free_position() {
             }
             let (deep, shallow) = (s.player((11, 3)), s.body((-4, 45), (8, 32)));
             s.step();
-            assert_eq!((s.at(deep), s.at(shallow), s.crushes.len()), ((44.0, 3.0), (-4.0, 52.0), 0));
+            assert_eq!(
+                (s.at(deep), s.at(shallow), s.crushes.len()),
+                ((44.0, 3.0), (-4.0, 52.0), 0)
+            );
         });
     }
 }
@@ -216,7 +230,10 @@ fn solids_left_out_of_blocked_by_only_report_and_cover_nothing() {
         let enemy = s.spawn((4, 8), (16, 16), (Solid::Dynamic, CollisionLayers::new(4, 8)));
         let p = s.player((0, 7));
         s.edit(p).insert(CollisionLayers::new(8, !0).with_blocked_by(1));
-        assert_eq!((s.step().at(p), s.at(enemy), s.touching(p)), ((0.0, 8.0), (4.0, 8.0), vec![Below]));
+        assert_eq!(
+            (s.step().at(p), s.at(enemy), s.touching(p)),
+            ((0.0, 8.0), (4.0, 8.0), vec![Below])
+        );
         assert_eq!(s.starts_of(p).iter().filter(|start| !start.blocks).count(), 2);
     });
 }

@@ -14,7 +14,8 @@ fn a_box_fits_under_a_ceiling_only_if_it_is_low_enough() {
         s.wall((0, 14), (100, 4));
         s.trigger((0, 6), (4, 4));
         s.spawn((0, 6), (40, 1), (Solid::Static, OneWay::default()));
-        assert!(s.step().ask(|q| !q.fits(vec2(0.0, 8.0), vec2(8.0, 16.0), &all()) && q.fits(vec2(0.0, 6.0), vec2(8.0, 12.0), &all())));
+        assert!(s.step().ask(|q| !q.fits(vec2(0.0, 8.0), vec2(8.0, 16.0), &all())
+            && q.fits(vec2(0.0, 6.0), vec2(8.0, 12.0), &all())));
     });
 }
 
@@ -41,7 +42,10 @@ fn a_ray_from_inside_says_so_and_has_no_normal() {
         s.trigger((0, 0), (10, 10));
         for direction in [Vec2::X, Vec2::ZERO] {
             let hit = s.step().ask(|q| q.ray(Vec2::X, direction, 100.0, &all())).unwrap();
-            assert_eq!((hit.distance, hit.started_inside(), hit.normal, hit.point), (0.0, true, None, Vec2::X));
+            assert_eq!(
+                (hit.distance, hit.started_inside(), hit.normal, hit.point),
+                (0.0, true, None, Vec2::X)
+            );
         }
     });
 }
@@ -50,8 +54,12 @@ fn a_ray_from_inside_says_so_and_has_no_normal() {
 fn a_ray_from_a_surface_hits_it_only_when_heading_in() {
     let mut s = Scene::default();
     s.floor();
-    let [down, up] = [Dir2::NEG_Y, Dir2::Y].map(|direction| s.step().ask(|q| q.ray(Vec2::ZERO, direction, 1.0, &all())));
-    assert_eq!((down.map(|hit| (hit.distance, hit.normal)), up), (Some((0.0, Some(Vec2::Y))), None));
+    let [down, up] = [Dir2::NEG_Y, Dir2::Y]
+        .map(|direction| s.step().ask(|q| q.ray(Vec2::ZERO, direction, 1.0, &all())));
+    assert_eq!(
+        (down.map(|hit| (hit.distance, hit.normal)), up),
+        (Some((0.0, Some(Vec2::Y))), None)
+    );
 }
 
 #[test]
@@ -63,9 +71,15 @@ fn rays_along_faces_and_seams_hit_and_box_casts_slide() {
         s.step().ask(|q| {
             for y in [5.0, -5.0, 115.0] {
                 let hit = q.ray(vec2(-10.0, y), Dir2::X, f32::INFINITY, &all()).unwrap();
-                assert_eq!((hit.distance, hit.point, hit.normal), (5.0, vec2(-5.0, y), Some(Vec2::NEG_X)));
+                assert_eq!(
+                    (hit.distance, hit.point, hit.normal),
+                    (5.0, vec2(-5.0, y), Some(Vec2::NEG_X))
+                );
             }
-            assert_eq!(q.cast_box(vec2(-10.0, 6.0), Vec2::splat(2.0), Dir2::X, 100.0, &all()), None);
+            assert_eq!(
+                q.cast_box(vec2(-10.0, 6.0), Vec2::splat(2.0), Dir2::X, 100.0, &all()),
+                None
+            );
         });
     });
 }
@@ -86,9 +100,17 @@ fn a_ray_along_an_axis_misses_what_is_beside_it() {
 #[test]
 fn a_ray_into_a_seam_at_a_slant_gets_the_floors_normal() {
     each_unswept(|s| {
-        [-8, 8].map(|x| s.wall((x, -8), (16, 16)));
-        for from in [vec2(-4.0, 4.0), vec2(4.0, 4.0), vec2(-8.0, 2.0), vec2(-3.0, 4.0), vec2(7.0, 0.3)] {
-            assert_eq!(s.step().ask(|q| q.ray(from, -from, 100.0, &all())).unwrap().normal, Some(Vec2::Y), "{from}");
+        for x in [-8, 8] {
+            s.wall((x, -8), (16, 16));
+        }
+        for from in
+            [vec2(-4.0, 4.0), vec2(4.0, 4.0), vec2(-8.0, 2.0), vec2(-3.0, 4.0), vec2(7.0, 0.3)]
+        {
+            assert_eq!(
+                s.step().ask(|q| q.ray(from, -from, 100.0, &all())).unwrap().normal,
+                Some(Vec2::Y),
+                "{from}"
+            );
         }
     });
 }
@@ -103,7 +125,13 @@ fn a_hitbox_spawned_this_frame_is_found_after_one_refresh() {
         }
     };
     s.app.add_systems(Update, (spawn, refresh_hitboxes, ask).chain());
-    assert_eq!(s.step().world().run_system_once(|transform: Single<&Transform>| transform.translation.z).unwrap(), 7.0);
+    assert_eq!(
+        s.step()
+            .world()
+            .run_system_once(|transform: Single<&Transform>| transform.translation.z)
+            .unwrap(),
+        7.0
+    );
 }
 
 #[test]
@@ -128,10 +156,18 @@ fn input_that_is_not_finite_finds_nothing() {
     s.floor();
     s.step().ask(|q| {
         for bad in [Vec2::NAN, Vec2::INFINITY] {
-            assert!(q.at_point(bad, &all()).is_empty() && q.in_box(Vec2::ZERO, bad, &all()).is_empty());
-            assert!(q.ray(bad, Vec2::X, 9.0, &all()).is_none() && q.ray(Vec2::NEG_Y, bad, 9.0, &all()).is_none());
+            assert!(
+                q.at_point(bad, &all()).is_empty() && q.in_box(Vec2::ZERO, bad, &all()).is_empty()
+            );
+            assert!(
+                q.ray(bad, Vec2::X, 9.0, &all()).is_none()
+                    && q.ray(Vec2::NEG_Y, bad, 9.0, &all()).is_none()
+            );
             assert!(q.nearest(bad, 9.0, &all()).is_none() && !q.fits(bad, Vec2::ONE, &all()));
-            assert_eq!(q.move_box(Vec2::Y, Vec2::ONE, bad, &all(), |_| Response::Slide).center, Vec2::Y);
+            assert_eq!(
+                q.move_box(Vec2::Y, Vec2::ONE, bad, &all(), |_| Response::Slide).center,
+                Vec2::Y
+            );
         }
         assert!(q.ray(Vec2::NEG_Y, Vec2::X, f32::NAN, &all()).is_none());
     });
@@ -139,9 +175,14 @@ fn input_that_is_not_finite_finds_nothing() {
 
 /// Marches a box in small steps, and returns the first distance at which it overlaps the target.
 fn march(center: Vec3, size: Vec3, direction: Vec3, target: &Bounds) -> Option<f32> {
-    let overlaps = |distance: f32| Bounds::from_center_size(center + direction * distance, size).overlaps(target);
+    let overlaps = |distance: f32| {
+        Bounds::from_center_size(center + direction * distance, size).overlaps(target)
+    };
     let reach = Bounds::from_corners(center, center + direction * 40.0).grown(size);
-    (0..4000).take_while(|_| reach.touches(target)).map(|i| i as f32 / 100.0).find(|&distance| overlaps(distance))
+    (0..4000)
+        .take_while(|_| reach.touches(target))
+        .map(|i| i as f32 / 100.0)
+        .find(|&distance| overlaps(distance))
 }
 
 #[test]
@@ -151,43 +192,76 @@ fn every_query_agrees_with_brute_force() {
     let (mut s, mut boxes, mut hits) = (Scene::default(), Vec::new(), 0);
     for i in 0..150 {
         let (center, size) = (random(40.0), random(12.0));
-        let hitbox = if i % 5 == 0 { Hitbox::rectangle(size.x, size.y) } else { Hitbox::cuboid(size.x, size.y, size.z) };
+        let hitbox = if i % 5 == 0 {
+            Hitbox::rectangle(size.x, size.y)
+        } else {
+            Hitbox::cuboid(size.x, size.y, size.z)
+        };
         let bounds = Bounds::from_center_size(center, size);
-        let entity = s.node((0, 0), (hitbox, Transform::from_translation(center), [Solid::Static, Solid::Kinematic][i % 2]));
+        let entity = s.node(
+            (0, 0),
+            (hitbox, Transform::from_translation(center), [Solid::Static, Solid::Kinematic][i % 2]),
+        );
         boxes.push((entity, if i % 5 == 0 { bounds.to_rectangle() } else { bounds }));
     }
-    let matching = |test: &dyn Fn(&Bounds) -> bool| sorted(boxes.iter().filter(|(_, b)| test(b)).map(|&(e, _)| e).collect());
+    let matching = |test: &dyn Fn(&Bounds) -> bool| {
+        sorted(boxes.iter().filter(|(_, b)| test(b)).map(|&(e, _)| e).collect())
+    };
     s.step().ask(|q| {
         for _ in 0..150 {
             let (at, size, direction) = (random(40.0), random(8.0).abs(), random(1.0).normalize());
-            let (point, region) = (Bounds::from_corners(at, at), Bounds::from_center_size(at, size));
+            let (point, region) =
+                (Bounds::from_corners(at, at), Bounds::from_center_size(at, size));
             assert_eq!(sorted(q.at_point(at, &all())), matching(&|b| b.touches(&point)));
             assert_eq!(sorted(q.in_box(at, size, &all())), matching(&|b| b.overlaps(&region)));
-            assert_eq!(sorted(q.in_box(at.xy(), size.xy(), &all())), matching(&|b| b.overlaps(&region.to_rectangle())));
+            assert_eq!(
+                sorted(q.in_box(at.xy(), size.xy(), &all())),
+                matching(&|b| b.overlaps(&region.to_rectangle()))
+            );
             assert_eq!(q.fits(at, size, &all()), matching(&|b| b.overlaps(&region)).is_empty());
 
-            let least = boxes.iter().map(|(_, b)| at.distance(at.clamp(b.min, b.max))).reduce(f32::min).unwrap();
+            let least = boxes
+                .iter()
+                .map(|(_, b)| at.distance(at.clamp(b.min, b.max)))
+                .reduce(f32::min)
+                .unwrap();
             let nearest = q.nearest(at, f32::INFINITY, &all()).unwrap();
-            assert!((nearest.distance - least).abs() < 1e-4 && q.nearest(at, least - 0.01, &all()).is_none());
-            assert!((nearest.point + nearest.normal.unwrap_or_default() * least).abs_diff_eq(at, 1e-4));
+            assert!(
+                (nearest.distance - least).abs() < 1e-4
+                    && q.nearest(at, least - 0.01, &all()).is_none()
+            );
+            assert!(
+                (nearest.point + nearest.normal.unwrap_or_default() * least).abs_diff_eq(at, 1e-4)
+            );
 
             let on_ray = q.ray_all(at, direction, 39.99, &all());
             assert!(on_ray.is_sorted_by_key(|hit| hit.distance));
             assert_eq!(q.ray(at, direction, 39.99, &all()), on_ray.first().copied());
             assert_eq!(q.ray_any(at, direction, 39.99, &all()), !on_ray.is_empty());
             for (entity, bounds) in &boxes {
-                match (on_ray.iter().find(|hit| hit.entity == *entity), march(at, Vec3::ZERO, direction, bounds)) {
+                match (
+                    on_ray.iter().find(|hit| hit.entity == *entity),
+                    march(at, Vec3::ZERO, direction, bounds),
+                ) {
                     (Some(hit), Some(distance)) => assert!((hit.distance - distance).abs() < 0.011),
                     // A march can step over a corner.
-                    (Some(hit), None) => assert!(bounds.grown(Vec3::splat(1e-4)).touches(&Bounds::from_corners(hit.point, hit.point))),
+                    (Some(hit), None) => assert!(
+                        bounds
+                            .grown(Vec3::splat(1e-4))
+                            .touches(&Bounds::from_corners(hit.point, hit.point))
+                    ),
                     (None, marched) => assert_eq!(marched, None),
                 }
             }
             hits += on_ray.len();
 
-            let marched = boxes.iter().filter_map(|(_, b)| march(at, size, direction, b)).reduce(f32::min);
+            let marched =
+                boxes.iter().filter_map(|(_, b)| march(at, size, direction, b)).reduce(f32::min);
             let cast = q.cast_box(at, size, direction, 39.99, &all()).map(|hit| hit.distance);
-            assert!((cast.unwrap_or(99.0) - marched.unwrap_or(99.0)).abs() < 0.011, "{cast:?}, not {marched:?}");
+            assert!(
+                (cast.unwrap_or(99.0) - marched.unwrap_or(99.0)).abs() < 0.011,
+                "{cast:?}, not {marched:?}"
+            );
         }
     });
     assert!(hits > 50);

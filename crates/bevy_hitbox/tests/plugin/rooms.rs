@@ -22,8 +22,14 @@ impl Room {
         let mut rng = Rng::with_seed(seed);
         let unit = 2_f32.powf(rng.f32() * 16.0 - 6.0);
         let furthest = (unit / 256.0 / f32::EPSILON - 30.0 * unit).min(1e6);
-        let origin = (vec2(rng.f32(), rng.f32()) * 2.0 - 1.0).signum() * furthest * [0.0, 0.01, 1.0][rng.usize(..3)];
-        let s = Scene::new(Variant { swept: true, cuboids: seed % 2 == 1 && unit < 100.0, ..default() });
+        let origin = (vec2(rng.f32(), rng.f32()) * 2.0 - 1.0).signum()
+            * furthest
+            * [0.0, 0.01, 1.0][rng.usize(..3)];
+        let s = Scene::new(Variant {
+            swept: true,
+            cuboids: seed % 2 == 1 && unit < 100.0,
+            ..default()
+        });
         let mut room = Self { s, rng, origin, unit, statics: Vec::new() };
         let (side, thickness) = (ROOM as f32, [0.0, 0.01, 1.0][room.rng.usize(..3)]);
         (-1..=ROOM).for_each(|i| room.wall(vec2(i as f32 + 0.5, -0.5), Vec2::ONE));
@@ -73,22 +79,31 @@ fn no_body_ends_in_a_static_solid_or_outside_the_room() {
         room.s.step();
         for step in 0..100 {
             for platform in platforms {
-                let towards = room.origin + room.random(-2.0, 26.0) * room.unit - Vec2::from(room.s.at(platform));
+                let towards = room.origin + room.random(-2.0, 26.0) * room.unit
+                    - Vec2::from(room.s.at(platform));
                 let movement = towards.clamp_length_max(room.speed());
                 room.s.shift(platform, movement);
             }
             for body in bodies {
-                let heading = [room.random(-1.0, 1.0).normalize(), Vec2::NEG_Y, Vec2::X, Vec2::NEG_ONE][room.rng.usize(..4)];
+                let heading =
+                    [room.random(-1.0, 1.0).normalize(), Vec2::NEG_Y, Vec2::X, Vec2::NEG_ONE]
+                        [room.rng.usize(..4)];
                 let movement = heading * room.speed();
                 room.s.shift(body, movement);
             }
             room.s.step();
             for body in bodies {
                 let bounds = room.s.bounds(body);
-                assert!(inside.overlaps(&bounds.grown(vec3(-0.4, -0.4, 0.0) * room.unit)), "seed {seed}, step {step}: outside");
+                assert!(
+                    inside.overlaps(&bounds.grown(vec3(-0.4, -0.4, 0.0) * room.unit)),
+                    "seed {seed}, step {step}: outside"
+                );
                 for &wall in &room.statics {
                     let wall = room.s.bounds(wall);
-                    assert!(!bounds.overlaps(&wall), "seed {seed}, step {step}: {bounds:?} is in {wall:?}");
+                    assert!(
+                        !bounds.overlaps(&wall),
+                        "seed {seed}, step {step}: {bounds:?} is in {wall:?}"
+                    );
                 }
             }
         }
@@ -102,9 +117,11 @@ fn no_body_stops_on_a_flat_seam() {
         let body = room.body(vec2(12.0, 0.5));
         room.s.step();
         for step in 0..100 {
-            let (x, target) = (room.s.at(body).0, room.origin.x + room.random(1.0, 23.0).x * room.unit);
+            let (x, target) =
+                (room.s.at(body).0, room.origin.x + room.random(1.0, 23.0).x * room.unit);
             let speed = room.speed();
-            let (run, fall) = ((target - x).clamp(-speed, speed), if step % 5 == 4 { 0.0 } else { room.speed() });
+            let (run, fall) =
+                ((target - x).clamp(-speed, speed), if step % 5 == 4 { 0.0 } else { room.speed() });
             assert_eq!(room.s.go(body, (run, -fall)).0, x + run, "seed {seed}, step {step}");
             assert_eq!(room.s.touching(body), [Side::Below], "seed {seed}, step {step}");
         }

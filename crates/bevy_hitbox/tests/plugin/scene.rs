@@ -2,7 +2,10 @@
 
 use std::mem;
 
-use bevy::ecs::{schedule::SingleThreadedExecutor, system::{RunSystemOnce, SystemState}};
+use bevy::ecs::{
+    schedule::SingleThreadedExecutor,
+    system::{RunSystemOnce, SystemState},
+};
 pub(crate) use bevy::{math::*, prelude::*};
 pub(crate) use bevy_hitbox::{Bounds, Contact, prelude::*};
 
@@ -84,8 +87,18 @@ impl Scene {
             schedule.set_executor(SingleThreadedExecutor::new());
         }
         // Handed out from the end, so that ids fall as they would rise.
-        let ids = (0..if variant.reversed { 64 } else { 0 }).map(|_| app.world_mut().spawn_empty().id()).collect();
-        Self { app, variant, events: Vec::new(), crushes: Vec::new(), totals: (0, 0), ids, unspawned: Vec::new() }
+        let ids = (0..if variant.reversed { 64 } else { 0 })
+            .map(|_| app.world_mut().spawn_empty().id())
+            .collect();
+        Self {
+            app,
+            variant,
+            events: Vec::new(),
+            crushes: Vec::new(),
+            totals: (0, 0),
+            ids,
+            unspawned: Vec::new(),
+        }
     }
 
     pub(crate) fn world(&mut self) -> &mut World {
@@ -143,7 +156,11 @@ impl Scene {
     }
 
     pub(crate) fn body(&mut self, at: impl Pair, size: impl Pair) -> Entity {
-        if self.variant.swept { self.spawn(at, size, (Solid::Dynamic, Swept)) } else { self.spawn(at, size, Solid::Dynamic) }
+        if self.variant.swept {
+            self.spawn(at, size, (Solid::Dynamic, Swept))
+        } else {
+            self.spawn(at, size, Solid::Dynamic)
+        }
     }
 
     /// A dynamic solid of 16 x 16.
@@ -199,7 +216,9 @@ impl Scene {
     }
 
     pub(crate) fn contacts_of(&mut self, entity: Entity) -> Vec<Contact> {
-        self.world().run_system_once(move |collisions: Collisions| Vec::from_iter(collisions.of(entity))).unwrap()
+        self.world()
+            .run_system_once(move |collisions: Collisions| Vec::from_iter(collisions.of(entity)))
+            .unwrap()
     }
 
     pub(crate) fn ask<T>(&mut self, question: impl FnOnce(&HitboxQuery) -> T) -> T {
@@ -210,7 +229,8 @@ impl Scene {
     /// Records what an observer on an entity hears.
     pub(crate) fn listen(&mut self, entity: Entity) {
         self.world().init_resource::<Heard>();
-        self.edit(entity).observe(|event: On<CollisionEvent>, mut heard: ResMut<Heard>| heard.0.push(*event));
+        self.edit(entity)
+            .observe(|event: On<CollisionEvent>, mut heard: ResMut<Heard>| heard.0.push(*event));
     }
 
     pub(crate) fn heard(&mut self) -> Vec<CollisionEvent> {

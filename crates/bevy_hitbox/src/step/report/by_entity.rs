@@ -21,7 +21,9 @@ impl ByEntity {
     pub(super) fn new(open: &[Open]) -> Self {
         let mut index = Self { heads: Vec::new(), links: Vec::with_capacity(2 * open.len()) };
         for (Open { contact, .. }, position) in open.iter().zip(0..) {
-            for (hitbox, owner) in [(contact.entity, contact.owner), (contact.other, contact.other_owner)] {
+            for (hitbox, owner) in
+                [(contact.entity, contact.owner), (contact.other, contact.other_owner)]
+            {
                 index.push(hitbox, position);
                 if owner != hitbox {
                     index.push(owner, position);
@@ -42,7 +44,11 @@ impl ByEntity {
 
     /// The positions of the contacts that name an entity with this one's index.
     pub(super) fn get(&self, entity: Entity) -> impl Iterator<Item = usize> {
-        let first = self.heads.get(entity.index_u32() as usize).and_then(|&link| self.links.get(link as usize));
-        iter::successors(first, |&&(_, next)| self.links.get(next as usize)).map(|&(position, _)| position as usize)
+        let first = self
+            .heads
+            .get(entity.index_u32() as usize)
+            .and_then(|&link| self.links.get(link as usize));
+        iter::successors(first, |&&(_, next)| self.links.get(next as usize))
+            .map(|&(position, _)| position as usize)
     }
 }

@@ -87,7 +87,9 @@ impl Contacts {
     /// The contacts of a hitbox or an owner, from its side, oldest first.
     pub(crate) fn of(&self, entity: Entity) -> impl Iterator<Item = Contact> {
         let index = self.by_entity.get_or_init(|| ByEntity::new(&self.open));
-        let mut found = SmallVec::<[&Open; 8]>::from_iter(index.get(entity).map(|position| &self.open[position]));
+        let mut found = SmallVec::<[&Open; 8]>::from_iter(
+            index.get(entity).map(|position| &self.open[position]),
+        );
         found.sort_unstable_by_key(|open| open.serial);
         found.into_iter().filter_map(move |open| {
             let sides = [open.contact, open.contact.flipped()];

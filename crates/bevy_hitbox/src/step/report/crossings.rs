@@ -83,7 +83,11 @@ impl Paths {
         for slot in slots(&bodies.swept) {
             let (body, track) = (&bodies[slot], Track::of(bodies, slot, step));
             if body.path_start().is_some() {
-                step.trails.extend(track.legs().map(|(.., leg)| [leg.from, leg.to].map(|end| end.center().as_vec3())));
+                step.trails.extend(
+                    track
+                        .legs()
+                        .map(|(.., leg)| [leg.from, leg.to].map(|end| end.center().as_vec3())),
+                );
             }
             // One that stands still can only be crossed by the paths of others.
             let trees: [&Tree; 3] = [&self.tree, &bodies.static_tree, &bodies.dynamic_tree];

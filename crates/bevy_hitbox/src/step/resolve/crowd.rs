@@ -158,7 +158,8 @@ impl Crowd {
             };
             self.members[member].room[way] = room;
 
-            let region = shape.bounds().union(&shape.with(axis, room + towards.sign() * oncoming).bounds());
+            let region =
+                shape.bounds().union(&shape.with(axis, room + towards.sign() * oncoming).bounds());
             for slot in bodies.dynamic_tree.query(region) {
                 let other = &bodies[slot];
                 let is_ahead = other.is_dynamic()

@@ -12,6 +12,7 @@ use std::{cmp::Reverse, collections::BinaryHeap};
 use super::{crush::Presses, obstacles::Obstacles};
 use crate::{
     Bounds, Side,
+    body::Body,
     geometry::{ordered, placed::Placed, rank},
 };
 
@@ -44,7 +45,16 @@ pub(super) fn push_out(
         free = nearest_free(shape, obstacles, f32::INFINITY, search);
     }
     let free = free.unwrap_or_else(|| rise(shape, obstacles));
-    search.polish(free, |at| blockers(obstacles, at, shape))
+    // In a gap that fits but for rounding, the static solids at least are kept clear.
+    let mut polish = |only_static: bool| {
+        search.polish(free, |at| {
+            let solids = obstacles
+                .touching(at.bounds(), shape)
+                .filter(move |(_, solid)| solid.is_static() || !only_static);
+            solids.map(|(_, solid)| blocker(solid))
+        })
+    };
+    polish(false).or_else(|| polish(true)).unwrap_or(free)
 }
 
 fn nearest_free(
@@ -61,8 +71,12 @@ fn nearest_free(
 /// A solid's box, and the only side by which it can be left if it is a one-way.
 pub(crate) type Blocker = (Bounds, Option<Side>);
 
+pub(crate) fn blocker(solid: &Body) -> Blocker {
+    (solid.bounds(), solid.role.one_way)
+}
+
 fn blockers(obstacles: &Obstacles, at: Placed, start: Placed) -> impl Iterator<Item = Blocker> {
-    obstacles.touching(at.bounds(), start).map(|(_, solid)| (solid.bounds(), solid.role.one_way))
+    obstacles.touching(at.bounds(), start).map(|(_, solid)| blocker(solid))
 }
 
 /// Any blocker would do, but one chosen by place makes the work, and so the limit, repeatable.
@@ -90,16 +104,15 @@ pub(crate) struct Search {
 }
 
 impl Search {
-    /// Removes overlaps that are mere rounding, if there is room. In a gap that fits but for
-    /// rounding there is none, and the box stays.
+    /// Removes overlaps that are mere rounding, if there is room.
     pub(crate) fn polish<I: Iterator<Item = Blocker>>(
         &mut self,
         shape: Placed,
         near: impl Fn(Placed) -> I,
-    ) -> Placed {
+    ) -> Option<Placed> {
         let sliver =
             |at: Placed| first(near(at).filter(|(bounds, _)| bounds.overlaps(&at.bounds())));
-        self.run(shape, 2.0 * shape.slack().length(), sliver).unwrap_or(shape)
+        self.run(shape, 2.0 * shape.slack().length(), sliver)
     }
 
     fn run(

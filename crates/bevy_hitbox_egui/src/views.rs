@@ -1,0 +1,48 @@
+//! The panel's tabs, and the widgets that they share.
+
+pub(crate) mod entity;
+pub(crate) mod events;
+pub(crate) mod explain;
+pub(crate) mod picker;
+pub(crate) mod probe;
+pub(crate) mod timing;
+pub(crate) mod trees;
+
+use bevy::prelude::*;
+use bevy_hitbox::prelude::*;
+
+use crate::{CollisionPanel, egui, names};
+
+/// A list shows this many rows, and then how many more there are.
+const MOST_ROWS: usize = 30;
+
+/// An entity's name, which lights its box when hovered and selects it when clicked.
+fn entity_link(ui: &mut egui::Ui, world: &World, panel: &mut CollisionPanel, entity: Entity) {
+    let response =
+        ui.selectable_label(panel.selected == Some(entity), names::entity(world, entity));
+    if response.hovered() {
+        panel.hovered = world.resource::<HitboxTrees>().bounds(entity);
+    }
+    if response.clicked() {
+        panel.selected = Some(entity);
+    }
+}
+
+/// Rows of an entity and a remark on it.
+fn entity_list(
+    ui: &mut egui::Ui,
+    world: &World,
+    panel: &mut CollisionPanel,
+    rows: impl ExactSizeIterator<Item = (Entity, String)>,
+) {
+    let more = rows.len().saturating_sub(MOST_ROWS);
+    for (entity, remark) in rows.take(MOST_ROWS) {
+        ui.horizontal(|ui| {
+            entity_link(ui, world, panel, entity);
+            ui.label(remark);
+        });
+    }
+    if more > 0 {
+        ui.weak(format!("and {more} more"));
+    }
+}

@@ -1,0 +1,59 @@
+//! Plots of the collision diagnostics.
+
+use bevy::{
+    diagnostic::{DiagnosticPath, DiagnosticsStore},
+    prelude::*,
+};
+use bevy_hitbox::CollisionDiagnosticsPlugin as Paths;
+use egui_plot::{Line, Plot, PlotPoints};
+
+use crate::{egui, overlay::COLORS};
+
+pub(crate) fn show(ui: &mut egui::Ui, world: &World) {
+    let Some(store) = world.get_resource::<DiagnosticsStore>() else { return };
+    ui.strong("Milliseconds a step");
+    let stages = Paths::STAGES.iter().map(|(stage, path)| (format!("{stage:?}"), path.clone()));
+    plot(ui, store, "stages", stages.collect(), 3);
+    ui.separator();
+    ui.strong("Pairs");
+    let pairs = vec![
+        ("Candidates that changed".into(), Paths::CANDIDATES),
+        ("Contacts".into(), Paths::CONTACTS),
+    ];
+    plot(ui, store, "pairs", pairs, 0);
+}
+
+/// A plot of the latest steps, and below it a legend with each line's mean.
+fn plot(
+    ui: &mut egui::Ui,
+    store: &DiagnosticsStore,
+    id: &str,
+    lines: Vec<(String, DiagnosticPath)>,
+    decimals: usize,
+) {
+    let colors = COLORS.map(|[red, green, blue]| egui::Color32::from_rgb(red, green, blue));
+    let lines = || {
+        lines
+            .iter()
+            .zip(colors)
+            .filter_map(|((name, path), color)| Some((name, store.get(path)?, color)))
+    };
+    let plot =
+        Plot::new(id).height(130.0).include_y(0.0).show_axes([false, true]).y_axis_min_width(40.0);
+    plot.allow_drag(false).allow_zoom(false).allow_scroll(false).allow_boxed_zoom(false).show(
+        ui,
+        |plot| {
+            for (name, diagnostic, color) in lines() {
+                let values = Vec::from_iter(diagnostic.values().copied());
+                plot.line(Line::new(name, PlotPoints::from_ys_f64(&values)).color(color));
+            }
+        },
+    );
+    egui::Grid::new((id, "legend")).min_col_width(150.0).show(ui, |ui| {
+        for (name, diagnostic, color) in lines() {
+            ui.colored_label(color, name);
+            ui.monospace(format!("{:.decimals$}", diagnostic.average().unwrap_or(0.0)));
+            ui.end_row();
+        }
+    });
+}

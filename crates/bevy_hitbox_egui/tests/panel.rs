@@ -1,0 +1,287 @@
+//! The real panel, operated through `egui_kittest` over a real `App`.
+
+use bevy::{ecs::entity_disabling::Disabled, prelude::*, time::TimePlugin};
+use bevy_hitbox::{prelude::*, tree::Upkeep};
+use bevy_hitbox_egui::{
+    CollisionPanel, CollisionPanelPlugin, PanelView, egui, show_collision_panel,
+};
+use egui_kittest::{Harness, kittest::Queryable};
+
+type Panel = Harness<'static, App>;
+
+/// Each frame of the harness is one frame of the app, with the panel shown before the step.
+fn panel_over(collisions: CollisionPlugin) -> Panel {
+    let mut app = App::new();
+    app.add_plugins((TimePlugin, CollisionPanelPlugin::default(), collisions));
+    app.finish();
+    let frame = |ui: &mut egui::Ui, app: &mut App| {
+        show_collision_panel(ui, app.world_mut());
+        app.update();
+    };
+    Harness::builder().with_size([420.0, 900.0]).build_ui_state(frame, app)
+}
+
+fn panel() -> Panel {
+    panel_over(default())
+}
+
+fn world(panel: &mut Panel) -> &mut World {
+    panel.state_mut().world_mut()
+}
+
+fn state(panel: &mut Panel) -> Mut<'_, CollisionPanel> {
+    world(panel).resource_mut()
+}
+
+fn spawn(panel: &mut Panel, name: &str, x: f32, bundle: impl Bundle) -> Entity {
+    let square = (
+        Name::new(name.to_owned()),
+        Hitbox::rectangle(10.0, 10.0),
+        Transform::from_xyz(x, 0.0, 0.0),
+    );
+    world(panel).spawn(square).insert(bundle).id()
+}
+
+fn click(panel: &mut Panel, label: &str) {
+    panel.run_steps(2);
+    panel.get_all_by_label_contains(label).next().unwrap().click();
+    panel.run_steps(3);
+}
+
+fn type_into(panel: &mut Panel, field: &str, text: &str) {
+    panel.run_steps(2);
+    panel.get_by_role_and_label(egui::accesskit::Role::TextInput, field).focus();
+    panel.step();
+    panel.get_by_role_and_label(egui::accesskit::Role::TextInput, field).type_text(text);
+    panel.run_steps(2);
+}
+
+fn shows(panel: &Panel, text: &str) -> bool {
+    panel.query_all_by_label_contains(text).next().is_some()
+}
+
+#[test]
+fn a_node_expands_lazily_and_a_leaf_selects_its_entity() {
+    let mut panel = panel();
+    let boxes: Vec<_> =
+        (0..16).map(|i| spawn(&mut panel, &format!("Box {i:02}"), i as f32 * 20.0, ())).collect();
+    click(&mut panel, "Dynamic tree: 16 hitboxes");
+    assert!(shows(&panel, "Node 1: 8 hitboxes") && !shows(&panel, "Box 03"));
+    click(&mut panel, "Node 0: 8 hitboxes");
+    assert!(shows(&panel, "10 × 10 at (60, 0)") && !shows(&panel, "Box 12"));
+    click(&mut panel, "Box 03");
+    assert_eq!(state(&mut panel).selected, Some(boxes[3]));
+}
+
+#[test]
+fn a_rebuild_shows_its_effect() {
+    for button in ["Partial rebuild", "Full rebuild"] {
+        let mut panel = panel();
+        world(&mut panel).resource_mut::<HitboxTrees>().upkeep = Upkeep::OFF;
+        // Added one at a time, they make a tree that was never built.
+        for i in 0..40 {
+            spawn(&mut panel, "Box", (i * 17 % 40) as f32 * 20.0, ());
+            panel.step();
+        }
+        panel.run_steps(4);
+        assert!(shows(&panel, "yes"));
+        click(&mut panel, button);
+        assert!(shows(&panel, "Rebuilt 40 hitboxes in ") && !shows(&panel, "yes"));
+    }
+}
+
+#[test]
+fn an_entity_is_found_by_name_shown_and_edited() {
+    let mut panel = panel();
+    let hero = spawn(&mut panel, "Hero", 0.0, (Solid::Dynamic, Swept));
+    spawn(&mut panel, "Wall", 10.0, Solid::Static);
+    click(&mut panel, "Entity");
+    type_into(&mut panel, "Hitbox", "her");
+    click(&mut panel, "Hero");
+    for text in
+        ["10 × 10 at (0, 0)", "Dynamic solid, swept", "right", "Wall", "blocks, normal -x, depth 0"]
+    {
+        assert!(shows(&panel, text), "{text}");
+    }
+
+    click(&mut panel, "Meets 31");
+    assert_eq!(world(&mut panel).get::<CollisionLayers>(hero).unwrap().filters, u32::MAX >> 1);
+    panel.get_all_by_role(egui::accesskit::Role::SpinButton).next().unwrap().focus();
+    panel.step();
+    panel.key_press_modifiers(egui::Modifiers::COMMAND, egui::Key::A);
+    panel.event(egui::Event::Text("4".into()));
+    panel.key_press(egui::Key::Enter);
+    panel.run_steps(3);
+    assert!(shows(&panel, "4 × 10 at (0, 0)") && shows(&panel, "Contacts: 0"));
+
+    world(&mut panel).despawn(hero);
+    panel.step();
+    assert!(shows(&panel, "has been despawned"));
+}
+
+#[test]
+fn each_explanation_can_be_read() {
+    type Edit = fn(&mut EntityWorldMut, Entity);
+    fn at(x: f32, y: f32) -> Transform {
+        Transform::from_xyz(x, y, 0.0)
+    }
+    let (dynamic, picky) =
+        (Some(Solid::Dynamic), CollisionLayers::new(1, 0b110).with_blocked_by(0b10));
+    let cases: [(Option<Solid>, Edit, &str); 14] = [
+        (None, |b, _| _ = b.insert(at(13.0, 10.5)), "apart by 3 on x and 0.5 on y."),
+        (None, |b, _| _ = b.insert(at(10.0, 0.0)), "They only touch."),
+        (
+            None,
+            |b, _| _ = b.insert(CollisionLayers::new(8, !0)),
+            "meets layers 1, 2, and the other is on layer 3.",
+        ),
+        (dynamic, |b, a| _ = b.insert(ChildOf(a)), "the same owner, A ("),
+        (Some(Solid::Static), |b, _| _ = b.insert(Solid::Kinematic), "Both are immovable"),
+        (None, |b, _| _ = b.insert(Disabled), "is disabled."),
+        (None, |b, _| _ = b.insert(at(f32::NAN, 0.0)), "is not finite."),
+        (None, |b, _| _ = b.remove::<Hitbox>(), "has no hitbox"),
+        (None, |b, _| _ = b.insert(Solid::Static), "is not solid."),
+        (
+            dynamic,
+            |b, _| _ = b.insert((Solid::Static, OneWay::default())),
+            "met from the wrong side.",
+        ),
+        (
+            dynamic,
+            |b, _| _ = b.insert((Solid::Static, CollisionLayers::new(4, !0))),
+            "the blocked_by of A (",
+        ),
+        (
+            Some(Solid::Static),
+            |b, _| _ = b.insert((Solid::Dynamic, DropThrough)),
+            "drops through one-ways.",
+        ),
+        (dynamic, |b, _| _ = b.insert(Solid::Static), "block each other."),
+        (
+            None,
+            |b, _| _ = b.insert(CollisionLayers::new(!0, !1)),
+            "meets all layers but 0, and the other is on layer 0.",
+        ),
+    ];
+    for (solid, edit, sentence) in cases {
+        let mut panel = panel();
+        let (a, b) = (
+            spawn(&mut panel, "A", 0.0, (picky, OneWay::default())),
+            spawn(&mut panel, "B", 4.0, ()),
+        );
+        solid.into_iter().for_each(|solid| _ = world(&mut panel).entity_mut(a).insert(solid));
+        edit(&mut world(&mut panel).entity_mut(b), a);
+        click(&mut panel, "Explain");
+        for (field, name) in [("First", "A"), ("Second", "B")] {
+            type_into(&mut panel, field, name);
+            click(&mut panel, &format!("{name} ("));
+        }
+        assert!(shows(&panel, sentence), "{sentence}");
+        let had_start = world(&mut panel)
+            .run_system_cached(|collisions: Collisions| collisions.iter().count() == 1)
+            .unwrap();
+        assert_eq!(shows(&panel, "In contact"), had_start, "{sentence}");
+    }
+}
+
+#[test]
+fn the_log_is_bounded_and_can_be_filtered() {
+    let mut panel = panel();
+    click(&mut panel, "Events");
+    (0..40).for_each(|_| _ = spawn(&mut panel, "Bee", 0.0, ()));
+    panel.run_steps(2);
+    assert!(shows(&panel, "500 events"));
+
+    let (fox, _) = (spawn(&mut panel, "Fox", 100.0, ()), spawn(&mut panel, "Hen", 104.0, ()));
+    panel.step();
+    world(&mut panel).despawn(fox);
+    type_into(&mut panel, "Name", "hen");
+    assert!(shows(&panel, "2 events") && shows(&panel, "Started Fox") && !shows(&panel, "Bee"));
+    panel.get_by_label("Started").click();
+    panel.run_steps(2);
+    assert!(shows(&panel, "1 events") && !shows(&panel, "Started Fox"));
+}
+
+#[test]
+fn a_paused_game_advances_by_one_step() {
+    #[derive(Resource, Default)]
+    struct Steps(u32);
+    let mut panel = panel_over(CollisionPlugin::new(FixedPostUpdate));
+    panel
+        .state_mut()
+        .init_resource::<Steps>()
+        .add_systems(FixedPostUpdate, |mut steps: ResMut<Steps>| steps.0 += 1);
+    click(&mut panel, "Pause");
+    world(&mut panel).resource_mut::<Steps>().0 = 0;
+    click(&mut panel, "Step");
+    click(&mut panel, "Step");
+    assert_eq!(world(&mut panel).resource::<Steps>().0, 2);
+}
+
+#[test]
+fn timing_shows_each_stage_and_the_contacts() {
+    let mut panel = panel();
+    (0..5).for_each(|_| _ = spawn(&mut panel, "Box", 0.0, ()));
+    panel.run_steps(200);
+    click(&mut panel, "Timing");
+    assert!(
+        ["ReadTransforms", "BroadPhase", "NarrowPhase", "Resolve", "Report"]
+            .iter()
+            .all(|stage| shows(&panel, stage))
+    );
+    assert!(panel.query_by_label("10").is_some());
+}
+
+#[test]
+fn every_view_copes_with_an_empty_world_no_camera_and_a_despawned_selection() {
+    use PanelView::*;
+
+    let mut panel = panel();
+    let gone = spawn(&mut panel, "Gone", 0.0, ());
+    world(&mut panel).despawn(gone);
+    for (view, text) in [
+        (Trees, "Static tree: empty"),
+        (Timing, "Pairs"),
+        (Entity, "despawned"),
+        (Explain, "despawned"),
+        (Events, "0 events"),
+        (Probe, "Drag"),
+    ] {
+        let mut state = state(&mut panel);
+        (state.view, state.selected, state.other) = (view, Some(gone), Some(gone));
+        let corner = egui::pos2(400.0, 880.0);
+        panel.drag_at(corner);
+        panel.drop_at(corner);
+        panel.run_steps(2);
+        assert!(shows(&panel, text), "{view:?}");
+    }
+}
+
+#[test]
+fn egui_is_added_once_whether_the_game_adds_it_before_after_or_not() {
+    use bevy::{asset::AssetPlugin, image::ImagePlugin, input::InputPlugin, shader::Shader};
+    use bevy_egui::EguiPlugin;
+
+    for position in [Some(0), Some(1), None] {
+        let mut app = App::new();
+        app.add_plugins((
+            MinimalPlugins,
+            InputPlugin,
+            WindowPlugin::default(),
+            AssetPlugin::default(),
+            ImagePlugin::default(),
+        ));
+        app.init_asset::<Shader>();
+        for turn in 0..2 {
+            if position == Some(turn) {
+                app.add_plugins(EguiPlugin::default());
+            }
+            if turn == 0 {
+                app.add_plugins((CollisionPanelPlugin::default(), CollisionPlugin::default()));
+            }
+        }
+        app.finish();
+        app.update();
+        assert_eq!(app.get_added_plugins::<EguiPlugin>().len(), 1);
+    }
+}
