@@ -131,7 +131,7 @@ fn fly(
         BALL,
         direction * speed * time.delta_secs(),
         &HitboxFilter::all(),
-        |entity| {
+        |entity, _| {
             if broken.contains(&entity) {
                 return Response::Ignore;
             }

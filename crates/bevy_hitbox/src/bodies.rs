@@ -1,10 +1,12 @@
 //! The bodies, and the two trees that are kept in step with them.
 
+pub(crate) mod hitboxes;
+
 use std::ops::Index;
 
 use bevy::prelude::*;
 use fixedbitset::FixedBitSet;
-use hitbox_tree::{DynamicTree, Rebuilt, StaticTree, Tree};
+use hitbox_tree::{DynamicTree, Layers, Rebuilt, StaticTree, Tree};
 
 use crate::{
     Solid,
@@ -14,24 +16,32 @@ use crate::{
 
 const IN_STEP: &str = "a tree holds the finite bounds of each of its bodies, once";
 
-/// A slot that no body has.
-const NO_SLOT: Slot = Slot::MAX;
-
 #[derive(Default)]
 pub(crate) struct Bodies {
     pub(crate) static_tree: StaticTree,
     pub(crate) dynamic_tree: DynamicTree,
     list: Vec<Option<Body>>,
     free: Vec<Slot>,
-    /// By entity index. No component holds a slot, so no clone or saved scene can have a stale one.
+    /// Each hitbox's first part, by entity index. No component holds a slot, so no clone or saved
+    /// scene can have a stale one.
     slots: Vec<Slot>,
     /// Bodies that wait to enter their trees together.
     arrivals: Vec<Slot>,
-    /// The slots that were filled, emptied or changed since the last step.
+    /// The slots that were filled, emptied or changed since the last search for pairs.
+    pub(crate) unsearched: FixedBitSet,
+    /// Those that were before the searches of this step.
     pub(crate) changed: FixedBitSet,
+    /// The bodies that this step pushed or left overlapping. They count as changed in the next too,
+    /// so that a body which is not looked at is one for which looking would change nothing.
+    pub(crate) restless: FixedBitSet,
+    /// The bodies that this step leaves out, for being in a pile-up.
+    pub(crate) piled: FixedBitSet,
     pub(crate) dynamic: FixedBitSet,
     pub(crate) kinematic: FixedBitSet,
     pub(crate) swept: FixedBitSet,
+    pub(crate) with_history: FixedBitSet,
+    /// Whether the next step has restored contacts to go through, even if no body is left.
+    pub(crate) is_restored: bool,
     kinematic_count: usize,
 }
 
@@ -46,6 +56,8 @@ impl Bodies {
     pub(crate) fn mark_searched(&mut self) {
         self.static_tree.clear_changes();
         self.dynamic_tree.clear_changes();
+        self.changed.union_with(&self.unsearched);
+        self.unsearched.clear();
     }
 
     pub(crate) fn both(&self) -> [&Tree; 2] {
@@ -62,41 +74,56 @@ impl Bodies {
         self.list.get(slot as usize)?.as_ref()
     }
 
-    #[inline]
-    pub(crate) fn slot(&self, entity: Entity) -> Option<Slot> {
-        let slot = *self.slots.get(entity.index_u32() as usize)?;
-        (self.get(slot)?.entity == entity).then_some(slot)
+    /// One more than the highest slot.
+    pub(crate) fn slot_count(&self) -> usize {
+        self.list.len()
     }
 
-    pub(crate) fn of(&self, entity: Entity) -> Option<&Body> {
-        self.get(self.slot(entity)?)
+    /// The bodies that are not in the static tree.
+    pub(crate) fn mobile(&self) -> impl Iterator<Item = Slot> {
+        (0..self.list.len() as Slot)
+            .filter(|&slot| self.get(slot).is_some_and(|body| !body.is_in_static_tree()))
     }
 
+    /// For changes that its tree need not know of.
     #[inline]
-    fn body_mut(&mut self, slot: Slot) -> &mut Body {
-        self.changed.insert(slot as usize);
+    pub(crate) fn body_mut(&mut self, slot: Slot) -> &mut Body {
         self.list[slot as usize].as_mut().expect("the slot is in use")
     }
 
-    fn tree_mut(&mut self, is_static: bool) -> &mut Tree {
-        if is_static { &mut self.static_tree } else { &mut self.dynamic_tree }
+    fn tree_of(&mut self, slot: Slot) -> &mut Tree {
+        if self[slot].is_in_static_tree() { &mut self.static_tree } else { &mut self.dynamic_tree }
     }
 
     /// Adds a body, which enters its tree at the next [`admit_arrivals`](Self::admit_arrivals).
-    pub(crate) fn add(&mut self, entity: Entity, role: Role, shape: Placed) {
-        let index = entity.index_u32() as usize;
-        self.slots.resize(self.slots.len().max(index + 1), NO_SLOT);
-        // The index may have been that of an entity whose despawning is still to be seen.
-        self.remove(self.slots[index]);
-        let slot = self.free.pop().unwrap_or_else(|| {
-            self.list.push(None);
-            self.list.len() as Slot - 1
-        });
-        self.list[slot as usize] =
-            Some(Body { entity, role, shape, intended: shape.position, previous: None });
-        self.slots[index] = slot;
+    pub(crate) fn add(&mut self, body: Body) -> Slot {
+        let role = body.role;
+        let slot = self.free.pop().unwrap_or(self.list.len() as Slot);
+        match self.list.get_mut(slot as usize) {
+            Some(vacant) => *vacant = Some(body),
+            None => self.list.push(Some(body)),
+        }
+        if self.changed.len() < self.list.len() {
+            let Self {
+                changed,
+                unsearched,
+                restless,
+                piled,
+                dynamic,
+                kinematic,
+                swept,
+                with_history,
+                ..
+            } = self;
+            for set in
+                [changed, unsearched, restless, piled, dynamic, kinematic, swept, with_history]
+            {
+                set.grow(self.list.len().next_power_of_two());
+            }
+        }
         self.arrivals.push(slot);
         self.file_under(slot, Some(&role));
+        slot
     }
 
     pub(crate) fn admit_arrivals(&mut self) {
@@ -106,7 +133,7 @@ impl Bodies {
             .filter_map(|&slot| Some((slot, self.list[slot as usize].as_ref()?)));
         for (tree, is_static) in [(&mut *self.static_tree, true), (&mut *self.dynamic_tree, false)]
         {
-            let own = arrivals.clone().filter(|(_, body)| body.is_static() == is_static);
+            let own = arrivals.clone().filter(|(_, body)| body.is_in_static_tree() == is_static);
             tree.extend(
                 own.map(|(slot, body)| (slot, body.tree_bounds(), body.role.layers.for_tree())),
             )
@@ -115,12 +142,12 @@ impl Bodies {
         self.arrivals.clear();
     }
 
-    /// Removes the body in a slot, if there is one.
     pub(crate) fn remove(&mut self, slot: Slot) {
-        let Some(body) = self.list.get_mut(slot as usize).and_then(Option::take) else { return };
-        self.tree_mut(body.is_static()).remove(slot).expect(IN_STEP);
-        self.slots[body.entity.index_u32() as usize] = NO_SLOT;
+        self.tree_of(slot).remove(slot).expect(IN_STEP);
+        self.list[slot as usize] = None;
         self.free.push(slot);
+        self.restless.remove(slot as usize);
+        self.piled.remove(slot as usize);
         self.file_under(slot, None);
     }
 
@@ -128,69 +155,85 @@ impl Bodies {
         let solid = role.and_then(|role| role.solid);
         self.kinematic_count += usize::from(solid == Some(Solid::Kinematic));
         self.kinematic_count -= usize::from(self.kinematic.contains(slot as usize));
+        let has_history = role.is_some_and(Role::has_history) && self[slot].group() == 0;
         for (set, is_member) in [
-            (&mut self.changed, true),
+            (&mut self.unsearched, true),
             (&mut self.dynamic, solid == Some(Solid::Dynamic)),
             (&mut self.kinematic, solid == Some(Solid::Kinematic)),
             (&mut self.swept, role.is_some_and(|role| role.swept)),
+            (&mut self.with_history, has_history),
         ] {
-            set.grow(self.list.len().next_power_of_two());
             set.set(slot as usize, is_member);
         }
     }
 
-    pub(crate) fn set_role(&mut self, slot: Slot, role: Role) {
+    fn set_role(&mut self, slot: Slot, role: Role) {
         if self[slot].role != role {
             self.file_under(slot, Some(&role));
-            self.reinsert(slot, |body| body.role = role);
+            self.reinsert(slot, |body| {
+                body.role = role;
+                body.previous = body.previous.filter(|_| role.has_history());
+            });
         }
     }
 
-    /// Gives a body the shape that the game wants it to have.
+    /// Gives a body a finite shape, and has its pairs looked for again.
     #[inline]
-    pub(crate) fn set_shape(&mut self, slot: Slot, shape: Placed) {
-        if self[slot].shape != shape {
-            self.displace(slot, shape);
-            self.body_mut(slot).intended = shape.position;
-        }
-    }
-
-    /// Gives a body a finite shape, and remembers where the game wanted it.
-    #[inline]
-    pub(crate) fn displace(&mut self, slot: Slot, shape: Placed) {
-        if self[slot].is_static() {
+    fn reshape(&mut self, slot: Slot, shape: Placed) {
+        if self[slot].is_in_static_tree() {
             return self.reinsert(slot, |body| body.shape = shape);
         }
+        self.unsearched.insert(slot as usize);
         let body = self.body_mut(slot);
         body.shape = shape;
         let bounds = body.tree_bounds();
         self.dynamic_tree.set_bounds(slot, bounds).expect(IN_STEP);
     }
 
-    fn reinsert(&mut self, slot: Slot, change: impl FnOnce(&mut Body)) {
-        self.tree_mut(self[slot].is_static()).remove(slot).expect(IN_STEP);
-        let body = self.body_mut(slot);
-        change(body);
-        let (is_static, bounds, layers) =
-            (body.is_static(), body.tree_bounds(), body.role.layers.for_tree());
-        self.tree_mut(is_static).insert_on(slot, bounds, layers).expect(IN_STEP);
+    /// Has a body's pairs looked for again.
+    pub(crate) fn touch(&mut self, slot: Slot) {
+        self.reshape(slot, self[slot].shape);
     }
 
-    /// Makes a body's move since the last step a jump.
-    pub(crate) fn cut_path(&mut self, slot: Slot) {
-        self.body_mut(slot).previous = None;
-        self.displace(slot, self[slot].shape);
+    fn reinsert(&mut self, slot: Slot, change: impl FnOnce(&mut Body)) {
+        self.unsearched.insert(slot as usize);
+        self.tree_of(slot).remove(slot).expect(IN_STEP);
+        let body = self.body_mut(slot);
+        change(body);
+        let (bounds, layers) = (body.tree_bounds(), body.role.layers.for_tree());
+        self.tree_of(slot).insert_on(slot, bounds, layers).expect(IN_STEP);
+    }
+
+    /// Keeps a body of the dynamic tree out of every pair until the end of the step.
+    pub(crate) fn leave_out(&mut self, slot: Slot) {
+        if !self.piled.put(slot as usize) {
+            self.unsearched.insert(slot as usize);
+            self.dynamic_tree.set_layers(slot, Layers::NONE).expect(IN_STEP);
+        }
     }
 
     /// Makes where each body is now the start of its next path.
     pub(crate) fn end_step(&mut self) {
-        for slot in self.changed.ones() {
-            if let Some(body) = &mut self.list[slot] {
-                body.intended = body.shape.position;
-                body.previous = Some((body.shape.position, body.bounds()));
-            }
+        for slot in self.changed.intersection(&self.with_history) {
+            let body = self.list[slot].as_mut().expect("the slot is in use");
+            body.previous = Some((body.shape.position, body.bounds()));
         }
         self.changed.clear();
+        self.is_restored = false;
+        let mut restless = std::mem::take(&mut self.restless);
+        restless.union_with(&self.piled);
+        for slot in slots(&restless) {
+            let body = self.body_mut(slot);
+            body.intended = body.shape.position;
+            if self.piled.contains(slot as usize) {
+                let layers = self[slot].role.layers.for_tree();
+                self.tree_of(slot).set_layers(slot, layers).expect(IN_STEP);
+            }
+            self.touch(slot);
+        }
+        restless.clear();
+        self.restless = restless;
+        self.piled.clear();
     }
 }
 

@@ -1,14 +1,39 @@
-//! The plain data that a step keeps for each hitbox, and the rules for a pair.
+//! The plain data that a step keeps for each box, and the rules for a pair.
 
 use bevy::prelude::*;
 
 use crate::{
-    Bounds, CollisionLayers, Side, Solid,
-    geometry::{impact::Leg, placed::Placed, rank},
+    Bounds, CollisionLayers, Part, Side, Solid,
+    geometry::{
+        convex::{Convex, Outline},
+        impact::Leg,
+        nearest_of, nearest_side,
+        placed::Placed,
+        rank,
+    },
+    grid::merge::Block,
 };
 
 /// A body's position in [`Bodies`](crate::bodies::Bodies), and its id in its tree.
 pub(crate) type Slot = u32;
+
+/// A slot that no body has.
+pub(crate) const NO_SLOT: Slot = Slot::MAX;
+
+/// Which piece of its entity a body is.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Piece {
+    /// A hitbox, or one part of a compound. The parts form a list, and share a position.
+    Part {
+        index: u32,
+        first: Slot,
+        next: Slot,
+        /// A bit for each side on which another part reaches further.
+        inner: u8,
+    },
+    /// Some cells of a grid.
+    Cells(Block),
+}
 
 /// What a hitbox is, apart from where.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -22,6 +47,18 @@ pub(crate) struct Role {
     pub(crate) swept: bool,
     pub(crate) drops_through: bool,
     pub(crate) carries: bool,
+    pub(crate) pushes_sideways: bool,
+}
+
+impl Role {
+    /// Whether a step needs to know where it was after the last one.
+    pub(crate) fn has_history(&self) -> bool {
+        match self.solid {
+            None => self.swept,
+            Some(Solid::Static) => self.one_way.is_some(),
+            Some(Solid::Kinematic | Solid::Dynamic) => true,
+        }
+    }
 }
 
 /// Why two bodies do not pair.
@@ -31,18 +68,62 @@ pub(crate) enum Refusal {
     Layers,
 }
 
+/// One box. What a plain move writes comes first, in few cache lines.
 #[derive(Clone, Debug)]
+#[repr(C)]
 pub(crate) struct Body {
-    pub(crate) entity: Entity,
-    pub(crate) role: Role,
     pub(crate) shape: Placed,
     /// The position that the game gave it, before this step's push-out.
     pub(crate) intended: Vec3,
-    /// Its position and bounds after the last step, unless it has jumped since.
+    pub(crate) entity: Entity,
+    /// Its exact shape, if that is not its bounds.
+    pub(crate) outline: Option<Box<Outline>>,
+    pub(crate) role: Role,
+    pub(crate) piece: Piece,
+    /// Its position and bounds after the last step, if it has a history and has not jumped since.
     pub(crate) previous: Option<(Vec3, Bounds)>,
 }
 
 impl Body {
+    pub(crate) fn new(entity: Entity, role: Role, piece: Piece, shape: Placed) -> Self {
+        Self { shape, intended: shape.position, entity, outline: None, role, piece, previous: None }
+    }
+
+    /// Its exact shape in these bounds.
+    pub(crate) fn convex(&self, bounds: Bounds, is_flat: bool) -> Convex {
+        Convex::new(self.outline.as_deref(), bounds, is_flat)
+    }
+
+    /// The part of its entity that is at a point of it.
+    #[inline]
+    pub(crate) fn part_at(&self, point: Vec3) -> Part {
+        match self.piece {
+            Piece::Part { index, .. } => Part::of_hitbox(index),
+            Piece::Cells(block) => Part::of_grid(block.cell_at(point, &self.bounds()), block.tag),
+        }
+    }
+
+    /// The bodies of one entity and one group share their contacts. A hitbox is group 0, and a
+    /// grid has one for each tag and kind of tile.
+    #[inline]
+    pub(crate) fn group(&self) -> u32 {
+        let Piece::Cells(block) = self.piece else { return 0 };
+        let kind =
+            1 + u32::from(self.role.solid.is_some()) + u32::from(self.role.one_way.is_some());
+        u32::from(block.tag) << 2 | kind
+    }
+
+    /// Whether it is the only body of its entity.
+    #[inline]
+    pub(crate) fn is_whole(&self) -> bool {
+        matches!(self.piece, Piece::Part { index: 0, next: NO_SLOT, .. })
+    }
+
+    #[inline]
+    pub(crate) fn is_in_static_tree(&self) -> bool {
+        self.is_static() || matches!(self.piece, Piece::Cells(_))
+    }
+
     #[inline]
     pub(crate) fn bounds(&self) -> Bounds {
         self.shape.bounds()
@@ -102,7 +183,9 @@ impl Body {
     pub(crate) fn refusal(&self, other: &Self) -> Option<Refusal> {
         if self.role.owner == other.role.owner {
             Some(Refusal::SameOwner)
-        } else if self.is_immovable() && other.is_immovable() {
+        } else if self.is_immovable() && other.is_immovable()
+            || self.is_in_static_tree() && other.is_in_static_tree()
+        {
             Some(Refusal::BothImmovable)
         } else {
             (!self.role.layers.meets(other.role.layers)).then_some(Refusal::Layers)
@@ -118,8 +201,25 @@ impl Body {
         self.is_dynamic() && self.role.layers.blocked_by & solid.role.layers.memberships == 0
     }
 
+    /// A compound meets a one-way with its feet alone, so that it never hangs on one by an arm.
     pub(crate) fn drops_through(&self, solid: &Self) -> bool {
-        self.role.drops_through && solid.role.one_way.is_some()
+        let is_inner = |side: Side| matches!(self.piece, Piece::Part { inner, .. } if inner >> side as u8 & 1 != 0);
+        solid.role.one_way.is_some_and(|side| self.role.drops_through || is_inner(side.opposite()))
+    }
+
+    /// Whether two dynamic solids part only along x.
+    pub(crate) fn parts_sideways_from(&self, other: &Self) -> bool {
+        self.role.pushes_sideways && other.role.pushes_sideways
+    }
+
+    /// The side of a solid by which this would leave it, with the two in these bounds.
+    #[inline]
+    pub(crate) fn way_out_of(&self, other: &Self, [own, others]: &[Bounds; 2]) -> Side {
+        if self.parts_sideways_from(other) {
+            nearest_of(&[Side::Right, Side::Left], own, others)
+        } else {
+            nearest_side(own, others)
+        }
     }
 
     /// Whether two bodies that pair are solid to each other, from some side at least.
@@ -135,12 +235,7 @@ impl Body {
     pub(crate) fn is_on_blocking_side(&self, shape: &Placed, solid: &Self) -> bool {
         let Some(side) = solid.role.one_way else { return true };
         let (was, solid_was) = (self.previous_bounds(), solid.previous_bounds());
-        let was = Placed {
-            position: was.center(),
-            offset: Vec3::ZERO,
-            half: was.max / 2.0 - was.min / 2.0,
-            ..*shape
-        };
+        let was = Placed { position: Vec3::ZERO, low: was.min, high: was.max, ..*shape };
         // A path shows where a body came in, so a swept one that came round the edge is not lifted.
         shape.is_clear_of(&solid.bounds(), side)
             || was.is_clear_of(&solid_was, side)
@@ -156,13 +251,14 @@ impl Body {
     }
 
     /// The lesser body of a pair is the `entity` of its events: the more mobile, and then by place.
-    pub(crate) fn precedence(&self) -> (u8, bool, [i32; 6]) {
+    #[inline]
+    pub(crate) fn precedence(&self) -> (u8, [i32; 6]) {
         let weight = match self.role.solid {
             Some(Solid::Dynamic) => 0,
-            None => 1,
-            Some(Solid::Kinematic) => 2,
-            Some(Solid::Static) => 3,
+            None if !self.is_in_static_tree() => 2,
+            Some(Solid::Kinematic) => 4,
+            _ => 6,
         };
-        (weight, !self.role.swept, rank(&self.bounds()))
+        (weight + u8::from(!self.role.swept), rank(&self.bounds()))
     }
 }

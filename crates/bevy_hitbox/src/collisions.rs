@@ -1,24 +1,39 @@
 //! Who is in contact now.
 
-use bevy::{ecs::system::SystemParam, prelude::*};
+use bevy::{
+    ecs::{entity::MapEntities, system::SystemParam},
+    prelude::*,
+};
 
-use crate::{Hitbox, step::report::contacts::Contacts};
+use crate::{CollisionState, Hitbox, Part, TileGrid};
 
-/// Two hitboxes in contact, as of the last step.
-#[derive(Clone, Copy, Debug, PartialEq, Reflect)]
+/// Matches what is still there to be met.
+pub(crate) type Alive = Or<(With<Hitbox>, With<TileGrid>)>;
+
+/// Two hitboxes in contact, as of the last step. Where several parts meet, it tells of the deepest.
+#[derive(Clone, Copy, Debug, PartialEq, MapEntities, Reflect)]
+#[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Contact {
     /// The hitbox on this side.
+    #[entities]
     pub entity: Entity,
     /// The owner of `entity`, which may be `entity` itself.
+    #[entities]
     pub owner: Entity,
+    /// The part of `entity`, or its cell if it is a grid.
+    pub part: Part,
     /// The hitbox on the other side.
+    #[entities]
     pub other: Entity,
     /// The owner of `other`, which may be `other` itself.
+    #[entities]
     pub other_owner: Entity,
+    /// The part of `other`, or its cell if it is a grid.
+    pub other_part: Part,
     /// The direction in which `entity` would leave `other`.
     pub normal: Vec3,
-    /// How far `entity` was in `other` along `normal`, before push-out, when either last moved.
+    /// How far `entity` was in `other` along `normal`, before that step's push-out.
     pub depth: f32,
     /// The middle of where they meet. Between rectangles its z is zero.
     pub point: Vec3,
@@ -35,6 +50,8 @@ impl Contact {
             owner: self.other_owner,
             other: self.entity,
             other_owner: self.owner,
+            part: self.other_part,
+            other_part: self.part,
             normal: Vec3::ZERO - self.normal,
             ..*self
         }
@@ -47,19 +64,19 @@ impl Contact {
 /// was despawned or disabled since the last step are left out.
 #[derive(SystemParam)]
 pub struct Collisions<'w, 's> {
-    contacts: Res<'w, Contacts>,
-    alive: Query<'w, 's, (), With<Hitbox>>,
+    state: Res<'w, CollisionState>,
+    alive: Query<'w, 's, (), Alive>,
 }
 
 impl Collisions<'_, '_> {
     /// Every contact, once.
     pub fn iter(&self) -> impl Iterator<Item = Contact> {
-        self.contacts.oldest_first().filter(|contact| self.is_alive(contact))
+        self.state.contacts.oldest_first().filter(|contact| self.is_alive(contact))
     }
 
     /// The contacts of an entity, seen from its side.
     pub fn of(&self, entity: Entity) -> impl Iterator<Item = Contact> {
-        self.contacts.of(entity).filter(|contact| self.is_alive(contact))
+        self.state.contacts.of(entity).filter(|contact| self.is_alive(contact))
     }
 
     /// The oldest contact between two entities, seen from the side of `a`.

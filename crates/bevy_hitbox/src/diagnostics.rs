@@ -1,21 +1,23 @@
 //! The time and the work of each step, as Bevy diagnostics.
 
+use std::time::Duration;
+
 use bevy::{
     diagnostic::{Diagnostic, DiagnosticPath, Diagnostics, RegisterDiagnostic},
+    ecs::{schedule::ScheduleConfigs, system::ScheduleSystem},
     platform::time::Instant,
     prelude::*,
 };
 
 use crate::{
-    CollisionPlugin,
+    CollisionPlugin, CollisionState,
     CollisionSystems::{self, *},
-    step::{Step, report::contacts::Contacts},
+    step::Step,
 };
 
 /// Measures each step. Bevy's `LogDiagnosticsPlugin` can print the results.
 ///
-/// A stage's time runs from the end of the one before, so it includes any of the game's systems
-/// that Bevy runs between the two. That of `Report` includes the game's observers.
+/// The time of `Report` includes the game's observers.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct CollisionDiagnosticsPlugin {}
@@ -38,9 +40,25 @@ impl CollisionDiagnosticsPlugin {
     pub const CONTACTS: DiagnosticPath = DiagnosticPath::const_new("collision/contacts");
 }
 
-/// When the current stage began.
+/// What the latest step took.
 #[derive(Resource, Default)]
-struct Stopwatch(Option<Instant>);
+pub(crate) struct Measures {
+    started: Option<Instant>,
+    stages: [Duration; CollisionDiagnosticsPlugin::STAGES.len()],
+}
+
+/// A system of a stage, whose time is added to that stage's.
+pub(crate) fn timed<Marker>(
+    stage: CollisionSystems,
+    system: impl IntoSystem<(), (), Marker>,
+) -> ScheduleConfigs<ScheduleSystem> {
+    let start = |mut measures: ResMut<Measures>| measures.started = Some(Instant::now());
+    let stop = move |mut measures: ResMut<Measures>| {
+        let elapsed = measures.started.map(|started| started.elapsed());
+        measures.stages[stage as usize] += elapsed.unwrap_or_default();
+    };
+    start.pipe(system).pipe(stop).in_set(stage)
+}
 
 impl Plugin for CollisionDiagnosticsPlugin {
     fn build(&self, app: &mut App) {
@@ -57,36 +75,21 @@ impl Plugin for CollisionDiagnosticsPlugin {
         else {
             return warn!("There is no `CollisionPlugin`, so there are no steps to measure.");
         };
-        // Exclusive like the first stage, so that waiting for other systems to end is not counted.
-        let start = |world: &mut World| world.resource_mut::<Stopwatch>().0 = Some(Instant::now());
-        app.init_resource::<Stopwatch>().add_systems(schedule, start.before(ReadTransforms));
-        for (index, (stage, path)) in Self::STAGES.iter().enumerate() {
-            let lap = move |mut stopwatch: ResMut<Stopwatch>,
-                            step: Res<Step>,
-                            contacts: Res<Contacts>,
-                            mut diagnostics: Diagnostics| {
-                let elapsed = stopwatch
-                    .0
-                    .replace(Instant::now())
-                    .map(|start| start.elapsed())
-                    .unwrap_or_default();
-                diagnostics.add_measurement(path, || elapsed.as_secs_f64() * 1e3);
-                match stage {
-                    BroadPhase => diagnostics
-                        .add_measurement(&Self::CANDIDATES, || step.candidates.len() as f64),
-                    Report => {
-                        diagnostics.add_measurement(&Self::CONTACTS, || contacts.len() as f64)
-                    }
-                    _ => {}
-                }
-            };
-            match Self::STAGES.get(index + 1) {
-                Some(&(next, _)) => app.add_systems(
-                    schedule,
-                    lap.after_ignore_deferred(*stage).before_ignore_deferred(next),
-                ),
-                None => app.add_systems(schedule, lap.after(*stage)),
-            };
-        }
+        app.add_systems(schedule, publish.after(Report));
     }
+}
+
+fn publish(
+    mut measures: ResMut<Measures>,
+    step: Res<Step>,
+    state: Res<CollisionState>,
+    mut diagnostics: Diagnostics,
+) {
+    use CollisionDiagnosticsPlugin as Paths;
+
+    for ((_, path), time) in Paths::STAGES.iter().zip(std::mem::take(&mut measures.stages)) {
+        diagnostics.add_measurement(path, || time.as_secs_f64() * 1e3);
+    }
+    diagnostics.add_measurement(&Paths::CANDIDATES, || step.candidate_count as f64);
+    diagnostics.add_measurement(&Paths::CONTACTS, || state.contacts.len() as f64);
 }

@@ -5,7 +5,7 @@ use bevy::{
     prelude::*,
 };
 
-use crate::Contact;
+use crate::{Contact, Part};
 
 /// Whether a contact has begun or is over.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Reflect)]
@@ -30,10 +30,14 @@ pub struct CollisionEvent {
     pub hitbox: Entity,
     /// The owner of `hitbox`, which may be `hitbox` itself.
     pub owner: Entity,
+    /// The part of `hitbox`, or its cell if it is a grid.
+    pub part: Part,
     /// The hitbox on the other side.
     pub other: Entity,
     /// The owner of `other`, which may be `other` itself.
     pub other_owner: Entity,
+    /// The part of `other`, or its cell if it is a grid.
+    pub other_part: Part,
     /// Whether the contact began or ended.
     pub phase: CollisionPhase,
     /// The direction in which `hitbox` would leave `other`. After a path, the face that it entered.
@@ -51,26 +55,34 @@ pub struct CollisionEvent {
 }
 
 impl CollisionEvent {
-    pub(crate) fn new(
-        contact: &Contact,
-        phase: CollisionPhase,
-        fraction: f32,
-        first_or_last: bool,
-    ) -> Self {
-        let Contact { entity, owner, other, other_owner, normal, depth, point, blocks } = *contact;
+    pub(crate) fn new(contact: &Contact, phase: CollisionPhase, fraction: f32) -> Self {
+        let Contact {
+            entity,
+            owner,
+            part,
+            other,
+            other_owner,
+            other_part,
+            normal,
+            depth,
+            point,
+            blocks,
+        } = *contact;
         Self {
             entity,
             hitbox: entity,
             owner,
+            part,
             other,
             other_owner,
+            other_part,
             phase,
             normal,
             depth,
             point,
             fraction,
             blocks,
-            first_or_last,
+            first_or_last: false,
         }
     }
 
@@ -104,6 +116,8 @@ impl CollisionEvent {
             owner: self.other_owner,
             other: self.hitbox,
             other_owner: self.owner,
+            part: self.other_part,
+            other_part: self.part,
             normal: Vec3::ZERO - self.normal,
             ..*self
         }

@@ -5,12 +5,16 @@ use std::fmt;
 use bevy::{ecs::entity_disabling::DefaultQueryFilters, prelude::*};
 
 use crate::{
-    Hitbox, HitboxTrees,
+    Bounds, Hitbox, HitboxTrees, TileGrid,
+    bodies::Bodies,
     body::{Body, Refusal},
-    geometry::depths,
+    geometry::{depths, ordered},
     step::{
         narrow_phase::in_contact,
-        read_transforms::ancestry::{Above, place},
+        read_transforms::{
+            ancestry::Above,
+            frame::{figures, is_finite},
+        },
     },
 };
 
@@ -20,8 +24,10 @@ use crate::{
 pub enum Explanation {
     /// This entity does not exist.
     Despawned(Entity),
-    /// This entity has no [`Hitbox`], or no [`Transform`].
+    /// This entity has neither a [`Hitbox`] nor a [`TileGrid`], or no [`Transform`].
     NoHitbox(Entity),
+    /// This entity's compound has no parts, as while its image loads, or its grid has no tiles.
+    Empty(Entity),
     /// This entity has a disabling component.
     Disabled(Entity),
     /// This entity's box is not finite.
@@ -30,7 +36,7 @@ pub enum Explanation {
     NotStepped(Entity),
     /// Both belong to this owner.
     SameOwner(Entity),
-    /// Each is a static or a kinematic solid.
+    /// Each is a static or a kinematic solid, or one is a grid and the other is static.
     BothImmovable,
     /// One's filters leave out all the layers that the other is on.
     LayersDisagree {
@@ -43,6 +49,8 @@ pub enum Explanation {
     },
     /// There is a gap: this much on each axis, or zero on an axis with none.
     Apart(Vec3),
+    /// Their upright bounds overlap, and their exact shapes do not.
+    ShapesMiss,
     /// They share a face, an edge or a corner, which is not enough for this pair.
     OnlyTouching,
     /// In contact, and not blocking: this one-way was not met from its blocking side.
@@ -58,7 +66,7 @@ pub enum Explanation {
 }
 
 /// Says why two entities are in contact or are not, by the checks that a step makes, on the boxes
-/// that the last step left.
+/// that the last step left. Of compounds and grids, it speaks of the parts that come nearest to it.
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -74,26 +82,57 @@ pub enum Explanation {
 /// assert_eq!(explain(app.world(), a, b).to_string(), "They are apart by 3 on x.");
 /// ```
 pub fn explain(world: &World, a: Entity, b: Entity) -> Explanation {
-    match (find(world, a), find(world, b)) {
-        (Ok(a), Ok(b)) => explain_pair(a, b),
-        (Err(why), _) | (_, Err(why)) => why,
+    let Some(HitboxTrees { bodies, .. }) = world.get_resource() else {
+        return Explanation::NotStepped(a);
+    };
+    let hulls = match [a, b].map(|entity| find(world, bodies, entity)) {
+        [Ok(a), Ok(b)] => [a, b],
+        [Err(why), _] | [_, Err(why)] => return why,
+    };
+    if hulls == [None; 2] {
+        return if a == b { Explanation::SameOwner(a) } else { Explanation::BothImmovable };
     }
+    // A grid has too many pieces to try all, so the search widens until it finds some.
+    let pieces = |entity: Entity| {
+        let margins = std::iter::successors(Some(f32::MIN_POSITIVE), |margin| {
+            margin.is_finite().then_some(margin * 2.0)
+        });
+        let near = hulls[0].or(hulls[1]).expect("one has a hitbox");
+        let mut found = margins
+            .map(|margin| Vec::from_iter(bodies.pieces(entity, near.grown(Vec3::splat(margin)))));
+        found.find(|pieces| !pieces.is_empty()).ok_or(Explanation::Empty(entity))
+    };
+    let (own, others) = match (pieces(a), pieces(b)) {
+        (Ok(own), Ok(others)) => (own, others),
+        (Err(why), _) | (_, Err(why)) => return why,
+    };
+    let pairs = own.iter().flat_map(|&a| others.iter().map(move |&b| (&bodies[a], &bodies[b])));
+    let answers = pairs.map(|(a, b)| {
+        (explain_pair(a, b), depths(&a.bounds(), &b.bounds()).min(Vec3::ZERO).length())
+    });
+    let nearest = answers
+        .min_by_key(|&(why, gap)| (why != Explanation::Blocking, !why.in_contact(), ordered(gap)));
+    nearest.map_or(Explanation::Empty(a), |(why, _)| why)
 }
 
-fn find(world: &World, entity: Entity) -> Result<&Body, Explanation> {
+/// The bounds of an entity's hitbox, or none if it is only a grid.
+fn find(world: &World, bodies: &Bodies, entity: Entity) -> Result<Option<Bounds>, Explanation> {
     let found = world.get_entity(entity).map_err(|_| Explanation::Despawned(entity))?;
-    let (hitbox, transform) =
-        found.get::<Hitbox>().zip(found.get()).ok_or(Explanation::NoHitbox(entity))?;
+    let has_shape = found.contains::<Hitbox>() || found.contains::<TileGrid>();
+    let transform = found.get().filter(|_| has_shape).ok_or(Explanation::NoHitbox(entity))?;
     let filters = world.get_resource::<DefaultQueryFilters>();
     if filters.is_some_and(|filters| filters.disabling_ids().any(|id| found.contains_id(id))) {
         return Err(Explanation::Disabled(entity));
     }
+    let Some(hitbox) = found.get::<Hitbox>() else { return Ok(None) };
     let above = found.get::<ChildOf>().map(|child_of| Above::read(child_of.parent(), world));
-    if !place(hitbox, transform, above.as_ref()).bounds().is_finite() {
+    if hitbox.parts().len() == 0 {
+        return Err(Explanation::Empty(entity));
+    } else if !figures(hitbox, transform, above.as_ref()).all(|figure| is_finite(&figure)) {
         return Err(Explanation::NotFinite(entity));
     }
-    let trees = world.get_resource::<HitboxTrees>();
-    trees.and_then(|trees| trees.bodies.of(entity)).ok_or(Explanation::NotStepped(entity))
+    let first = bodies.slot(entity).ok_or(Explanation::NotStepped(entity))?;
+    Ok(Some(bodies.hull(first).bounds()))
 }
 
 fn explain_pair(a: &Body, b: &Body) -> Explanation {
@@ -109,6 +148,9 @@ fn explain_pair(a: &Body, b: &Body) -> Explanation {
             };
             let (filters, memberships) = (body.role.layers.filters, other.role.layers.memberships);
             Explanation::LayersDisagree { entity: body.entity, filters, memberships }
+        }
+        None if !in_contact(a, b, blocks) && !blocks && a.bounds().overlaps(&b.bounds()) => {
+            Explanation::ShapesMiss
         }
         None if !in_contact(a, b, blocks) => {
             match Vec3::ZERO - depths(&a.bounds(), &b.bounds()).min(Vec3::ZERO) {
@@ -148,6 +190,8 @@ impl Explanation {
             Self::NoHitbox(entity) => {
                 format!("{} has no hitbox: it needs a Hitbox and a Transform.", name(entity))
             }
+            Self::Empty(entity) => format!("{} has no parts or tiles.", name(entity)),
+            Self::ShapesMiss => "Their upright bounds overlap, but their shapes do not meet.".into(),
             Self::Disabled(entity) => format!("{} is disabled.", name(entity)),
             Self::NotFinite(entity) => format!(
                 "The box of {} is not finite. Check its Hitbox and the Transforms on and above it.",
@@ -156,7 +200,7 @@ impl Explanation {
             Self::NotStepped(entity) => format!("No step has seen {} yet.", name(entity)),
             Self::SameOwner(owner) => format!("They have the same owner, {}.", name(owner)),
             Self::BothImmovable => {
-                "Both are immovable: static and kinematic solids never pair.".into()
+                "Both are immovable: static and kinematic solids never pair, nor do grids and static solids.".into()
             }
             Self::LayersDisagree { entity, filters, memberships } => format!(
                 "Their layers disagree: {} meets {}, and the other is on {}.",

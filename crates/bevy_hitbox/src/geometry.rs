@@ -1,5 +1,6 @@
-//! Exact geometry of upright boxes: plain functions over plain data.
+//! Exact geometry of boxes and shapes: plain functions over plain data.
 
+pub(crate) mod convex;
 pub(crate) mod impact;
 pub(crate) mod placed;
 pub(crate) mod side;
@@ -7,6 +8,13 @@ pub(crate) mod side;
 use bevy::prelude::*;
 
 use crate::{Bounds, Side};
+
+/// The box around three points.
+pub(crate) fn around([a, b, c]: [Vec3; 3]) -> Bounds {
+    // `min` and `max` would hide a NaN, and a sum does not.
+    let nan = a * 0.0 + b * 0.0 + c * 0.0;
+    Bounds { min: a.min(b).min(c) + nan, max: a.max(b).max(c) + nan }
+}
 
 /// The coordinate of a box's face.
 #[inline]
@@ -28,8 +36,13 @@ pub(crate) fn depths(a: &Bounds, b: &Bounds) -> Vec3 {
 
 /// The side of `b` on which `a` is most nearly out of it, or furthest from it.
 pub(crate) fn nearest_side(a: &Bounds, b: &Bounds) -> Side {
-    let sides = Side::usable(a.is_rectangle() || b.is_rectangle()).iter().copied();
-    sides
+    nearest_of(Side::usable(a.is_rectangle() || b.is_rectangle()), a, b)
+}
+
+/// Like [`nearest_side`], among these sides.
+#[inline]
+pub(crate) fn nearest_of(sides: &[Side], a: &Bounds, b: &Bounds) -> Side {
+    (sides.iter().copied())
         .reduce(|best, side| if depth(a, b, side) < depth(a, b, best) { side } else { best })
         .unwrap_or_default()
 }

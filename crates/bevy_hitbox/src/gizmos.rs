@@ -4,14 +4,14 @@ mod view;
 
 use bevy::{
     gizmos::{GizmoMeshSystems, GizmoPlugin},
+    math::Affine3A,
     prelude::*,
 };
 use hitbox_tree::Child;
 
 use crate::{
-    Bounds, HitboxTrees, Solid,
-    body::Body,
-    step::{Step, report::contacts::Contacts},
+    Bounds, CollisionState, Contact, HitboxTrees, Solid, body::Body, geometry::convex::Outline,
+    step::Step,
 };
 pub use view::View;
 
@@ -98,7 +98,28 @@ fn flattened(bounds: Bounds) -> Bounds {
 
 /// The shortest side of a body: the scale of what is drawn on it.
 fn girth(body: &Body) -> f32 {
-    2.0 * body.shape.half.min_element()
+    2.0 * body.shape.half().min_element()
+}
+
+/// Draws a body's exact shape, moved inwards by a share of its girth.
+fn draw_shape(gizmos: &mut Gizmos<HitboxGizmos>, body: &Body, inset: f32, color: Color) {
+    let (center, is_flat, scale) =
+        (body.shape.center(), body.shape.is_rectangle(), 1.0 - 2.0 * inset);
+    match body.outline.as_deref() {
+        None => outline(gizmos, body.bounds().grown(Vec3::splat(-inset * girth(body))), color),
+        Some(Outline::Round { radius }) if is_flat => {
+            _ = gizmos.circle(center, radius * scale, color)
+        }
+        Some(Outline::Round { radius }) => _ = gizmos.sphere(center, radius * scale, color),
+        Some(Outline::Triangle(corners)) => {
+            let middle = corners.iter().sum::<Vec3>() / 3.0;
+            gizmos.lineloop(corners.map(|corner| center + middle.lerp(corner, scale)), color);
+        }
+        Some(Outline::Turned(axes)) => {
+            let [x, y, z] = axes.map(|axis| axis * 2.0 * scale);
+            gizmos.cube(Affine3A::from_mat3_translation(Mat3::from_cols(x, y, z), center), color);
+        }
+    }
 }
 
 fn arrow(gizmos: &mut Gizmos<HitboxGizmos>, from: Vec3, along: Vec3, color: Color) {
@@ -108,7 +129,7 @@ fn arrow(gizmos: &mut Gizmos<HitboxGizmos>, from: Vec3, along: Vec3, color: Colo
 fn draw(
     mut gizmos: Gizmos<HitboxGizmos>,
     trees: Res<HitboxTrees>,
-    contacts: Res<Contacts>,
+    state: Res<CollisionState>,
     step: Res<Step>,
     cameras: Query<(&Camera, &GlobalTransform)>,
 ) {
@@ -126,21 +147,35 @@ fn draw(
                 Some(Solid::Kinematic) => style.kinematic_solid,
                 Some(Solid::Dynamic) => style.dynamic_solid,
             };
-            outline(&mut gizmos, body.bounds(), color);
+            draw_shape(&mut gizmos, body, 0.0, color);
+            // That is what it blocks with.
+            if body.outline.is_some() && body.role.solid.is_some() {
+                outline(&mut gizmos, body.bounds(), color.with_alpha(0.3));
+            }
             if let Some(side) = body.role.one_way.filter(|_| style.one_ways) {
                 arrow(&mut gizmos, body.shape.center(), side.normal() * 2.0 * girth(body), color);
             }
 
             let mut in_contact = false;
-            for contact in contacts.of(body.entity).filter(|contact| contact.entity == body.entity)
-            {
+            let is_own = |contact: &Contact| {
+                contact.entity == body.entity
+                    && contact.part == body.part_at(contact.point)
+                    && (body.group() == 0
+                        || body
+                            .bounds()
+                            .grown(Vec3::splat(0.01 * girth(body)))
+                            .touches(&Bounds::from_corners(contact.point, contact.point)))
+            };
+            for contact in state.contacts.of(body.entity).filter(is_own) {
                 in_contact = true;
-                if let Some(color) = style.normals.filter(|_| !body.is_immovable()) {
+                if let Some(color) =
+                    style.normals.filter(|_| !body.is_immovable() && body.group() == 0)
+                {
                     arrow(&mut gizmos, contact.point, contact.normal * 0.4 * girth(body), color);
                 }
             }
             if let Some(color) = style.contact.filter(|_| in_contact) {
-                outline(&mut gizmos, body.bounds().grown(Vec3::splat(-0.1 * girth(body))), color);
+                draw_shape(&mut gizmos, body, 0.1, color);
             }
             true
         });

@@ -1,6 +1,8 @@
 #![doc = include_str!("../docs/start.md")]
 #![forbid(unsafe_code)]
 
+#[cfg(any(feature = "frames", feature = "sprite"))]
+mod art;
 mod bodies;
 mod body;
 mod collisions;
@@ -11,9 +13,13 @@ mod explain;
 mod geometry;
 #[cfg(feature = "gizmos")]
 pub mod gizmos;
+mod grid;
 pub mod manual;
+mod mistakes;
+mod part;
 mod plugin;
 mod query;
+mod state;
 mod step;
 mod sweep;
 mod trees;
@@ -25,11 +31,21 @@ pub use crate::{
     collisions::Contact,
     diagnostics::CollisionDiagnosticsPlugin,
     explain::{Explanation, explain},
+    grid::{GridCell, GridError},
+    part::Part,
     query::{Hit, MoveHit, Moved},
+    state::CollisionState,
 };
 
 /// What a game needs: `use bevy_hitbox::prelude::*;`.
 pub mod prelude {
+    #[cfg(feature = "sprite")]
+    pub use crate::art::fit::FitToSprite;
+    #[cfg(feature = "frames")]
+    pub use crate::art::{
+        frames::{HitboxFrames, HitboxGroup},
+        sheet::HitboxSheet,
+    };
     #[cfg(feature = "gizmos")]
     pub use crate::gizmos::{HitboxGizmos, HitboxGizmosPlugin};
     pub use crate::{
@@ -39,11 +55,12 @@ pub mod prelude {
             layers::CollisionLayers,
             movement::{CornerNudge, StepUp, Swept, Teleport},
             platform::{DropThrough, MovingPlatform, OneWay},
-            solid::Solid,
+            solid::{PushSideways, Solid},
             touching::Touching,
         },
         event::{CollisionEvent, CollisionPhase, CrushEvent},
         geometry::side::Side,
+        grid::{Tile, TileGrid},
         plugin::{CollisionPlugin, CollisionSystems},
         query::{HitboxFilter, HitboxQuery, Response},
         step::read_transforms::refresh_hitboxes,

@@ -12,11 +12,23 @@ pub mod movement {}
 #[doc = include_str!("../docs/queries.md")]
 pub mod queries {}
 
+#[doc = include_str!("../docs/fitting.md")]
+pub mod fitting {}
+
+#[doc = include_str!("../docs/levels.md")]
+pub mod levels {}
+
 #[doc = include_str!("../docs/panel.md")]
 pub mod panel {}
 
+#[doc = include_str!("../docs/rollback.md")]
+pub mod rollback {}
+
 #[doc = include_str!("../docs/performance.md")]
 pub mod performance {}
+
+#[doc = include_str!("../docs/migrating.md")]
+pub mod migrating {}
 
 #[doc = include_str!("../docs/architecture.md")]
 pub mod architecture {}

@@ -6,6 +6,8 @@ use bevy::{
 };
 
 use crate::{
+    CollisionState,
+    diagnostics::{Measures, timed},
     prelude::*,
     step::{Step, broad_phase, narrow_phase, read_transforms, report, resolve},
 };
@@ -47,6 +49,10 @@ pub enum CollisionSystems {
     Report,
 }
 
+/// The part of `ReadTransforms` before which hitboxes can still be derived from the art.
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct ReadHitboxes;
+
 impl Plugin for CollisionPlugin {
     fn build(&self, app: &mut App) {
         use CollisionSystems::*;
@@ -63,13 +69,14 @@ impl Plugin for CollisionPlugin {
             .register_type::<OneWay>()
             .register_type::<DropThrough>()
             .register_type::<MovingPlatform>()
+            .register_type::<PushSideways>()
+            .register_type::<TileGrid>()
             .add_message::<CollisionEvent>()
             .add_message::<CrushEvent>()
             .init_resource::<HitboxTrees>()
             .init_resource::<Step>()
-            .init_resource::<report::contacts::Contacts>()
-            .init_resource::<report::deliver::Unobserved>()
-            .init_resource::<resolve::Pressed>()
+            .init_resource::<CollisionState>()
+            .init_resource::<Measures>()
             .configure_sets(
                 self.schedule,
                 (ReadTransforms, BroadPhase, NarrowPhase, Resolve, Report)
@@ -79,14 +86,26 @@ impl Plugin for CollisionPlugin {
             .add_systems(
                 self.schedule,
                 (
-                    read_transforms::run.in_set(ReadTransforms),
-                    broad_phase::run.in_set(BroadPhase),
-                    narrow_phase::run.in_set(NarrowPhase),
-                    (resolve::run, resolve::write_back::run).chain().in_set(Resolve),
-                    (report::run, report::touching::run, report::deliver::run)
-                        .chain()
-                        .in_set(Report),
-                ),
+                    timed(ReadTransforms, read_transforms::run).in_set(ReadHitboxes),
+                    timed(BroadPhase, broad_phase::run),
+                    timed(NarrowPhase, narrow_phase::run),
+                    timed(Resolve, resolve::run),
+                    timed(Resolve, resolve::write_back::run),
+                    timed(Report, report::run),
+                    timed(Report, report::touching::run),
+                    timed(Report, report::deliver::run),
+                )
+                    .chain(),
             );
+        #[cfg(feature = "serialize")]
+        app.register_type::<CollisionState>();
+        #[cfg(any(feature = "frames", feature = "sprite"))]
+        crate::art::add(app, self.schedule);
+    }
+
+    /// `AssetPlugin` may have been added after this one.
+    #[cfg(feature = "frames")]
+    fn finish(&self, app: &mut App) {
+        crate::art::sheet::register(app);
     }
 }

@@ -4,13 +4,17 @@ mod cast;
 mod filter;
 mod move_box;
 
-use bevy::{ecs::system::SystemParam, prelude::*};
+use bevy::{
+    ecs::{entity::EntityHashSet, system::SystemParam},
+    prelude::*,
+};
 use hitbox_tree::{Cast, Next, Vector};
 
 use crate::{
-    Bounds, Hitbox, HitboxTrees,
+    Bounds, HitboxTrees, Part,
     body::{Body, Slot},
-    geometry::{ordered, placed::Placed, rank},
+    collisions::Alive,
+    geometry::{convex::Convex, ordered, placed::Placed, rank},
 };
 pub use filter::HitboxFilter;
 pub use move_box::{MoveHit, Moved, Response};
@@ -24,7 +28,7 @@ pub use move_box::{MoveHit, Moved, Response};
 #[derive(SystemParam)]
 pub struct HitboxQuery<'w, 's> {
     trees: Res<'w, HitboxTrees>,
-    alive: Query<'w, 's, (), With<Hitbox>>,
+    alive: Query<'w, 's, (), Alive>,
 }
 
 /// A hitbox that a ray, a cast or a search for the nearest found.
@@ -35,6 +39,8 @@ pub struct Hit<V = Vec3> {
     pub entity: Entity,
     /// Its owner, which may be the hitbox itself.
     pub owner: Entity,
+    /// Its part that was reached, or its cell if it is a grid.
+    pub part: Part,
     /// How far the query went to reach it.
     pub distance: f32,
     /// Where it was reached. For a box cast, the middle of where the boxes touch.
@@ -53,6 +59,7 @@ impl<V: Vector> Hit<V> {
         Self {
             entity: body.entity,
             owner: body.role.owner,
+            part: body.part_at(point),
             distance,
             point: V::from_3d(point),
             normal: normal.map(V::from_3d),
@@ -64,13 +71,18 @@ impl HitboxQuery<'_, '_> {
     /// The hitboxes that contain a point, if only on their surface.
     pub fn at_point<V: Vector>(&self, point: V, filter: &HitboxFilter) -> Vec<Entity> {
         let point = Bounds::from_corners(point, point);
-        in_order(self.touching(point, filter).filter(|body| body.bounds().touches(&point)))
+        in_order(self.touching(point, filter).filter(|body| {
+            body.bounds().touches(&point) && depth_in(body, point).is_none_or(|depth| depth >= 0.0)
+        }))
     }
 
     /// The hitboxes that overlap a box of this full size. Sharing a face is not overlap.
     pub fn in_box<V: Vector>(&self, center: V, size: V, filter: &HitboxFilter) -> Vec<Entity> {
         let bounds = Bounds::from_center_size(center, size);
-        in_order(self.touching(bounds, filter).filter(|body| body.bounds().overlaps(&bounds)))
+        in_order(self.touching(bounds, filter).filter(|body| {
+            body.bounds().overlaps(&bounds)
+                && depth_in(body, bounds).is_none_or(|depth| depth > 0.0)
+        }))
     }
 
     /// Whether a dynamic solid of this full size would be left in peace here: it is in no solid,
@@ -92,7 +104,14 @@ impl HitboxQuery<'_, '_> {
     ) -> Option<Hit<V>> {
         self.first(Cast::around(point).within(max_distance), filter, |body| {
             let (from, bounds) = (point.to_3d(), body.bounds());
-            let on = V::from_3d(from.clamp(bounds.min, bounds.max)).to_3d();
+            let on = match body.outline {
+                None => from.clamp(bounds.min, bounds.max),
+                Some(_) => body
+                    .convex(bounds, V::IS_2D || bounds.is_rectangle())
+                    .nearest(from.as_dvec3())
+                    .as_vec3(),
+            };
+            let on = V::from_3d(on).to_3d();
             let away = from.as_dvec3() - on.as_dvec3();
             let hit = Hit::new(
                 body,
@@ -165,11 +184,21 @@ fn ranked<V>(hit: Hit<V>, tie: f32, body: &Body) -> Ranked<V> {
 }
 
 fn placed<V: Vector>(center: V, size: V) -> Placed {
-    Placed::new(center.to_3d(), size.to_3d(), V::IS_2D)
+    Placed::new(center.to_3d(), Bounds::from_center_size(Vec3::ZERO, size.to_3d()), V::IS_2D)
 }
 
+/// How deep a box is in a body's exact shape, unless that is the body's bounds.
+fn depth_in(body: &Body, bounds: Bounds) -> Option<f64> {
+    body.outline.as_ref()?;
+    let is_flat = bounds.is_rectangle() || body.shape.is_rectangle();
+    Some(Convex::new(None, bounds, is_flat).parting(&body.convex(body.bounds(), is_flat)).depth)
+}
+
+/// Each entity once.
 fn in_order<'a>(bodies: impl Iterator<Item = &'a Body>) -> Vec<Entity> {
     let mut bodies = Vec::from_iter(bodies);
     bodies.sort_unstable_by_key(|body| rank(&body.bounds()));
+    let mut listed = EntityHashSet::default();
+    bodies.retain(|body| body.is_whole() || listed.insert(body.entity));
     bodies.into_iter().map(|body| body.entity).collect()
 }

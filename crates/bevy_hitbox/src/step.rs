@@ -2,28 +2,30 @@
 
 pub(crate) mod broad_phase;
 pub(crate) mod narrow_phase;
+mod pile_up;
 pub(crate) mod read_transforms;
 pub(crate) mod report;
 pub(crate) mod resolve;
 
-use bevy::{platform::collections::HashMap, prelude::*};
-use fixedbitset::FixedBitSet;
+use bevy::prelude::*;
 
 use crate::{CrushEvent, body::Slot, sweep::Route};
 use narrow_phase::Meeting;
 use report::{contacts::Delivery, crossings::Crossing};
 
-/// What the stages of a step hand on. No step reads what an earlier one left.
+/// What the stages of a step hand on. Nothing here has to be rolled back.
 #[derive(Resource, Default)]
 pub(crate) struct Step {
     /// From the broad phase: pairs whose boxes touch.
-    pub(crate) candidates: Vec<[Slot; 2]>,
-    /// From the narrow phase: pairs in contact.
+    candidates: Vec<[Slot; 2]>,
+    /// How many there were before anything was pushed.
+    pub(crate) candidate_count: usize,
+    /// From the narrow phase: bodies in contact. Those that have not changed are kept from step to
+    /// step, and come before `first_fresh`.
     meetings: Vec<Meeting>,
-    /// From resolving: the bodies that it moved.
-    displaced: FixedBitSet,
-    /// From resolving: the paths that bend.
-    routes: HashMap<Slot, Route>,
+    first_fresh: usize,
+    /// From resolving: the paths that bend, by slot.
+    routes: Vec<(Slot, Route)>,
     /// From resolving and reporting: what paths met.
     crossings: Vec<Crossing>,
     /// From reporting: the straight parts of all paths, which are kept until the next step for drawing.
@@ -31,4 +33,7 @@ pub(crate) struct Step {
     crushes: Vec<CrushEvent>,
     /// From reporting: the events, in order.
     deliveries: Vec<Delivery>,
+    /// From reporting: whether anything has changed in this step.
+    is_eventful: bool,
+    has_warned_of_pile_up: bool,
 }

@@ -24,7 +24,7 @@ use crate::{
 pub(crate) const MOST_TURNS: usize = 256;
 
 /// The corners of a path, from its start, each with its time in the step. The end is left out.
-pub(crate) type Route = SmallVec<[(f64, Exact); 3]>;
+pub(crate) type Route = SmallVec<[(f64, Exact); 4]>;
 
 /// A body that the current leg meets.
 #[derive(Clone, Copy, Debug)]
@@ -33,6 +33,9 @@ pub(crate) struct Struck {
     /// Where the body is at the end of the step.
     pub(crate) bounds: Bounds,
     pub(crate) impact: Impact,
+    /// The coordinate of the position at which the box that struck is flush with `bounds`. The
+    /// other parts of a compound follow the hit by it.
+    flush: f32,
 }
 
 impl Struck {
@@ -67,7 +70,7 @@ impl Sweep {
         }
     }
 
-    fn leg(&self) -> Leg {
+    pub(crate) fn leg(&self) -> Leg {
         Leg::new(self.from, self.goal.bounds())
     }
 
@@ -78,12 +81,11 @@ impl Sweep {
 
     /// The box at the moment of a hit, flush with a body that stands still.
     pub(crate) fn at(&self, struck: &Struck, side: Side) -> Placed {
-        self.place(&self.leg().at(struck.impact.time))
-            .with(side.axis(), self.goal.flush(&struck.bounds, side))
+        self.place(&self.leg().at(struck.impact.time)).with(side.axis(), struck.flush)
     }
 
     fn place(&self, exact: &Exact) -> Placed {
-        let position = (exact.center() - self.goal.offset.as_dvec3()).as_vec3();
+        let position = (exact.center() - self.goal.offset().as_dvec3()).as_vec3();
         // An axis with no move left keeps its bits.
         let is_there = exact.min.cmpeq(self.goal.bounds().min.as_dvec3());
         self.goal.at(Vec3::select(is_there, self.goal.position, position))
@@ -110,7 +112,10 @@ impl Sweep {
         let impact = impact(&self.goal, &self.leg(), &rest, self.sliding)?;
         let is_met =
             impact.order < 1.0 && body.role.one_way.is_none_or(|side| impact.side == Some(side));
-        is_met.then(|| Struck { slot, bounds: body.bounds(), impact })
+        is_met.then(|| {
+            let flush = impact.side.map_or(0.0, |side| self.goal.flush(&body.bounds(), side));
+            Struck { slot, bounds: body.bounds(), impact, flush }
+        })
     }
 
     /// Starts a new leg at a hit.
@@ -135,7 +140,7 @@ impl Sweep {
 
     /// Goes on from a hit with the part of the move that runs along the face.
     pub(crate) fn slide(&mut self, struck: &Struck, side: Side, stands_still: bool) {
-        let flush = self.goal.flush(&struck.bounds, side);
+        let flush = struck.flush;
         self.advance(struck);
         if stands_still {
             self.route.pop();
@@ -146,7 +151,7 @@ impl Sweep {
 
     /// Goes on from a hit with the rest of the move mirrored in the face.
     pub(crate) fn bounce(&mut self, struck: &Struck, side: Side) {
-        let (axis, flush) = (side.axis(), self.goal.flush(&struck.bounds, side));
+        let (axis, flush) = (side.axis(), struck.flush);
         self.advance(struck);
         self.shift(axis, flush);
         self.goal.position[axis] = side.furthest(flush, flush + (flush - self.goal.position[axis]));

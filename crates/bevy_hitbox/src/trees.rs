@@ -3,18 +3,27 @@
 use bevy::prelude::*;
 use hitbox_tree::{DynamicTree, Padding, Rebuilt, StaticTree, Tree, Upkeep};
 
-use crate::{Bounds, bodies::Bodies, body::Body};
+use crate::{Bounds, bodies::Bodies};
 
-/// The static tree, which holds the static solids, and the dynamic tree, which holds all other
+/// The static tree, which holds the static solids and the grids, and the dynamic tree, which holds all other
 /// hitboxes.
 ///
 /// The plugin keeps both in shape. This resource is for tuning and for tools; games ask
 /// [`HitboxQuery`](crate::HitboxQuery).
-#[derive(Resource, Default)]
+#[derive(Resource)]
 pub struct HitboxTrees {
     /// How eagerly each step rebuilds worn branches. It affects speed only.
     pub upkeep: Upkeep,
+    /// The most pairs of touching boxes that a step takes on, 1,000,000 by default. Past that, it
+    /// warns once and leaves out the hitboxes that are piled up, until the pile clears.
+    pub pair_limit: usize,
     pub(crate) bodies: Bodies,
+}
+
+impl Default for HitboxTrees {
+    fn default() -> Self {
+        Self { upkeep: default(), pair_limit: 1_000_000, bodies: default() }
+    }
 }
 
 impl HitboxTrees {
@@ -28,14 +37,14 @@ impl HitboxTrees {
         &self.bodies.dynamic_tree
     }
 
-    /// The entity that has this id in one of the trees.
+    /// The entity that has this id in one of the trees. A compound or a grid has several ids.
     pub fn entity(&self, id: u32) -> Option<Entity> {
         self.bodies.get(id).map(|body| body.entity)
     }
 
-    /// A hitbox's box in the world, as of the last step or [refresh](crate::refresh_hitboxes).
+    /// The upright box around a hitbox, as of the last step or [refresh](crate::refresh_hitboxes).
     pub fn bounds(&self, entity: Entity) -> Option<Bounds> {
-        self.bodies.of(entity).map(Body::bounds)
+        self.bodies.slot(entity).map(|first| self.bodies.hull(first).bounds())
     }
 
     /// A hitbox's owner, as of the last step or [refresh](crate::refresh_hitboxes).

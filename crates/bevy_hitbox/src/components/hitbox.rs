@@ -1,75 +1,213 @@
-use bevy::prelude::*;
+mod shrink;
 
-/// An upright box around an entity. Alone it only reports overlaps; add [`Solid`](crate::Solid) to
-/// make it block.
+use std::{slice, sync::Arc};
+
+use bevy::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use crate::{Bounds, geometry::around};
+
+/// The shape of an entity. Alone it only reports overlaps; add [`Solid`](crate::Solid) to make it
+/// block. Events and queries go by the exact shape, and blocking by each part's upright bounds.
 ///
 /// It follows the entity's [`Transform`] and those of its ancestors. Scale applies to the size and
-/// the offset. Rotation turns the offset, and the box stays upright.
-#[derive(Component, Clone, Debug, PartialEq, Reflect)]
+/// the offset. Rotation turns the offset, and a box stays upright unless it is
+/// [`rotating`](Self::rotating).
+#[derive(Component, Clone, Debug, PartialEq, Reflect, Serialize, Deserialize)]
 #[reflect(Component, Clone, Debug, PartialEq)]
-#[cfg_attr(
-    feature = "serialize",
-    derive(serde::Serialize, serde::Deserialize),
-    reflect(Serialize, Deserialize)
-)]
+#[type_path = "bevy_hitbox"]
 #[require(Transform)]
 pub struct Hitbox {
-    form: Form,
+    pub(crate) form: Form,
     offset: Vec3,
+    pub(crate) rotates: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Reflect)]
-#[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
-enum Form {
+/// The large forms are shared, so that they make no plain box larger.
+#[derive(Clone, Debug, PartialEq, Reflect, Serialize, Deserialize)]
+pub(crate) enum Form {
     Rectangle(Vec2),
     Cuboid(Vec3),
+    Circle(f32),
+    Sphere(f32),
+    Triangle(Corners),
+    Compound(Parts),
+}
+
+#[derive(Clone, Debug, PartialEq, Deref, Reflect, Serialize, Deserialize)]
+#[reflect(opaque, Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(from = "[Vec2; 3]", into = "[Vec2; 3]")]
+pub(crate) struct Corners(Arc<[Vec2; 3]>);
+
+impl From<[Vec2; 3]> for Corners {
+    fn from(corners: [Vec2; 3]) -> Self {
+        Self(Arc::new(corners))
+    }
+}
+
+impl From<Corners> for [Vec2; 3] {
+    fn from(corners: Corners) -> Self {
+        *corners.0
+    }
+}
+
+/// None of them is a compound itself.
+#[derive(Clone, Debug, PartialEq, Reflect, Serialize, Deserialize)]
+#[reflect(opaque, Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(from = "Vec<Hitbox>", into = "Vec<Hitbox>")]
+pub(crate) struct Parts(Arc<Vec<Hitbox>>);
+
+impl From<Vec<Hitbox>> for Parts {
+    fn from(parts: Vec<Hitbox>) -> Self {
+        Self(Arc::new(parts.iter().flat_map(Hitbox::parts).collect()))
+    }
+}
+
+impl From<Parts> for Vec<Hitbox> {
+    fn from(parts: Parts) -> Self {
+        Arc::unwrap_or_clone(parts.0)
+    }
 }
 
 impl Hitbox {
-    /// A 2D box of this full size. It ignores z, so draw order never matters.
+    const fn new(form: Form) -> Self {
+        Self { form, offset: Vec3::ZERO, rotates: false }
+    }
+
+    /// A 2D box of this full size. Like every 2D shape it ignores z, so draw order never matters.
     pub const fn rectangle(width: f32, height: f32) -> Self {
-        Self { form: Form::Rectangle(Vec2::new(width, height)), offset: Vec3::ZERO }
+        Self::new(Form::Rectangle(Vec2::new(width, height)))
     }
 
     /// A 3D box of this full size.
     pub const fn cuboid(x: f32, y: f32, z: f32) -> Self {
-        Self { form: Form::Cuboid(Vec3::new(x, y, z)), offset: Vec3::ZERO }
+        Self::new(Form::Cuboid(Vec3::new(x, y, z)))
     }
 
-    /// Puts the centre of the box this far from the entity's origin.
+    /// A 2D circle. Under an uneven scale it stays round, and takes the largest.
+    pub const fn circle(radius: f32) -> Self {
+        Self::new(Form::Circle(radius))
+    }
+
+    /// A 3D sphere. Under an uneven scale it stays round, and takes the largest.
+    pub const fn sphere(radius: f32) -> Self {
+        Self::new(Form::Sphere(radius))
+    }
+
+    /// A 2D triangle with these corners, in any order. It turns and mirrors with its entity.
+    pub fn triangle(a: Vec2, b: Vec2, c: Vec2) -> Self {
+        Self::new(Form::Triangle([a, b, c].into()))
+    }
+
+    /// Several shapes that act as one body. A contact's [`Part`](crate::Part) says which was hit.
+    ///
+    /// A compound among them adds its parts in its place. If any part is 2D, all count as 2D. With
+    /// no parts, the hitbox meets nothing.
+    ///
+    /// ```
+    /// # use bevy::prelude::*;
+    /// # use bevy_hitbox::prelude::*;
+    /// let body = Hitbox::rectangle(12.0, 16.0);
+    /// let head = Hitbox::circle(5.0).with_offset(vec3(0.0, 12.0, 0.0));
+    /// assert_eq!(Hitbox::compound([body, head]).size(), vec3(12.0, 25.0, 0.0));
+    /// ```
+    pub fn compound(parts: impl IntoIterator<Item = Self>) -> Self {
+        Self::new(Form::Compound(Vec::from_iter(parts).into()))
+    }
+
+    /// Puts the shape this far from the entity's origin.
     #[must_use]
     pub const fn with_offset(mut self, offset: Vec3) -> Self {
         self.offset = offset;
         self
     }
 
-    /// Whether this is a 2D box.
-    pub const fn is_rectangle(&self) -> bool {
-        matches!(self.form, Form::Rectangle(_))
+    /// Makes a box, or each box of a compound, turn with its entity.
+    #[must_use]
+    pub const fn rotating(mut self) -> Self {
+        self.rotates = true;
+        self
     }
 
-    /// The full size, before scale. A rectangle's z is zero.
-    pub const fn size(&self) -> Vec3 {
-        match self.form {
-            Form::Rectangle(size) => size.extend(0.0),
-            Form::Cuboid(size) => size,
+    /// Whether this ignores z.
+    pub fn is_2d(&self) -> bool {
+        match &self.form {
+            Form::Rectangle(_) | Form::Circle(_) | Form::Triangle(_) => true,
+            Form::Cuboid(_) | Form::Sphere(_) => false,
+            Form::Compound(parts) => parts.0.iter().any(Self::is_2d),
         }
     }
 
-    /// Changes the full size. A rectangle ignores z.
+    /// A compound's parts, each with the compound's offset added. Any other hitbox is its only part.
+    pub fn parts(&self) -> impl ExactSizeIterator<Item = Self> {
+        let (parts, offset) = match &self.form {
+            Form::Compound(parts) => (parts.0.as_slice(), self.offset),
+            _ => (slice::from_ref(self), Vec3::ZERO),
+        };
+        parts.iter().map(move |part| Self {
+            form: part.form.clone(),
+            offset: part.offset + offset,
+            rotates: part.rotates || self.rotates,
+        })
+    }
+
+    /// The full size of the upright box around the shape, before scale. In 2D its z is zero.
+    pub fn size(&self) -> Vec3 {
+        match &self.form {
+            Form::Rectangle(size) => size.extend(0.0),
+            Form::Cuboid(size) => *size,
+            Form::Circle(radius) => Vec2::splat(2.0 * radius).extend(0.0),
+            Form::Sphere(radius) => Vec3::splat(2.0 * radius),
+            Form::Triangle(_) | Form::Compound(_) => {
+                let size = self
+                    .parts()
+                    .map(|part| part.extent())
+                    .reduce(|a, b| a.union(&b))
+                    .map_or(Vec3::ZERO, |all| all.size());
+                if self.is_2d() { size.with_z(0.0) } else { size }
+            }
+        }
+    }
+
+    /// The upright box around one part, in the entity's space.
+    fn extent(&self) -> Bounds {
+        match &self.form {
+            Form::Triangle(corners) => {
+                around(corners.map(|corner| self.offset + corner.extend(0.0)))
+            }
+            _ => Bounds::from_center_size(self.offset, self.size()),
+        }
+    }
+
+    /// Changes the full size. A circle or a sphere takes x as its diameter, and a triangle or a
+    /// compound is stretched about its offset.
     pub fn set_size(&mut self, size: Vec3) {
-        self.form = match self.form {
-            Form::Rectangle(_) => Form::Rectangle(size.truncate()),
+        let stretch = (size / self.size()).map(|ratio| if ratio.is_finite() { ratio } else { 1.0 });
+        self.form = match &self.form {
+            Form::Rectangle(_) => Form::Rectangle(size.xy()),
             Form::Cuboid(_) => Form::Cuboid(size),
+            Form::Circle(_) => Form::Circle(size.x / 2.0),
+            Form::Sphere(_) => Form::Sphere(size.x / 2.0),
+            Form::Triangle(corners) => {
+                Form::Triangle(corners.map(|corner| corner * stretch.xy()).into())
+            }
+            Form::Compound(parts) => {
+                let mut parts = Vec::from(parts.clone());
+                for part in &mut parts {
+                    part.set_size(part.size() * stretch);
+                    part.offset *= stretch;
+                }
+                Form::Compound(parts.into())
+            }
         };
     }
 
-    /// Where the centre of the box is, from the entity's origin.
+    /// Where the shape is, from the entity's origin.
     pub const fn offset(&self) -> Vec3 {
         self.offset
     }
 
-    /// Moves the centre of the box.
+    /// Moves the shape.
     pub const fn set_offset(&mut self, offset: Vec3) {
         self.offset = offset;
     }
@@ -81,9 +219,6 @@ impl Hitbox {
 /// hear them.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
 #[reflect(Component, Clone, Debug, Default, PartialEq)]
-#[cfg_attr(
-    feature = "serialize",
-    derive(serde::Serialize, serde::Deserialize),
-    reflect(Serialize, Deserialize)
-)]
+#[type_path = "bevy_hitbox"]
+#[cfg_attr(feature = "serialize", derive(Serialize, Deserialize))]
 pub struct HitboxOwner;

@@ -1,5 +1,6 @@
 use bevy::prelude::*;
 use hitbox_tree::Layers;
+use serde::{Deserialize, Serialize};
 
 /// Which hitboxes meet, and which solids block, as masks of 32 layers. A hitbox without it is on
 /// all layers, meets all and is blocked by all.
@@ -15,13 +16,9 @@ use hitbox_tree::Layers;
 /// let enemy = CollisionLayers::new(ENEMIES, WALLS | PLAYER);
 /// assert!(player.meets(enemy) && !enemy.meets(enemy));
 /// ```
-#[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Hash, Reflect)]
+#[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Hash, Reflect, Serialize, Deserialize)]
 #[reflect(Component, Clone, Debug, Default, PartialEq)]
-#[cfg_attr(
-    feature = "serialize",
-    derive(serde::Serialize, serde::Deserialize),
-    reflect(Serialize, Deserialize)
-)]
+#[type_path = "bevy_hitbox"]
 #[non_exhaustive]
 pub struct CollisionLayers {
     /// The layers that this hitbox is on.

@@ -9,11 +9,8 @@ use crate::Touching;
 /// hitboxes below it.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Hash, Reflect)]
 #[reflect(Component, Clone, Debug, PartialEq)]
-#[cfg_attr(
-    feature = "serialize",
-    derive(serde::Serialize, serde::Deserialize),
-    reflect(Serialize, Deserialize)
-)]
+#[type_path = "bevy_hitbox"]
+#[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[component(on_insert = add_touching)]
 pub enum Solid {
     /// Level geometry. Moving it is correct, only slower.
@@ -30,3 +27,11 @@ fn add_touching(mut world: DeferredWorld, HookContext { entity, .. }: HookContex
         world.commands().entity(entity).try_insert_if_new(Touching::default());
     }
 }
+
+/// Two dynamic solids that both have this marker push each other only along x, so that one fighter
+/// never stands on the other's head.
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
+#[reflect(Component, Clone, Debug, Default, PartialEq)]
+#[type_path = "bevy_hitbox"]
+#[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
+pub struct PushSideways;

@@ -6,32 +6,19 @@ use crate::Side;
 ///
 /// The plugin adds it and keeps it up to date. Where several solids share a side, it names the one
 /// that covers most of it; [`Collisions`](crate::Collisions) has them all.
-#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, MapEntities, Reflect)]
 #[reflect(Component, Clone, Debug, Default, PartialEq)]
-#[cfg_attr(
-    feature = "serialize",
-    derive(serde::Serialize, serde::Deserialize),
-    reflect(Serialize, Deserialize)
-)]
+#[type_path = "bevy_hitbox"]
+#[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 pub struct Touching {
     #[entities]
-    sides: Sides,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
-#[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
-struct Sides([Option<Entity>; 6]);
-
-impl MapEntities for Sides {
-    fn map_entities<M: EntityMapper>(&mut self, mapper: &mut M) {
-        self.0.iter_mut().for_each(|side| side.map_entities(mapper));
-    }
+    sides: [Option<Entity>; 6],
 }
 
 impl Touching {
     /// The solid on this side.
     pub fn get(&self, side: Side) -> Option<Entity> {
-        self.sides.0[side as usize]
+        self.sides[side as usize]
     }
 
     /// Each side that is blocked, with the solid there.
@@ -69,7 +56,8 @@ impl Touching {
         self.get(Side::Forward).is_some()
     }
 
-    pub(crate) fn set(&mut self, side: Side, entity: Entity) {
-        self.sides.0[side as usize] = Some(entity);
+    /// The sides are in the order of [`Side::ALL`].
+    pub(crate) fn new(sides: [Option<Entity>; 6]) -> Self {
+        Self { sides }
     }
 }

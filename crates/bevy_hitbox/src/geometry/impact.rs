@@ -6,7 +6,10 @@
 
 use bevy::{math::DVec3, prelude::*};
 
-use super::placed::Placed;
+use super::{
+    convex::{Outline, Touch, touch},
+    placed::Placed,
+};
 use crate::{Bounds, Side};
 
 /// The share of a coordinate that interpolating in `f64` can be off by, with room to spare.
@@ -92,6 +95,21 @@ pub(crate) struct Impact {
     pub(crate) point: Vec3,
 }
 
+impl Impact {
+    /// The meeting of the shapes within the two boxes, which is this one if both are the boxes.
+    pub(crate) fn refined(
+        &self,
+        outlines: [Option<&Outline>; 2],
+        legs: [&Leg; 2],
+    ) -> Option<Touch> {
+        if outlines == [None; 2] {
+            Some(Touch { time: self.time, normal: self.side.map(Side::normal), point: self.point })
+        } else {
+            touch(outlines, legs)
+        }
+    }
+}
+
 /// Finds the impact of two legs, which may be after time 1.
 ///
 /// `shape` gives the mover's tolerances. A box slides along a flush face. Where it has no thickness,
@@ -117,7 +135,7 @@ pub(crate) fn impact(shape: &Placed, mover: &Leg, target: &Leg, sliding: BVec3) 
             }
         } else if gap + slack >= 0.0 {
             let is_in_seam =
-                gap == 0.0 && closing == 0.0 && shape.half[axis] == 0.0 && !sliding.test(axis);
+                gap == 0.0 && closing == 0.0 && shape.half()[axis] == 0.0 && !sliding.test(axis);
             if !is_in_seam {
                 return None;
             }

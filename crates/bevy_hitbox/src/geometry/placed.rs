@@ -15,36 +15,51 @@ const TOLERANCE: f32 = 2.0 * f32::EPSILON;
 pub(crate) struct Placed {
     /// The entity's world translation. A rectangle's z is zero.
     pub(crate) position: Vec3,
-    pub(crate) offset: Vec3,
-    /// A rectangle's z is `f32::MAX`.
-    pub(crate) half: Vec3,
+    /// The corners, from `position`. A rectangle's z runs from `f32::MIN` to `f32::MAX`.
+    pub(crate) low: Vec3,
+    pub(crate) high: Vec3,
     /// The size of the other numbers that went into `position`, whose rounding it inherits.
     pub(crate) coarseness: Vec3,
 }
 
 impl Placed {
-    pub(crate) fn new(position: Vec3, size: Vec3, is_rectangle: bool) -> Self {
-        let mut placed =
-            Self { position, offset: Vec3::ZERO, half: size.abs() * 0.5, coarseness: Vec3::ZERO };
-        if is_rectangle {
-            (placed.position.z, placed.half.z) = (0.0, f32::MAX);
-        }
-        placed
+    #[inline]
+    pub(crate) fn new(position: Vec3, around: Bounds, is_rectangle: bool) -> Self {
+        let Bounds { min: low, max: high } =
+            if is_rectangle { around.to_rectangle() } else { around };
+        let position = if is_rectangle { position.with_z(0.0) } else { position };
+        Self { position, low, high, coarseness: Vec3::ZERO }
     }
 
     #[inline]
     pub(crate) fn is_rectangle(&self) -> bool {
-        self.half.z == f32::MAX
+        self.high.z == f32::MAX
+    }
+
+    /// From `position` to the centre.
+    #[inline]
+    pub(crate) fn offset(&self) -> Vec3 {
+        self.low * 0.5 + self.high * 0.5
+    }
+
+    #[inline]
+    pub(crate) fn half(&self) -> Vec3 {
+        self.high * 0.5 - self.low * 0.5
     }
 
     #[inline]
     pub(crate) fn center(&self) -> Vec3 {
-        self.position + self.offset
+        self.position + self.offset()
     }
 
     #[inline]
     pub(crate) fn bounds(&self) -> Bounds {
-        Bounds { min: self.center() - self.half, max: self.center() + self.half }
+        Bounds { min: self.position + self.low, max: self.position + self.high }
+    }
+
+    /// The box around two that share a position.
+    pub(crate) fn union(self, other: Self) -> Self {
+        Self { low: self.low.min(other.low), high: self.high.max(other.high), ..self }
     }
 
     #[inline]
@@ -63,9 +78,11 @@ impl Placed {
     /// box's size, so that no tolerance can hide the box.
     #[inline]
     pub(crate) fn slack_near(&self, coordinates: Vec3) -> Vec3 {
-        let half = if self.is_rectangle() { self.half.with_z(0.0) } else { self.half };
-        let size = coordinates.abs() + half + self.offset.abs() + self.coarseness;
-        (size * TOLERANCE).min(half * 0.5)
+        let [low, high, coordinates, coarseness] =
+            [self.low, self.high, coordinates, self.coarseness].map(Vec3A::from);
+        let size = coordinates.abs() + low.abs().max(high.abs()) + coarseness;
+        let slack = Vec3::from((size * TOLERANCE).min(high * 0.25 - low * 0.25));
+        if self.is_rectangle() { slack.with_z(0.0) } else { slack }
     }
 
     /// The tolerance on each axis for this box's own faces.
@@ -94,14 +111,12 @@ impl Placed {
     /// The coordinate of `position` at which this box lies flush on one side of `other`.
     pub(crate) fn flush(&self, other: &Bounds, side: Side) -> f32 {
         let (axis, sign) = (side.axis(), side.sign());
-        let (face, offset, half) =
-            (sign * face(other, side), sign * self.offset[axis], self.half[axis]);
-        let mut position = face + half - offset;
+        let reach = if side.is_positive() { self.low[axis] } else { -self.high[axis] };
+        let face = sign * face(other, side);
+        let mut position = face - reach;
         // Round outwards: (16.0 + 0.3) - 0.3 is below 16 in f32.
-        let mut nudge = (face + half).abs() * f32::EPSILON / 4.0;
-        while position + offset - half < face {
-            position = (position + nudge).max(position.next_up());
-            nudge = (2.0 * nudge).max(f32::MIN_POSITIVE);
+        while position + reach < face {
+            position = position.next_up();
         }
         sign * position + 0.0
     }

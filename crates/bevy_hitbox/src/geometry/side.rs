@@ -1,13 +1,10 @@
 use bevy::prelude::*;
+use serde::{Deserialize, Serialize};
 
 /// One of the six sides of a box, with y up.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Reflect)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Reflect, Serialize, Deserialize)]
 #[reflect(Clone, Debug, Default, PartialEq)]
-#[cfg_attr(
-    feature = "serialize",
-    derive(serde::Serialize, serde::Deserialize),
-    reflect(Serialize, Deserialize)
-)]
+#[type_path = "bevy_hitbox"]
 pub enum Side {
     /// Towards +y.
     #[default]
@@ -38,6 +35,14 @@ impl Side {
     #[must_use]
     pub const fn opposite(self) -> Self {
         Self::ALL[self as usize ^ 1]
+    }
+
+    /// The side that a direction points to most.
+    pub(crate) fn towards(direction: Vec3) -> Self {
+        let along = |side: Self| side.normal().dot(direction);
+        Self::ALL
+            .into_iter()
+            .fold(Self::Above, |best, side| if along(side) > along(best) { side } else { best })
     }
 
     /// The sides that a rectangle, or else a cuboid, can be left through.

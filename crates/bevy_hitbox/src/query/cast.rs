@@ -1,11 +1,10 @@
 //! Rays and box casts. A ray is a cast of a box with no size.
 
-use bevy::{math::DVec3, prelude::*};
+use bevy::{math::DVec3, platform::collections::HashSet, prelude::*};
 use hitbox_tree::{Cast, Vector};
 
 use super::{Hit, HitboxFilter, HitboxQuery, placed, ranked};
 use crate::{
-    Side,
     body::Body,
     geometry::{
         impact::{Exact, Leg, impact},
@@ -27,7 +26,7 @@ impl HitboxQuery<'_, '_> {
         self.cast_box(origin, V::from_3d(Vec3::ZERO), direction, max_distance, filter)
     }
 
-    /// Every hitbox on a ray, nearest first.
+    /// Every hitbox on a ray, nearest first. A grid is listed once for each tag and kind of tile.
     pub fn ray_all<V: Vector>(
         &self,
         origin: V,
@@ -37,11 +36,13 @@ impl HitboxQuery<'_, '_> {
     ) -> Vec<Hit<V>> {
         let (ray, mut hits) = (Probe::ray(origin, direction.into(), max_distance), Vec::new());
         self.search(ray.cast, filter, |body| {
-            hits.extend(ray.test(body).map(|(hit, tie)| ranked(hit, tie, body)));
+            hits.extend(ray.test(body).map(|(hit, tie)| (ranked(hit, tie, body), body)));
             Some(f32::INFINITY)
         });
-        hits.sort_unstable_by_key(|(order, _)| *order);
-        hits.into_iter().map(|(_, hit)| hit).collect()
+        hits.sort_unstable_by_key(|((order, _), _)| *order);
+        let mut listed = HashSet::new();
+        hits.retain(|(_, body)| body.is_whole() || listed.insert((body.entity, body.group())));
+        hits.into_iter().map(|((_, hit), _)| hit).collect()
     }
 
     /// Whether any hitbox is on a ray. It stops at the first that it finds, as line of sight can.
@@ -102,14 +103,10 @@ impl Probe {
 
     /// The hit on a body. Of two at one distance, the one that is met more squarely is better.
     fn test<V: Vector>(&self, body: &Body) -> Option<(Hit<V>, f32)> {
-        let impact =
-            impact(&self.shape, &self.leg, &Leg::new(body.bounds(), body.bounds()), BVec3::FALSE)?;
-        let hit = Hit::new(
-            body,
-            (impact.time * self.unit) as f32,
-            impact.point,
-            impact.side.map(Side::normal),
-        );
+        let still = Leg::new(body.bounds(), body.bounds());
+        let impact = impact(&self.shape, &self.leg, &still, BVec3::FALSE)?;
+        let touch = impact.refined([None, body.outline.as_deref()], [&self.leg, &still])?;
+        let hit = Hit::new(body, (touch.time * self.unit) as f32, touch.point, touch.normal);
         (hit.distance <= self.max_distance).then_some((hit, -impact.breadth as f32))
     }
 }

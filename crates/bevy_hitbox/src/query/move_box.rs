@@ -1,12 +1,14 @@
 //! A whole move at once, for games with a controller of their own.
 
-use bevy::{ecs::entity::EntityHashSet, prelude::*};
+use bevy::{platform::collections::HashSet, prelude::*};
 use hitbox_tree::Vector;
 
 use super::{HitboxFilter, HitboxQuery, placed};
 use crate::{
+    Part,
+    body::Body,
     geometry::impact::Leg,
-    step::resolve::push_out::{Search, blocker},
+    step::resolve::push_out::{Blocker, Search},
     sweep::{MOST_TURNS, Struck, Sweep},
 };
 
@@ -44,6 +46,8 @@ pub struct MoveHit<V = Vec3> {
     pub entity: Entity,
     /// Its owner, which may be the hitbox itself.
     pub owner: Entity,
+    /// Its part that was hit, or its cell if it is a grid.
+    pub part: Part,
     /// What the box did there.
     pub response: Response,
     /// How far through the whole move it happened, from 0 to 1.
@@ -58,10 +62,12 @@ pub struct MoveHit<V = Vec3> {
 
 impl HitboxQuery<'_, '_> {
     /// Works out where a box of this full size would end if it moved by `movement`. It changes
-    /// nothing. `respond` is asked about each hitbox as the box reaches it.
+    /// nothing. `respond` is asked about each hitbox, and the part that is hit, as the box reaches it.
     ///
     /// The box can leave what it starts in, and that is not listed. It meets a
-    /// [`OneWay`](crate::OneWay) only on the blocking side. After 256 turns it stops where it is.
+    /// [`OneWay`](crate::OneWay) only on the blocking side. It meets other shapes at their upright
+    /// bounds: solid ones always, and the rest if it would touch the shape itself. After 256 turns
+    /// it stops where it is.
     ///
     /// ```
     /// # use bevy::prelude::*;
@@ -73,7 +79,7 @@ impl HitboxQuery<'_, '_> {
     ///     for (mut transform, mut ball) in &mut balls {
     ///         let (center, size) = (transform.translation.xy(), Vec2::splat(8.0));
     ///         let walls = HitboxFilter::solids();
-    ///         let moved = hitboxes.move_box(center, size, ball.0, &walls, |_| Response::Bounce);
+    ///         let moved = hitboxes.move_box(center, size, ball.0, &walls, |_, _| Response::Bounce);
     ///         transform.translation = moved.center.extend(0.0);
     ///         for hit in moved.hits {
     ///             ball.0 = ball.0.reflect(hit.normal);
@@ -87,11 +93,12 @@ impl HitboxQuery<'_, '_> {
         size: V,
         movement: V,
         filter: &HitboxFilter,
-        mut respond: impl FnMut(Entity) -> Response,
+        mut respond: impl FnMut(Entity, Part) -> Response,
     ) -> Moved<V> {
         let start = placed(center, size);
         let mut sweep = Sweep::new(&start, start.position + movement.to_3d());
-        let (mut hits, mut passed) = (Vec::new(), EntityHashSet::default());
+        let (mut hits, mut passed) = (Vec::new(), HashSet::new());
+        let name = |body: &Body| (body.entity, body.group());
         if !start.bounds().is_finite() || !sweep.goal.bounds().is_finite() {
             return Moved { center, hits };
         }
@@ -102,14 +109,16 @@ impl HitboxQuery<'_, '_> {
             }
             for struck in self.along(&sweep, filter) {
                 let body = &self.trees.bodies[struck.slot];
-                let Some(side) = struck.impact.side.filter(|_| !passed.contains(&body.entity))
+                let Some(side) = struck.impact.side.filter(|_| !passed.contains(&name(body)))
                 else {
                     continue;
                 };
-                let (response, there) = (respond(body.entity), sweep.at(&struck, side));
+                let part = body.part_at(struck.impact.point);
+                let (response, there) = (respond(body.entity, part), sweep.at(&struck, side));
                 hits.extend((response != Response::Ignore).then(|| MoveHit {
                     entity: body.entity,
                     owner: body.role.owner,
+                    part,
                     response,
                     fraction: sweep.fraction(&struck) as f32,
                     center: V::from_3d(there.position),
@@ -118,7 +127,7 @@ impl HitboxQuery<'_, '_> {
                 }));
                 match response {
                     Response::Cross | Response::Ignore => {
-                        passed.insert(body.entity);
+                        passed.insert(name(body));
                         continue;
                     }
                     Response::Stop => {
@@ -133,11 +142,15 @@ impl HitboxQuery<'_, '_> {
             break;
         }
         // A move that ends within rounding of a face has not hit it, but must not end in it.
-        let end = Search::default().polish(sweep.goal, |at| {
+        let end = Search::default().polish(sweep.goal, |position| {
+            let (at, mut least) = (start.at(position), None);
             let solids = self
                 .touching(at.bounds(), filter)
-                .filter(|body| body.role.solid.is_some() && !passed.contains(&body.entity));
-            solids.filter(move |body| !at.is_in(&body.bounds())).map(blocker)
+                .filter(|body| body.role.solid.is_some() && !passed.contains(&name(body)));
+            let slivers = solids
+                .filter(|body| body.bounds().overlaps(&at.bounds()) && !at.is_in(&body.bounds()));
+            slivers.for_each(|body| Blocker::new(at, body).keep_if_less(&mut least));
+            least
         });
         Moved { center: V::from_3d(end.unwrap_or(sweep.goal).position), hits }
     }
@@ -149,7 +162,14 @@ impl HitboxQuery<'_, '_> {
             sweep.search(tree, |slot| {
                 let body = self.admit(slot, filter);
                 found.extend(body.and_then(|body| {
-                    sweep.strike(slot, body, &Leg::new(body.bounds(), body.bounds()))
+                    let still = Leg::new(body.bounds(), body.bounds());
+                    let outline = body.outline.as_deref().filter(|_| body.role.solid.is_none());
+                    sweep.strike(slot, body, &still).filter(|struck| {
+                        struck
+                            .impact
+                            .refined([None, outline], [&sweep.leg(), &still])
+                            .is_some_and(|touch| touch.time < 1.0)
+                    })
                 }));
                 1.0
             });

@@ -3,23 +3,48 @@
 //! Only pairs in which something changed are looked for. The others keep the contact that they
 //! had, and static solids are never tested against each other.
 
+use std::ops::ControlFlow;
+
 use bevy::prelude::*;
 
 use super::Step;
-use crate::{HitboxTrees, bodies::Bodies, body::Slot};
+use crate::{HitboxTrees, bodies::Bodies};
 
 pub(crate) fn run(mut trees: ResMut<HitboxTrees>, mut step: ResMut<Step>) {
-    let HitboxTrees { upkeep, bodies } = &mut *trees;
+    let HitboxTrees { upkeep, pair_limit, bodies } = &mut *trees;
     bodies.rebuild(|tree| tree.maintain(*upkeep));
-    find_pairs(bodies, &mut step.candidates);
+    if step.search(bodies, *pair_limit).is_break() {
+        step.leave_out_piles(bodies, *pair_limit);
+        _ = step.search(bodies, *pair_limit);
+    }
     bodies.mark_searched();
+    step.candidate_count = step.candidates.len();
 }
 
-/// Replaces `pairs` with those in which a body changed since [`Bodies::mark_searched`].
-pub(super) fn find_pairs(bodies: &Bodies, pairs: &mut Vec<[Slot; 2]>) {
-    pairs.clear();
-    let tree = &bodies.dynamic_tree;
-    for search in [tree.pairs(), tree.pairs_with(&bodies.static_tree)] {
-        search.changed().for_each(|a, b| pairs.push([a, b]));
+impl Step {
+    /// Drops the meetings of the bodies that changed since [`Bodies::mark_searched`], and makes
+    /// their pairs the candidates. It breaks off where those and the rest are more than `limit`.
+    pub(super) fn search(&mut self, bodies: &Bodies, limit: usize) -> ControlFlow<()> {
+        if !bodies.unsearched.is_clear() {
+            self.meetings.retain(|meeting| {
+                !meeting.slots.iter().any(|&slot| bodies.unsearched.contains(slot as usize))
+            });
+        }
+        self.first_fresh = self.meetings.len();
+        self.find_candidates(bodies, limit.saturating_sub(self.first_fresh))
+    }
+
+    pub(super) fn find_candidates(&mut self, bodies: &Bodies, limit: usize) -> ControlFlow<()> {
+        let (tree, pairs) = (&bodies.dynamic_tree, &mut self.candidates);
+        let within_limit =
+            |count| if count > limit { ControlFlow::Break(()) } else { ControlFlow::Continue(()) };
+        pairs.clear();
+        for search in [tree.pairs(), tree.pairs_with(&bodies.static_tree)] {
+            search.changed().for_each(|a, b| {
+                pairs.push([a, b]);
+                within_limit(pairs.len())
+            });
+        }
+        within_limit(pairs.len())
     }
 }

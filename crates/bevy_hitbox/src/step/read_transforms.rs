@@ -4,24 +4,41 @@
 //! components, which the [`Roster`] shows; and its ancestors, which [`Ancestry`] watches.
 
 pub(crate) mod ancestry;
+pub(crate) mod frame;
+mod grids;
 mod roster;
 
 use bevy::{
-    ecs::{entity::EntityHashSet, query::QueryData, system::SystemState},
+    ecs::{query::QueryData, system::SystemState},
     prelude::*,
 };
 
 use crate::{
-    bodies::Bodies,
-    body::{Role, Slot},
-    geometry::placed::Placed,
+    CollisionState,
+    bodies::{
+        Bodies,
+        hitboxes::{Figure, Mover},
+        slots,
+    },
+    body::Role,
+    components::hitbox::Form,
+    mistakes::{self, Warnings},
     prelude::*,
 };
-use ancestry::{Ancestry, place};
+use ancestry::Ancestry;
+use frame::{Frame, figures, is_finite};
+use grids::{GridQuery, Grids};
 use roster::Roster;
 
-pub(crate) fn run(world: &mut World, teleports: &mut QueryState<Entity, With<Teleport>>) {
-    refresh_hitboxes(world);
+pub(crate) fn run(
+    world: &mut World,
+    teleports: &mut QueryState<Entity, With<Teleport>>,
+    shapeless: &mut QueryState<Entity, mistakes::Shapeless>,
+) {
+    with_reader(world, |reader, bodies, world| {
+        reader.refresh(bodies, world);
+        reader.warnings.check_shapeless(world, shapeless);
+    });
     // Removed now and not at the end, so that one inserted by an observer is for the next step.
     for entity in teleports.iter(world).collect::<Vec<_>>() {
         if let Ok(mut entity) = world.get_entity_mut(entity) {
@@ -67,6 +84,7 @@ struct Components {
     teleports: Has<Teleport>,
     drops_through: Has<DropThrough>,
     carries: Has<MovingPlatform>,
+    pushes_sideways: Has<PushSideways>,
 }
 
 type Edited = Or<(
@@ -79,23 +97,26 @@ type Edited = Or<(
 
 /// It has change ticks of its own, which a step and a refresh share.
 #[derive(Resource)]
-pub(super) struct Reader {
+pub(crate) struct Reader {
     changes: SystemState<(
         Query<
             'static,
             'static,
-            (Entity, &'static Hitbox, &'static Transform, Has<ChildOf>),
+            (Entity, &'static Hitbox, &'static Transform, Option<&'static ChildOf>),
             Changed<Transform>,
         >,
         Query<'static, 'static, Entity, (With<Hitbox>, Edited)>,
+        GridQuery<'static, 'static>,
+        Option<Res<'static, CollisionState>>,
     )>,
     components: QueryState<Components>,
     roster: Roster,
     pub(super) ancestry: Ancestry,
     /// The entities to read in full.
     pub(super) stale: Vec<Entity>,
-    /// The hitboxes that are left out for not being finite, and have been warned of.
-    not_finite: EntityHashSet,
+    grids: Grids,
+    figures: Vec<Figure>,
+    warnings: Warnings,
 }
 
 impl FromWorld for Reader {
@@ -106,93 +127,122 @@ impl FromWorld for Reader {
             roster: Roster::new(world.register_component::<Hitbox>()),
             ancestry: Ancestry::default(),
             stale: Vec::new(),
-            not_finite: EntityHashSet::default(),
+            grids: default(),
+            figures: Vec::new(),
+            warnings: default(),
         }
     }
 }
 
 impl Reader {
-    fn refresh(&mut self, bodies: &mut Bodies, world: &World) {
+    fn refresh(&mut self, bodies: &mut Bodies, world: &mut World) {
+        if self.read_changes(bodies, world) {
+            // What was restored says where each body was. Reading once more cuts the paths that a
+            // step would have cut.
+            let mut state = world.resource_mut::<CollisionState>();
+            let state = state.bypass_change_detection();
+            state.contacts.reindex();
+            state.history.recall(bodies, |lineage, scale| self.ancestry.recall(lineage, scale));
+            self.stale.extend(slots(&bodies.with_history).map(|slot| bodies[slot].entity));
+            self.read_changes(bodies, world);
+        }
+    }
+
+    /// Returns whether [`CollisionState`] has been restored.
+    fn read_changes(&mut self, bodies: &mut Bodies, world: &World) -> bool {
         self.roster.find_changes(world.archetypes(), &mut self.stale);
         self.ancestry.find_changes(world, bodies, &mut self.stale);
-        let (moved, edited) = self.changes.get(world).expect("queries are always valid");
+        let (moved, edited, grids, state) =
+            self.changes.get(world).expect("queries are always valid");
         edited.iter().for_each(|entity| self.stale.push(entity));
-        // Nearly every change is a plain move, which needs no more than this.
-        moved.iter().for_each(|(entity, hitbox, transform, has_parent)| {
-            if !has_parent
+        // Nearly every change is a move of one shape, which needs no more than this.
+        let mut last_parent = None;
+        moved.iter().for_each(|(entity, hitbox, transform, child_of)| {
+            let parent = child_of.map(ChildOf::parent);
+            if parent.is_some() && last_parent.map(|(last, _)| last) != parent {
+                last_parent = parent.and_then(|parent| Some((parent, self.ancestry.get(parent)?)));
+            }
+            let above = parent.and(last_parent).map(|(_, above)| above);
+            if above.is_some() == parent.is_some()
+                && !matches!(hitbox.form, Form::Compound(_))
                 && let Some(slot) = bodies.slot(entity)
-                && let shape = place(hitbox, transform, None)
-                && shape.bounds().is_finite()
+                && let figure = Frame::new(transform, above, hitbox.is_2d()).place(hitbox)
+                && is_finite(&figure)
             {
-                bodies.set_shape(slot, shape);
+                bodies.set_figure(slot, figure, Mover::Game);
             } else {
                 self.stale.push(entity);
             }
         });
-        self.read_stale(bodies, world, Bodies::set_shape);
+        self.grids.read(&grids, bodies, &mut self.warnings, world);
+        let is_restored = state.is_some_and(|state| state.is_changed());
+        self.read_stale(bodies, world, Mover::Game);
+        is_restored
     }
 
-    /// Reads the stale entities. `reshape` is how a body that stays gets its new shape.
-    pub(super) fn read_stale(&mut self, bodies: &mut Bodies, world: &World, reshape: Reshape) {
+    /// Reads the stale entities in full.
+    pub(super) fn read_stale(&mut self, bodies: &mut Bodies, world: &World, mover: Mover) {
         let mut stale = std::mem::take(&mut self.stale);
         stale.sort_unstable_by_key(|entity| (entity.index_u32(), entity.to_bits()));
         stale.dedup();
         self.components.update_archetypes(world);
         for entity in stale.drain(..) {
-            self.read(entity, bodies, world, reshape);
+            if !self.read(entity, bodies, world, mover)
+                && let Some(slot) = bodies.slot(entity)
+            {
+                bodies.remove_hitbox(slot);
+            }
         }
         self.stale = stale;
         bodies.admit_arrivals();
     }
 
-    fn read(&mut self, entity: Entity, bodies: &mut Bodies, world: &World, reshape: Reshape) {
-        let slot = bodies.slot(entity);
-        let Ok(found) = self.components.get_manual(world, entity) else {
-            self.not_finite.remove(&entity);
-            return slot.into_iter().for_each(|slot| bodies.remove(slot));
-        };
+    /// Returns whether the entity has any body.
+    fn read(&mut self, entity: Entity, bodies: &mut Bodies, world: &World, mover: Mover) -> bool {
+        let Ok(found) = self.components.get_manual(world, entity) else { return false };
         let parent = found.child_of.map(ChildOf::parent);
         let above = parent.map(|parent| self.ancestry.watch(parent, world));
-        let shape = place(found.hitbox, found.transform, above);
-        if !shape.bounds().is_finite() {
-            if self.not_finite.insert(entity) {
-                let name =
-                    world.get::<Name>(entity).map(|name| format!(" ({name})")).unwrap_or_default();
-                warn!(
-                    "The hitbox of {entity}{name} is left out until it is finite: its size or offset, \
-                     its `Transform` or that of an ancestor is NaN, infinite or too large."
-                );
-            }
-            return slot.into_iter().for_each(|slot| bodies.remove(slot));
+        self.figures.clear();
+        self.figures.extend(figures(found.hitbox, found.transform, above));
+        if !self.figures.iter().all(is_finite) {
+            self.warnings.once(world, entity, "has a hitbox that is left out until it is finite: its size or offset, its `Transform` or that of an ancestor is NaN, infinite or too large.");
+            return false;
         }
-        self.not_finite.remove(&entity);
+        if self.figures.is_empty() {
+            return false;
+        }
 
         let solid = found.solid.copied();
         let inherited =
             above.and_then(|above| above.owner).filter(|_| solid.is_none() && !found.owns);
+        let is_immovable = solid.is_some_and(|solid| solid != Solid::Dynamic);
         let role = Role {
             owner: inherited.unwrap_or(entity),
             parent,
             layers: found.layers.copied().unwrap_or_default(),
             solid,
-            one_way: found
-                .one_way
-                .filter(|_| solid.is_some_and(|solid| solid != Solid::Dynamic))
-                .map(|one_way| one_way.0),
-            swept: found.swept,
+            one_way: found.one_way.filter(|_| is_immovable).map(|one_way| one_way.0),
+            swept: found.swept && solid != Some(Solid::Static),
             drops_through: found.drops_through,
             carries: found.carries && solid == Some(Solid::Kinematic),
+            pushes_sideways: found.pushes_sideways && solid == Some(Solid::Dynamic),
         };
-        let Some(slot) = slot else { return bodies.add(entity, role, shape) };
-        if found.teleports
-            || bodies[slot].role.parent != parent
-            || above.is_some_and(|above| above.teleports)
+        if let Some(slot) = bodies.slot(entity)
+            && (found.teleports
+                || bodies[slot].role.parent != parent
+                || above.is_some_and(|above| above.teleports))
         {
             bodies.cut_path(slot);
         }
-        bodies.set_role(slot, role);
-        reshape(bodies, slot, shape);
+        bodies.set_hitbox(entity, role, &self.figures, mover);
+        mistakes::check_role(
+            &mut self.warnings,
+            world,
+            entity,
+            solid,
+            found.one_way.is_some(),
+            found.carries,
+        );
+        true
     }
 }
-
-type Reshape = fn(&mut Bodies, Slot, Placed);

@@ -4,20 +4,23 @@
 mod assist;
 mod crowd;
 mod crush;
-pub(crate) mod obstacles;
+mod interlock;
+mod obstacles;
 mod paths;
 pub(crate) mod push_out;
 mod riders;
+mod vice;
 pub(crate) mod write_back;
 
 use bevy::prelude::*;
 use fixedbitset::FixedBitSet;
 
-use super::{Step, broad_phase, narrow_phase};
+use super::Step;
 use crate::{
+    CollisionState,
     bodies::{Bodies, slots},
     body::Slot,
-    geometry::rank,
+    geometry::{ordered, rank},
     prelude::*,
 };
 use crowd::Crowd;
@@ -42,89 +45,88 @@ pub(crate) struct Scratch {
 pub(crate) fn run(
     mut trees: ResMut<HitboxTrees>,
     mut step: ResMut<Step>,
-    mut pressed: ResMut<Pressed>,
+    mut state: ResMut<CollisionState>,
     helps: Query<(&Touching, Option<&StepUp>, Option<&CornerNudge>)>,
     mut scratch: Local<Scratch>,
 ) {
-    let (bodies, step, scratch) = (&mut trees.bodies, &mut *step, &mut *scratch);
-    step.displaced.clear();
+    let (HitboxTrees { bodies, pair_limit, .. }, step, scratch) =
+        (&mut *trees, &mut *step, &mut *scratch);
+    let pressed = &mut state.bypass_change_detection().pressed;
+    let pressed_before = std::mem::take(pressed);
     step.routes.clear();
     step.trails.clear();
-    let pressed_before = std::mem::take(&mut *pressed);
+    if bodies.dynamic.is_clear() {
+        return;
+    }
     scratch.movers.gather(bodies);
     scratch.riders.clear();
-    choose_active(bodies, step, &pressed_before, scratch);
+    choose_active(bodies, step, scratch);
 
     for &slot in &scratch.order {
-        let body = &bodies[slot];
+        let (body, mut hull) = (&bodies[slot], bodies.hull(slot));
         let (touching, step_up, nudge) =
             helps.get(body.entity).map_or((default(), None, None), |(a, b, c)| (*a, b, c));
-        let mut obstacles = Obstacles::of(bodies, body);
-        let mut presses = Presses::still_on(bodies, body, &pressed_before);
-        let carried = scratch.riders.goal(bodies, body, &touching);
+        let mut obstacles = Obstacles::of(bodies, slot);
+        let mut presses = Presses::still_on(&obstacles, &pressed_before);
+        let carried = (!scratch.movers.is_empty())
+            .then(|| scratch.riders.goal(bodies, slot, &touching))
+            .flatten();
 
-        let mut shape = body.shape;
         if let Some((start, goal)) =
-            paths::choose(body, carried, &scratch.movers, !presses.is_empty())
+            paths::choose(body, &hull, carried, &scratch.movers, !presses.is_empty())
         {
             let assist = assist::Assist::new(&touching, step_up, nudge);
             let traveller = Traveller { bodies, slot, movers: &scratch.movers, assist };
             let journey = traveller.travel(start, goal, &mut presses, &mut scratch.search, step);
-            shape = shape.at(journey.end);
+            hull = hull.at(journey.end);
             if let Some((_, carry)) = carried {
                 scratch.riders.note(slot, carry, journey.end - start, journey.stopped);
             }
         }
-        obstacles.ignored.extend(presses.slots());
-        shape = push_out::push_out(shape, &mut obstacles, &mut presses, &mut scratch.search);
-        step.crushes.extend(presses.finish(bodies, body, &shape, &mut pressed));
-        step.displace(bodies, slot, shape.position);
+        obstacles.ignored.extend(presses.pairs());
+        let end =
+            push_out::push_out(hull, &mut obstacles, &mut presses, &mut scratch.search).position;
+        drop(obstacles);
+        if let Some(crush) = presses.finish(bodies, end, pressed) {
+            step.crushes.push(crush);
+            // Its contacts are judged again, now that it is known which way it is pressed.
+            bodies.for_parts(slot, Bodies::touch);
+        }
+        bodies.displace(slot, end);
     }
+    pressed.sort();
+    step.routes.sort_unstable_by_key(|&(slot, _)| slot);
     step.crushes.sort_by_key(|crush| bodies.of(crush.entity).map(|body| rank(&body.bounds())));
 
     // The pairs to part are those that overlapped at first, and those that overlap now.
-    broad_phase::find_pairs(bodies, &mut step.candidates);
-    let meetings =
-        step.meetings.iter().copied().chain(narrow_phase::find_meetings(bodies, &step.candidates));
-    scratch.crowd.gather(bodies, meetings);
-    scratch.crowd.part(bodies, &pressed, step);
+    _ = step.find_candidates(bodies, *pair_limit);
+    let overlapped =
+        step.meetings[step.first_fresh..].iter().filter(|it| it.overlaps).map(|it| it.slots);
+    scratch.crowd.gather(bodies, overlapped.chain(step.candidates.iter().copied()));
+    scratch.crowd.part(bodies, pressed);
 }
 
 /// Lists the dynamic solids that have changed or that something may push, lowest first, so that a
 /// rider comes after what it stands on.
-fn choose_active(bodies: &Bodies, step: &Step, pressed: &Pressed, scratch: &mut Scratch) {
+fn choose_active(bodies: &Bodies, step: &Step, scratch: &mut Scratch) {
     let Scratch { active, order, movers, .. } = scratch;
-    active.clone_from(&bodies.changed);
     if movers.is_empty() {
-        active.extend(
-            step.meetings
-                .iter()
-                .filter(|meeting| meeting.blocks)
-                .flat_map(|meeting| meeting.slots.map(|slot| slot as usize)),
-        );
-        active.extend(
-            pressed.entities().filter_map(|entity| bodies.slot(entity)).map(|slot| slot as usize),
-        );
+        active.clone_from(&bodies.changed);
+        let blocking = step.meetings[step.first_fresh..].iter().filter(|it| it.contact.blocks);
+        active.extend(blocking.flat_map(|meeting| meeting.slots.map(|slot| slot as usize)));
         active.intersect_with(&bodies.dynamic);
     } else {
         active.clone_from(&bodies.dynamic);
     }
+    active.difference_with(&bodies.piled);
     order.clear();
-    order.extend(slots(active));
+    order.extend(slots(active).map(|slot| bodies.first(slot)));
+    order.sort_unstable();
+    order.dedup();
     if !movers.is_empty() {
-        order.sort_unstable_by(|&a, &b| {
-            bodies[a].previous_bounds().min.y.total_cmp(&bodies[b].previous_bounds().min.y)
-        });
-    }
-}
-
-impl Step {
-    /// Moves a body, unless that would take it out of the range of `f32`.
-    fn displace(&mut self, bodies: &mut Bodies, slot: Slot, position: Vec3) {
-        let shape = bodies[slot].shape.at(position);
-        if shape != bodies[slot].shape && shape.bounds().is_finite() {
-            bodies.displace(slot, shape);
-            self.displaced.grow_and_insert(slot as usize);
-        }
+        let feet = |first| {
+            bodies.parts(first).map(|part| ordered(bodies[part].previous_bounds().min.y)).min()
+        };
+        order.sort_unstable_by_key(|&first| feet(first));
     }
 }

@@ -1,36 +1,13 @@
 //! How the plugin sits in an app.
 
-use std::{
-    fmt::Debug,
-    sync::{Arc, Mutex},
-    time::Duration,
-};
+use std::time::Duration;
 
 use bevy::{
     ecs::schedule::{LogLevel, ScheduleBuildSettings},
-    log::{
-        tracing::{self, Subscriber, field::Field},
-        tracing_subscriber::{Layer, layer::Context, prelude::*, registry},
-    },
     time::{TimePlugin, TimeUpdateStrategy},
 };
 
 use crate::scene::*;
-
-/// What is logged on this thread while `work` runs.
-pub(crate) fn warnings(work: impl FnOnce()) -> Vec<String> {
-    struct Capture(Arc<Mutex<Vec<String>>>);
-    impl<S: Subscriber> Layer<S> for Capture {
-        fn on_event(&self, event: &tracing::Event, _: Context<S>) {
-            event.record(&mut |_: &Field, value: &dyn Debug| {
-                self.0.lock().unwrap().push(format!("{value:?}"))
-            });
-        }
-    }
-    let lines = Arc::default();
-    tracing::subscriber::with_default(registry().with(Capture(Arc::clone(&lines))), work);
-    lines.lock().unwrap().clone()
-}
 
 #[test]
 fn it_runs_in_a_bare_app() {

@@ -1,8 +1,12 @@
 //! The plugin, driven through a real `App`.
 
 mod app;
+#[cfg(all(feature = "frames", feature = "sprite"))]
+mod art;
+mod compounds;
 mod crowds;
 mod events;
+mod logs;
 mod model;
 mod move_box;
 mod outside;

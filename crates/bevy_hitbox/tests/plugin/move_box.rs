@@ -17,7 +17,7 @@ fn each_response_does_what_it_says_and_nothing_changes() {
         each_unswept(|s| {
             let (wall, movement) = (s.wall((11, 0), (2, 100)), s.mirror(vec2(20.0, 10.0)));
             let moved = s.step().ask(|q| {
-                q.move_box(Vec2::ZERO, SIZE, movement, &HitboxFilter::all(), |_| response)
+                q.move_box(Vec2::ZERO, SIZE, movement, &HitboxFilter::all(), |_, _| response)
             });
             assert_eq!((s.mirror(moved.center).into(), moved.hits.len()), (end, hits));
             for hit in moved.hits {
@@ -38,7 +38,7 @@ fn the_response_is_asked_for_in_order_and_only_of_what_is_reached() {
     let [inside, coin, wall, _beyond] = [0, 10, 20, 30].map(|x| s.trigger((x, 0), (2, 2)));
     one_way_facing_away(&mut s);
     let mut asked = Vec::new();
-    let respond = |entity| {
+    let respond = |entity, _| {
         asked.push(entity);
         if entity == coin { Response::Cross } else { Response::Slide }
     };
@@ -63,7 +63,7 @@ fn a_ball_bounces_between_two_walls_many_times_in_one_move() {
     }
     let bounce = |s: &mut Scene, speed: f32| {
         s.step().ask(|q| {
-            q.move_box(Vec2::ZERO, SIZE, Vec2::X * speed, &HitboxFilter::all(), |_| {
+            q.move_box(Vec2::ZERO, SIZE, Vec2::X * speed, &HitboxFilter::all(), |_, _| {
                 Response::Bounce
             })
         })
@@ -82,7 +82,7 @@ fn a_long_diagonal_move_looks_only_at_what_lies_along_it() {
     let count = |_| looked_at.replace(looked_at.get() + 1) >= 0;
     let filter = HitboxFilter::all().matching(&count);
     let moved = s.step().ask(|q| {
-        q.move_box(Vec2::splat(-16.0), SIZE, Vec2::splat(1700.0), &filter, |_| Response::Cross)
+        q.move_box(Vec2::splat(-16.0), SIZE, Vec2::splat(1700.0), &filter, |_, _| Response::Cross)
     });
     assert_eq!((moved.hits.len(), looked_at.get()), (100, 100));
 }

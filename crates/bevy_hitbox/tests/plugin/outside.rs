@@ -1,16 +1,14 @@
 //! Results that others have published or computed. The ignored tests read their data from the
 //! folder that `HITBOX_OUTSIDE_DATA` names.
 
-use std::{env, fs, path::Path};
+use std::fs;
 
 use serde_json::Value;
 
 use crate::scene::*;
 
 fn read(name: &str) -> String {
-    let folder =
-        env::var_os("HITBOX_OUTSIDE_DATA").expect("HITBOX_OUTSIDE_DATA names the data's folder");
-    fs::read_to_string(Path::new(&folder).join(name)).unwrap()
+    fs::read_to_string(outside(name)).unwrap()
 }
 
 fn starts(boxes: impl Iterator<Item = (Vec3, Hitbox)>) -> usize {
@@ -90,9 +88,13 @@ fn outside_moves_of_bump_lua_agree() {
             responses.into_iter().find(|(name, _)| case["response"] == *name).unwrap();
         let (center, size) = (vector(&case["mover"]["center"]), vector(&case["mover"]["size"]));
         let moved = s.step().ask(|q| {
-            q.move_box(center, size, vector(&case["goal"]) - center, &HitboxFilter::all(), |_| {
-                response
-            })
+            q.move_box(
+                center,
+                size,
+                vector(&case["goal"]) - center,
+                &HitboxFilter::all(),
+                |_, _| response,
+            )
         });
 
         let (id, expected) = (&case["id"], case["hits"].as_array().unwrap());

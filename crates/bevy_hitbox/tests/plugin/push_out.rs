@@ -34,7 +34,7 @@ fn a_cuboid_leaves_through_z_and_a_rectangle_never_does() {
         let p =
             s.node((0, 0), (hitbox.clone(), Solid::Dynamic, Transform::from_xyz(1.0, 0.0, 3.5)));
         assert_eq!(s.step().edit(p).get::<Transform>().unwrap().translation, end);
-        assert_eq!(s.touching(p), [if hitbox.is_rectangle() { Left } else { Forward }]);
+        assert_eq!(s.touching(p), [if hitbox.is_2d() { Left } else { Forward }]);
     }
 }
 

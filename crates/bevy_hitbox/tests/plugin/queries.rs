@@ -165,7 +165,7 @@ fn input_that_is_not_finite_finds_nothing() {
             );
             assert!(q.nearest(bad, 9.0, &all()).is_none() && !q.fits(bad, Vec2::ONE, &all()));
             assert_eq!(
-                q.move_box(Vec2::Y, Vec2::ONE, bad, &all(), |_| Response::Slide).center,
+                q.move_box(Vec2::Y, Vec2::ONE, bad, &all(), |_, _| Response::Slide).center,
                 Vec2::Y
             );
         }

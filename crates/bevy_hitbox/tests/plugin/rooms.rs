@@ -58,13 +58,9 @@ impl Room {
     }
 }
 
-fn seeds() -> std::ops::Range<u64> {
-    0..std::env::var("HITBOX_SEEDS").map_or(60, |count| count.parse().unwrap())
-}
-
 #[test]
 fn no_body_ends_in_a_static_solid_or_outside_the_room() {
-    for seed in seeds() {
+    for seed in 0..seeds(60) {
         let mut room = Room::new(seed);
         for i in 0..8 {
             let (at, length) = (room.random(6.0, 18.0), room.random(1.0, 7.0).x);
@@ -112,7 +108,7 @@ fn no_body_ends_in_a_static_solid_or_outside_the_room() {
 
 #[test]
 fn no_body_stops_on_a_flat_seam() {
-    for seed in seeds() {
+    for seed in 0..seeds(60) {
         let mut room = Room::new(seed);
         let body = room.body(vec2(12.0, 0.5));
         room.s.step();

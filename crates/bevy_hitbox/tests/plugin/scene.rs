@@ -1,6 +1,6 @@
 //! A scene that a test writes once and that runs mirrored, in both spawn orders and with cuboids.
 
-use std::mem;
+use std::{env, mem, path::PathBuf};
 
 use bevy::ecs::{
     schedule::SingleThreadedExecutor,
@@ -245,4 +245,15 @@ pub(crate) fn despawn_self(hit: On<CollisionEvent>, mut commands: Commands) {
     if hit.started() {
         commands.entity(hit.entity).despawn();
     }
+}
+
+/// How many seeds a property test tries: `HITBOX_SEEDS`, or else a number that is quick.
+pub(crate) fn seeds(quick: u64) -> u64 {
+    env::var("HITBOX_SEEDS").map_or(quick, |count| count.parse().unwrap())
+}
+
+/// A file of the data that others have made.
+pub(crate) fn outside(name: &str) -> PathBuf {
+    let folder = env::var_os("HITBOX_OUTSIDE_DATA");
+    PathBuf::from(folder.expect("HITBOX_OUTSIDE_DATA names the data's folder")).join(name)
 }

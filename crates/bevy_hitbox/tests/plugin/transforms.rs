@@ -2,7 +2,7 @@ use std::f32::consts::{FRAC_PI_2, PI};
 
 use bevy::ecs::entity_disabling::Disabled;
 
-use crate::{app::warnings, scene::*};
+use crate::{logs::warnings, scene::*};
 
 #[test]
 fn a_child_meets_things_in_the_step_in_which_an_ancestor_moves() {

@@ -80,7 +80,7 @@ fn edit_box(ui: &mut egui::Ui, world: &mut World, entity: Entity) {
     let mut edited = hitbox.clone();
     let (mut size, mut offset) = (edited.size(), edited.offset());
     let (axes, speed) =
-        (if edited.is_rectangle() { 2 } else { 3 }, size.abs().max_element().max(0.1) / 200.0);
+        (if edited.is_2d() { 2 } else { 3 }, size.abs().max_element().max(0.1) / 200.0);
     for (title, vector) in [("Size", &mut size), ("Offset", &mut offset)] {
         row(ui, title, |ui| {
             for (axis, name) in ["x ", "y ", "z "].into_iter().enumerate().take(axes) {

@@ -1,13 +1,12 @@
 //! World boxes from the chain of `Transform`s as it is now. `GlobalTransform` may be stale.
 
-use std::hash::BuildHasher;
+use bevy::{ecs::entity::EntityHashMap, math::Affine3A, prelude::*};
+use smallvec::SmallVec;
 
-use bevy::{ecs::entity::EntityHashMap, math::Affine3A, platform::hash::FixedHasher, prelude::*};
-
-use crate::{bodies::Bodies, geometry::placed::Placed, prelude::*};
+use crate::{bodies::Bodies, prelude::*};
 
 /// A longer chain of parents is taken for a loop, and the hitboxes below it are left out.
-const DEEPEST: u32 = 4096;
+const DEEPEST: usize = 4096;
 
 /// What a parent and its ancestors mean for the hitboxes just below it.
 #[derive(Clone, Debug, PartialEq)]
@@ -15,13 +14,12 @@ pub(crate) struct Above {
     to_world: Affine3A,
     /// The same with z left out of every link, for rectangles.
     to_plane: Affine3A,
-    scale: Vec3,
+    pub(crate) scale: Vec3,
     /// The sum of the sizes of the translations in the chain.
-    coarseness: Vec3,
-    /// A hash of the chain's entities, which changes if any of them is reparented.
-    lineage: u64,
-    pub(crate) depth: u32,
-    pub(super) owner: Option<Entity>,
+    pub(super) coarseness: Vec3,
+    /// The parent and its ancestors, in that order.
+    pub(crate) lineage: SmallVec<[Entity; 6]>,
+    pub(crate) owner: Option<Entity>,
     pub(super) teleports: bool,
 }
 
@@ -33,8 +31,7 @@ impl Above {
             to_plane: Affine3A::IDENTITY,
             scale: Vec3::ONE,
             coarseness: Vec3::ZERO,
-            lineage: 0,
-            depth: 0,
+            lineage: SmallVec::new(),
             owner: None,
             teleports: false,
         };
@@ -50,28 +47,22 @@ impl Above {
                 above.owner.get_or_insert(entity.id());
             }
             above.teleports |= entity.contains::<Teleport>();
-            above.lineage = FixedHasher.hash_one((above.lineage, entity.id()));
-            above.depth += 1;
-            if above.depth > DEEPEST {
+            above.lineage.push(entity.id());
+            if above.lineage.len() > DEEPEST {
                 return Self { scale: Vec3::NAN, ..above };
             }
             next = entity.get().map(ChildOf::parent);
         }
-        above
+        let Affine3A { matrix3, translation } = above.to_plane;
+        let [x, y, translation] =
+            [matrix3.x_axis, matrix3.y_axis, translation].map(|column| column.with_z(0.0));
+        Self { to_plane: Affine3A::from_cols(x, y, Vec3A::Z, translation), ..above }
     }
 
     /// The map from the parent's space to the world. For a rectangle it keeps z at zero.
-    pub(crate) fn to_world(&self, is_rectangle: bool) -> Affine3A {
-        if !is_rectangle {
-            return self.to_world;
-        }
-        let Affine3A { matrix3, translation } = self.to_plane;
-        Affine3A::from_cols(
-            matrix3.x_axis.with_z(0.0),
-            matrix3.y_axis.with_z(0.0),
-            Vec3A::Z,
-            translation.with_z(0.0),
-        )
+    #[inline]
+    pub(crate) fn to_world(&self, is_rectangle: bool) -> &Affine3A {
+        if is_rectangle { &self.to_plane } else { &self.to_world }
     }
 }
 
@@ -80,29 +71,6 @@ fn flattened(transform: &Transform) -> Transform {
         translation: transform.translation.with_z(0.0),
         scale: transform.scale.with_z(1.0),
         ..*transform
-    }
-}
-
-/// A hitbox's box in the world.
-#[inline]
-pub(crate) fn place(hitbox: &Hitbox, transform: &Transform, above: Option<&Above>) -> Placed {
-    let is_rectangle = hitbox.is_rectangle();
-    let own = |vector: Vec3| if is_rectangle { vector.with_z(0.0) } else { vector };
-    let mut placed =
-        Placed::new(transform.translation, hitbox.size() * transform.scale, is_rectangle);
-    if hitbox.offset() != Vec3::ZERO {
-        placed.offset = own(transform.rotation * own(transform.scale * hitbox.offset()));
-    }
-    let Some(above) = above else { return placed };
-    let to_world = above.to_world(is_rectangle);
-    Placed {
-        offset: to_world.transform_vector3(placed.offset),
-        coarseness: own(above.coarseness) + to_world.matrix3.abs() * placed.position.abs(),
-        ..Placed::new(
-            to_world.transform_point3(placed.position),
-            hitbox.size() * transform.scale * above.scale,
-            is_rectangle,
-        )
     }
 }
 
@@ -115,6 +83,21 @@ impl Ancestry {
     /// What is above the children of `parent`, which is watched from now on.
     pub(super) fn watch(&mut self, parent: Entity, world: &World) -> &Above {
         self.0.entry(parent).or_insert_with(|| Above::read(parent, world))
+    }
+
+    pub(super) fn get(&self, parent: Entity) -> Option<&Above> {
+        self.0.get(&parent)
+    }
+
+    pub(crate) fn iter(&self) -> impl Iterator<Item = &Above> {
+        self.0.values()
+    }
+
+    /// Makes this the lineage and the scale that a watched parent is next compared with.
+    pub(super) fn recall(&mut self, lineage: &[Entity], scale: Vec3) {
+        if let Some(above) = lineage.first().and_then(|parent| self.0.get_mut(parent)) {
+            (above.lineage, above.scale) = (lineage.into(), scale);
+        }
     }
 
     /// Has a parent read again when one of its children next is.

@@ -1,82 +1,122 @@
-//! The open contacts. Starts and ends come from merging them, sorted, with those of this step.
+//! The open contacts.
 
-use std::{mem, sync::OnceLock};
+use std::sync::OnceLock;
 
-use bevy::{platform::collections::HashMap, prelude::*};
+use bevy::{
+    ecs::entity::MapEntities,
+    platform::collections::{HashMap, HashSet},
+    prelude::*,
+};
 use smallvec::SmallVec;
 
-use super::{by_entity::ByEntity, crossings::Crossing};
-use crate::{
-    CollisionEvent, CollisionPhase, Contact, Side,
-    bodies::Bodies,
-    body::Slot,
-    geometry::ordered,
-    step::{Step, narrow_phase::describe, resolve::Pressed},
-};
+use super::by_entity::ByEntity;
+use crate::{CollisionEvent, Contact, body::Body};
 
-#[derive(Clone, Copy, Debug)]
+/// What the meetings of one contact share, in either order. Entities that reuse the indices share
+/// it too, one after another.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[repr(C, packed(4))]
+pub(crate) struct Key {
+    indices: u64,
+    /// The [group](Body::group) of the side that is a grid. Two grids never meet.
+    pub(super) group: u32,
+}
+
+impl Key {
+    #[inline]
+    fn new(entities: [Entity; 2], group: u32) -> Self {
+        let [a, b] = entities.map(|entity| u64::from(entity.index_u32()));
+        Self { indices: a.min(b) << 32 | a.max(b), group }
+    }
+
+    #[inline]
+    pub(crate) fn of(a: &Body, b: &Body) -> Self {
+        Self::new([a.entity, b.entity], a.group() | b.group())
+    }
+}
+
+#[derive(Clone, Copy, Debug, MapEntities)]
+#[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Open {
-    key: u64,
     /// How many contacts began before this one: an order that does not depend on entity ids.
-    serial: u64,
-    pub(super) slots: [Slot; 2],
+    pub(super) serial: u64,
+    pub(super) group: u32,
+    #[entities]
     pub(super) contact: Contact,
-    /// The side of the second body that the first is on.
-    pub(super) side: Side,
+}
+
+impl Open {
+    #[inline]
+    pub(super) fn key(&self) -> Key {
+        Key::new([self.contact.entity, self.contact.other], self.group)
+    }
 }
 
 /// An event, with the serial number of its contact.
 pub(crate) type Delivery = (CollisionEvent, u64);
 
-#[derive(Resource, Clone, Default)]
+#[derive(Clone, Default)]
+#[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Contacts {
     /// Sorted by key.
     pub(super) open: Vec<Open>,
-    next_serial: u64,
+    pub(super) next_serial: u64,
+    /// The serial numbers of the open contacts whose start was not observed, because a side was gone.
+    pub(super) unobserved: HashSet<u64>,
+    #[cfg_attr(feature = "serialize", serde(skip))]
+    pub(super) derived: Derived,
+}
+
+/// What follows from the open contacts. A clone may be mapped to other entities, so it has none.
+#[derive(Default)]
+pub(super) struct Derived {
     /// The number of open contacts between each two owners.
-    owners: HashMap<[Entity; 2], u32>,
-    /// Made when first asked for after a step: `open` by serial, and by entity.
+    pub(super) owners: HashMap<[Entity; 2], u32>,
+    /// Made when first asked for after a step: the contacts by serial, and by entity.
     by_age: OnceLock<Vec<u32>>,
     by_entity: OnceLock<ByEntity>,
 }
 
-/// A pair that met in this step.
-#[derive(Clone, Copy)]
-struct Found {
-    key: u64,
-    slots: [Slot; 2],
-    /// Whether it blocks, if it is in contact at the end of the step.
-    lasting: Option<bool>,
-    /// The position of its earliest crossing in the step's list.
-    crossing: Option<u32>,
+impl Clone for Derived {
+    fn clone(&self) -> Self {
+        default()
+    }
 }
 
-/// A contact that begins in this step.
-struct Start {
-    event: CollisionEvent,
-    /// Its position among the open contacts, unless it is over already.
-    open: Option<usize>,
-    order: (i32, [(u8, bool, [i32; 6]); 2]),
+impl Derived {
+    pub(super) fn forget_indices(&mut self) {
+        (self.by_age, self.by_entity) = default();
+    }
 }
 
-#[derive(Default)]
-pub(crate) struct Scratch {
-    found: Vec<Found>,
-    before: Vec<Open>,
-    starts: Vec<Start>,
-    ends: Vec<Delivery>,
+/// The same for both orders.
+pub(super) fn owner_pair(a: Entity, b: Entity) -> [Entity; 2] {
+    [a.min(b), a.max(b)]
 }
 
-/// The same for both orders of a pair. Entities that reuse the indices share it, one after another.
-fn key(bodies: &Bodies, slots: [Slot; 2]) -> Option<u64> {
-    let [a, b] = [bodies.get(slots[0])?, bodies.get(slots[1])?]
-        .map(|body| u64::from(body.entity.index_u32()));
-    Some(a.min(b) << 32 | a.max(b))
+impl MapEntities for Contacts {
+    fn map_entities<M: EntityMapper>(&mut self, mapper: &mut M) {
+        self.open.map_entities(mapper);
+        self.derived.forget_indices();
+    }
 }
 
 impl Contacts {
+    /// Puts restored contacts in order again, under the ids that their entities have now.
+    pub(crate) fn reindex(&mut self) {
+        self.open.sort_unstable_by_key(Open::key);
+        self.derived = default();
+        for Open { contact, .. } in &self.open {
+            *self
+                .derived
+                .owners
+                .entry(owner_pair(contact.owner, contact.other_owner))
+                .or_default() += 1;
+        }
+    }
+
     pub(crate) fn oldest_first(&self) -> impl Iterator<Item = Contact> {
-        let order = self.by_age.get_or_init(|| {
+        let order = self.derived.by_age.get_or_init(|| {
             let mut order = Vec::from_iter(0..self.open.len() as u32);
             order.sort_unstable_by_key(|&index| self.open[index as usize].serial);
             order
@@ -86,7 +126,7 @@ impl Contacts {
 
     /// The contacts of a hitbox or an owner, from its side, oldest first.
     pub(crate) fn of(&self, entity: Entity) -> impl Iterator<Item = Contact> {
-        let index = self.by_entity.get_or_init(|| ByEntity::new(&self.open));
+        let index = self.derived.by_entity.get_or_init(|| ByEntity::new(&self.open));
         let mut found = SmallVec::<[&Open; 8]>::from_iter(
             index.get(entity).map(|position| &self.open[position]),
         );
@@ -100,174 +140,4 @@ impl Contacts {
     pub(crate) fn len(&self) -> usize {
         self.open.len()
     }
-
-    /// Takes in the step's meetings and crossings, and leaves its events in `step.deliveries`.
-    pub(super) fn update(
-        &mut self,
-        bodies: &Bodies,
-        pressed: &Pressed,
-        step: &mut Step,
-        scratch: &mut Scratch,
-    ) {
-        (self.by_age, self.by_entity) = default();
-        let Scratch { found, before, starts, ends } = scratch;
-        list_found(bodies, step, found);
-        mem::swap(&mut self.open, before);
-
-        let mut old = before.drain(..).peekable();
-        let mut pass = |contacts: &mut Self, open: Open| {
-            if open.slots.iter().any(|&slot| bodies.changed.contains(slot as usize)) {
-                ends.push((
-                    CollisionEvent::new(&open.contact, CollisionPhase::Ended, 1.0, false),
-                    open.serial,
-                ));
-            } else {
-                contacts.open.push(open);
-            }
-        };
-        for found in &*found {
-            while let Some(open) = old.next_if(|open| open.key < found.key) {
-                pass(self, open);
-            }
-            let same = old
-                .next_if(|open| open.key == found.key)
-                .map(|open| (open, continues(bodies, &open.contact, found.slots)));
-            match (same, found.lasting) {
-                (Some((open, Some(slots))), Some(blocks)) => {
-                    self.open.push(judge(bodies, pressed, found.key, open.serial, slots, blocks))
-                }
-                (Some((open, Some(_))), None) => pass(self, open),
-                _ => {
-                    same.into_iter().for_each(|(open, _)| pass(self, open));
-                    starts.push(self.begin(bodies, pressed, found, &step.crossings));
-                }
-            }
-        }
-        old.for_each(|open| pass(self, open));
-        step.crossings.clear();
-        self.announce(starts, ends, &mut step.deliveries);
-    }
-
-    fn begin(
-        &mut self,
-        bodies: &Bodies,
-        pressed: &Pressed,
-        found: &Found,
-        crossings: &[Crossing],
-    ) -> Start {
-        let mut sides = found.slots.map(|slot| (bodies[slot].precedence(), slot));
-        sides.sort_unstable();
-        let slots = sides.map(|(_, slot)| slot);
-        let open = found.lasting.map(|blocks| judge(bodies, pressed, found.key, 0, slots, blocks));
-        let crossing = found.crossing.map(|index| crossings[index as usize]);
-
-        let (contact, fraction) = match (crossing, open) {
-            (Some(crossing), _) => {
-                let side = crossing
-                    .side
-                    .map(|side| if crossing.slots == slots { side } else { side.opposite() });
-                let blocks = found.lasting.unwrap_or(false) || crossing.blocks;
-                let (contact, _) = describe(&bodies[slots[0]], &bodies[slots[1]], blocks, side);
-                let depth = if open.is_some() || blocks { contact.depth } else { 0.0 };
-                (Contact { point: crossing.point, depth, ..contact }, crossing.fraction)
-            }
-            (None, open) => {
-                (open.expect("a pair is found by a meeting or a crossing").contact, 1.0)
-            }
-        };
-        self.open.extend(open);
-        Start {
-            event: CollisionEvent::new(&contact, CollisionPhase::Started, fraction, false),
-            open: open.map(|_| self.open.len() - 1),
-            order: (ordered(fraction), sides.map(|(precedence, _)| precedence)),
-        }
-    }
-
-    /// Orders the events: the ends of older contacts, the starts by time and place, and then the
-    /// ends of the contacts that were only passed through.
-    fn announce(
-        &mut self,
-        starts: &mut Vec<Start>,
-        ends: &mut Vec<Delivery>,
-        deliveries: &mut Vec<Delivery>,
-    ) {
-        ends.sort_unstable_by_key(|&(_, serial)| serial);
-        starts.sort_unstable_by(|a, b| a.order.cmp(&b.order));
-        let (older, started) = (ends.len(), starts.len());
-        // Starts are counted first, so that a blade that moves from an arm to a leg is one hit.
-        for Start { mut event, open, .. } in starts.drain(..) {
-            let serial = self.next_serial;
-            self.next_serial += 1;
-            let count = self.owners.entry(owners(&event)).or_default();
-            *count += 1;
-            event.first_or_last = *count == 1;
-            deliveries.push((event, serial));
-            match open {
-                Some(index) => self.open[index].serial = serial,
-                None => {
-                    ends.push((CollisionEvent { phase: CollisionPhase::Ended, ..event }, serial))
-                }
-            }
-        }
-        for (event, _) in &mut *ends {
-            let count = self.owners.entry(owners(event)).or_insert(1);
-            *count -= 1;
-            event.first_or_last = *count == 0;
-            if event.first_or_last {
-                self.owners.remove(&owners(event));
-            }
-        }
-        deliveries.append(ends);
-        deliveries[..started + older].rotate_left(started);
-    }
-}
-
-fn owners(event: &CollisionEvent) -> [Entity; 2] {
-    [event.owner.min(event.other_owner), event.owner.max(event.other_owner)]
-}
-
-/// Lists each pair that met in the step once, by key.
-fn list_found(bodies: &Bodies, step: &mut Step, found: &mut Vec<Found>) {
-    // Two swept hitboxes find each other twice, with tolerances of their own.
-    step.crossings.sort_unstable_by_key(|crossing| {
-        (ordered(crossing.fraction), bodies.get(crossing.slots[0]).map(|body| body.precedence()))
-    });
-    let lasting = step.meetings.iter().map(|meeting| (meeting.slots, Some(meeting.blocks), None));
-    let crossed =
-        step.crossings.iter().zip(0..).map(|(crossing, index)| (crossing.slots, None, Some(index)));
-    found.clear();
-    found.extend(lasting.chain(crossed).filter_map(|(slots, lasting, crossing)| {
-        Some(Found { key: key(bodies, slots)?, slots, lasting, crossing })
-    }));
-    found.sort_unstable_by_key(|found| found.key);
-    found.dedup_by(|next, kept| {
-        let is_same = next.key == kept.key;
-        if is_same {
-            kept.lasting = kept.lasting.or(next.lasting);
-            kept.crossing = kept.crossing.into_iter().chain(next.crossing).min();
-        }
-        is_same
-    });
-}
-
-/// The slots in the contact's own order, if they hold the same hitboxes with the same owners.
-fn continues(bodies: &Bodies, contact: &Contact, [a, b]: [Slot; 2]) -> Option<[Slot; 2]> {
-    let names = |slot: Slot| (bodies[slot].entity, bodies[slot].role.owner);
-    let sides = [(contact.entity, contact.owner), (contact.other, contact.other_owner)];
-    [[a, b], [b, a]].into_iter().find(|slots| slots.map(names) == sides)
-}
-
-fn judge(
-    bodies: &Bodies,
-    pressed: &Pressed,
-    key: u64,
-    serial: u64,
-    slots: [Slot; 2],
-    blocks: bool,
-) -> Open {
-    let [a, b] = slots.map(|slot| &bodies[slot]);
-    let press =
-        blocks.then(|| pressed.on(a.entity).iter().find(|(by, _)| *by == b.entity)).flatten();
-    let (contact, side) = describe(a, b, blocks, press.map(|&(_, side)| side));
-    Open { key, serial, slots, contact, side }
 }

@@ -2,15 +2,11 @@
 
 use std::mem;
 
-use bevy::{platform::collections::HashSet, prelude::*};
+use bevy::prelude::*;
 
-use crate::{CollisionEvent, Hitbox, step::Step};
+use crate::{CollisionEvent, CollisionState, collisions::Alive, step::Step};
 
-/// The serial numbers of the open contacts whose start was not observed, because a side was gone.
-#[derive(Resource, Clone, Default)]
-pub(crate) struct Unobserved(HashSet<u64>);
-
-pub(crate) fn run(world: &mut World, hitboxes: &mut QueryState<(), With<Hitbox>>) {
+pub(crate) fn run(world: &mut World, hitboxes: &mut QueryState<(), Alive>) {
     let mut step = world.resource_mut::<Step>();
     let (mut deliveries, crushes) = (mem::take(&mut step.deliveries), mem::take(&mut step.crushes));
     world.write_message_batch(deliveries.iter().map(|&(event, _)| event));
@@ -20,7 +16,17 @@ pub(crate) fn run(world: &mut World, hitboxes: &mut QueryState<(), With<Hitbox>>
         .event_key::<CollisionEvent>()
         .and_then(|key| world.observers().try_get_observers(key))
         .is_some();
-    let mut unobserved = mem::take(&mut world.resource_mut::<Unobserved>().0);
+    let swap = |world: &mut World, set| {
+        mem::replace(
+            &mut world
+                .resource_mut::<CollisionState>()
+                .bypass_change_detection()
+                .contacts
+                .unobserved,
+            set,
+        )
+    };
+    let mut unobserved = swap(world, default());
     for (event, serial) in deliveries.drain(..).filter(|_| is_observed) {
         if event.started()
             && [event.entity, event.other].iter().any(|&side| hitboxes.get(world, side).is_err())
@@ -36,7 +42,7 @@ pub(crate) fn run(world: &mut World, hitboxes: &mut QueryState<(), With<Hitbox>>
             world.flush();
         }
     }
-    world.resource_mut::<Unobserved>().0 = unobserved;
+    swap(world, unobserved);
     world.resource_mut::<Step>().deliveries = deliveries;
 }
 

@@ -2,66 +2,68 @@
 
 use bevy::prelude::*;
 
-use super::contacts::Contacts;
 use crate::{
     HitboxTrees, Side, Touching,
     bodies::slots,
     body::Slot,
-    geometry::{intersection, ordered, rank},
+    geometry::{ordered, rank},
+    step::Step,
 };
 
-/// A body, how little a solid covers one of its sides, and that side and solid.
-type Row = (Slot, i32, [i32; 6], Side, Entity);
+/// For each side of a body, the solid that covers most of it, and how much.
+type Sides = [Option<(f32, Slot)>; 6];
+
+#[derive(Default)]
+pub(crate) struct Scratch {
+    /// Each dynamic solid's position in `sides`, by slot.
+    positions: Vec<u32>,
+    sides: Vec<Sides>,
+}
 
 pub(crate) fn run(
     trees: Res<HitboxTrees>,
-    contacts: Res<Contacts>,
+    step: Res<Step>,
     mut touchings: Query<(Entity, &mut Touching)>,
     untouched: Query<(), Without<Touching>>,
-    mut rows: Local<Vec<Row>>,
+    mut scratch: Local<Scratch>,
     mut commands: Commands,
 ) {
-    if !contacts.is_changed() {
+    let (bodies, Scratch { positions, sides }) = (&trees.bodies, &mut *scratch);
+    if !step.is_eventful || bodies.dynamic.is_clear() && touchings.is_empty() {
         return;
     }
-    let bodies = &trees.bodies;
-    rows.clear();
-    for open in contacts.open.iter().filter(|open| open.contact.blocks) {
-        let [a, b] = open.slots;
-        let mut shared = intersection(&bodies[a].bounds(), &bodies[b].bounds()).size();
-        shared[open.side.axis()] = 1.0;
-        // Between rectangles the depth is endless, and says nothing.
-        let cover =
-            shared.map(|length| if length.is_finite() { length } else { 1.0 }).element_product();
-        for (slot, other, side) in [(a, b, open.side.opposite()), (b, a, open.side)] {
-            if bodies[slot].is_dynamic() {
-                rows.push((
-                    slot,
-                    ordered(cover),
-                    rank(&bodies[other].bounds()),
-                    side,
-                    bodies[other].entity,
-                ));
+    positions.resize(bodies.slot_count(), 0);
+    sides.clear();
+    for slot in slots(&bodies.dynamic) {
+        positions[slot as usize] = sides.len() as u32;
+        sides.push(default());
+    }
+    let position = |slot: Slot| {
+        bodies.dynamic.contains(slot as usize).then(|| positions[slot as usize] as usize)
+    };
+
+    for meeting in step.meetings.iter().filter(|meeting| meeting.contact.blocks) {
+        let ([a, b], side) = (meeting.slots, Side::towards(meeting.contact.normal));
+        for (slot, other, side) in [(a, b, side.opposite()), (b, a, side)] {
+            let Some(position) = position(bodies.first(slot)) else { continue };
+            let key = |(cover, other): (f32, Slot)| (ordered(cover), rank(&bodies[other].bounds()));
+            let best = &mut sides[position][side as usize];
+            if best.is_none_or(|best| key(best) < key((meeting.cover, other))) {
+                *best = Some((meeting.cover, other));
             }
         }
     }
-    rows.sort_unstable_by_key(|&(slot, cover, rank, ..)| (slot, cover, rank));
 
     let touching_of = |slot: Slot| {
-        let mut touching = Touching::default();
-        // The one that covers most comes last, and stays.
-        for &(.., side, other) in
-            rows[rows.partition_point(|row| row.0 < slot)..].iter().take_while(|row| row.0 == slot)
-        {
-            touching.set(side, other);
-        }
-        touching
+        Some(Touching::new(sides[position(slot)?].map(|best| Some(bodies[best?.1].entity))))
     };
     for (entity, mut touching) in &mut touchings {
-        touching.set_if_neq(bodies.slot(entity).map(touching_of).unwrap_or_default());
+        touching.set_if_neq(bodies.slot(entity).and_then(touching_of).unwrap_or_default());
     }
     // A solid that was changed to dynamic in place has passed no hook.
     for slot in slots(&bodies.dynamic).filter(|&slot| untouched.contains(bodies[slot].entity)) {
-        commands.entity(bodies[slot].entity).try_insert(touching_of(slot));
+        commands
+            .entity(bodies[slot].entity)
+            .try_insert(touching_of(bodies.first(slot)).unwrap_or_default());
     }
 }

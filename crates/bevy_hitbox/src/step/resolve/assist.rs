@@ -4,6 +4,7 @@
 use super::obstacles::Obstacles;
 use crate::{
     CornerNudge, Side, StepUp, Touching,
+    body::Body,
     geometry::{ordered, placed::Placed},
     sweep::{Struck, Sweep},
 };
@@ -27,14 +28,15 @@ impl Assist {
         }
     }
 
-    /// Takes a sweep past a hit on `side` of a solid, if a sidestep can.
+    /// Takes the sweeps of a body's parts past a hit on `side` of a solid, if a sidestep can.
     pub(super) fn get_past(
         &mut self,
-        sweep: &mut Sweep,
+        sweeps: &mut [Sweep],
         struck: &Struck,
         side: Side,
         obstacles: &Obstacles,
     ) -> bool {
+        let sweep = &sweeps[0];
         self.is_standing |= side == Side::Above;
         let (limit, ways) = match side {
             Side::Above => return false,
@@ -42,7 +44,10 @@ impl Assist {
             _ => (self.step_up.filter(|_| self.is_standing), &[Side::Above][..]),
         };
         let Some(limit) = limit else { return false };
-        let (here, goal) = (sweep.at(struck, side), sweep.goal.position);
+        let (here, goal) = (
+            obstacles.bodies.hull(obstacles.first).at(sweep.at(struck, side).position),
+            sweep.goal.position,
+        );
         // Only a body that moves into the face is helped, not one that the face moves into.
         if !side.is_beyond(sweep.here().position[side.axis()], goal[side.axis()]) {
             return false;
@@ -59,9 +64,11 @@ impl Assist {
         else {
             return false;
         };
-        sweep.advance(struck);
-        sweep.shift(way.axis(), coordinate);
-        sweep.hold(way, coordinate);
+        for sweep in sweeps {
+            sweep.advance(struck);
+            sweep.shift(way.axis(), coordinate);
+            sweep.hold(way, coordinate);
+        }
         true
     }
 }
@@ -76,23 +83,17 @@ fn sidestep(
     obstacles: &Obstacles,
 ) -> Option<f32> {
     let (axis, slack) = (way.axis(), here.slack());
-    let mut probe = here.at(here.position - side.normal() * 4.0 * slack);
-    loop {
-        let solids = obstacles
-            .touching(probe.bounds(), *here)
-            .filter(|(_, solid)| solid.role.one_way.is_none_or(|only| only == side));
-        let in_the_way =
-            solids.map(|(_, solid)| solid.bounds()).filter(|bounds| probe.is_in(bounds));
-        let Some(clear) =
-            in_the_way.map(|bounds| probe.flush(&bounds, way)).reduce(|a, b| way.furthest(a, b))
-        else {
-            break;
-        };
-        probe.position[axis] = clear;
+    let mut probe = here.position - side.normal() * 4.0 * slack;
+    let is_in_the_way = |part: &Placed, solid: &Body| {
+        solid.role.one_way.is_none_or(|only| only == side) && part.is_in(&solid.bounds())
+    };
+    while let Some(blocker) = obstacles.blocker(probe, here.position, is_in_the_way) {
+        let clear = blocker.flush(way);
+        probe[axis] = clear;
         // Written so that a limit of NaN allows nothing.
         ((clear - here.position[axis]).abs() <= limit + slack[axis]).then_some(())?;
     }
-    let clear = probe.position[axis];
-    (clear != here.position[axis] && obstacles.advance(here, way, clear).1.is_none())
+    let clear = probe[axis];
+    (clear != here.position[axis] && obstacles.advance(here.position, way, clear).1.is_none())
         .then_some(clear)
 }

@@ -10,16 +10,19 @@ use std::{cmp::Reverse, collections::BinaryHeap};
 
 use bevy::prelude::*;
 
-use super::{Pressed, obstacles::Obstacles};
+use super::{Pressed, interlock, obstacles::Obstacles};
 use crate::{
     Side,
     bodies::Bodies,
-    body::{Body, Slot},
-    geometry::{nearest_side, ordered, placed::Placed, rank},
-    step::{Step, narrow_phase::Meeting},
+    body::Slot,
+    geometry::{ordered, placed::Placed, rank},
 };
 
 const NOT_A_MEMBER: u32 = u32::MAX;
+
+/// Compounds can hook into each other in a ring that no push resolves. A member is taken up this
+/// often at most, and the links among compounds are gone through this many times.
+const MOST_ROUNDS: u8 = 8;
 
 /// A body's place in the order along the axis. The slot parts only boxes that coincide exactly.
 type Key = (i32, i32, [i32; 6], Slot);
@@ -27,7 +30,9 @@ type Key = (i32, i32, [i32; 6], Slot);
 /// A body that may move on the current axis. Pairs of coordinates are for up the axis, then down.
 struct Member {
     key: Key,
-    shape: Placed,
+    /// Its coordinate before it is parted.
+    here: f32,
+    rounds: u8,
     /// Whether it overlaps another, as opposed to standing in the way of one that does.
     overlaps: bool,
     /// Where it would be if everything gave way in that direction.
@@ -39,6 +44,14 @@ struct Member {
     end: f32,
 }
 
+/// One part of a member.
+#[derive(Clone, Copy)]
+struct Linked {
+    member: usize,
+    slot: Slot,
+    center: i32,
+}
+
 #[derive(Default)]
 pub(super) struct Crowd {
     /// The overlapping pairs, each with the axis that it parts along.
@@ -46,15 +59,55 @@ pub(super) struct Crowd {
     members: Vec<Member>,
     /// Each slot's position in `members`.
     positions: Vec<u32>,
-    /// Pairs of members that must stay apart, the lower first.
-    links: Vec<[usize; 2]>,
+    /// Pairs of parts that must stay apart, the lower first.
+    links: Vec<[Linked; 2]>,
+    has_compounds: bool,
     waiting: BinaryHeap<Reverse<([i32; 9], usize)>>,
 }
 
 /// The axis is judged where the game put the two. A crate that the floor has just lifted into the
 /// one above it then passes the push on upwards, however deep that overlap is.
-fn parting_axis(a: &Body, b: &Body) -> usize {
-    nearest_side(&a.intended_bounds(), &b.intended_bounds()).axis()
+fn parting_axis(bodies: &Bodies, slots: [Slot; 2]) -> usize {
+    let [a, b] = slots.map(|slot| &bodies[slot]);
+    if a.is_whole() && b.is_whole() || a.parts_sideways_from(b) {
+        return a.way_out_of(b, &[a.intended_bounds(), b.intended_bounds()]).axis();
+    }
+    let sides = Side::usable(a.shape.is_rectangle() || b.shape.is_rectangle());
+    let firsts = slots.map(|slot| bodies.first(slot));
+    let is_new = !a.intended_bounds().overlaps(&b.intended_bounds());
+    interlock::way_out(
+        bodies,
+        firsts,
+        sides,
+        if is_new { |body| body.shape.position } else { |body| body.intended },
+    )
+    .0
+    .axis()
+}
+
+/// Whether the part `own` has to keep behind the part `other`, which is in line with it.
+fn is_behind(bodies: &Bodies, own: Slot, other: Slot, towards: Side) -> bool {
+    let (a, b, axis) = (&bodies[own], &bodies[other], towards.axis());
+    let is_clear = |shape: Placed| shape.is_clear_of(&b.bounds(), towards.opposite());
+    if a.parts_sideways_from(b) && axis != 0 {
+        return false;
+    }
+    if a.is_whole() && b.is_whole() {
+        return (key(bodies, own, axis) < key(bodies, other, axis)) == towards.is_positive()
+            && (is_clear(a.shape) || parting_axis(bodies, [own, other]) == axis);
+    }
+    if parting_axis(bodies, [own, other]) != axis {
+        return is_clear(a.shape);
+    }
+    // Both must come to the same answer, so a tie goes by their order.
+    let firsts = [own, other].map(|slot| bodies.first(slot));
+    let is_lower = key(bodies, firsts[0], axis) < key(bodies, firsts[1], axis);
+    let sides = if is_lower == towards.is_positive() {
+        [towards.opposite(), towards]
+    } else {
+        [towards, towards.opposite()]
+    };
+    is_clear(a.shape.at(interlock::way_out(bodies, firsts, &sides, |body| body.shape.position).1))
 }
 
 fn key(bodies: &Bodies, slot: Slot, axis: usize) -> Key {
@@ -68,17 +121,19 @@ fn key(bodies: &Bodies, slot: Slot, axis: usize) -> Key {
 }
 
 impl Crowd {
-    pub(super) fn gather(&mut self, bodies: &Bodies, meetings: impl Iterator<Item = Meeting>) {
+    pub(super) fn gather(&mut self, bodies: &Bodies, pairs: impl Iterator<Item = [Slot; 2]>) {
         self.pairs.clear();
-        for Meeting { slots, blocks } in meetings {
+        for slots in
+            pairs.filter(|slots| slots.iter().all(|&slot| bodies.dynamic.contains(slot as usize)))
+        {
             let [a, b] = slots.map(|slot| &bodies[slot]);
-            if blocks && a.is_dynamic() && b.is_dynamic() && a.bounds().overlaps(&b.bounds()) {
-                self.pairs.push((parting_axis(a, b), slots));
+            if a.bounds().overlaps(&b.bounds()) && a.pairs_with(b) && a.is_solid_to(b) {
+                self.pairs.push((parting_axis(bodies, slots), slots));
             }
         }
     }
 
-    pub(super) fn part(&mut self, bodies: &mut Bodies, pressed: &Pressed, step: &mut Step) {
+    pub(super) fn part(&mut self, bodies: &mut Bodies, pressed: &Pressed) {
         for up in [Side::Above, Side::Right, Side::Back] {
             for index in 0..self.pairs.len() {
                 let (axis, slots) = self.pairs[index];
@@ -86,41 +141,49 @@ impl Crowd {
                     && bodies[slots[0]].bounds().overlaps(&bodies[slots[1]].bounds())
                 {
                     for slot in slots {
-                        let member = self.join(bodies, slot, axis);
+                        let member = self.join(bodies, slot, axis).member;
                         self.members[member].overlaps = true;
                     }
                 }
             }
             self.give_way(bodies, pressed, up);
             self.give_way(bodies, pressed, up.opposite());
-            self.settle(up);
+            self.settle(bodies, up);
             for member in self.members.drain(..) {
                 let slot = member.key.3;
                 self.positions[slot as usize] = NOT_A_MEMBER;
-                step.displace(bodies, slot, member.shape.with(up.axis(), member.end).position);
+                bodies.displace(slot, bodies[slot].shape.with(up.axis(), member.end).position);
             }
             self.links.clear();
+            self.has_compounds = false;
         }
     }
 
-    fn join(&mut self, bodies: &Bodies, slot: Slot, axis: usize) -> usize {
-        self.positions.resize(self.positions.len().max(slot as usize + 1), NOT_A_MEMBER);
-        if self.positions[slot as usize] == NOT_A_MEMBER {
-            self.positions[slot as usize] = self.members.len() as u32;
-            let shape = bodies[slot].shape;
-            let here = [shape.position[axis]; 2];
-            let key = key(bodies, slot, axis);
+    /// Makes the body that a part belongs to a member.
+    fn join(&mut self, bodies: &Bodies, slot: Slot, axis: usize) -> Linked {
+        let first = bodies.first(slot);
+        self.positions.resize(bodies.slot_count(), NOT_A_MEMBER);
+        if self.positions[first as usize] == NOT_A_MEMBER {
+            self.positions[first as usize] = self.members.len() as u32;
+            self.has_compounds |= !bodies[first].is_whole();
+            let (key, here) = (key(bodies, first, axis), bodies[first].shape.position[axis]);
+            let [pushed, room, limit] = [[here; 2]; 3];
             self.members.push(Member {
                 key,
-                shape,
+                here,
+                rounds: 0,
                 overlaps: false,
-                pushed: here,
-                room: here,
-                limit: here,
-                end: here[0],
+                pushed,
+                room,
+                limit,
+                end: here,
             });
         }
-        self.positions[slot as usize] as usize
+        Linked {
+            member: self.positions[first as usize] as usize,
+            slot,
+            center: ordered(bodies[slot].shape.center()[axis]),
+        }
     }
 
     fn enqueue(&mut self, member: usize, towards: Side) {
@@ -136,6 +199,7 @@ impl Crowd {
     fn give_way(&mut self, bodies: &Bodies, pressed: &Pressed, towards: Side) {
         let (axis, way) = (towards.axis(), usize::from(!towards.is_positive()));
         for member in 0..self.members.len() {
+            self.members[member].rounds = 0;
             if self.members[member].overlaps {
                 self.enqueue(member, towards);
             }
@@ -148,72 +212,74 @@ impl Crowd {
                 self.waiting.pop();
             }
             let member = next.0.1;
-            let Member { key: own_key, shape, pushed, .. } = self.members[member];
-            let body = &bodies[own_key.3];
-            let is_held = pressed.on(body.entity).iter().any(|(_, side)| side.axis() == axis);
-            let room = if is_held || pushed[way] == shape.position[axis] {
-                shape.position[axis]
+            let Member { key: (.., first), here, pushed, rounds, .. } = self.members[member];
+            if rounds == MOST_ROUNDS {
+                continue;
+            }
+            let is_held = pressed.on(bodies[first].entity).any(|(_, side)| side.axis() == axis);
+            let room = if is_held || pushed[way] == here {
+                here
             } else {
-                Obstacles::of(bodies, body).advance(&shape, towards, pushed[way]).0
+                Obstacles::of(bodies, first)
+                    .advance(bodies[first].shape.position, towards, pushed[way])
+                    .0
             };
-            self.members[member].room[way] = room;
+            (self.members[member].room[way], self.members[member].rounds) = (room, rounds + 1);
 
-            let region =
-                shape.bounds().union(&shape.with(axis, room + towards.sign() * oncoming).bounds());
-            for slot in bodies.dynamic_tree.query(region) {
-                let other = &bodies[slot];
-                let is_ahead = other.is_dynamic()
-                    && shape.is_in_line_with(&other.bounds(), axis)
-                    && body.pairs_with(other)
-                    && body.is_solid_to(other)
-                    && (own_key < key(bodies, slot, axis)) == towards.is_positive()
-                    && (shape.is_clear_of(&other.bounds(), towards.opposite())
-                        || parting_axis(body, other) == axis);
-                if is_ahead {
-                    let ahead = self.join(bodies, slot, axis);
-                    self.links.push(if towards.is_positive() {
-                        [member, ahead]
-                    } else {
-                        [ahead, member]
-                    });
-                    let flush = self.flush(ahead, towards, member, pushed[way]);
-                    if towards.is_beyond(flush, self.members[ahead].pushed[way]) {
-                        self.members[ahead].pushed[way] = flush;
-                        self.enqueue(ahead, towards);
+            for part in bodies.parts(first) {
+                let (body, own) = (&bodies[part], self.join(bodies, part, axis));
+                let region = body
+                    .bounds()
+                    .union(&body.shape.with(axis, room + towards.sign() * oncoming).bounds());
+                for slot in bodies.dynamic_tree.query(region).on_layers(body.role.layers.filters) {
+                    let other = &bodies[slot];
+                    let is_ahead = other.is_dynamic()
+                        && body.shape.is_in_line_with(&other.bounds(), axis)
+                        && body.pairs_with(other)
+                        && body.is_solid_to(other)
+                        && is_behind(bodies, part, slot, towards);
+                    if is_ahead {
+                        let ahead = self.join(bodies, slot, axis);
+                        self.links.push(if towards.is_positive() {
+                            [own, ahead]
+                        } else {
+                            [ahead, own]
+                        });
+                        let flush = flush(bodies, ahead, towards, own, pushed[way]);
+                        if towards.is_beyond(flush, self.members[ahead.member].pushed[way]) {
+                            self.members[ahead.member].pushed[way] = flush;
+                            self.enqueue(ahead.member, towards);
+                        }
                     }
                 }
             }
         }
     }
 
-    /// The coordinate at which `member` is flush on one side of `other`, were that at `other_at`.
-    fn flush(&self, member: usize, side: Side, other: usize, other_at: f32) -> f32 {
-        self.members[member]
-            .shape
-            .flush(&self.members[other].shape.with(side.axis(), other_at).bounds(), side)
-    }
-
     /// Chooses each member's end.
-    fn settle(&mut self, up: Side) {
-        let (axis, down) = (up.axis(), up.opposite());
-        let mut links = std::mem::take(&mut self.links);
-        links.sort_unstable_by(|a, b| self.members[a[0]].key.cmp(&self.members[b[0]].key));
+    fn settle(&mut self, bodies: &Bodies, up: Side) {
+        let (Self { links, members, has_compounds, .. }, down) = (self, up.opposite());
+        links.sort_unstable_by(|[a, _], [b, _]| {
+            a.center.cmp(&b.center).then_with(|| members[a.member].key.cmp(&members[b.member].key))
+        });
+        let rounds = if *has_compounds { MOST_ROUNDS } else { 1 };
+        let upwards = || (0..rounds).flat_map(|_| links.iter().copied());
 
-        for member in &mut self.members {
+        for member in &mut *members {
             member.limit = member.room;
         }
-        for &[low, high] in links.iter().rev() {
-            let flush = self.flush(low, down, high, self.members[high].limit[0]);
-            self.members[low].limit[0] = self.members[low].limit[0].min(flush);
+        for [low, high] in upwards().rev() {
+            let flush = flush(bodies, low, down, high, members[high.member].limit[0]);
+            members[low.member].limit[0] = members[low.member].limit[0].min(flush);
         }
-        for &[low, high] in &links {
-            let flush = self.flush(high, up, low, self.members[low].limit[1]);
-            self.members[high].limit[1] = self.members[high].limit[1].max(flush);
+        for [low, high] in upwards() {
+            let flush = flush(bodies, high, up, low, members[low.member].limit[1]);
+            members[high.member].limit[1] = members[high.member].limit[1].max(flush);
         }
 
         let halfway = |[a, b]: [f32; 2]| a.midpoint(b);
         let within = |value: f32, [highest, lowest]: [f32; 2]| value.min(highest).max(lowest);
-        for member in &mut self.members {
+        for member in &mut *members {
             // A row that is too long for its walls stays overlapped, and out of the walls.
             if member.limit[0] < member.limit[1] {
                 member.limit = [within(halfway(member.limit), member.room); 2];
@@ -225,19 +291,25 @@ impl Crowd {
         }
 
         // Those that only stood in the way move no further than they must.
-        for &[low, high] in &links {
-            let Member { shape, pushed, limit, overlaps, end, .. } = self.members[low];
-            if overlaps || within(halfway(pushed), limit) >= shape.position[axis] {
-                let flush = self.flush(high, up, low, end);
-                let high = &mut self.members[high];
+        for [low, high] in upwards() {
+            let Member { here, pushed, limit, overlaps, end, .. } = members[low.member];
+            if overlaps || within(halfway(pushed), limit) >= here {
+                let (flush, high) = (flush(bodies, high, up, low, end), &mut members[high.member]);
                 high.end = within(high.end.max(flush), high.limit);
             }
         }
-        for &[low, high] in links.iter().rev() {
-            let flush = self.flush(low, down, high, self.members[high].end);
-            let low = &mut self.members[low];
+        for [low, high] in upwards().rev() {
+            let flush = flush(bodies, low, down, high, members[high.member].end);
+            let low = &mut members[low.member];
             low.end = within(low.end.min(flush), low.limit);
         }
-        self.links = links;
     }
+}
+
+/// The coordinate at which `part` is flush on one side of `other`, were that at `other_at`.
+#[inline]
+fn flush(bodies: &Bodies, part: Linked, side: Side, other: Linked, other_at: f32) -> f32 {
+    bodies[part.slot]
+        .shape
+        .flush(&bodies[other.slot].shape.with(side.axis(), other_at).bounds(), side)
 }

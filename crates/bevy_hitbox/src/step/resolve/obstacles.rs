@@ -1,73 +1,119 @@
-//! The solids that one box must stay out of.
+//! The solids that one dynamic solid must stay out of.
 
+use bevy::prelude::*;
 use smallvec::SmallVec;
 
+use super::push_out::Blocker;
 use crate::{
     Bounds, Side,
     bodies::Bodies,
     body::{Body, Slot},
-    geometry::{face, ordered, placed::Placed, rank},
+    geometry::{ordered, placed::Placed, rank},
 };
 
 /// The static and kinematic solids that block a dynamic one, where they are at the end of the step.
-pub(crate) struct Obstacles<'a> {
+pub(super) struct Obstacles<'a> {
     pub(super) bodies: &'a Bodies,
-    pub(super) body: &'a Body,
-    /// Solids that press the body, which it cannot get out of.
-    pub(super) ignored: SmallVec<[Slot; 4]>,
+    /// The dynamic solid's first part.
+    pub(super) first: Slot,
+    /// Its parts that are pressed, each with a solid that it cannot get out of.
+    pub(super) ignored: SmallVec<[[Slot; 2]; 2]>,
     /// Leaves out the solids with a path, for questions about the start of the step.
     pub(super) only_resting: bool,
 }
 
 impl<'a> Obstacles<'a> {
-    pub(super) fn of(bodies: &'a Bodies, body: &'a Body) -> Self {
-        Self { bodies, body, ignored: SmallVec::new(), only_resting: false }
+    pub(super) fn of(bodies: &'a Bodies, first: Slot) -> Self {
+        Self { bodies, first, ignored: SmallVec::new(), only_resting: false }
     }
 
-    /// Whether this is an obstacle, from some side at least.
-    pub(super) fn includes(&self, slot: Slot) -> bool {
-        let solid = &self.bodies[slot];
+    /// The dynamic solid's parts, were it at a position.
+    #[inline]
+    pub(super) fn parts(&self, position: Vec3) -> impl Iterator<Item = (Slot, Placed)> + use<'a> {
+        let bodies = self.bodies;
+        bodies.parts(self.first).map(move |part| (part, bodies[part].shape.at(position)))
+    }
+
+    /// Whether this is an obstacle to a part, from some side at least.
+    #[inline]
+    pub(super) fn includes(&self, part: Slot, slot: Slot) -> bool {
+        let (body, solid) = (&self.bodies[part], &self.bodies[slot]);
         solid.is_immovable()
-            && self.body.pairs_with(solid)
-            && self.body.is_solid_to(solid)
-            && !self.ignored.contains(&slot)
+            && body.pairs_with(solid)
+            && body.is_solid_to(solid)
+            && !self.ignored.contains(&[part, slot])
             && !(self.only_resting && solid.path_start().is_some())
     }
 
-    /// The obstacles that touch a region and block the body when it is at `shape`.
+    /// Calls `found` with the obstacles that touch a region and block a part when it is at `shape`.
+    #[inline]
     pub(super) fn touching(
         &self,
+        part: Slot,
+        shape: &Placed,
         region: Bounds,
-        shape: Placed,
-    ) -> impl Iterator<Item = (Slot, &'a Body)> {
-        let found = self.bodies.with_immovables().flat_map(move |tree| tree.query(region));
-        found
-            .filter(|&slot| self.includes(slot))
-            .map(|slot| (slot, &self.bodies[slot]))
-            .filter(move |(_, solid)| self.body.is_on_blocking_side(&shape, solid))
+        mut found: impl FnMut(Slot, &'a Body),
+    ) {
+        for tree in self.bodies.with_immovables() {
+            for slot in tree.query(region) {
+                let solid = &self.bodies[slot];
+                if self.includes(part, slot) && self.bodies[part].is_on_blocking_side(shape, solid)
+                {
+                    found(slot, solid);
+                }
+            }
+        }
     }
 
-    /// Moves `shape` towards one side as far as the coordinate `target`. Returns the coordinate that
-    /// it reaches and the solid that stops it there. What it starts in does not stop it.
+    /// The least, by place, of the obstacles that pass `test` for some part at `position`. The
+    /// one-ways among them are those that block at `start`.
+    #[inline]
+    pub(super) fn blocker(
+        &self,
+        position: Vec3,
+        start: Vec3,
+        test: impl Fn(&Placed, &Body) -> bool,
+    ) -> Option<Blocker> {
+        let mut least = None;
+        for (part, shape) in self.parts(position) {
+            self.touching(part, &shape.at(start), shape.bounds(), |_, solid| {
+                if test(&shape, solid) {
+                    Blocker::new(shape, solid).keep_if_less(&mut least);
+                }
+            });
+        }
+        least
+    }
+
+    /// Moves from a position towards one side as far as the coordinate `target`. Returns the
+    /// coordinate that is reached and the solid that stops the body there. What it starts in does not.
     pub(super) fn advance(
         &self,
-        shape: &Placed,
+        position: Vec3,
         towards: Side,
         target: f32,
     ) -> (f32, Option<Slot>) {
         let (axis, back) = (towards.axis(), towards.opposite());
-        let region = shape.bounds().union(&shape.with(axis, target).bounds());
-        let first = self
-            .touching(region, *shape)
-            .filter(|(_, solid)| solid.role.one_way.is_none_or(|side| side == back))
-            .map(|(slot, solid)| (slot, solid.bounds()))
-            .filter(|(_, bounds)| {
-                shape.is_in_line_with(bounds, axis) && shape.is_clear_of(bounds, back)
-            })
-            .min_by_key(|(_, bounds)| (ordered(towards.sign() * face(bounds, back)), rank(bounds)));
-        match first.map(|(slot, bounds)| (slot, shape.flush(&bounds, back))) {
-            Some((slot, flush)) if towards.is_beyond(target, flush) => {
-                (towards.furthest(shape.position[axis], flush), Some(slot))
+        let mut first = None::<(f32, Slot)>;
+        let key = |(flush, slot): (f32, Slot)| {
+            (ordered(towards.sign() * flush), rank(&self.bodies[slot].bounds()))
+        };
+        for (part, shape) in self.parts(position) {
+            let region = shape.bounds().union(&shape.with(axis, target).bounds());
+            self.touching(part, &shape, region, |slot, solid| {
+                let bounds = solid.bounds();
+                if solid.role.one_way.is_none_or(|side| side == back)
+                    && shape.is_in_line_with(&bounds, axis)
+                    && shape.is_clear_of(&bounds, back)
+                {
+                    let stop = (shape.flush(&bounds, back), slot);
+                    first = first.filter(|&first| key(first) <= key(stop)).or(Some(stop));
+                }
+            });
+        }
+        match first {
+            Some((flush, slot)) if towards.is_beyond(target, flush) => {
+                (towards.furthest(position[axis], flush), Some(slot))
             }
             _ => (target, None),
         }

@@ -5,6 +5,7 @@
 
 use bevy::prelude::*;
 use hitbox_tree::{DynamicTree, Padding};
+use smallvec::SmallVec;
 
 use super::{
     assist::Assist,
@@ -15,6 +16,7 @@ use super::{
 use crate::{
     bodies::{Bodies, slots},
     body::{Body, Slot},
+    geometry::placed::Placed,
     step::{Step, report::crossings::Crossing},
     sweep::{MOST_TURNS, Struck, Sweep},
 };
@@ -49,15 +51,16 @@ impl Movers {
 /// that is no longer than the body, and is otherwise a jump that comes first.
 pub(super) fn choose(
     body: &Body,
+    hull: &Placed,
     carried: Option<(Vec3, Vec3)>,
     movers: &Movers,
     is_pressed: bool,
 ) -> Option<(Vec3, Vec3)> {
     let (goal, (start, _)) = (body.shape.position, body.previous?);
-    let is_path = body.role.swept || (goal - start).abs().cmple(2.0 * body.shape.half).all();
+    let is_path = body.role.swept || (goal - start).abs().cmple(2.0 * hull.half()).all();
     let (start, goal) =
         if is_path { (start, carried.map_or(goal, |(goal, _)| goal)) } else { (goal, goal) };
-    let region = body.shape.at(start).bounds().union(&body.shape.at(goal).bounds());
+    let region = hull.at(start).bounds().union(&hull.at(goal).bounds());
     let is_needed = body.role.swept && start != goal
         || carried.is_some()
         || is_pressed
@@ -89,68 +92,76 @@ impl Traveller<'_> {
         search: &mut Search,
         step: &mut Step,
     ) -> Journey {
-        let body = &self.bodies[self.slot];
-        let mut obstacles = Obstacles::of(self.bodies, body);
-        obstacles.ignored.extend(presses.slots());
+        let (is_swept, hull) = (self.bodies[self.slot].role.swept, self.bodies.hull(self.slot));
+        let mut obstacles = Obstacles::of(self.bodies, self.slot);
+        obstacles.ignored.extend(presses.pairs());
 
         // A body that grew into the floor would otherwise fall through it, or snag on the next tile.
         obstacles.only_resting = true;
-        let start = push_out(body.shape.at(start), &mut obstacles, &mut Presses::default(), search);
+        let start =
+            push_out(hull.at(start), &mut obstacles, &mut Presses::default(), search).position;
         obstacles.only_resting = false;
 
-        let (mut sweep, mut stopped, mut turns) = (Sweep::new(&start, goal), BVec3::FALSE, 0);
-        while let Some((struck, side)) = self
-            .first_hit(&sweep, &obstacles)
-            .and_then(|struck| Some((struck, struck.impact.side?)))
+        // The parts of a compound sweep side by side, and all turn at the first hit of any.
+        let mut sweeps = SmallVec::<[Sweep; 1]>::new();
+        obstacles.parts(start).for_each(|(_, part)| sweeps.push(Sweep::new(&part, goal)));
+        let (mut stopped, mut turns) = (BVec3::FALSE, 0);
+        while let Some((part, struck)) = self.first_hit(&sweeps, &obstacles)
+            && let Some(side) = struck.impact.side
         {
             turns += 1;
             if turns > MOST_TURNS {
-                sweep.goal = sweep.here();
+                sweeps[0].goal = sweeps[0].here();
                 break;
             }
-            let stands_still = self.bodies[struck.slot].path_start().is_none();
-            if self.assist.get_past(&mut sweep, &struck, side, &obstacles) {
+            if self.assist.get_past(&mut sweeps, &struck, side, &obstacles) {
                 continue;
             }
-            if body.role.swept {
-                let (fraction, point) = (sweep.fraction(&struck) as f32, struck.impact.point);
-                step.crossings.push(Crossing {
-                    slots: [self.slot, struck.slot],
-                    fraction,
-                    point,
-                    side: Some(side),
-                    blocks: true,
-                });
+            if is_swept {
+                let (fraction, point) = (sweeps[0].fraction(&struck) as f32, struck.impact.point);
+                let (slots, normal) = ([part, struck.slot], Some(side.normal()));
+                step.crossings.push(Crossing { slots, fraction, point, normal, blocks: true });
             }
-            sweep.slide(&struck, side, stands_still);
+            let stands_still = self.bodies[struck.slot].path_start().is_none();
+            sweeps.iter_mut().for_each(|sweep| sweep.slide(&struck, side, stands_still));
             stopped.set(side.axis(), true);
             // A mover has its say once. If the body is then stopped short, it is being pressed.
             if !stands_still {
-                obstacles.ignored.push(struck.slot);
-                presses.add(struck.slot, side);
+                obstacles.ignored.push([part, struck.slot]);
+                presses.add(part, struck.slot, side);
             }
         }
-        let end = presses.bear_down(sweep.goal, &Obstacles::of(self.bodies, body)).position;
-        if body.role.swept && sweep.route.len() > 1 {
-            step.routes.insert(self.slot, sweep.route);
+        let end =
+            presses.bear_down(sweeps[0].goal.position, &Obstacles::of(self.bodies, self.slot));
+        if is_swept && sweeps[0].route.len() > 1 {
+            let routes = sweeps.iter_mut().map(|sweep| std::mem::take(&mut sweep.route));
+            step.routes.extend(self.bodies.parts(self.slot).zip(routes));
         }
         Journey { end, stopped }
     }
 
-    fn first_hit(&self, sweep: &Sweep, obstacles: &Obstacles) -> Option<Struck> {
-        let mut first = None::<Struck>;
-        for tree in self.bodies.with_immovables().chain([&*self.movers.0]) {
-            sweep.search(tree, |slot| {
-                if obstacles.includes(slot)
-                    && let Some(struck) =
-                        sweep.strike(slot, &self.bodies[slot], &self.bodies[slot].leg())
-                    && struck.impact.side.is_some()
-                    && first.is_none_or(|first| struck.compare(&first).is_lt())
-                {
-                    first = Some(struck);
-                }
-                first.map_or(1.0, |first| first.impact.order)
-            });
+    /// The part that hits first, and what it hits.
+    fn first_hit(&self, sweeps: &[Sweep], obstacles: &Obstacles) -> Option<(Slot, Struck)> {
+        let mut first = None::<(Slot, Struck)>;
+        for (part, sweep) in self.bodies.parts(self.slot).zip(sweeps) {
+            for tree in self
+                .bodies
+                .with_immovables()
+                .chain([&*self.movers.0])
+                .filter(|tree| !tree.is_empty())
+            {
+                sweep.search(tree, |slot| {
+                    if obstacles.includes(part, slot)
+                        && let Some(struck) =
+                            sweep.strike(slot, &self.bodies[slot], &self.bodies[slot].leg())
+                        && struck.impact.side.is_some()
+                        && first.is_none_or(|(_, first)| struck.compare(&first).is_lt())
+                    {
+                        first = Some((part, struck));
+                    }
+                    first.map_or(1.0, |(_, first)| first.impact.order)
+                });
+            }
         }
         first
     }

@@ -9,6 +9,8 @@
 
 use std::{cmp::Reverse, collections::BinaryHeap};
 
+use bevy::prelude::*;
+
 use super::{crush::Presses, obstacles::Obstacles};
 use crate::{
     Bounds, Side,
@@ -20,78 +22,78 @@ use crate::{
 /// It is reached about 140 tiles deep in 2D and 25 voxels deep in 3D.
 const MOST_POSITIONS: usize = 1 << 16;
 
-/// Returns where a body ends. If it is caught between two solids, those that it is left in are
-/// added to `presses` and ignored by `obstacles`.
+/// Returns where a body ends, given the box around its parts. If it is caught between two solids,
+/// those that it is left in are added to `presses` and ignored by `obstacles`.
 pub(super) fn push_out(
-    shape: Placed,
+    hull: Placed,
     obstacles: &mut Obstacles,
     presses: &mut Presses,
     search: &mut Search,
 ) -> Placed {
-    if !obstacles
-        .touching(shape.bounds(), shape)
-        .any(|(_, solid)| solid.bounds().overlaps(&shape.bounds()))
-    {
-        return shape;
+    let start = hull.position;
+    let overlaps = |part: &Placed, solid: &Body| part.bounds().overlaps(&solid.bounds());
+    if obstacles.blocker(start, start, overlaps).is_none() {
+        return hull;
     }
     // A body may always go back as far as it came, or a little way. Going further could squirt it
     // out from between two solids, so that is only for one that is not between two.
-    let came =
-        obstacles.body.previous.map_or(0.0, |(position, _)| position.distance(shape.position));
-    let nearby = came.max(shape.half.min_element()) + shape.slack().length();
-    let mut free = nearest_free(shape, obstacles, nearby, search);
+    let came = obstacles.bodies[obstacles.first]
+        .previous
+        .map_or(0.0, |(position, _)| position.distance(start));
+    let nearby = came.max(hull.half().min_element()) + hull.slack().length();
+    let mut free = search.run(hull, nearby, |at| obstacles.blocker(at, start, is_in));
     if free.is_none() {
-        presses.find_vice(&shape, obstacles);
-        free = nearest_free(shape, obstacles, f32::INFINITY, search);
+        presses.find_vice(start, obstacles);
+        free = search.run(hull, f32::INFINITY, |at| obstacles.blocker(at, start, is_in));
     }
-    let free = free.unwrap_or_else(|| rise(shape, obstacles));
+    let free = free.unwrap_or_else(|| rise(hull, obstacles));
     // In a gap that fits but for rounding, the static solids at least are kept clear.
     let mut polish = |only_static: bool| {
-        search.polish(free, |at| {
-            let solids = obstacles
-                .touching(at.bounds(), shape)
-                .filter(move |(_, solid)| solid.is_static() || !only_static);
-            solids.map(|(_, solid)| blocker(solid))
-        })
+        let is_sliver = |part: &Placed, solid: &Body| {
+            overlaps(part, solid) && (solid.is_static() || !only_static)
+        };
+        search.polish(free, |at| obstacles.blocker(at, start, is_sliver))
     };
     polish(false).or_else(|| polish(true)).unwrap_or(free)
 }
 
-fn nearest_free(
-    shape: Placed,
-    obstacles: &Obstacles,
-    within: f32,
-    search: &mut Search,
-) -> Option<Placed> {
-    search.run(shape, within, |at| {
-        first(blockers(obstacles, at, shape).filter(|(bounds, _)| at.is_in(bounds)))
-    })
+fn is_in(part: &Placed, solid: &Body) -> bool {
+    part.is_in(&solid.bounds())
 }
 
-/// A solid's box, and the only side by which it can be left if it is a one-way.
-pub(crate) type Blocker = (Bounds, Option<Side>);
-
-pub(crate) fn blocker(solid: &Body) -> Blocker {
-    (solid.bounds(), solid.role.one_way)
+/// A part that is in a solid.
+#[derive(Clone, Copy)]
+pub(crate) struct Blocker {
+    part: Placed,
+    solid: Bounds,
+    /// The only side by which a one-way can be left.
+    only_side: Option<Side>,
 }
 
-fn blockers(obstacles: &Obstacles, at: Placed, start: Placed) -> impl Iterator<Item = Blocker> {
-    obstacles.touching(at.bounds(), start).map(|(_, solid)| blocker(solid))
-}
-
-/// Any blocker would do, but one chosen by place makes the work, and so the limit, repeatable.
-fn first(blockers: impl Iterator<Item = Blocker>) -> Option<Blocker> {
-    blockers.min_by_key(|(bounds, _)| rank(bounds))
-}
-
-fn rise(mut shape: Placed, obstacles: &Obstacles) -> Placed {
-    let start = shape;
-    while let Some((bounds, _)) =
-        first(blockers(obstacles, shape, start).filter(|(bounds, _)| shape.is_in(bounds)))
-    {
-        shape.position.y = shape.flush(&bounds, Side::Above);
+impl Blocker {
+    pub(crate) fn new(part: Placed, solid: &Body) -> Self {
+        Self { part, solid: solid.bounds(), only_side: solid.role.one_way }
     }
-    shape
+
+    /// Any blocker would do, but one chosen by place makes the work, and so the limit, repeatable.
+    pub(crate) fn keep_if_less(self, least: &mut Option<Self>) {
+        if least.is_none_or(|least| rank(&self.solid) < rank(&least.solid)) {
+            *least = Some(self);
+        }
+    }
+
+    /// The coordinate that takes the part out through a side.
+    pub(super) fn flush(&self, side: Side) -> f32 {
+        self.part.flush(&self.solid, side)
+    }
+}
+
+fn rise(mut hull: Placed, obstacles: &Obstacles) -> Placed {
+    let start = hull.position;
+    while let Some(blocker) = obstacles.blocker(hull.position, start, is_in) {
+        hull.position.y = blocker.flush(Side::Above);
+    }
+    hull
 }
 
 /// Sorts by distance, and then as ties are won: along y, x and z, and towards the positive side.
@@ -105,13 +107,11 @@ pub(crate) struct Search {
 
 impl Search {
     /// Removes overlaps that are mere rounding, if there is room.
-    pub(crate) fn polish<I: Iterator<Item = Blocker>>(
+    pub(crate) fn polish(
         &mut self,
         shape: Placed,
-        near: impl Fn(Placed) -> I,
+        sliver: impl Fn(Vec3) -> Option<Blocker>,
     ) -> Option<Placed> {
-        let sliver =
-            |at: Placed| first(near(at).filter(|(bounds, _)| bounds.overlaps(&at.bounds())));
         self.run(shape, 2.0 * shape.slack().length(), sliver)
     }
 
@@ -119,20 +119,20 @@ impl Search {
         &mut self,
         start: Placed,
         within: f32,
-        blocker: impl Fn(Placed) -> Option<Blocker>,
+        blocker_at: impl Fn(Vec3) -> Option<Blocker>,
     ) -> Option<Placed> {
         self.waiting.clear();
         let mut shape = start;
         for _ in 0..MOST_POSITIONS {
-            let Some((bounds, only_side)) = blocker(shape) else { return Some(shape) };
-            for &side in Side::usable(shape.is_rectangle() || bounds.is_rectangle()) {
+            let Some(blocker) = blocker_at(shape.position) else { return Some(shape) };
+            for &side in Side::usable(shape.is_rectangle() || blocker.solid.is_rectangle()) {
                 let axis = side.axis();
                 let goes_back = side.is_beyond(start.position[axis], shape.position[axis]);
-                let next = shape.with(axis, shape.flush(&bounds, side));
+                let next = shape.with(axis, blocker.flush(side));
                 let moved = next.position - start.position;
                 let distance = moved.as_dvec3().length();
                 if !goes_back
-                    && only_side.is_none_or(|only| only == side)
+                    && blocker.only_side.is_none_or(|only| only == side)
                     && distance <= within.into()
                     && next.bounds().is_finite()
                 {

@@ -2,11 +2,7 @@
 
 use bevy::{platform::collections::HashMap, prelude::*};
 
-use crate::{
-    Side, Touching,
-    bodies::Bodies,
-    body::{Body, Slot},
-};
+use crate::{Side, Touching, bodies::Bodies, body::Slot};
 
 /// How far each rider has been carried in this step, for those that stand on it in turn.
 #[derive(Default)]
@@ -22,9 +18,10 @@ impl Riders {
     pub(super) fn goal(
         &self,
         bodies: &Bodies,
-        body: &Body,
+        rider: Slot,
         touching: &Touching,
     ) -> Option<(Vec3, Vec3)> {
+        let body = &bodies[rider];
         let (start, _) = body.previous?;
         let slot = bodies.slot(touching.get(Side::Below)?)?;
         let ground = &bodies[slot];
@@ -37,13 +34,18 @@ impl Riders {
             carry.z = 0.0;
         }
         // The height comes from the ground's top and not from its move, so no rounding adds up.
-        let height =
-            body.shape.flush(&ground.bounds(), Side::Above) + (body.shape.position.y - start.y);
-        let stood = body.shape.flush(&ground.previous_bounds(), Side::Above);
-        let is_same_size = (stood - start.y).abs() <= 2.0 * body.shape.at(start).slack().y;
+        let mut parts =
+            bodies.parts(rider).flat_map(|foot| bodies.parts(slot).map(move |top| (foot, top)));
+        let height = parts.find_map(|(foot, top)| {
+            let (foot, top) = (bodies[foot].shape.at(start), &bodies[top]);
+            let stood = foot.flush(&top.previous_bounds(), Side::Above);
+            ((stood - start.y).abs() <= 2.0 * foot.slack().y)
+                .then(|| foot.flush(&top.bounds(), Side::Above) + (body.shape.position.y - start.y))
+        });
         let goal = body.shape.position + carry;
-        (body.pairs_with(ground) && body.is_solid_to(ground))
-            .then(|| (if is_same_size { goal.with_y(height) } else { goal }, carry))
+        let is_carried = body.pairs_with(ground)
+            && bodies.parts(rider).any(|foot| bodies[foot].is_solid_to(ground));
+        is_carried.then(|| (goal.with_y(height.unwrap_or(goal.y)), carry))
     }
 
     /// Notes that a rider was to be carried by `carry`, and in all `moved`. On an axis on which it

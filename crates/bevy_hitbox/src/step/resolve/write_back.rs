@@ -4,18 +4,10 @@ use bevy::prelude::*;
 use smallvec::SmallVec;
 
 use crate::{
-    Hitbox,
-    bodies::{Bodies, slots},
+    Hitbox, HitboxTrees,
+    bodies::{hitboxes::Mover, slots},
     body::{Body, Slot},
-    geometry::placed::Placed,
-    step::{
-        Step,
-        read_transforms::{
-            Reader,
-            ancestry::{Above, place},
-            with_reader,
-        },
-    },
+    step::read_transforms::{Reader, ancestry::Above, frame::Frame, with_reader},
 };
 
 /// How many times a child's translation is nudged, by a doubling amount, to undo rounding.
@@ -24,18 +16,25 @@ const NUDGES: i32 = 6;
 pub(crate) fn run(
     world: &mut World,
     transforms: &mut QueryState<(&mut Transform, Has<Children>)>,
-    mut order: Local<Vec<(u32, Slot)>>,
+    mut order: Local<Vec<(usize, Slot)>>,
 ) {
-    if world.resource::<Step>().displaced.is_clear() {
+    if world.resource::<HitboxTrees>().bodies.restless.is_clear() {
         return;
     }
-    let mut displaced = std::mem::take(&mut world.resource_mut::<Step>().displaced);
     with_reader(world, |reader, bodies, world| {
         // Parents go first, so that a solid below another is placed from where that one ends.
         order.clear();
-        order.extend(slots(&displaced).map(|slot| {
-            (bodies[slot].role.parent.map_or(0, |parent| Above::read(parent, world).depth), slot)
-        }));
+        order.extend(slots(&bodies.restless).filter(|&slot| bodies.first(slot) == slot).map(
+            |slot| {
+                (
+                    bodies[slot]
+                        .role
+                        .parent
+                        .map_or(0, |parent| Above::read(parent, world).lineage.len()),
+                    slot,
+                )
+            },
+        ));
         order.sort_unstable();
         for &(_, slot) in &*order {
             let body = &bodies[slot];
@@ -51,13 +50,8 @@ pub(crate) fn run(
                 mark_descendants(body.entity, reader, world);
             }
         }
-        displaced.grow(bodies.changed.len());
-        displaced.extend(
-            reader.stale.iter().filter_map(|&entity| bodies.slot(entity)).map(|slot| slot as usize),
-        );
-        reader.read_stale(bodies, world, Bodies::displace);
+        reader.read_stale(bodies, world, Mover::Step);
     });
-    world.resource_mut::<Step>().displaced = displaced;
 }
 
 fn mark_descendants(root: Entity, reader: &mut Reader, world: &World) {
@@ -80,10 +74,12 @@ fn translation(body: &Body, world: &World) -> Option<Vec3> {
     };
     let Some(parent) = body.role.parent else { return Some(keep_z(target.position)) };
 
-    let (hitbox, above) = (world.get(body.entity)?, Above::read(parent, world));
+    let above = Above::read(parent, world);
     let to_world = above.to_world(target.is_rectangle());
     let to_local = to_world.matrix3.inverse();
-    let now = |transform: &Transform| -> Placed { place(hitbox, transform, Some(&above)) };
+    let now = |transform: &Transform| {
+        target.at(Frame::new(transform, Some(&above), target.is_rectangle()).position())
+    };
     let push = target.position - now(&transform).position;
     // An axis that is not pushed keeps its bits.
     let is_pushed = (to_local * push).cmpne(Vec3::ZERO);

@@ -1,0 +1,266 @@
+//! The shapes that are not upright boxes. Each is the hull of a few corners, or a point with a
+//! radius.
+//!
+//! Two hulls overlap unless one of a few axes separates them. A round shape overlaps what its
+//! centre is within a radius of. A 2D shape spans all of z, so against one, both are flattened.
+
+use bevy::{math::DVec3, prelude::*};
+use smallvec::SmallVec;
+
+use super::impact::{Exact, Leg};
+
+/// The share of a length that `f64` arithmetic here can be off by, with room to spare.
+const ROUNDING: f64 = 1e-12;
+
+/// Newton's method needs a handful of rounds, and about 40 for a path that only just grazes.
+const MOST_ROUNDS: usize = 64;
+
+/// A shape, from the centre of its upright bounds.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Outline {
+    Round {
+        radius: f32,
+    },
+    /// From the centre to three faces.
+    Turned([Vec3; 3]),
+    Triangle([Vec3; 3]),
+}
+
+/// An outline in the world.
+#[derive(Clone, Debug)]
+pub(crate) struct Convex {
+    pub(crate) corners: SmallVec<[DVec3; 8]>,
+    /// The directions of the edges. An upright box and a round shape have none.
+    edges: SmallVec<[DVec3; 3]>,
+    radius: f64,
+    is_flat: bool,
+}
+
+/// How one shape lies to another.
+pub(crate) struct Parting {
+    /// The direction in which the first would leave the second.
+    pub(crate) normal: DVec3,
+    /// How far it would have to go. It is negative if they are apart.
+    pub(crate) depth: f64,
+}
+
+/// The first meeting of two moving shapes.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Touch {
+    /// It may be after 1.
+    pub(crate) time: f64,
+    /// Out of the target. There is none if they overlap from the start.
+    pub(crate) normal: Option<Vec3>,
+    pub(crate) point: Vec3,
+}
+
+impl Convex {
+    /// The outline in these bounds. With none, the bounds themselves.
+    pub(crate) fn new(outline: Option<&Outline>, bounds: impl Into<Exact>, is_flat: bool) -> Self {
+        let flat = |vector: DVec3| if is_flat { vector.with_z(0.0) } else { vector };
+        let bounds = bounds.into();
+        let (min, max, center) = (flat(bounds.min), flat(bounds.max), flat(bounds.center()));
+        let exact = |vectors: &[Vec3; 3]| vectors.map(|vector| flat(vector.as_dvec3()));
+        let eight = (0..8).map(|bits| BVec3::new(bits & 1 != 0, bits & 2 != 0, bits & 4 != 0));
+        let mut convex = Self { corners: default(), edges: default(), radius: 0.0, is_flat };
+        match outline {
+            None => convex.corners.extend(eight.map(|is_max| DVec3::select(is_max, max, min))),
+            Some(&Outline::Round { radius }) => {
+                convex.corners.push(center);
+                convex.radius = radius.into();
+            }
+            Some(Outline::Turned(axes)) => {
+                let [x, y, z] = exact(axes);
+                let signs = eight.map(|is_max| DVec3::select(is_max, DVec3::ONE, DVec3::NEG_ONE));
+                convex
+                    .corners
+                    .extend(signs.map(|sign| center + x * sign.x + y * sign.y + z * sign.z));
+                convex.edges.extend([x, y, z]);
+            }
+            Some(Outline::Triangle(corners)) => {
+                let [a, b, c] = exact(corners);
+                convex.corners.extend([a, b, c].map(|corner| center + corner));
+                convex.edges.extend([b - a, c - b, a - c]);
+            }
+        }
+        if convex.corners.len() == 8 && convex.corners[0] == convex.corners[4] {
+            convex.corners.truncate(4);
+        }
+        convex
+    }
+
+    fn moved(&self, by: DVec3) -> Self {
+        Self { corners: self.corners.iter().map(|&corner| corner + by).collect(), ..self.clone() }
+    }
+
+    fn rounding(&self) -> f64 {
+        ROUNDING
+            * self
+                .corners
+                .iter()
+                .map(|corner| corner.abs().max_element())
+                .fold(self.radius, f64::max)
+    }
+
+    /// How far the corners reach along an axis.
+    fn reach(&self, axis: DVec3) -> f64 {
+        self.corners.iter().map(|corner| corner.dot(axis)).fold(f64::MIN, f64::max)
+    }
+
+    /// How far this must move along an axis to be beyond `other`.
+    pub(crate) fn depth_along(&self, other: &Self, axis: DVec3) -> f64 {
+        other.reach(axis) + self.reach(-axis) + self.radius + other.radius
+    }
+
+    /// The directions that can separate two hulls, in the order in which they win ties. Counting
+    /// the world's axes as edges makes them enough for hulls with no thickness too.
+    fn axes(&self, other: &Self) -> SmallVec<[DVec3; 16]> {
+        let mut edges = SmallVec::<[DVec3; 9]>::from_iter([DVec3::Z, DVec3::X, DVec3::Y]);
+        edges.extend(self.edges.iter().chain(&other.edges).copied());
+        let firsts = 0..if self.is_flat { 1 } else { edges.len() };
+        let crosses = firsts.flat_map(|i| edges[i + 1..].iter().map(move |&edge| (i, edge)));
+        let axes = crosses.filter_map(|(i, edge)| edges[i].cross(edge).try_normalize());
+        axes.flat_map(|axis| if axis.element_sum() < 0.0 { [-axis, axis] } else { [axis, -axis] })
+            .collect()
+    }
+
+    /// The point of the hull that is nearest to `point`: itself, or on a face or an edge.
+    fn nearest_in_hull(&self, point: DVec3) -> DVec3 {
+        let corners = &self.corners;
+        if self.edges.is_empty() {
+            return point.max(corners[0]).min(corners[corners.len() - 1]);
+        }
+        let faces = SmallVec::<[_; 16]>::from_iter(
+            self.axes(self).into_iter().map(|axis| (axis, self.reach(axis))),
+        );
+        let rounding = self.rounding() + ROUNDING * point.abs().max_element();
+        let on_faces = faces
+            .iter()
+            .map(|&(axis, reach)| point - axis * (point.dot(axis) - reach).max(0.0))
+            .filter(|foot| faces.iter().all(|&(axis, reach)| foot.dot(axis) <= reach + rounding));
+        let ends =
+            (0..corners.len()).flat_map(|i| corners[..i].iter().map(move |&b| (corners[i], b)));
+        let on_edges = ends.filter(|(a, b)| a != b).map(|(a, b)| {
+            a + (b - a) * ((point - a).dot(b - a) / a.distance_squared(b)).clamp(0.0, 1.0)
+        });
+        let nearer = |a: DVec3, b: DVec3| {
+            if b.distance_squared(point) < a.distance_squared(point) { b } else { a }
+        };
+        on_faces.chain(on_edges).fold(corners[0], nearer)
+    }
+
+    /// The point of the shape that is nearest to `point`.
+    pub(crate) fn nearest(&self, point: DVec3) -> DVec3 {
+        let own = if self.is_flat { point.with_z(0.0) } else { point };
+        let core = self.nearest_in_hull(own);
+        let on = if own.distance(core) <= self.radius {
+            own
+        } else {
+            core + (own - core).clamp_length_max(self.radius)
+        };
+        if self.is_flat { on.with_z(point.z) } else { on }
+    }
+
+    /// The least move that parts this from `other`.
+    pub(crate) fn parting(&self, other: &Self) -> Parting {
+        let away = if self.radius > 0.0 {
+            self.corners[0] - other.nearest_in_hull(self.corners[0])
+        } else if other.radius > 0.0 {
+            self.nearest_in_hull(other.corners[0]) - other.corners[0]
+        } else {
+            DVec3::ZERO
+        };
+        if let Some(normal) = away.try_normalize() {
+            return Parting { normal, depth: self.radius + other.radius - away.length() };
+        }
+        let ways = self
+            .axes(other)
+            .into_iter()
+            .map(|normal| Parting { normal, depth: self.depth_along(other, normal) });
+        ways.reduce(|best, way| if way.depth < best.depth { way } else { best })
+            .expect("x and y are axes")
+    }
+
+    /// A point that two shapes share, where this is deepest in `other` along `normal`.
+    pub(crate) fn meeting_point(&self, other: &Self, normal: DVec3) -> DVec3 {
+        let foremost = |shape: &Self, axis: DVec3| {
+            let front = shape.reach(axis) - shape.rounding();
+            let corners = shape.corners.iter().filter(|corner| corner.dot(axis) >= front);
+            let size = corners
+                .clone()
+                .map(|a| corners.clone().map(|b| a.distance(*b)).sum::<f64>())
+                .sum::<f64>();
+            let count = corners.clone().count() as f64;
+            (size, corners.sum::<DVec3>() / count + axis * shape.radius)
+        };
+        // A corner says more of where they meet than a face does.
+        let (own, others) = (foremost(self, -normal), foremost(other, normal));
+        let tip = if own.0 <= others.0 { own.1 } else { others.1 };
+        (0..2).fold(tip, |point, _| self.nearest(other.nearest(point)))
+    }
+
+    /// When this first overlaps `target`, if it moves by `travel` in each unit of time.
+    fn entry(&self, target: &Self, travel: DVec3) -> Option<(f64, Option<DVec3>)> {
+        let rounding = self.rounding() + target.rounding();
+        if self.radius + target.radius > 0.0 {
+            return self.round_entry(target, travel, rounding);
+        }
+        let (mut entry, mut exit, mut normal) = (0.0, f64::INFINITY, None);
+        for axis in self.axes(target) {
+            let (gap, closing) = (-self.depth_along(target, axis), -travel.dot(axis));
+            if closing > 0.0 && gap / closing >= entry {
+                (entry, normal) = (gap / closing, Some(axis));
+            } else if closing <= 0.0 && gap >= 0.0 {
+                return None;
+            } else if closing < 0.0 {
+                exit = exit.min((gap - rounding) / closing);
+            }
+        }
+        (entry <= exit).then_some((entry, normal))
+    }
+
+    /// The distance is convex in time, so Newton's method never steps past where it is zero.
+    fn round_entry(
+        &self,
+        target: &Self,
+        travel: DVec3,
+        rounding: f64,
+    ) -> Option<(f64, Option<DVec3>)> {
+        let mut time = 0.0;
+        for _ in 0..MOST_ROUNDS {
+            let Parting { normal, depth } = self.moved(travel * time).parting(target);
+            let closing = -travel.dot(normal);
+            if time == 0.0 && depth > 0.0 {
+                return Some((0.0, None));
+            } else if closing <= 0.0 {
+                return None;
+            } else if depth >= 0.0 {
+                return Some((time, Some(normal)));
+            }
+            // Aiming a little deep lets a path that only touches go by.
+            time += (rounding - depth) / closing;
+        }
+        None
+    }
+}
+
+/// Finds the first meeting of two outlines on their legs. Each keeps its orientation.
+pub(crate) fn touch(outlines: [Option<&Outline>; 2], legs: [&Leg; 2]) -> Option<Touch> {
+    let is_flat = legs.iter().any(|leg| leg.from.rounded().is_rectangle());
+    let [mover, target] = [0, 1].map(|i| Convex::new(outlines[i], legs[i].from, is_flat));
+    let moves = legs.map(|leg| leg.to.center() - leg.from.center());
+    let [own, others] = moves.map(|travel| if is_flat { travel.with_z(0.0) } else { travel });
+    let (time, normal) = mover.entry(&target, own - others)?;
+    let (mover, target) = (mover.moved(own * time), target.moved(others * time));
+    let mut point =
+        mover.meeting_point(&target, normal.unwrap_or_else(|| mover.parting(&target).normal));
+    if is_flat {
+        let [a, b] = legs.map(|leg| leg.at(time));
+        point.z = a.min.z.max(b.min.z).midpoint(a.max.z.min(b.max.z));
+    }
+    Some(Touch {
+        time,
+        normal: normal.map(|normal| normal.as_vec3() + 0.0),
+        point: point.as_vec3(),
+    })
+}

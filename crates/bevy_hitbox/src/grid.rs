@@ -1,0 +1,238 @@
+//! Tile grids: many cells on one entity.
+
+mod cell;
+pub(crate) mod merge;
+mod saved;
+mod tile;
+
+use std::sync::Arc;
+
+use bevy::{math::I64Vec3, prelude::*};
+use serde::{Deserialize, Serialize};
+
+pub use cell::GridCell;
+pub use tile::Tile;
+
+/// The cells in a chunk: the neighbourhood that an edit reworks. More would merge into fewer
+/// boxes, and make an edit slower.
+const CHUNK_CELLS: usize = 1024;
+
+/// For each cell, x first, 0 if it is empty and else one more than its tile's place in the palette.
+type Chunk = [u16; CHUNK_CELLS];
+
+/// Static solids, one-ways and triggers in a 2D or 3D grid, with no entity for each tile.
+///
+/// Cell (0, 0) has its lowest corner at the entity's origin, and y counts upwards. The grid follows
+/// translation and scale, and stays upright. Edits take effect in the next step, and a clone shares
+/// its cells until one of the two is edited.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_hitbox::{GridError, prelude::*};
+/// let mut grid = TileGrid::new(uvec2(40, 20), vec2(16.0, 16.0))?;
+/// for x in 0..40 {
+///     grid.set(uvec2(x, 0), Tile::SOLID)?;
+/// }
+/// grid.set(uvec2(7, 0), None)?;
+/// assert_eq!((grid.get(uvec2(6, 0)), grid.get(uvec2(7, 0))), (Some(Tile::SOLID), None));
+/// # Ok::<(), GridError>(())
+/// ```
+#[derive(Component, Clone, Reflect, Serialize, Deserialize)]
+#[reflect(opaque, Component, Clone, Serialize, Deserialize)]
+#[type_path = "bevy_hitbox"]
+#[serde(try_from = "saved::Saved", into = "saved::Saved")]
+#[require(Transform)]
+pub struct TileGrid {
+    size: UVec3,
+    cell_size: Vec3,
+    offset: Vec3,
+    is_2d: bool,
+    palette: Vec<Tile>,
+    chunks: Vec<Option<Arc<Chunk>>>,
+}
+
+/// Why a grid could not be made or edited.
+#[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum GridError {
+    /// The grid would have this size, which is past [`TileGrid::MAX_CELLS`] or [`TileGrid::MAX_SIDE`].
+    #[error(
+        "a grid of {0} cells is too large: the limits are {cells} in all and {side} on a side, so split it",
+        cells = TileGrid::MAX_CELLS,
+        side = TileGrid::MAX_SIDE
+    )]
+    TooLarge(UVec3),
+    /// The cells would have this size, which is not positive and finite.
+    #[error("a cell's size must be positive and finite, and {0} is not")]
+    CellSize(Vec3),
+    /// This cell is not in the grid.
+    #[error("cell {0} is outside the grid")]
+    Outside(I64Vec3),
+    /// The grid has held 65,535 different tiles already.
+    #[error("a grid can hold at most 65,535 different tiles")]
+    TooManyTiles,
+}
+
+impl TileGrid {
+    /// The most cells in one grid: 4,096 x 4,096, or 256 x 256 x 256.
+    pub const MAX_CELLS: u32 = 1 << 24;
+
+    /// The most cells on one side.
+    pub const MAX_SIDE: u32 = u16::MAX as u32;
+
+    /// An empty 2D grid with this many cells of this size.
+    ///
+    /// # Errors
+    /// If it is too large, or the cell size is not positive and finite.
+    pub fn new(size: UVec2, cell_size: Vec2) -> Result<Self, GridError> {
+        Self::empty(size.extend(1), cell_size.extend(1.0), true)
+    }
+
+    /// An empty 3D grid with this many cells of this size.
+    ///
+    /// # Errors
+    /// If it is too large, or the cell size is not positive and finite.
+    pub fn new_3d(size: UVec3, cell_size: Vec3) -> Result<Self, GridError> {
+        Self::empty(size, cell_size, false)
+    }
+
+    fn empty(size: UVec3, cell_size: Vec3, is_2d: bool) -> Result<Self, GridError> {
+        if size.max_element() > Self::MAX_SIDE
+            || size.as_u64vec3().element_product() > Self::MAX_CELLS.into()
+        {
+            return Err(GridError::TooLarge(size));
+        }
+        if !cell_size.is_finite() || cell_size.min_element() <= 0.0 {
+            return Err(GridError::CellSize(cell_size));
+        }
+        let mut grid = Self {
+            size,
+            cell_size,
+            offset: Vec3::ZERO,
+            is_2d,
+            palette: Vec::new(),
+            chunks: Vec::new(),
+        };
+        grid.chunks.resize(grid.chunk_counts().element_product() as usize, None);
+        Ok(grid)
+    }
+
+    /// Puts the lowest corner of cell (0, 0) this far from the entity's origin.
+    #[must_use]
+    pub fn with_offset(self, offset: Vec3) -> Self {
+        Self { offset, ..self }
+    }
+
+    /// The number of cells on each side. In 2D its z is 1.
+    pub fn size(&self) -> UVec3 {
+        self.size
+    }
+
+    /// The size of a cell, before scale. In 2D its z is 1.
+    pub fn cell_size(&self) -> Vec3 {
+        self.cell_size
+    }
+
+    /// Where the lowest corner of cell (0, 0) is, from the entity's origin.
+    pub fn offset(&self) -> Vec3 {
+        self.offset
+    }
+
+    /// Whether this ignores z.
+    pub fn is_2d(&self) -> bool {
+        self.is_2d
+    }
+
+    /// The middle of a cell, from the entity's origin. In 2D its z is 0.
+    pub fn cell_center(&self, cell: impl GridCell) -> Vec3 {
+        let center = self.offset + (cell.widened().as_vec3() + 0.5) * self.cell_size;
+        if self.is_2d { center.with_z(0.0) } else { center }
+    }
+
+    /// The cell at a point that is given from the entity's origin, if the grid reaches there.
+    pub fn cell_at(&self, point: Vec3) -> Option<UVec3> {
+        let cell = ((point - self.offset) / self.cell_size).floor();
+        let cell = if self.is_2d { cell.with_z(0.0) } else { cell };
+        (cell.cmpge(Vec3::ZERO) & cell.cmplt(self.size.as_vec3())).all().then(|| cell.as_uvec3())
+    }
+
+    /// The tile in a cell. There is none outside the grid.
+    pub fn get(&self, cell: impl GridCell) -> Option<Tile> {
+        let (chunk, index) = self.locate(cell.widened()).ok()?;
+        self.tile(self.chunks[chunk].as_ref()?[index])
+    }
+
+    /// Puts a tile in a cell, or empties it with `None`.
+    ///
+    /// # Errors
+    /// If the cell is outside the grid, or the grid has held 65,535 other tiles.
+    pub fn set(
+        &mut self,
+        cell: impl GridCell,
+        tile: impl Into<Option<Tile>>,
+    ) -> Result<(), GridError> {
+        let (chunk, index) = self.locate(cell.widened())?;
+        let code = tile.into().map_or(Ok(0), |tile| self.code(tile))?;
+        let chunk = &mut self.chunks[chunk];
+        if chunk.as_ref().map_or(0, |cells| cells[index]) != code {
+            Arc::make_mut(chunk.get_or_insert_with(|| Arc::new([0; CHUNK_CELLS])))[index] = code;
+        }
+        Ok(())
+    }
+
+    fn tile(&self, code: u16) -> Option<Tile> {
+        self.palette.get(usize::from(code).checked_sub(1)?).copied()
+    }
+
+    fn code(&mut self, tile: Tile) -> Result<u16, GridError> {
+        let known = self.palette.iter().position(|&known| known == tile);
+        let code = u16::try_from(known.unwrap_or(self.palette.len()) + 1)
+            .map_err(|_| GridError::TooManyTiles)?;
+        self.palette.extend(known.is_none().then_some(tile));
+        Ok(code)
+    }
+
+    /// The sides of a chunk, as powers of two.
+    fn chunk_bits(&self) -> UVec3 {
+        if self.size.z == 1 { uvec3(5, 5, 0) } else { uvec3(4, 3, 3) }
+    }
+
+    fn chunk_counts(&self) -> UVec3 {
+        (self.size + (UVec3::ONE << self.chunk_bits()) - 1) >> self.chunk_bits()
+    }
+
+    /// A cell's chunk, and its place in that.
+    #[inline]
+    fn locate(&self, cell: I64Vec3) -> Result<(usize, usize), GridError> {
+        let inside = UVec3::try_from(cell).ok().filter(|cell| cell.cmplt(self.size).all());
+        let (cell, bits) = (inside.ok_or(GridError::Outside(cell))?, self.chunk_bits());
+        let chunk = cell >> bits;
+        Ok((
+            flat_index(chunk, self.chunk_counts()),
+            flat_index(cell - (chunk << bits), UVec3::ONE << bits),
+        ))
+    }
+}
+
+impl std::fmt::Debug for TileGrid {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let Self { size, cell_size, offset, .. } = self;
+        f.debug_struct("TileGrid")
+            .field("size", size)
+            .field("cell_size", cell_size)
+            .field("offset", offset)
+            .finish_non_exhaustive()
+    }
+}
+
+/// The place of a cell in a list that runs along x, then y, then z.
+#[inline]
+fn flat_index(cell: UVec3, size: UVec3) -> usize {
+    (cell.x + size.x * (cell.y + size.y * cell.z)) as usize
+}
+
+/// The reverse of [`flat_index`].
+fn cell_of(index: usize, size: UVec3) -> UVec3 {
+    let index = index as u32;
+    uvec3(index % size.x, index / size.x % size.y, index / size.x / size.y)
+}

@@ -1,0 +1,80 @@
+//! Warnings of easy mistakes, one for each entity and cause.
+
+use bevy::{ecs::entity::EntityHashSet, platform::collections::HashSet, prelude::*};
+
+use crate::prelude::*;
+
+/// An entity with a component that does nothing without a hitbox.
+pub(crate) type Shapeless =
+    (Or<(With<Solid>, With<OneWay>, With<MovingPlatform>)>, Without<Hitbox>);
+
+/// An entity as a warning names it.
+pub(crate) fn name(entity: Entity, name: Option<&Name>) -> String {
+    name.map_or_else(|| format!("Entity {entity}"), |name| format!("Entity {entity} ({name})"))
+}
+
+#[derive(Default)]
+pub(crate) struct Warnings {
+    given: HashSet<(Entity, &'static str)>,
+    /// The number of warnings at which those of despawned entities are next forgotten.
+    sweep_at: usize,
+    /// The entities that lacked a hitbox in the last step.
+    shapeless: EntityHashSet,
+}
+
+impl Warnings {
+    /// Warns that an entity "has" or "is" something, unless that has been said.
+    pub(crate) fn once(&mut self, world: &World, entity: Entity, cause: &'static str) {
+        if self.given.insert((entity, cause)) {
+            warn!("{} {cause}", name(entity, world.get(entity)));
+        }
+        if self.given.len() > self.sweep_at {
+            self.given.retain(|&(entity, _)| world.get_entity(entity).is_ok());
+            self.sweep_at = 2 * self.given.len();
+        }
+    }
+
+    /// A hitbox may come a step after the rest, so only the second step without one is warned of.
+    pub(crate) fn check_shapeless(
+        &mut self,
+        world: &World,
+        shapeless: &mut QueryState<Entity, Shapeless>,
+    ) {
+        let before = std::mem::replace(&mut self.shapeless, shapeless.iter(world).collect());
+        for entity in before.into_iter().filter(|&entity| shapeless.get(world, entity).is_ok()) {
+            let cause = if world.get::<TileGrid>(entity).is_some() {
+                "has a `TileGrid`, on which `Solid`, `OneWay` and `MovingPlatform` do nothing: its tiles say what blocks, and all are static."
+            } else if world.get::<Solid>(entity).is_some() {
+                "has `Solid` but no `Hitbox`, so it blocks nothing. Put a hitbox on the same entity, a compound for several boxes: those of its children only report."
+            } else {
+                "has `OneWay` or `MovingPlatform` but no `Hitbox`. Put them on the entity with the hitbox and `Solid`."
+            };
+            self.once(world, entity, cause);
+        }
+    }
+}
+
+/// Warns of markers that a hitbox's kind cannot use.
+pub(crate) fn check_role(
+    warnings: &mut Warnings,
+    world: &World,
+    entity: Entity,
+    solid: Option<Solid>,
+    is_one_way: bool,
+    carries: bool,
+) {
+    if is_one_way && solid.is_none_or(|solid| solid == Solid::Dynamic) {
+        warnings.once(
+            world,
+            entity,
+            "has `OneWay`, which does nothing without `Solid::Static` or `Solid::Kinematic`.",
+        );
+    }
+    if carries && solid != Some(Solid::Kinematic) {
+        warnings.once(
+            world,
+            entity,
+            "has `MovingPlatform`, which does nothing without `Solid::Kinematic`.",
+        );
+    }
+}

@@ -1,0 +1,117 @@
+//! From a hitbox in an entity's space to its figures in the world.
+
+use bevy::prelude::*;
+
+use super::ancestry::Above;
+use crate::{
+    Bounds, Hitbox,
+    bodies::hitboxes::Figure,
+    components::hitbox::Form,
+    geometry::{around, convex::Outline, placed::Placed},
+};
+
+/// An entity's space. In 2D, z is left out of every link of the chain.
+pub(crate) struct Frame<'a> {
+    transform: &'a Transform,
+    above: Option<&'a Above>,
+    is_2d: bool,
+}
+
+impl<'a> Frame<'a> {
+    #[inline]
+    pub(crate) fn new(transform: &'a Transform, above: Option<&'a Above>, is_2d: bool) -> Self {
+        Self { transform, above, is_2d }
+    }
+
+    #[inline]
+    fn own(&self, vector: Vec3) -> Vec3 {
+        if self.is_2d { vector.with_z(0.0) } else { vector }
+    }
+
+    #[inline]
+    pub(crate) fn position(&self) -> Vec3 {
+        let local = self.own(self.transform.translation);
+        self.above.map_or(local, |above| above.to_world(self.is_2d).transform_point3(local))
+    }
+
+    #[inline]
+    pub(super) fn scale(&self) -> Vec3 {
+        self.own(
+            self.above.map_or(self.transform.scale, |above| self.transform.scale * above.scale),
+        )
+    }
+
+    /// A vector of the entity's space, in the world.
+    pub(super) fn turn(&self, vector: Vec3) -> Vec3 {
+        let local = self.own(self.transform.rotation * self.own(self.transform.scale * vector));
+        self.above.map_or(local, |above| above.to_world(self.is_2d).transform_vector3(local))
+    }
+
+    /// One part of a hitbox.
+    #[inline]
+    pub(crate) fn place(&self, part: &Hitbox) -> Figure {
+        let offset =
+            if part.offset() == Vec3::ZERO { Vec3::ZERO } else { self.turn(part.offset()) };
+        let (extent, outline) = match part.form {
+            Form::Rectangle(size) if !part.rotates => {
+                (Bounds::from_center_size(offset, size.extend(0.0) * self.scale()), None)
+            }
+            Form::Cuboid(size) if !part.rotates => {
+                (Bounds::from_center_size(offset, size * self.scale()), None)
+            }
+            _ => self.outline(part, offset),
+        };
+        let mut shape = Placed::new(self.position(), extent, self.is_2d);
+        if let Some(above) = self.above {
+            let local = self.own(self.transform.translation).abs();
+            shape.coarseness =
+                self.own(above.coarseness) + above.to_world(self.is_2d).matrix3.abs() * local;
+        }
+        (shape, outline)
+    }
+
+    /// The bounds, from the entity's position, and the outline of a part that is no upright box.
+    fn outline(&self, part: &Hitbox, offset: Vec3) -> (Bounds, Option<Outline>) {
+        match &part.form {
+            Form::Circle(radius) | Form::Sphere(radius) => {
+                // `max_element` would hide a NaN, and a sum does not.
+                let radius = radius.abs() * self.scale().abs().max_element()
+                    + (self.scale() * 0.0).element_sum();
+                (
+                    Bounds::from_center_size(offset, Vec3::splat(2.0 * radius)),
+                    Some(Outline::Round { radius }),
+                )
+            }
+            Form::Triangle(corners) => {
+                let corners = corners.map(|corner| offset + self.turn(corner.extend(0.0)));
+                let extent = around(corners);
+                (extent, Some(Outline::Triangle(corners.map(|corner| corner - extent.center()))))
+            }
+            _ => {
+                let axes = Vec3::AXES.map(|axis| self.turn(axis * part.size() / 2.0));
+                let is_upright =
+                    axes.iter().all(|axis| axis.cmpne(Vec3::ZERO).bitmask().count_ones() <= 1);
+                let size = 2.0 * axes.iter().map(|axis| axis.abs()).sum::<Vec3>();
+                (
+                    Bounds::from_center_size(offset, size),
+                    (!is_upright).then_some(Outline::Turned(axes)),
+                )
+            }
+        }
+    }
+}
+
+/// Each part of a hitbox, in the world.
+pub(crate) fn figures<'a>(
+    hitbox: &'a Hitbox,
+    transform: &'a Transform,
+    above: Option<&'a Above>,
+) -> impl Iterator<Item = Figure> {
+    let frame = Frame::new(transform, above, hitbox.is_2d());
+    hitbox.parts().map(move |part| frame.place(&part))
+}
+
+#[inline]
+pub(crate) fn is_finite((shape, _): &Figure) -> bool {
+    shape.bounds().is_finite()
+}
