@@ -6,6 +6,7 @@ use crate::{
     Bounds, CollisionLayers, Part, Side, Solid,
     geometry::{
         convex::{Convex, Outline},
+        face,
         impact::Leg,
         nearest_of, nearest_side,
         placed::Placed,
@@ -205,6 +206,12 @@ impl Body {
     pub(crate) fn drops_through(&self, solid: &Self) -> bool {
         let is_inner = |side: Side| matches!(self.piece, Piece::Part { inner, .. } if inner >> side as u8 & 1 != 0);
         solid.role.one_way.is_some_and(|side| self.role.drops_through || is_inner(side.opposite()))
+    }
+
+    /// Whether both are static, and this reaches no further towards a side than `wall` does.
+    pub(crate) fn is_behind(&self, wall: &Self, side: Side) -> bool {
+        let [own, walls] = [self, wall].map(|body| face(&body.bounds(), side));
+        self.is_static() && wall.is_static() && !side.is_beyond(own, walls)
     }
 
     /// Whether two dynamic solids part only along x.

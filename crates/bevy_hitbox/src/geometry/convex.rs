@@ -124,23 +124,30 @@ impl Convex {
             .collect()
     }
 
+    /// Planes that bound the hull, each as its outward normal and its distance from the origin.
+    fn faces(&self) -> SmallVec<[(DVec3, f64); 16]> {
+        self.axes(self).into_iter().map(|axis| (axis, self.reach(axis))).collect()
+    }
+
+    /// Each two corners.
+    fn chords(&self) -> impl Iterator<Item = (DVec3, DVec3)> {
+        let corners = &self.corners;
+        (0..corners.len()).flat_map(move |i| corners[..i].iter().map(move |&b| (corners[i], b)))
+    }
+
     /// The point of the hull that is nearest to `point`: itself, or on a face or an edge.
     fn nearest_in_hull(&self, point: DVec3) -> DVec3 {
         let corners = &self.corners;
         if self.edges.is_empty() {
             return point.max(corners[0]).min(corners[corners.len() - 1]);
         }
-        let faces = SmallVec::<[_; 16]>::from_iter(
-            self.axes(self).into_iter().map(|axis| (axis, self.reach(axis))),
-        );
+        let faces = self.faces();
         let rounding = self.rounding() + ROUNDING * point.abs().max_element();
         let on_faces = faces
             .iter()
             .map(|&(axis, reach)| point - axis * (point.dot(axis) - reach).max(0.0))
             .filter(|foot| faces.iter().all(|&(axis, reach)| foot.dot(axis) <= reach + rounding));
-        let ends =
-            (0..corners.len()).flat_map(|i| corners[..i].iter().map(move |&b| (corners[i], b)));
-        let on_edges = ends.filter(|(a, b)| a != b).map(|(a, b)| {
+        let on_edges = self.chords().filter(|(a, b)| a != b).map(|(a, b)| {
             a + (b - a) * ((point - a).dot(b - a) / a.distance_squared(b)).clamp(0.0, 1.0)
         });
         let nearer = |a: DVec3, b: DVec3| {
@@ -181,22 +188,37 @@ impl Convex {
             .expect("x and y are axes")
     }
 
-    /// A point that two shapes share, where this is deepest in `other` along `normal`.
+    /// A point that two shapes share, when this would leave `other` along `normal`: the middle of
+    /// what two hulls share, or about where a round shape is deepest.
     pub(crate) fn meeting_point(&self, other: &Self, normal: DVec3) -> DVec3 {
-        let foremost = |shape: &Self, axis: DVec3| {
-            let front = shape.reach(axis) - shape.rounding();
-            let corners = shape.corners.iter().filter(|corner| corner.dot(axis) >= front);
-            let size = corners
-                .clone()
-                .map(|a| corners.clone().map(|b| a.distance(*b)).sum::<f64>())
-                .sum::<f64>();
-            let count = corners.clone().count() as f64;
-            (size, corners.sum::<DVec3>() / count + axis * shape.radius)
+        let guess = if self.radius > 0.0 {
+            self.corners[0] - normal * self.radius
+        } else if other.radius > 0.0 {
+            other.corners[0] + normal * other.radius
+        } else {
+            let rounding = self.rounding() + other.rounding();
+            let shared = self.chords_in(other, rounding).chain(other.chords_in(self, rounding));
+            let (sum, count) = shared.fold((DVec3::ZERO, 0.0), |(sum, n), at| (sum + at, n + 1.0));
+            if count > 0.0 { sum / count } else { self.corners[0] }
         };
-        // A corner says more of where they meet than a face does.
-        let (own, others) = (foremost(self, -normal), foremost(other, normal));
-        let tip = if own.0 <= others.0 { own.1 } else { others.1 };
-        (0..2).fold(tip, |point, _| self.nearest(other.nearest(point)))
+        (0..2).fold(guess, |point, _| self.nearest(other.nearest(point)))
+    }
+
+    /// For each line between two corners that enters `other`, the middle of its part in there.
+    fn chords_in(&self, other: &Self, rounding: f64) -> impl Iterator<Item = DVec3> {
+        let faces = other.faces();
+        self.chords().filter_map(move |(a, b)| {
+            let (from, to) = faces.iter().try_fold((0.0, 1.0), |(from, to), &(axis, reach)| {
+                let [a, b] = [a, b].map(|end| end.dot(axis) - reach - rounding);
+                match (a > 0.0, b > 0.0) {
+                    (true, true) => None,
+                    (true, false) => Some((f64::max(from, a / (a - b)), to)),
+                    (false, true) => Some((from, f64::min(to, a / (a - b)))),
+                    (false, false) => Some((from, to)),
+                }
+            })?;
+            (from <= to).then(|| a.lerp(b, from.midpoint(to)))
+        })
     }
 
     /// When this first overlaps `target`, if it moves by `travel` in each unit of time.

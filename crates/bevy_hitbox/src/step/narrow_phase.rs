@@ -41,7 +41,7 @@ fn meet(bodies: &Bodies, slots: [Slot; 2], pressed: &Pressed) -> Option<Meeting>
     let slots = in_order(bodies, slots);
     let (a, b) = (&bodies[slots[0]], &bodies[slots[1]]);
     let overlaps = blocks && a.bounds().overlaps(&b.bounds());
-    let press = overlaps.then(|| pressed.way(a.entity, b.entity)).flatten();
+    let press = overlaps.then(|| pressed.way(a.entity, b)).flatten();
     let contact = describe(a, b, blocks, press.map(Side::normal));
     let mut cover = 0.0;
     if blocks {

@@ -3,11 +3,11 @@
 use bevy::prelude::*;
 
 use crate::{
-    HitboxTrees, Side, Touching,
+    CollisionState, HitboxTrees, Side, Touching,
     bodies::slots,
     body::Slot,
     geometry::{ordered, rank},
-    step::Step,
+    step::{Step, narrow_phase::Meeting},
 };
 
 /// For each side of a body, the solid that covers most of it, and how much.
@@ -18,17 +18,20 @@ pub(crate) struct Scratch {
     /// Each dynamic solid's position in `sides`, by slot.
     positions: Vec<u32>,
     sides: Vec<Sides>,
+    /// The pressed bodies, each with the way that it is pressed and a static solid that it is in.
+    walls: Vec<(Slot, Side, Slot)>,
 }
 
 pub(crate) fn run(
     trees: Res<HitboxTrees>,
     step: Res<Step>,
+    state: Res<CollisionState>,
     mut touchings: Query<(Entity, &mut Touching)>,
     untouched: Query<(), Without<Touching>>,
     mut scratch: Local<Scratch>,
     mut commands: Commands,
 ) {
-    let (bodies, Scratch { positions, sides }) = (&trees.bodies, &mut *scratch);
+    let (bodies, Scratch { positions, sides, walls }) = (&trees.bodies, &mut *scratch);
     if !step.is_eventful || bodies.dynamic.is_clear() && touchings.is_empty() {
         return;
     }
@@ -42,7 +45,23 @@ pub(crate) fn run(
         bodies.dynamic.contains(slot as usize).then(|| positions[slot as usize] as usize)
     };
 
-    for meeting in step.meetings.iter().filter(|meeting| meeting.contact.blocks) {
+    // A body that is left in a wall is flush with the tiles in there, which are no floor.
+    walls.clear();
+    for &Meeting { slots: [body, solid], contact, overlaps, .. } in &step.meetings {
+        if overlaps && bodies[solid].is_static() {
+            walls.extend(
+                state.pressed.way(contact.entity, &bodies[solid]).map(|way| (body, way, solid)),
+            );
+        }
+    }
+    walls.sort_unstable_by_key(|&(body, ..)| body);
+    let is_in_wall = |&Meeting { slots: [body, solid], overlaps, .. }: &Meeting| {
+        let own = walls[walls.partition_point(|wall| wall.0 < body)..].iter();
+        own.take_while(|wall| wall.0 == body)
+            .any(|&(_, way, wall)| !overlaps && bodies[solid].is_behind(&bodies[wall], way))
+    };
+
+    for meeting in step.meetings.iter().filter(|it| it.contact.blocks && !is_in_wall(it)) {
         let ([a, b], side) = (meeting.slots, Side::towards(meeting.contact.normal));
         for (slot, other, side) in [(a, b, side.opposite()), (b, a, side)] {
             let Some(position) = position(bodies.first(slot)) else { continue };

@@ -216,7 +216,7 @@ impl Crowd {
             if rounds == MOST_ROUNDS {
                 continue;
             }
-            let is_held = pressed.on(bodies[first].entity).any(|(_, side)| side.axis() == axis);
+            let is_held = pressed.is_held(bodies[first].entity, axis);
             let room = if is_held || pushed[way] == here {
                 here
             } else {

@@ -7,8 +7,8 @@ use super::{obstacles::Obstacles, vice};
 use crate::{
     CrushEvent, Side,
     bodies::Bodies,
-    body::Slot,
-    geometry::{depth, ordered, rank},
+    body::{Body, Slot},
+    geometry::{depth, face, ordered, rank},
 };
 
 /// Each pressed body with a solid that it was left in, sorted by the body.
@@ -25,8 +25,18 @@ struct Held {
     entity: Entity,
     #[entities]
     by: Entity,
-    /// The way that it pushes.
+    /// The way that it pushes, and where its face on that side is, which tells a grid's boxes apart.
     side: Side,
+    front: f32,
+}
+
+impl Held {
+    fn is_by(&self, solid: &Body) -> bool {
+        solid.entity == self.by
+            && solid.role.one_way.is_none_or(|side| side == self.side)
+            && !(solid.is_static()
+                && self.side.is_beyond(face(&solid.bounds(), self.side), self.front))
+    }
 }
 
 impl MapEntities for Pressed {
@@ -42,17 +52,18 @@ impl Pressed {
     }
 
     /// The solids that press a body, and which way, the deepest first.
-    pub(super) fn on(&self, entity: Entity) -> impl Iterator<Item = (Entity, Side)> {
+    fn on(&self, entity: Entity) -> impl Iterator<Item = &Held> {
         let from = self.0.partition_point(|held| held.entity < entity);
-        self.0[from..]
-            .iter()
-            .take_while(move |held| held.entity == entity)
-            .map(|held| (held.by, held.side))
+        self.0[from..].iter().take_while(move |held| held.entity == entity)
+    }
+
+    pub(super) fn is_held(&self, entity: Entity, axis: usize) -> bool {
+        self.on(entity).any(|held| held.side.axis() == axis)
     }
 
     /// The way that a solid presses a body, if it does.
-    pub(crate) fn way(&self, entity: Entity, by: Entity) -> Option<Side> {
-        self.on(entity).find(|&(solid, _)| solid == by).map(|(_, side)| side)
+    pub(crate) fn way(&self, entity: Entity, solid: &Body) -> Option<Side> {
+        self.on(entity).find(|held| held.is_by(solid)).map(|held| held.side)
     }
 }
 
@@ -76,21 +87,41 @@ impl Presses {
         let (bodies, mut presses) = (obstacles.bodies, Self::default());
         let body = &bodies[obstacles.first];
         let Some((start, _)) = body.previous else { return presses };
-        for (entity, side) in before.on(body.entity) {
+        for held in before.on(body.entity) {
             for (part, shape) in obstacles.parts(start) {
-                for by in bodies.pieces(entity, shape.bounds()) {
+                for by in bodies.pieces(held.by, shape.bounds()) {
                     let solid = &bodies[by];
-                    if obstacles.includes(part, by)
+                    if held.is_by(solid)
+                        && obstacles.includes(part, by)
                         && (solid.is_static() || solid.previous.is_some())
                         && shape.is_in(&solid.leg().from.rounded())
                         && !presses.pairs().any(|pair| pair == [part, by])
                     {
-                        presses.add(part, by, side);
+                        presses.add(part, by, held.side);
                     }
                 }
             }
         }
+        presses.add_rest_of_walls(start, obstacles);
         presses
+    }
+
+    /// A body that is left in a static solid moves along it freely. So that tiles have no seams, it
+    /// does so in every static solid on its way that reaches no further into the gap.
+    fn add_rest_of_walls(&mut self, start: Vec3, obstacles: &Obstacles) {
+        let bodies = obstacles.bodies;
+        for Press { part, by, side, .. } in self.0.clone() {
+            let shape = bodies[part].shape;
+            let way = shape.bounds().union(&shape.at(start).bounds());
+            obstacles.touching(part, &shape, way, |slot, solid| {
+                if solid.is_behind(&bodies[by], side)
+                    && solid.role.one_way.is_none()
+                    && !self.pairs().any(|pair| pair == [part, slot])
+                {
+                    self.add(part, slot, side);
+                }
+            });
+        }
     }
 
     pub(super) fn is_empty(&self) -> bool {
@@ -149,6 +180,9 @@ impl Presses {
                 press.side,
             )
         };
+        self.0.retain(|press| {
+            bodies[press.part].shape.at(position).bounds().overlaps(&bodies[press.by].bounds())
+        });
         self.0.sort_by_key(|press| (ordered(-depth(press)), rank(&bodies[press.by].bounds())));
         let deepest = self.0.first()?;
         let entity = bodies[deepest.part].entity;
@@ -156,6 +190,7 @@ impl Presses {
             entity,
             by: bodies[press.by].entity,
             side: press.side,
+            front: face(&bodies[press.by].bounds(), press.side),
         }));
         Some(CrushEvent {
             entity,

@@ -6,9 +6,9 @@ use smallvec::SmallVec;
 
 use super::obstacles::Obstacles;
 use crate::{
-    Side,
+    Bounds, Side,
     body::{Body, Slot},
-    geometry::{depths, face, intersection, ordered, placed::Placed, rank},
+    geometry::{face, intersection, ordered, placed::Placed, rank},
 };
 
 pub(super) struct Vice {
@@ -73,27 +73,61 @@ fn narrow_gap<'a>(
 ) -> Option<(f32, Side, Jaw<'a>)> {
     let nearest = |side: Side| {
         let key = |jaw: &Jaw| (ordered(side.sign() * jaw.flush), rank(&jaw.solid.bounds()));
-        jaws(position, obstacles, side).into_iter().min_by_key(key)
+        let jaws = jaws(position, obstacles, side).into_iter();
+        jaws.filter(|jaw| is_bare(jaw, side.opposite(), obstacles)).min_by_key(key)
     };
     let (high, low, axis) = (nearest(up)?, nearest(up.opposite())?, up.axis());
-    let both = high.shape.union(low.shape);
-    let mut gap = both.bounds();
-    (gap.min[axis], gap.max[axis]) = (low.solid.bounds().max[axis], high.solid.bounds().min[axis]);
-    // Two tiles of one floor face each other too, but across a seam or across other tiles.
-    let mut is_filled = false;
-    obstacles.touching(low.part, &low.shape, gap, |_, solid| {
-        let between = intersection(&solid.bounds(), &gap);
-        let faces = |jaw: Jaw| {
-            depths(&between, &jaw.solid.bounds()).cmpgt(Vec3::ZERO).bitmask() | 1 << axis == 7
-        };
-        is_filled |= solid.bounds().overlaps(&gap)
-            && (faces(low) && faces(high) || solid.bounds().contains(&gap));
-    });
-    let (depth, slack) = (low.flush - high.flush, both.slack()[axis]);
+    let width = high.solid.bounds().min[axis] - low.solid.bounds().max[axis];
+    let (depth, slack) = (low.flush - high.flush, high.shape.union(low.shape).slack()[axis]);
     let (side, against) = if high.solid.is_static() && !low.solid.is_static() {
         (up, high)
     } else {
         (up.opposite(), low)
     };
-    (gap.size()[axis] > slack && depth > slack && !is_filled).then_some((depth, side, against))
+    (width > slack && depth > slack && !is_buried(&low, obstacles))
+        .then_some((depth, side, against))
+}
+
+/// Whether the middle of the jaw's part is in a solid, and so in no gap.
+fn is_buried(jaw: &Jaw, obstacles: &Obstacles) -> bool {
+    let middle = jaw.shape.center();
+    is_filled(
+        Bounds::from_corners(middle.map(f32::next_down), middle.map(f32::next_up)),
+        jaw,
+        obstacles,
+    )
+}
+
+/// Whether a jaw's face shows anywhere in line with its part. One at a seam between tiles does not.
+fn is_bare(jaw: &Jaw, side: Side, obstacles: &Obstacles) -> bool {
+    let (axis, at) = (side.axis(), face(&jaw.solid.bounds(), side));
+    let mut patch = intersection(&jaw.shape.bounds(), &jaw.solid.bounds());
+    let beyond = side.furthest(at.next_up(), at.next_down());
+    (patch.min[axis], patch.max[axis]) = (at.min(beyond), at.max(beyond));
+    !is_filled(patch, jaw, obstacles)
+}
+
+fn is_filled(region: Bounds, jaw: &Jaw, obstacles: &Obstacles) -> bool {
+    let mut solids = SmallVec::<[Bounds; 8]>::new();
+    obstacles.touching(jaw.part, &jaw.shape, region, |_, solid| {
+        solids.extend(solid.role.one_way.is_none().then(|| solid.bounds()));
+    });
+    is_covered(region, &solids)
+}
+
+/// Whether the solids together fill a region. What one leaves over is left to those after it.
+fn is_covered(mut region: Bounds, solids: &[Bounds]) -> bool {
+    let Some(index) = solids.iter().position(|solid| solid.overlaps(&region)) else { return false };
+    Side::ALL.into_iter().all(|side| {
+        let (axis, cut, mut rest) = (side.axis(), face(&solids[index], side), region);
+        if !side.is_beyond(face(&region, side), cut) {
+            return true;
+        }
+        if side.is_positive() {
+            (rest.min[axis], region.max[axis]) = (cut, cut);
+        } else {
+            (rest.max[axis], region.min[axis]) = (cut, cut);
+        }
+        is_covered(rest, &solids[index + 1..])
+    })
 }
