@@ -1,5 +1,8 @@
-//! Benchmarks of this project beside its peers, in one process and on one thread.
+//! Benchmarks of this project, beside its peers where it has any.
 
+mod apps;
+mod grid;
+mod panel;
 mod trees;
 
 use clap::{Parser, Subcommand};
@@ -12,12 +15,22 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Suite {
-    /// `hitbox_tree` beside parry2d, broccoli and Box2D.
+    /// `hitbox_tree` beside parry2d, broccoli and Box2D, on one thread.
     Trees(trees::Options),
+    /// Whole frames of a headless app, beside avian and rapier.
+    Apps(apps::Options),
+    /// A tile grid of 1,000 x 1,000 cells.
+    Grid,
+    /// The panel's own work over 100,000 hitboxes.
+    Panel,
 }
 
-fn main() -> Result<(), String> {
+fn main() -> Result<(), Box<dyn std::error::Error>> {
     match Arguments::parse().suite {
-        Suite::Trees(options) => trees::run(&options),
+        Suite::Trees(options) => trees::run(&options)?,
+        Suite::Apps(options) => apps::run(&options)?,
+        Suite::Grid => grid::run()?,
+        Suite::Panel => panel::run(),
     }
+    Ok(())
 }

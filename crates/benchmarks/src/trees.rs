@@ -118,7 +118,10 @@ fn take_turns(contenders: &mut [Contender]) -> Result<(), String> {
                     None => expected.push(found),
                     Some(first) if first.matches(&found) => {}
                     Some(first) => {
-                        return Err(format!("{} found {found:?}, not {first:?}", contender.library));
+                        return Err(format!(
+                            "{} found {found:?}, not {first:?}",
+                            contender.library
+                        ));
                     }
                 }
             }

@@ -1,0 +1,114 @@
+//! Runs each scene in an app with each engine, checks that they agree, and prints the times.
+
+mod avian;
+pub mod engine;
+mod memory;
+pub mod ours;
+mod rapier;
+pub mod scene;
+
+use std::error::Error;
+
+use clap::ValueEnum;
+
+use engine::{EMPTY, Engine, Starts, median, time};
+use scene::Scene;
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// Run only these scenes.
+    #[arg(long, value_delimiter = ',')]
+    scene: Vec<Scene>,
+    /// The numbers of hitboxes, in place of each scene's own.
+    #[arg(long, value_delimiter = ',')]
+    n: Vec<usize>,
+    /// Leave out the peers.
+    #[arg(long)]
+    alone: bool,
+    /// How often each engine plays each scene. A step's quickest time counts.
+    #[arg(long, default_value_t = 3)]
+    turns: usize,
+    /// Instead, measure the memory of a swarm of 100,000, each engine in a process of its own.
+    #[arg(long)]
+    memory: bool,
+    /// What such a process is started with.
+    #[arg(long, hide = true)]
+    memory_of: Option<usize>,
+}
+
+/// A peer's set-up counts only if its number of starts is within this share of ours. Boxes that
+/// only touch are a contact to the peers.
+const AGREEMENT: f64 = 0.002;
+
+struct Run {
+    engine: Engine,
+    /// The quickest time of each step, in ms.
+    times: Vec<f64>,
+    starts: usize,
+}
+
+pub fn run(options: &Options) -> Result<(), Box<dyn Error>> {
+    let engines = |scene| {
+        let peers = [avian::setups(scene), rapier::setups(scene)].concat();
+        [vec![EMPTY, ours::ENGINE], if options.alone { Vec::new() } else { peers }].concat()
+    };
+    if options.memory {
+        return memory::run(&engines(Scene::Swarm), options.memory_of);
+    }
+    for &scene in if options.scene.is_empty() { Scene::value_variants() } else { &options.scene } {
+        for &n in if options.n.is_empty() { scene.sizes() } else { &options.n } {
+            let new = |engine| Run { engine, times: vec![f64::MAX; scene.steps(n).1], starts: 0 };
+            let mut runs = Vec::from_iter(engines(scene).into_iter().map(new));
+            for _ in 0..options.turns {
+                runs.iter_mut().for_each(|run| run.play(scene, n));
+            }
+            print(scene, n, &runs)?;
+        }
+    }
+    Ok(())
+}
+
+impl Run {
+    fn play(&mut self, scene: Scene, n: usize) {
+        let (mut app, things) = (self.engine.app(scene), scene.things(n));
+        let spawning = time(|| {
+            self.engine.spawn(&mut app, &things);
+            app.update();
+        });
+        (0..scene.steps(n).0).for_each(|_| app.update());
+        app.insert_resource(Starts::default());
+        for quickest in &mut self.times {
+            let ms = if scene == Scene::Spawning { spawning } else { time(|| app.update()) };
+            *quickest = quickest.min(ms);
+        }
+        self.starts = *app.world_mut().resource_mut::<Starts>().0.get_mut();
+    }
+}
+
+fn print(scene: Scene, n: usize, runs: &[Run]) -> Result<(), String> {
+    let (empty, ours) = (median(&runs[0].times), &runs[1]);
+    let agrees = |run: &Run| {
+        !scene.has_equal_starts()
+            || run.starts.abs_diff(ours.starts) as f64 <= AGREEMENT * ours.starts as f64
+    };
+    println!("{scene:?}, {n}");
+    for (index, run) in runs.iter().enumerate() {
+        let (Engine { name, setup, .. }, ms) = (run.engine, median(&run.times));
+        let worst = run.times.iter().copied().fold(0.0, f64::max);
+        print!("  {name:<12}{setup:<14}{ms:>9.3} ms, worst {worst:>9.3}");
+        match index {
+            0 => println!(),
+            1 => println!(", {:>7} starts, {:.3} ms above the empty app", run.starts, ms - empty),
+            _ if !agrees(run) => println!(", {:>7} starts, which disagrees", run.starts),
+            _ => {
+                let factor = (ms - empty) / (median(&ours.times) - empty);
+                println!(", {:>7} starts, {factor:.1}x ours", run.starts);
+            }
+        }
+    }
+    let mut peers = runs[2..].chunk_by(|a, b| a.engine.name == b.engine.name);
+    match peers.find(|setups| !setups.iter().any(agrees)) {
+        Some(setups) => Err(format!("no set-up of {} agrees", setups[0].engine.name)),
+        None => Ok(()),
+    }
+}

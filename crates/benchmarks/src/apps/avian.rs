@@ -1,0 +1,114 @@
+//! Avian, with one substep and `parallel`. Walkers and bullets have no collider, and cast one.
+
+use avian2d::prelude::*;
+use avian3d::prelude as solid;
+use bevy::prelude::*;
+
+use super::{
+    engine::{EMPTY, Engine, Starts, move_transforms, spawn},
+    scene::{BULLET, Kind, Motion, Scene, Thing, WALKER, steer},
+};
+
+/// The size of a typical thing, by which the peers scale their tolerances.
+pub const LENGTH_UNIT: f32 = 16.0;
+
+pub fn setups(scene: Scene) -> Vec<Engine> {
+    let bodies = Engine { name: "avian", setup: "bodies", add, spawn: spawn_kind::<true> };
+    let bare = Engine { setup: "bare colliders", spawn: spawn_kind::<false>, ..bodies };
+    if scene == Scene::Horde { vec![bodies] } else { vec![bodies, bare] }
+}
+
+fn add(app: &mut App, scene: Scene) {
+    if scene == Scene::Swarm3d {
+        (EMPTY.add)(app, scene);
+        app.add_plugins(solid::PhysicsPlugins::default().with_length_unit(LENGTH_UNIT))
+            .insert_resource(solid::SubstepCount(1))
+            .add_systems(Update, count::<solid::CollisionStart>);
+        return;
+    }
+    app.add_plugins(PhysicsPlugins::default().with_length_unit(LENGTH_UNIT))
+        .insert_resource(SubstepCount(1))
+        .insert_resource(Gravity::ZERO)
+        .add_systems(Update, count::<CollisionStart>);
+    match scene {
+        Scene::Walkers => app.add_systems(FixedUpdate, walk.after(steer)),
+        Scene::Horde => app.add_systems(FixedUpdate, press.after(steer)),
+        Scene::Bullets => {
+            app.add_systems(FixedUpdate, (shoot, move_transforms).chain().after(steer))
+        }
+        _ => app.add_systems(FixedUpdate, move_transforms.after(steer)),
+    };
+}
+
+fn count<M: Message>(mut events: MessageReader<M>, starts: Res<Starts>) {
+    starts.add(events.read().count());
+}
+
+fn spawn_kind<const HAS_BODIES: bool>(world: &mut World, kind: Kind, things: &[Thing]) {
+    let flat = |size: Vec3| Collider::rectangle(size.x, size.y);
+    let sensor = |size| (flat(size), Sensor, CollisionEventsEnabled);
+    let sensor_3d = |size: Vec3| {
+        (
+            solid::Collider::cuboid(size.x, size.y, size.z),
+            solid::Sensor,
+            solid::CollisionEventsEnabled,
+        )
+    };
+    match kind {
+        Kind::Mover if HAS_BODIES => {
+            spawn(world, things, |size| (sensor(size), RigidBody::Kinematic))
+        }
+        Kind::Mover => spawn(world, things, sensor),
+        Kind::Mover3d if HAS_BODIES => {
+            spawn(world, things, |size| (sensor_3d(size), solid::RigidBody::Kinematic));
+        }
+        Kind::Mover3d => spawn(world, things, sensor_3d),
+        Kind::Tile | Kind::Target if HAS_BODIES => {
+            spawn(world, things, |size| (flat(size), RigidBody::Static));
+        }
+        Kind::Tile | Kind::Target => spawn(world, things, flat),
+        Kind::Presser => spawn(world, things, |size| {
+            (flat(size), RigidBody::Dynamic, LockedAxes::ROTATION_LOCKED, Friction::ZERO)
+        }),
+        Kind::Walker | Kind::Bullet => spawn(world, things, |_| ()),
+    }
+}
+
+fn walk(mut walkers: Query<(&mut Transform, &Motion)>, slide: MoveAndSlide, time: Res<Time>) {
+    let (shape, config, filter) = (Collider::rectangle(WALKER, WALKER), default(), default());
+    walkers.par_iter_mut().for_each(|(mut transform, motion)| {
+        let (from, velocity) =
+            (transform.translation.xy(), motion.velocity.xy() / time.delta_secs());
+        let accept = |_: MoveAndSlideHitData| MoveAndSlideHitResponse::Accept;
+        let moved = slide.move_and_slide(
+            &shape,
+            from,
+            0.0,
+            velocity,
+            time.delta(),
+            &config,
+            &filter,
+            accept,
+        );
+        transform.translation = moved.position.extend(0.0);
+    });
+}
+
+fn press(mut bodies: Query<(&mut LinearVelocity, &Motion)>, time: Res<Time>) {
+    for (mut velocity, motion) in &mut bodies {
+        velocity.0 = motion.velocity.xy() / time.delta_secs();
+    }
+}
+
+fn shoot(bullets: Query<(&Transform, &Motion)>, query: SpatialQuery, starts: Res<Starts>) {
+    let (shape, filter) = (Collider::rectangle(BULLET, BULLET), default());
+    bullets.par_iter().for_each(|(transform, motion)| {
+        let Ok((direction, length)) = Dir2::new_and_length(motion.velocity.xy()) else { return };
+        let config = ShapeCastConfig::from_max_distance(length);
+        let hit =
+            query.cast_shape(&shape, transform.translation.xy(), 0.0, direction, &config, &filter);
+        if hit.is_some_and(|hit| hit.distance > 0.0) {
+            starts.add(1);
+        }
+    });
+}

@@ -1,0 +1,31 @@
+use bevy::prelude::*;
+use bevy_hitbox::prelude::*;
+
+use super::{
+    engine::{EMPTY, Engine, Starts, spawn},
+    scene::{Kind, Scene, Thing},
+};
+
+pub const ENGINE: Engine = Engine { name: "bevy_hitbox", setup: "", add, spawn: spawn_kind };
+
+fn add(app: &mut App, scene: Scene) {
+    (EMPTY.add)(app, scene);
+    app.add_plugins(CollisionPlugin::new(FixedPostUpdate)).add_systems(Update, count);
+}
+
+fn count(mut events: MessageReader<CollisionEvent>, starts: Res<Starts>) {
+    starts.add(events.read().filter(|event| event.started()).count());
+}
+
+fn spawn_kind(world: &mut World, kind: Kind, things: &[Thing]) {
+    let flat = |size: Vec3| Hitbox::rectangle(size.x, size.y);
+    let apart = CollisionLayers::new(1, !1);
+    match kind {
+        Kind::Mover | Kind::Target => spawn(world, things, flat),
+        Kind::Mover3d => spawn(world, things, |size| Hitbox::cuboid(size.x, size.y, size.z)),
+        Kind::Tile => spawn(world, things, |size| (flat(size), Solid::Static)),
+        Kind::Walker => spawn(world, things, |size| (flat(size), Solid::Dynamic, Swept, apart)),
+        Kind::Presser => spawn(world, things, |size| (flat(size), Solid::Dynamic)),
+        Kind::Bullet => spawn(world, things, |size| (flat(size), Swept, apart)),
+    }
+}

@@ -1,0 +1,112 @@
+//! Rapier, with one substep. Walkers and bullets have no collider, and cast one.
+
+use bevy::prelude::*;
+use bevy_rapier2d::prelude::*;
+use bevy_rapier3d::prelude as solid;
+
+use super::{
+    avian::LENGTH_UNIT,
+    engine::{EMPTY, Engine, Starts, move_transforms, spawn},
+    scene::{BULLET, Kind, Motion, Scene, Thing, WALKER, steer},
+};
+
+pub fn setups(scene: Scene) -> Vec<Engine> {
+    let bodies = Engine { name: "rapier", setup: "bodies", add, spawn: spawn_kind::<true> };
+    let bare = Engine { setup: "bare colliders", spawn: spawn_kind::<false>, ..bodies };
+    let has_sensors = matches!(scene, Scene::Swarm | Scene::Swarm3d | Scene::Level);
+    if has_sensors { vec![bodies, bare] } else { vec![bodies] }
+}
+
+fn add(app: &mut App, scene: Scene) {
+    let dt = Time::<Fixed>::default().timestep().as_secs_f32();
+    if scene == Scene::Swarm3d {
+        (EMPTY.add)(app, scene);
+        let plugin = solid::RapierPhysicsPlugin::<solid::NoUserData>::default();
+        app.insert_resource(solid::TimestepMode::Fixed { dt, substeps: 1 })
+            .add_plugins(plugin.with_length_unit(LENGTH_UNIT).in_schedule(FixedPostUpdate))
+            .add_systems(
+                Update,
+                count(|event| matches!(event, solid::CollisionEvent::Started(..))),
+            );
+        return;
+    }
+    let plugin = RapierPhysicsPlugin::<NoUserData>::default();
+    app.insert_resource(TimestepMode::Fixed { dt, substeps: 1 })
+        .add_plugins(plugin.with_length_unit(LENGTH_UNIT).in_schedule(FixedPostUpdate))
+        .add_systems(Update, count(|event| matches!(event, CollisionEvent::Started(..))));
+    match scene {
+        Scene::Walkers => app.add_systems(FixedUpdate, walk.after(steer)),
+        Scene::Horde => app.add_systems(FixedUpdate, press.after(steer)),
+        Scene::Bullets => {
+            app.add_systems(FixedUpdate, (shoot, move_transforms).chain().after(steer))
+        }
+        _ => app.add_systems(FixedUpdate, move_transforms.after(steer)),
+    };
+}
+
+fn count<M: Message>(is_start: fn(&M) -> bool) -> impl Fn(MessageReader<M>, Res<Starts>) {
+    move |mut events, starts| starts.add(events.read().filter(|event| is_start(event)).count())
+}
+
+fn square(side: f32) -> Collider {
+    Collider::cuboid(side / 2.0, side / 2.0)
+}
+
+fn spawn_kind<const HAS_BODIES: bool>(world: &mut World, kind: Kind, things: &[Thing]) {
+    let sensor = |size: Vec3| {
+        let events = (ActiveEvents::COLLISION_EVENTS, ActiveCollisionTypes::all());
+        (Collider::cuboid(size.x / 2.0, size.y / 2.0), Sensor, events)
+    };
+    let sensor_3d = |size: Vec3| {
+        let events = (solid::ActiveEvents::COLLISION_EVENTS, solid::ActiveCollisionTypes::all());
+        (solid::Collider::cuboid(size.x / 2.0, size.y / 2.0, size.z / 2.0), solid::Sensor, events)
+    };
+    match kind {
+        Kind::Mover if HAS_BODIES => {
+            spawn(world, things, |size| (sensor(size), RigidBody::KinematicPositionBased));
+        }
+        Kind::Mover => spawn(world, things, sensor),
+        Kind::Mover3d if HAS_BODIES => {
+            spawn(world, things, |size| {
+                (sensor_3d(size), solid::RigidBody::KinematicPositionBased)
+            });
+        }
+        Kind::Mover3d => spawn(world, things, sensor_3d),
+        Kind::Tile | Kind::Target => spawn(world, things, |size| square(size.x)),
+        Kind::Presser => spawn(world, things, |size| {
+            let free = (GravityScale(0.0), Friction::new(0.0), LockedAxes::ROTATION_LOCKED);
+            (square(size.x), RigidBody::Dynamic, Velocity::zero(), free)
+        }),
+        Kind::Walker => spawn(world, things, |_| KinematicCharacterController {
+            custom_shape: Some((square(WALKER), Vec2::ZERO, 0.0)),
+            snap_to_ground: None,
+            apply_impulse_to_dynamic_bodies: false,
+            ..default()
+        }),
+        Kind::Bullet => spawn(world, things, |_| ()),
+    }
+}
+
+fn walk(mut walkers: Query<(&mut KinematicCharacterController, &Motion)>) {
+    for (mut controller, motion) in &mut walkers {
+        controller.translation = Some(motion.velocity.xy());
+    }
+}
+
+fn press(mut bodies: Query<(&mut Velocity, &Motion)>, time: Res<Time>) {
+    for (mut velocity, motion) in &mut bodies {
+        velocity.linear = motion.velocity.xy() / time.delta_secs();
+    }
+}
+
+fn shoot(bullets: Query<(&Transform, &Motion)>, context: ReadRapierContext, starts: Res<Starts>) {
+    let Ok(context) = context.single() else { return };
+    let (shape, options) = (square(BULLET), ShapeCastOptions::with_max_time_of_impact(1.0));
+    bullets.par_iter().for_each(|(transform, motion)| {
+        let (from, path) = (transform.translation.xy(), motion.velocity.xy());
+        let hit = context.cast_shape(from, 0.0, path, &*shape.raw, options, default());
+        if hit.is_some_and(|(_, hit)| hit.time_of_impact > 0.0) {
+            starts.add(1);
+        }
+    });
+}

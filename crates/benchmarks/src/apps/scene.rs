@@ -1,0 +1,180 @@
+//! What is in each scene, and where it wants to go.
+
+use std::f32::consts::TAU;
+
+use bevy::prelude::*;
+use clap::ValueEnum;
+use fastrand::Rng;
+
+/// The number of tiles in a level, which fill a quarter of its cells.
+const TILES: usize = 100_000;
+const TILE: f32 = 16.0;
+pub const WALKER: f32 = 12.0;
+pub const BULLET: f32 = 2.0;
+
+#[derive(Resource, Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+#[value(rename_all = "snake_case")]
+pub enum Scene {
+    /// Triggers that all move, with sides of 8 to 24, in a world of side 48 times the root of n.
+    Swarm,
+    /// The same in a cube, with as many contacts for each box.
+    Swarm3d,
+    /// Such triggers over 100,000 static tiles.
+    Level,
+    /// The tiles alone.
+    Idle,
+    /// Spawning the tiles, to the end of the first step.
+    Spawning,
+    /// Swept solids that slide along the tiles, and ignore each other.
+    Walkers,
+    /// Dynamic solids that press toward one point.
+    Horde,
+    /// Swept bullets that fly 40 units a step among 500 targets.
+    Bullets,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Kind {
+    Mover,
+    Mover3d,
+    Tile,
+    Walker,
+    Presser,
+    Bullet,
+    Target,
+}
+
+pub struct Thing {
+    pub kind: Kind,
+    pub at: Vec3,
+    pub size: Vec3,
+    pub motion: Option<Motion>,
+}
+
+#[derive(Component, Clone, Copy, Default)]
+pub struct Motion {
+    /// Its move in this step.
+    pub velocity: Vec3,
+    /// It turns back beyond 0 and this, on each axis.
+    world_side: f32,
+}
+
+impl Scene {
+    pub fn sizes(self) -> &'static [usize] {
+        match self {
+            Self::Swarm => &[1000, 10_000, 100_000],
+            Self::Level | Self::Walkers => &[1000],
+            Self::Swarm3d | Self::Horde => &[10_000],
+            Self::Idle | Self::Spawning => &[TILES],
+            Self::Bullets => &[50_000],
+        }
+    }
+
+    /// The steps before timing starts, and the timed ones.
+    pub fn steps(self, n: usize) -> (usize, usize) {
+        match self {
+            Self::Spawning => (0, 1),
+            Self::Horde => (60, 40),
+            _ => (20, if n > 10_000 && self != Self::Idle { 40 } else { 100 }),
+        }
+    }
+
+    /// Engines that push do so each in its own way, and only ours reports it here.
+    pub fn has_equal_starts(self) -> bool {
+        !matches!(self, Self::Walkers | Self::Horde)
+    }
+
+    pub fn things(self, n: usize) -> Vec<Thing> {
+        let rng = &mut Rng::with_seed(1);
+        match self {
+            Self::Swarm => movers(rng, Kind::Mover, n, 48.0 * (n as f32).sqrt()),
+            Self::Swarm3d => movers(rng, Kind::Mover3d, n, 42.0 * (n as f32).cbrt()),
+            Self::Idle | Self::Spawning => level(rng, n).0,
+            Self::Level => {
+                let (mut things, _, side) = level(rng, TILES);
+                things.extend(movers(rng, Kind::Mover, n, side));
+                things
+            }
+            Self::Walkers => {
+                let (mut things, free, side) = level(rng, TILES);
+                let walker = |&at| heading(rng, Kind::Walker, at, WALKER, 3.0, side);
+                things.extend(free[..n].iter().map(walker));
+                things
+            }
+            Self::Horde => {
+                let middle = Vec3::splat(6.0 * (n as f32).sqrt()).with_z(0.0);
+                let presser = |at| heading(rng, Kind::Presser, at - middle, 10.0, 1.0, f32::MAX);
+                lattice(n, 12.0).map(presser).collect()
+            }
+            Self::Bullets => {
+                let mut things =
+                    Vec::from_iter(lattice(500, 256.0).map(|at| still(Kind::Target, at, 32.0)));
+                let side = things[499].at.max_element();
+                things.extend((0..n).map(|_| {
+                    let at = random(rng).with_z(0.0) * side;
+                    heading(rng, Kind::Bullet, at, BULLET, 40.0, side)
+                }));
+                things
+            }
+        }
+    }
+}
+
+fn random(rng: &mut Rng) -> Vec3 {
+    vec3(rng.f32(), rng.f32(), rng.f32())
+}
+
+fn lattice(n: usize, spacing: f32) -> impl Iterator<Item = Vec3> {
+    let side = (n as f32).sqrt().ceil() as usize;
+    (0..n).map(move |i| vec3((i % side) as f32, (i / side) as f32, 0.0) * spacing)
+}
+
+fn still(kind: Kind, at: Vec3, side: f32) -> Thing {
+    Thing { kind, at, size: Vec3::splat(side), motion: None }
+}
+
+fn heading(rng: &mut Rng, kind: Kind, at: Vec3, side: f32, speed: f32, world_side: f32) -> Thing {
+    let velocity = Vec2::from_angle(rng.f32() * TAU).extend(0.0) * speed;
+    Thing { motion: Some(Motion { velocity, world_side }), ..still(kind, at, side) }
+}
+
+fn movers(rng: &mut Rng, kind: Kind, n: usize, world_side: f32) -> Vec<Thing> {
+    let axes = vec3(1.0, 1.0, f32::from(kind == Kind::Mover3d));
+    let mover = |_| Thing {
+        kind,
+        at: random(rng) * world_side * axes,
+        size: random(rng) * 16.0 + 8.0,
+        motion: Some(Motion { velocity: (random(rng) * 4.0 - 2.0) * axes, world_side }),
+    };
+    (0..n).map(mover).collect()
+}
+
+/// The tiles row by row, the free cells in no order, and the level's side.
+fn level(rng: &mut Rng, tiles: usize) -> (Vec<Thing>, Vec<Vec3>, f32) {
+    let mut cells = Vec::from_iter(lattice(4 * tiles, TILE));
+    let side = cells[cells.len() - 1].max_element();
+    rng.shuffle(&mut cells);
+    let free = cells.split_off(tiles);
+    cells.sort_by_key(|cell| (cell.y as u32, cell.x as u32));
+    (cells.into_iter().map(|at| still(Kind::Tile, at, TILE)).collect(), free, side)
+}
+
+/// Chooses each thing's move for this step.
+pub fn steer(
+    mut things: Query<(&Transform, &mut Motion)>,
+    scene: Res<Scene>,
+    mut step: Local<u32>,
+) {
+    *step += 1;
+    for (&Transform { translation: at, .. }, mut motion) in &mut things {
+        let Motion { velocity, world_side } = *motion;
+        motion.velocity = match *scene {
+            Scene::Horde => (-at).clamp_length_max(1.0),
+            Scene::Walkers if step.is_multiple_of(32) => velocity.xy().perp().extend(0.0),
+            _ => {
+                let inwards = Vec3::select(at.cmplt(Vec3::ZERO), velocity.abs(), velocity);
+                Vec3::select(at.cmpgt(Vec3::splat(world_side)), -velocity.abs(), inwards)
+            }
+        };
+    }
+}
