@@ -9,10 +9,11 @@ pub mod scene;
 
 use std::error::Error;
 
+use bevy::prelude::*;
 use clap::ValueEnum;
 
 use engine::{EMPTY, Engine, Starts, median, time};
-use scene::Scene;
+use scene::{Motion, Scene};
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -37,14 +38,16 @@ pub struct Options {
 }
 
 /// A peer's set-up counts only if its number of starts is within this share of ours. Boxes that
-/// only touch are a contact to the peers.
-const AGREEMENT: f64 = 0.002;
+/// only touch are a contact to the peers, and rapier's bodies report a step late.
+const AGREEMENT: f64 = 0.005;
 
 struct Run {
     engine: Engine,
     /// The quickest time of each step, in ms.
     times: Vec<f64>,
     starts: usize,
+    /// The sum of the distances between where things were before the timed steps and after.
+    travel: f32,
 }
 
 pub fn run(options: &Options) -> Result<(), Box<dyn Error>> {
@@ -57,7 +60,12 @@ pub fn run(options: &Options) -> Result<(), Box<dyn Error>> {
     }
     for &scene in if options.scene.is_empty() { Scene::value_variants() } else { &options.scene } {
         for &n in if options.n.is_empty() { scene.sizes() } else { &options.n } {
-            let new = |engine| Run { engine, times: vec![f64::MAX; scene.steps(n).1], starts: 0 };
+            let new = |engine| Run {
+                engine,
+                times: vec![f64::MAX; scene.steps(n).1],
+                starts: 0,
+                travel: 0.0,
+            };
             let mut runs = Vec::from_iter(engines(scene).into_iter().map(new));
             for _ in 0..options.turns {
                 runs.iter_mut().for_each(|run| run.play(scene, n));
@@ -76,20 +84,30 @@ impl Run {
             app.update();
         });
         (0..scene.steps(n).0).for_each(|_| app.update());
-        app.insert_resource(Starts::default());
+        let before = positions(app.insert_resource(Starts::default()));
         for quickest in &mut self.times {
             let ms = if scene == Scene::Spawning { spawning } else { time(|| app.update()) };
             *quickest = quickest.min(ms);
         }
         self.starts = *app.world_mut().resource_mut::<Starts>().0.get_mut();
+        self.travel = before.iter().zip(positions(&mut app)).map(|(a, b)| a.distance(b)).sum();
     }
+}
+
+fn positions(app: &mut App) -> Vec<Vec3> {
+    let mut moving = app.world_mut().query_filtered::<&Transform, With<Motion>>();
+    moving.iter(app.world()).map(|transform| transform.translation).collect()
 }
 
 fn print(scene: Scene, n: usize, runs: &[Run]) -> Result<(), String> {
     let (empty, ours) = (median(&runs[0].times), &runs[1]);
     let agrees = |run: &Run| {
-        !scene.has_equal_starts()
-            || run.starts.abs_diff(ours.starts) as f64 <= AGREEMENT * ours.starts as f64
+        match scene {
+            // Each engine pushes in its own way, and only ours reports it here.
+            Scene::Walkers => (0.8..1.25).contains(&(run.travel / ours.travel)),
+            Scene::Horde => run.travel > 0.0,
+            _ => run.starts.abs_diff(ours.starts) as f64 <= AGREEMENT * ours.starts as f64,
+        }
     };
     println!("{scene:?}, {n}");
     for (index, run) in runs.iter().enumerate() {

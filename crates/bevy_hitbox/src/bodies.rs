@@ -2,16 +2,17 @@
 
 pub(crate) mod hitboxes;
 
-use std::ops::Index;
+use std::{hint::black_box, ops::Index};
 
 use bevy::prelude::*;
 use fixedbitset::FixedBitSet;
 use hitbox_tree::{DynamicTree, Layers, Rebuilt, StaticTree, Tree};
 
 use crate::{
-    Solid,
+    Bounds, Solid,
     body::{Body, Role, Slot},
     geometry::placed::Placed,
+    step::recycle,
 };
 
 const IN_STEP: &str = "a tree holds the finite bounds of each of its bodies, once";
@@ -27,6 +28,8 @@ pub(crate) struct Bodies {
     slots: Vec<Slot>,
     /// Bodies that wait to enter their trees together.
     arrivals: Vec<Slot>,
+    /// Moves that wait to enter the dynamic tree together.
+    moves: Vec<(Slot, Bounds)>,
     /// The slots that were filled, emptied or changed since the last search for pairs.
     pub(crate) unsearched: FixedBitSet,
     /// Those that were before the searches of this step.
@@ -42,6 +45,7 @@ pub(crate) struct Bodies {
     pub(crate) with_history: FixedBitSet,
     /// Whether the next step has restored contacts to go through, even if no body is left.
     pub(crate) is_restored: bool,
+    is_batching: bool,
     kinematic_count: usize,
 }
 
@@ -72,6 +76,19 @@ impl Bodies {
     #[inline]
     pub(crate) fn get(&self, slot: Slot) -> Option<&Body> {
         self.list.get(slot as usize)?.as_ref()
+    }
+
+    /// Reads a little of each cache line of some bodies. Their misses then overlap, which they
+    /// cannot in the long, branching code that follows.
+    #[inline]
+    pub(crate) fn preload(&self, slots: &[Slot]) {
+        let bodies = slots.iter().filter_map(|&slot| self.get(slot));
+        black_box(bodies.fold(0, |all, body| {
+            all ^ body.shape.position.x.to_bits()
+                ^ body.entity.index_u32()
+                ^ body.role.layers.filters
+                ^ u32::from(body.previous().is_some())
+        }));
     }
 
     /// One more than the highest slot.
@@ -139,7 +156,7 @@ impl Bodies {
             )
             .expect(IN_STEP);
         }
-        self.arrivals.clear();
+        recycle(&mut self.arrivals);
     }
 
     pub(crate) fn remove(&mut self, slot: Slot) {
@@ -172,22 +189,40 @@ impl Bodies {
             self.file_under(slot, Some(&role));
             self.reinsert(slot, |body| {
                 body.role = role;
-                body.previous = body.previous.filter(|_| role.has_history());
+                body.set_previous(body.previous().filter(|_| role.has_history()));
             });
         }
     }
 
     /// Gives a body a finite shape, and has its pairs looked for again.
-    #[inline]
+    #[inline(always)]
     fn reshape(&mut self, slot: Slot, shape: Placed) {
-        if self[slot].is_in_static_tree() {
-            return self.reinsert(slot, |body| body.shape = shape);
-        }
-        self.unsearched.insert(slot as usize);
         let body = self.body_mut(slot);
+        if body.is_in_static_tree() {
+            return self.reinsert(slot, move |body| body.shape = shape);
+        }
+        // From `shape` itself, because reading it back just after it was stored stalls.
+        let bounds = body.tree_bounds_as(&shape);
         body.shape = shape;
-        let bounds = body.tree_bounds();
-        self.dynamic_tree.set_bounds(slot, bounds).expect(IN_STEP);
+        self.unsearched.insert(slot as usize);
+        self.moves.push((slot, bounds));
+        if !self.is_batching {
+            self.make_moves();
+        }
+    }
+
+    /// Runs work that adds, removes and queries no moving body, and then tells the dynamic tree of
+    /// all its moves at once.
+    #[inline(always)]
+    pub(crate) fn batch(&mut self, work: impl FnOnce(&mut Self)) {
+        self.is_batching = true;
+        work(self);
+        self.is_batching = false;
+        self.make_moves();
+    }
+
+    fn make_moves(&mut self) {
+        self.dynamic_tree.set_many(self.moves.drain(..)).expect(IN_STEP);
     }
 
     /// Has a body's pairs looked for again.
@@ -195,6 +230,7 @@ impl Bodies {
         self.reshape(slot, self[slot].shape);
     }
 
+    #[inline(never)]
     fn reinsert(&mut self, slot: Slot, change: impl FnOnce(&mut Body)) {
         self.unsearched.insert(slot as usize);
         self.tree_of(slot).remove(slot).expect(IN_STEP);
@@ -216,21 +252,23 @@ impl Bodies {
     pub(crate) fn end_step(&mut self) {
         for slot in self.changed.intersection(&self.with_history) {
             let body = self.list[slot].as_mut().expect("the slot is in use");
-            body.previous = Some((body.shape.position, body.bounds()));
+            body.set_previous(Some((body.shape.position, body.bounds())));
         }
         self.changed.clear();
         self.is_restored = false;
         let mut restless = std::mem::take(&mut self.restless);
         restless.union_with(&self.piled);
-        for slot in slots(&restless) {
-            let body = self.body_mut(slot);
-            body.intended = body.shape.position;
-            if self.piled.contains(slot as usize) {
-                let layers = self[slot].role.layers.for_tree();
-                self.tree_of(slot).set_layers(slot, layers).expect(IN_STEP);
+        self.batch(|bodies| {
+            for slot in slots(&restless) {
+                let body = bodies.body_mut(slot);
+                body.intended = body.shape.position;
+                if bodies.piled.contains(slot as usize) {
+                    let layers = bodies[slot].role.layers.for_tree();
+                    bodies.tree_of(slot).set_layers(slot, layers).expect(IN_STEP);
+                }
+                bodies.touch(slot);
             }
-            self.touch(slot);
-        }
+        });
         restless.clear();
         self.restless = restless;
         self.piled.clear();

@@ -6,9 +6,9 @@ use crate::{
     Bounds, CollisionLayers, Part, Side, Solid,
     geometry::{
         convex::{Convex, Outline},
-        face,
+        depth, face,
         impact::Leg,
-        nearest_of, nearest_side,
+        nearest_side,
         placed::Placed,
         rank,
     },
@@ -82,12 +82,32 @@ pub(crate) struct Body {
     pub(crate) role: Role,
     pub(crate) piece: Piece,
     /// Its position and bounds after the last step, if it has a history and has not jumped since.
-    pub(crate) previous: Option<(Vec3, Bounds)>,
+    previous: Option<Box<(Vec3, Bounds)>>,
+}
+
+/// What few bodies have is boxed, which keeps the rest small. This reuses the box.
+#[inline(always)]
+pub(crate) fn set_boxed<T>(place: &mut Option<Box<T>>, value: Option<T>) {
+    match (place, value) {
+        (Some(old), Some(new)) => **old = new,
+        (None, None) => {}
+        (old, new) => *old = new.map(Box::new),
+    }
 }
 
 impl Body {
     pub(crate) fn new(entity: Entity, role: Role, piece: Piece, shape: Placed) -> Self {
         Self { shape, intended: shape.position, entity, outline: None, role, piece, previous: None }
+    }
+
+    #[inline]
+    pub(crate) fn previous(&self) -> Option<(Vec3, Bounds)> {
+        self.previous.as_deref().copied()
+    }
+
+    #[inline]
+    pub(crate) fn set_previous(&mut self, previous: Option<(Vec3, Bounds)>) {
+        set_boxed(&mut self.previous, previous);
     }
 
     /// Its exact shape in these bounds.
@@ -135,17 +155,18 @@ impl Body {
     }
 
     pub(crate) fn previous_bounds(&self) -> Bounds {
-        self.previous.map_or_else(|| self.intended_bounds(), |(_, bounds)| bounds)
+        self.previous().map_or_else(|| self.intended_bounds(), |(_, bounds)| bounds)
     }
 
     /// What its tree holds. A dynamic solid must also find what it is flush with but for rounding.
     #[inline]
     pub(crate) fn tree_bounds(&self) -> Bounds {
-        if self.is_dynamic() {
-            self.bounds().grown(2.0 * self.shape.slack())
-        } else {
-            self.bounds()
-        }
+        self.tree_bounds_as(&self.shape)
+    }
+
+    #[inline(always)]
+    pub(crate) fn tree_bounds_as(&self, shape: &Placed) -> Bounds {
+        if self.is_dynamic() { shape.bounds().grown(2.0 * shape.slack()) } else { shape.bounds() }
     }
 
     #[inline]
@@ -167,7 +188,7 @@ impl Body {
     pub(crate) fn path_start(&self) -> Option<Vec3> {
         let has_paths =
             self.role.swept && !self.is_static() || self.role.solid == Some(Solid::Kinematic);
-        let (start, _) = self.previous.filter(|_| has_paths)?;
+        let (start, _) = self.previous().filter(|_| has_paths)?;
         (start != self.shape.position || start != self.intended).then_some(start)
     }
 
@@ -223,7 +244,8 @@ impl Body {
     #[inline]
     pub(crate) fn way_out_of(&self, other: &Self, [own, others]: &[Bounds; 2]) -> Side {
         if self.parts_sideways_from(other) {
-            nearest_of(&[Side::Right, Side::Left], own, others)
+            let is_left = depth(own, others, Side::Left) < depth(own, others, Side::Right);
+            if is_left { Side::Left } else { Side::Right }
         } else {
             nearest_side(own, others)
         }

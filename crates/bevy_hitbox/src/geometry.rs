@@ -25,7 +25,13 @@ pub(crate) fn face(bounds: &Bounds, side: Side) -> f32 {
 /// How far `a` must move towards `side` to be flush with `b`. It is negative if `a` is past that.
 #[inline]
 pub(crate) fn depth(a: &Bounds, b: &Bounds, side: Side) -> f32 {
-    side.sign() * (face(b, side) - face(a, side.opposite()))
+    depths_by_side(a, b)[side as usize]
+}
+
+#[inline(always)]
+fn depths_by_side(a: &Bounds, b: &Bounds) -> [f32; 6] {
+    let (forwards, backwards) = (b.max - a.min, a.max - b.min);
+    [forwards.y, backwards.y, forwards.x, backwards.x, forwards.z, backwards.z]
 }
 
 /// On each axis, the least movement that parts two boxes. It is negative where they are apart.
@@ -35,16 +41,15 @@ pub(crate) fn depths(a: &Bounds, b: &Bounds) -> Vec3 {
 }
 
 /// The side of `b` on which `a` is most nearly out of it, or furthest from it.
-pub(crate) fn nearest_side(a: &Bounds, b: &Bounds) -> Side {
-    nearest_of(Side::usable(a.is_rectangle() || b.is_rectangle()), a, b)
-}
-
-/// Like [`nearest_side`], among these sides.
 #[inline]
-pub(crate) fn nearest_of(sides: &[Side], a: &Bounds, b: &Bounds) -> Side {
-    (sides.iter().copied())
-        .reduce(|best, side| if depth(a, b, side) < depth(a, b, best) { side } else { best })
-        .unwrap_or_default()
+pub(crate) fn nearest_side(a: &Bounds, b: &Bounds) -> Side {
+    let mut depths = depths_by_side(a, b);
+    if a.is_rectangle() || b.is_rectangle() {
+        depths[4..].fill(f32::INFINITY);
+    }
+    // The side's number rides in the low bits, so there is no branch to mispredict.
+    let keys = (0..6).map(|side| i64::from(ordered(depths[side])) << 3 | side as i64);
+    Side::ALL[keys.fold(i64::MAX, i64::min) as usize & 7]
 }
 
 /// What two boxes share. It is inside out on an axis on which they are apart.

@@ -16,6 +16,7 @@ pub mod gizmos;
 mod grid;
 pub mod manual;
 mod mistakes;
+mod parallel;
 mod part;
 mod plugin;
 mod query;

@@ -9,9 +9,18 @@ pub(crate) mod resolve;
 
 use bevy::prelude::*;
 
-use crate::{CrushEvent, body::Slot, sweep::Route};
+use crate::{CrushEvent, body::Slot, parallel::Helpers, sweep::Route};
 use narrow_phase::Meeting;
 use report::{contacts::Delivery, crossings::Crossing};
+
+/// Empties a buffer for the next step. The room for a burst, as when a level is spawned, is given back.
+pub(crate) fn recycle<T>(buffer: &mut Vec<T>) {
+    let used = buffer.len();
+    buffer.clear();
+    if buffer.capacity() > 4 * used + 4096 {
+        buffer.shrink_to(2 * used);
+    }
+}
 
 /// What the stages of a step hand on. Nothing here has to be rolled back.
 #[derive(Resource, Default)]
@@ -24,6 +33,7 @@ pub(crate) struct Step {
     /// step, and come before `first_fresh`.
     meetings: Vec<Meeting>,
     first_fresh: usize,
+    judges: Helpers<Vec<Meeting>>,
     /// From resolving: the paths that bend, by slot.
     routes: Vec<(Slot, Route)>,
     /// From resolving and reporting: what paths met.

@@ -7,19 +7,17 @@ use crate::{Bounds, Pose, Shape, Tree, TreeError, tree::split::Split};
 /// The room that an object has to move in before the nodes above it must change.
 ///
 /// Padding affects speed only: queries and pairs go by the exact bounds.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub enum Padding {
+    /// Half the object's own size on each side, and none while most objects are
+    /// [moved at once](DynamicTree::set_many).
+    #[default]
+    Auto,
     /// This fraction of the object's own size on each side, which suits any unit of length.
     Relative(f32),
     /// This distance on each side.
     Absolute(f32),
-}
-
-impl Default for Padding {
-    fn default() -> Self {
-        Self::Relative(0.5)
-    }
 }
 
 impl Padding {
@@ -27,6 +25,7 @@ impl Padding {
     pub(crate) fn around(self, bounds: &Bounds) -> Bounds {
         let (min, max) = (Vec3A::from(bounds.min), Vec3A::from(bounds.max));
         let margin = match self {
+            Self::Auto => (max - min) * 0.5,
             Self::Relative(fraction) => (max - min) * fraction,
             Self::Absolute(distance) => Vec3A::splat(distance),
         };
@@ -64,7 +63,7 @@ impl DynamicTree {
 
     /// Changes the padding. An object gets it when it leaves its padded box or is rebuilt.
     pub fn set_padding(&mut self, padding: Padding) {
-        self.0.padding = padding;
+        (self.0.padding, self.0.is_tight) = (padding, false);
     }
 
     /// Moves or resizes an object, and returns whether it left its padded box. If it did not, its
@@ -75,6 +74,20 @@ impl DynamicTree {
     #[inline]
     pub fn set_bounds(&mut self, id: u32, bounds: Bounds) -> Result<bool, TreeError> {
         self.0.set_bounds(id, bounds)
+    }
+
+    /// Moves or resizes many objects. If that is a third of the tree or more, and the padding is
+    /// [`Padding::Auto`], it refits the tree around them, which is quicker than moving each.
+    ///
+    /// # Errors
+    /// The first that [`set_bounds`](Self::set_bounds) would give. A move with an error changes
+    /// nothing, and the others are made.
+    #[inline]
+    pub fn set_many(
+        &mut self,
+        moves: impl IntoIterator<Item = (u32, Bounds), IntoIter: ExactSizeIterator>,
+    ) -> Result<(), TreeError> {
+        self.0.set_many(moves.into_iter())
     }
 
     /// Like [`set_bounds`](Self::set_bounds), for a shape at a pose.

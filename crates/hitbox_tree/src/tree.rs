@@ -2,7 +2,7 @@
 //!
 //! A node has eight lanes. A lane holds an object with its exact bounds, or a branch with a box
 //! around the padded boxes of all objects below it. Edits only ever grow those boxes, so the tree
-//! is valid at all times and needs no refit pass. Rebuilding is what shrinks them again.
+//! is valid at all times. Refitting and rebuilding are what shrink them again.
 
 mod build;
 pub(crate) mod cast;
@@ -12,6 +12,7 @@ pub(crate) mod inspect;
 mod node;
 pub(crate) mod pairs;
 pub(crate) mod query;
+mod refit;
 pub(crate) mod split;
 mod update;
 pub(crate) mod upkeep;
@@ -40,6 +41,8 @@ pub struct Tree {
     all_rectangles: bool,
     split: Split,
     pub(crate) padding: Padding,
+    /// Whether no object has a padded box, as after a refit. Then none is given one but by a move.
+    pub(crate) is_tight: bool,
     /// How many objects [`Tree::maintain`] has rebuilt since it last regrouped the upper levels.
     rebuilt_since_regroup: usize,
     scratch: Scratch,
@@ -54,6 +57,7 @@ impl Tree {
             all_rectangles: true,
             split,
             padding,
+            is_tight: false,
             rebuilt_since_regroup: 0,
             scratch: Scratch::default(),
         }
@@ -119,7 +123,8 @@ impl Tree {
     /// The box that the nodes above an entry must contain.
     #[inline]
     fn outer_bounds(&self, entry: &Entry) -> Bounds {
-        if entry.is_object { self.record(entry.child).padded } else { entry.bounds }
+        let padded = (entry.is_object && !self.is_tight).then(|| self.record(entry.child).padded);
+        padded.filter(|&padded| padded != Bounds::EMPTY).unwrap_or(entry.bounds)
     }
 
     /// Recounts a node's objects, and returns the tightest entry that can stand for it.

@@ -77,12 +77,17 @@ fn spawn_kind<const HAS_BODIES: bool>(world: &mut World, kind: Kind, things: &[T
             let free = (GravityScale(0.0), Friction::new(0.0), LockedAxes::ROTATION_LOCKED);
             (square(size.x), RigidBody::Dynamic, Velocity::zero(), free)
         }),
-        Kind::Walker => spawn(world, things, |_| KinematicCharacterController {
-            custom_shape: Some((square(WALKER), Vec2::ZERO, 0.0)),
-            snap_to_ground: None,
-            apply_impulse_to_dynamic_bodies: false,
-            ..default()
-        }),
+        Kind::Walker => {
+            let mut contexts = world.query_filtered::<Entity, With<DefaultRapierContext>>();
+            let link = RapierContextEntityLink(contexts.single(world).expect("there is a context"));
+            let controller = KinematicCharacterController {
+                custom_shape: Some((square(WALKER), Vec2::ZERO, 0.0)),
+                snap_to_ground: None,
+                apply_impulse_to_dynamic_bodies: false,
+                ..default()
+            };
+            spawn(world, things, |_| (controller.clone(), link));
+        }
         Kind::Bullet => spawn(world, things, |_| ()),
     }
 }

@@ -79,11 +79,6 @@ impl Scene {
         }
     }
 
-    /// Engines that push do so each in its own way, and only ours reports it here.
-    pub fn has_equal_starts(self) -> bool {
-        !matches!(self, Self::Walkers | Self::Horde)
-    }
-
     pub fn things(self, n: usize) -> Vec<Thing> {
         let rng = &mut Rng::with_seed(1);
         match self {

@@ -35,9 +35,8 @@ impl Library for Ours {
     }
 
     fn tick(&mut self, world: &World, digest: &mut Digest) {
-        for &id in &world.moved {
-            self.tree.set_bounds(id, bounds(&world.rects[id as usize])).expect("the id is known");
-        }
+        let moves = world.moved.iter().map(|&id| (id, bounds(&world.rects[id as usize])));
+        self.tree.set_many(moves).expect("the ids are known");
         for &id in &world.respawned {
             self.tree.remove(id).expect("the id is known");
             self.tree.insert(id, bounds(&world.rects[id as usize])).expect("the id is free");

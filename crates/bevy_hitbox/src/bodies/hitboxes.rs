@@ -7,8 +7,8 @@ use bevy::prelude::*;
 use super::Bodies;
 use crate::{
     Bounds, Side,
-    body::{Body, NO_SLOT, Piece, Role, Slot},
-    geometry::{convex::Outline, face, placed::Placed},
+    body::{Body, NO_SLOT, Piece, Role, Slot, set_boxed},
+    geometry::{convex::Outline, placed::Placed},
 };
 
 /// One part of a hitbox, in the world.
@@ -97,17 +97,16 @@ impl Bodies {
         let hull = figures.iter().fold(figures[0].0, |hull, figure| hull.union(figure.0));
         let (mut old, mut last) = (self.slot(entity), None);
         for (&(shape, outline), part) in figures.iter().zip(0..) {
-            let is_inner = |side: Side| {
-                let [own, all] = [shape, hull].map(|it| face(&it.at(Vec3::ZERO).bounds(), side));
-                own != all
-            };
+            let (high, low) = (shape.high.cmpne(hull.high), shape.low.cmpne(hull.low));
+            let is_inner =
+                |side: Side| if side.is_positive() { high } else { low }.test(side.axis());
             let inner =
                 Side::ALL.into_iter().map(|side| u8::from(is_inner(side)) << side as u8).sum();
             let slot = old.unwrap_or_else(|| {
                 let piece = Piece::Part { index: part, first: NO_SLOT, next: NO_SLOT, inner };
                 let mut body = Body::new(entity, role, piece, shape);
-                let start = last.and_then(|_| self[self.slots[index]].previous);
-                body.previous = start.map(|(start, _)| (start, shape.at(start).bounds()));
+                let start = last.and_then(|_| self[self.slots[index]].previous());
+                body.set_previous(start.map(|(start, _)| (start, shape.at(start).bounds())));
                 body.outline = outline.map(Box::new);
                 self.add(body)
             });
@@ -131,17 +130,13 @@ impl Bodies {
     }
 
     /// Gives one part a finite figure.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn set_figure(&mut self, slot: Slot, (shape, outline): Figure, mover: Mover) {
         let body = self.body_mut(slot);
         if body.shape == shape && body.outline.as_deref() == outline.as_ref() {
             return;
         }
-        match (&mut body.outline, outline) {
-            (Some(old), Some(new)) => **old = new,
-            (None, None) => {}
-            (old, new) => *old = new.map(Box::new),
-        }
+        set_boxed(&mut body.outline, outline);
         match mover {
             Mover::Game => body.intended = shape.position,
             Mover::Step => self.restless.insert(slot as usize),
@@ -167,7 +162,8 @@ impl Bodies {
     /// Makes a hitbox's move since the last step a jump.
     pub(crate) fn cut_path(&mut self, first: Slot) {
         self.for_parts(first, |bodies, slot| {
-            if bodies.body_mut(slot).previous.take().is_some() {
+            if bodies[slot].previous().is_some() {
+                bodies.body_mut(slot).set_previous(None);
                 bodies.touch(slot);
             }
         });

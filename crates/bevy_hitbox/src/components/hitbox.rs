@@ -130,6 +130,7 @@ impl Hitbox {
     }
 
     /// Whether this ignores z.
+    #[inline]
     pub fn is_2d(&self) -> bool {
         match &self.form {
             Form::Rectangle(_) | Form::Circle(_) | Form::Triangle(_) => true,

@@ -61,7 +61,7 @@ impl History {
         let all: Vec<Slot> = bodies.mobile().chain(slots(&bodies.with_history)).collect();
         bodies.is_restored = true;
         for slot in all {
-            bodies.body_mut(slot).previous = None;
+            bodies.body_mut(slot).set_previous(None);
             bodies.touch(slot);
         }
         for places in self.places.chunk_by(|a, b| a.entity == b.entity) {
@@ -77,8 +77,8 @@ impl History {
                 places.iter().map(|&Place { corners: [min, max], .. }| Bounds { min, max });
             bodies.for_parts(first, |bodies, slot| {
                 let body = bodies.body_mut(slot);
-                body.previous =
-                    Some((position, known.next().unwrap_or(body.shape.at(position).bounds())));
+                let bounds = known.next().unwrap_or(body.shape.at(position).bounds());
+                body.set_previous(Some((position, bounds)));
             });
         }
         let mut rest = self.ancestors.as_slice();

@@ -6,6 +6,7 @@
 use std::ops::ControlFlow;
 
 use bevy::prelude::*;
+use hitbox_tree::Pairs;
 
 use super::Step;
 use crate::{HitboxTrees, bodies::Bodies};
@@ -31,15 +32,21 @@ impl Step {
             });
         }
         self.first_fresh = self.meetings.len();
-        self.find_candidates(bodies, limit.saturating_sub(self.first_fresh))
+        let tree = &bodies.dynamic_tree;
+        let searches = [tree.pairs(), tree.pairs_with(&bodies.static_tree)];
+        self.find_candidates(searches, limit.saturating_sub(self.first_fresh))
     }
 
-    pub(super) fn find_candidates(&mut self, bodies: &Bodies, limit: usize) -> ControlFlow<()> {
-        let (tree, pairs) = (&bodies.dynamic_tree, &mut self.candidates);
+    pub(super) fn find_candidates<const N: usize>(
+        &mut self,
+        searches: [Pairs; N],
+        limit: usize,
+    ) -> ControlFlow<()> {
+        let pairs = &mut self.candidates;
         let within_limit =
             |count| if count > limit { ControlFlow::Break(()) } else { ControlFlow::Continue(()) };
         pairs.clear();
-        for search in [tree.pairs(), tree.pairs_with(&bodies.static_tree)] {
+        for search in searches {
             search.changed().for_each(|a, b| {
                 pairs.push([a, b]);
                 within_limit(pairs.len())

@@ -1,5 +1,7 @@
 //! Decides exactly which candidate pairs are in contact.
 
+use std::hint::select_unpredictable;
+
 use bevy::prelude::*;
 
 use super::{Step, report::contacts::Key, resolve::Pressed};
@@ -27,12 +29,16 @@ pub(crate) fn run(trees: Res<HitboxTrees>, mut step: ResMut<Step>) {
 
 impl Step {
     pub(super) fn judge_candidates(&mut self, bodies: &Bodies, pressed: &Pressed) {
-        self.meetings
-            .extend(self.candidates.iter().filter_map(|&slots| meet(bodies, slots, pressed)));
+        self.judges.share(&self.candidates, 1000, &mut self.meetings, |candidates, meetings| {
+            for run in candidates.chunks(32) {
+                bodies.preload(run.as_flattened());
+                meetings.extend(run.iter().filter_map(|&slots| meet(bodies, slots, pressed)));
+            }
+        });
     }
 }
 
-#[inline]
+#[inline(always)]
 fn meet(bodies: &Bodies, slots: [Slot; 2], pressed: &Pressed) -> Option<Meeting> {
     let (a, b) = (&bodies[slots[0]], &bodies[slots[1]]);
     let blocks = a.pairs_with(b).then(|| a.blocks(b))?;
@@ -56,12 +62,22 @@ fn meet(bodies: &Bodies, slots: [Slot; 2], pressed: &Pressed) -> Option<Meeting>
 /// The slot parts only boxes that coincide exactly.
 #[inline]
 pub(super) fn in_order(bodies: &Bodies, [a, b]: [Slot; 2]) -> [Slot; 2] {
-    if (bodies[a].precedence(), a) < (bodies[b].precedence(), b) { [a, b] } else { [b, a] }
+    // The start of the precedence nearly always decides, and needs no branch.
+    let [first, second] = [a, b].map(|slot| {
+        let (weight, [x, ..]) = bodies[slot].precedence();
+        i64::from(weight) << 33 | (i64::from(x) + (1 << 31))
+    });
+    let is_lesser = if first == second {
+        (bodies[a].precedence(), a) < (bodies[b].precedence(), b)
+    } else {
+        first < second
+    };
+    select_unpredictable(is_lesser, [a, b], [b, a])
 }
 
 /// A pair that blocks is in contact while its boxes overlap or are flush over some area. Any other
 /// pair is in contact while its shapes overlap.
-#[inline]
+#[inline(always)]
 pub(crate) fn in_contact(a: &Body, b: &Body, blocks: bool) -> bool {
     if !blocks {
         return a.bounds().overlaps(&b.bounds())
@@ -74,7 +90,7 @@ pub(crate) fn in_contact(a: &Body, b: &Body, blocks: bool) -> bool {
 }
 
 /// The exact shapes, unless both are upright boxes.
-#[inline]
+#[inline(always)]
 fn shapes(a: &Body, b: &Body) -> Option<[Convex; 2]> {
     (a.outline.is_some() || b.outline.is_some()).then(|| {
         let is_flat = a.shape.is_rectangle() || b.shape.is_rectangle();
@@ -88,7 +104,7 @@ fn slack(a: &Body, b: &Body) -> Vec3 {
 }
 
 /// The contact of `a` with `b`, along `normal` if that is known.
-#[inline]
+#[inline(always)]
 pub(super) fn describe(a: &Body, b: &Body, blocks: bool, normal: Option<Vec3>) -> Contact {
     let (now, before) = ([a.bounds(), b.bounds()], [a.intended_bounds(), b.intended_bounds()]);
     let middle = intersection(&now[0], &now[1]).center();
@@ -104,7 +120,10 @@ pub(super) fn describe(a: &Body, b: &Body, blocks: bool, normal: Option<Vec3>) -
     } else {
         // Solids end flush on the side that stopped them, which at a seam is not the nearest way out.
         let judged = if !blocks && before[0].overlaps(&before[1]) { &before } else { &now };
-        let side = normal.map_or_else(|| a.way_out_of(b, judged), Side::towards);
+        let side = match normal {
+            Some(normal) => Side::towards(normal),
+            None => a.way_out_of(b, judged),
+        };
         let [first, second] = if blocks { &before } else { judged };
         (side.normal(), depth(first, second, side), middle)
     };

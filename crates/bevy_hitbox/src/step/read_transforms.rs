@@ -4,8 +4,10 @@
 //! components, which the [`Roster`] shows; and its ancestors, which [`Ancestry`] watches.
 
 pub(crate) mod ancestry;
+mod changes;
 pub(crate) mod frame;
 mod grids;
+mod moves;
 mod roster;
 
 use bevy::{
@@ -21,13 +23,14 @@ use crate::{
         slots,
     },
     body::Role,
-    components::hitbox::Form,
     mistakes::{self, Warnings},
     prelude::*,
 };
 use ancestry::Ancestry;
-use frame::{Frame, figures, is_finite};
+use changes::{Watched, list_changed};
+use frame::{figures, is_finite};
 use grids::{GridQuery, Grids};
+use moves::Placing;
 use roster::Roster;
 
 pub(crate) fn run(
@@ -87,25 +90,20 @@ struct Components {
     pushes_sideways: Has<PushSideways>,
 }
 
-type Edited = Or<(
-    Changed<Hitbox>,
-    Changed<Solid>,
-    Changed<CollisionLayers>,
-    Changed<OneWay>,
-    Changed<ChildOf>,
-)>;
+type Edited<'w, 's> = (
+    Watched<'w, 's, Hitbox>,
+    Watched<'w, 's, Solid>,
+    Watched<'w, 's, CollisionLayers>,
+    Watched<'w, 's, OneWay>,
+    Watched<'w, 's, ChildOf>,
+);
 
 /// It has change ticks of its own, which a step and a refresh share.
 #[derive(Resource)]
 pub(crate) struct Reader {
     changes: SystemState<(
-        Query<
-            'static,
-            'static,
-            (Entity, &'static Hitbox, &'static Transform, Option<&'static ChildOf>),
-            Changed<Transform>,
-        >,
-        Query<'static, 'static, Entity, (With<Hitbox>, Edited)>,
+        Placing<'static, 'static>,
+        Edited<'static, 'static>,
         GridQuery<'static, 'static>,
         Option<Res<'static, CollisionState>>,
     )>,
@@ -152,28 +150,14 @@ impl Reader {
     fn read_changes(&mut self, bodies: &mut Bodies, world: &World) -> bool {
         self.roster.find_changes(world.archetypes(), &mut self.stale);
         self.ancestry.find_changes(world, bodies, &mut self.stale);
-        let (moved, edited, grids, state) =
+        let (placing, (hitboxes, solids, layers, one_ways, parents), grids, state) =
             self.changes.get(world).expect("queries are always valid");
-        edited.iter().for_each(|entity| self.stale.push(entity));
-        // Nearly every change is a move of one shape, which needs no more than this.
-        let mut last_parent = None;
-        moved.iter().for_each(|(entity, hitbox, transform, child_of)| {
-            let parent = child_of.map(ChildOf::parent);
-            if parent.is_some() && last_parent.map(|(last, _)| last) != parent {
-                last_parent = parent.and_then(|parent| Some((parent, self.ancestry.get(parent)?)));
-            }
-            let above = parent.and(last_parent).map(|(_, above)| above);
-            if above.is_some() == parent.is_some()
-                && !matches!(hitbox.form, Form::Compound(_))
-                && let Some(slot) = bodies.slot(entity)
-                && let figure = Frame::new(transform, above, hitbox.is_2d()).place(hitbox)
-                && is_finite(&figure)
-            {
-                bodies.set_figure(slot, figure, Mover::Game);
-            } else {
-                self.stale.push(entity);
-            }
-        });
+        list_changed(&hitboxes, &mut self.stale);
+        list_changed(&solids, &mut self.stale);
+        list_changed(&layers, &mut self.stale);
+        list_changed(&one_ways, &mut self.stale);
+        list_changed(&parents, &mut self.stale);
+        bodies.batch(|bodies| moves::read(&placing, &self.ancestry, bodies, &mut self.stale));
         self.grids.read(&grids, bodies, &mut self.warnings, world);
         let is_restored = state.is_some_and(|state| state.is_changed());
         self.read_stale(bodies, world, Mover::Game);
@@ -183,16 +167,19 @@ impl Reader {
     /// Reads the stale entities in full.
     pub(super) fn read_stale(&mut self, bodies: &mut Bodies, world: &World, mover: Mover) {
         let mut stale = std::mem::take(&mut self.stale);
-        stale.sort_unstable_by_key(|entity| (entity.index_u32(), entity.to_bits()));
+        // The stable sort makes use of the runs, one from each kind of change.
+        stale.sort_by_key(|entity| (entity.index_u32(), entity.to_bits()));
         stale.dedup();
         self.components.update_archetypes(world);
-        for entity in stale.drain(..) {
+        for &entity in &stale {
             if !self.read(entity, bodies, world, mover)
                 && let Some(slot) = bodies.slot(entity)
             {
                 bodies.remove_hitbox(slot);
             }
         }
+
+        super::recycle(&mut stale);
         self.stale = stale;
         bodies.admit_arrivals();
     }

@@ -9,6 +9,7 @@ mod obstacles;
 mod paths;
 pub(crate) mod push_out;
 mod riders;
+mod round;
 mod vice;
 pub(crate) mod write_back;
 
@@ -21,14 +22,14 @@ use crate::{
     bodies::{Bodies, slots},
     body::Slot,
     geometry::{ordered, rank},
+    parallel::Helpers,
     prelude::*,
 };
 use crowd::Crowd;
 pub(crate) use crush::Pressed;
-use crush::Presses;
-use obstacles::Obstacles;
-use paths::{Movers, Traveller};
+use paths::Movers;
 use riders::Riders;
+use round::{Helps, Outcomes, Round};
 
 /// Buffers that are kept from step to step.
 #[derive(Default)]
@@ -38,7 +39,8 @@ pub(crate) struct Scratch {
     order: Vec<Slot>,
     movers: Movers,
     riders: Riders,
-    search: push_out::Search,
+    outcomes: Outcomes,
+    helpers: Helpers<Outcomes>,
     crowd: Crowd,
 }
 
@@ -46,7 +48,7 @@ pub(crate) fn run(
     mut trees: ResMut<HitboxTrees>,
     mut step: ResMut<Step>,
     mut state: ResMut<CollisionState>,
-    helps: Query<(&Touching, Option<&StepUp>, Option<&CornerNudge>)>,
+    helps: Helps,
     mut scratch: Local<Scratch>,
 ) {
     let (HitboxTrees { bodies, pair_limit, .. }, step, scratch) =
@@ -62,44 +64,28 @@ pub(crate) fn run(
     scratch.riders.clear();
     choose_active(bodies, step, scratch);
 
-    for &slot in &scratch.order {
-        let (body, mut hull) = (&bodies[slot], bodies.hull(slot));
-        let (touching, step_up, nudge) =
-            helps.get(body.entity).map_or((default(), None, None), |(a, b, c)| (*a, b, c));
-        let mut obstacles = Obstacles::of(bodies, slot);
-        let mut presses = Presses::still_on(&obstacles, &pressed_before);
-        let carried = (!scratch.movers.is_empty())
-            .then(|| scratch.riders.goal(bodies, slot, &touching))
-            .flatten();
-
-        if let Some((start, goal)) =
-            paths::choose(body, &hull, carried, &scratch.movers, !presses.is_empty())
-        {
-            let assist = assist::Assist::new(&touching, step_up, nudge);
-            let traveller = Traveller { bodies, slot, movers: &scratch.movers, assist };
-            let journey = traveller.travel(start, goal, &mut presses, &mut scratch.search, step);
-            hull = hull.at(journey.end);
-            if let Some((_, carry)) = carried {
-                scratch.riders.note(slot, carry, journey.end - start, journey.stopped);
+    let Scratch { order, movers, riders, outcomes, helpers, .. } = scratch;
+    let round = Round { movers, pressed_before: &pressed_before, helps: &helps };
+    bodies.batch(|bodies| {
+        if movers.is_empty() {
+            helpers.share(order, 64, outcomes, |slots, outcomes| {
+                slots.iter().for_each(|&slot| round.resolve(bodies, slot, None, outcomes));
+            });
+            outcomes.apply(bodies, step, pressed);
+        } else {
+            // A rider follows what it stands on, so each waits for those before it.
+            for &slot in &*order {
+                round.resolve(bodies, slot, Some(riders), outcomes);
+                outcomes.apply(bodies, step, pressed);
             }
         }
-        obstacles.ignored.extend(presses.pairs());
-        let end =
-            push_out::push_out(hull, &mut obstacles, &mut presses, &mut scratch.search).position;
-        drop(obstacles);
-        if let Some(crush) = presses.finish(bodies, end, pressed) {
-            step.crushes.push(crush);
-            // Its contacts are judged again, now that it is known which way it is pressed.
-            bodies.for_parts(slot, Bodies::touch);
-        }
-        bodies.displace(slot, end);
-    }
+    });
     pressed.sort();
     step.routes.sort_unstable_by_key(|&(slot, _)| slot);
     step.crushes.sort_by_key(|crush| bodies.of(crush.entity).map(|body| rank(&body.bounds())));
 
     // The pairs to part are those that overlapped at first, and those that overlap now.
-    _ = step.find_candidates(bodies, *pair_limit);
+    _ = step.find_candidates([bodies.dynamic_tree.pairs()], *pair_limit);
     let overlapped =
         step.meetings[step.first_fresh..].iter().filter(|it| it.overlaps).map(|it| it.slots);
     scratch.crowd.gather(bodies, overlapped.chain(step.candidates.iter().copied()));

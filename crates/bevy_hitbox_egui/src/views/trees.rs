@@ -116,8 +116,14 @@ fn controls(ui: &mut egui::Ui, trees: &mut HitboxTrees, state: &mut State, stats
             match trees.dynamic_tree().padding() {
                 Padding::Absolute(distance) => (distance, "Padding", Padding::Absolute),
                 Padding::Relative(fraction) => (fraction, "× size padding", Padding::Relative),
-                _ => return,
+                _ => (0.5, "× size padding", Padding::Relative),
             };
+        let mut is_auto = trees.dynamic_tree().padding() == Padding::Auto;
+        let auto = ui.checkbox(&mut is_auto, "Auto");
+        if auto.on_hover_text("Half the size, and none while most hitboxes move.").changed() {
+            trees.set_padding(if is_auto { Padding::Auto } else { padding(amount) });
+        }
+        ui.spacing_mut().slider_width = 60.0;
         if ui
             .add(
                 egui::Slider::new(&mut amount, 0.0..=2.0)

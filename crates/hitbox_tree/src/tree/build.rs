@@ -30,6 +30,10 @@ pub(super) struct Scratch {
     points: Points,
     /// Branches that upkeep found worn, with their wear.
     pub(super) worn: Vec<(f32, u32)>,
+    /// For each node, the lanes that wait for a refit.
+    pub(super) moved: Vec<u8>,
+    /// Objects that a refit found far from their nodes.
+    pub(super) strays: Vec<Entry>,
 }
 
 impl Scratch {
@@ -37,6 +41,8 @@ impl Scratch {
         size_of::<Entry>() * self.entries.capacity()
             + self.points.memory()
             + size_of::<(f32, u32)>() * self.worn.capacity()
+            + size_of::<Entry>() * self.strays.capacity()
+            + self.moved.capacity()
     }
 }
 
@@ -159,9 +165,10 @@ impl Tree {
             changed |= u8::from(entry.changed) << lane;
             if entry.is_object {
                 // Padding afresh saves reading the old box from wherever its record lies.
-                let padded = self.padding.around(&entry.bounds);
+                let padded =
+                    if self.is_tight { Bounds::EMPTY } else { self.padding.around(&entry.bounds) };
                 self.ids.set(entry.child, Record { padded, place: Place::new(index, lane) });
-                bounds = bounds.union(&padded);
+                bounds = bounds.union(if self.is_tight { &entry.bounds } else { &padded });
                 objects |= 1 << lane;
             } else {
                 bounds = bounds.union(&entry.bounds);

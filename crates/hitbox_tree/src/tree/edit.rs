@@ -100,14 +100,17 @@ impl Tree {
             return Err(TreeError::RepeatedId(id));
         }
         self.all_rectangles &= bounds.is_rectangle();
-        self.ids.insert(id, Record { padded: bounds, place: Place::default() });
+        self.ids.insert(id, Record { padded: Bounds::EMPTY, place: Place::default() });
         Ok(Entry { bounds, layers, child: id, is_object: true, changed: true })
     }
 
     /// Finds a lane for a registered object.
     pub(super) fn link(&mut self, object: &Entry) {
-        let padded = self.padding.around(&object.bounds);
-        self.record_mut(object.child).padded = padded;
+        let mut padded = object.bounds;
+        if !self.is_tight {
+            padded = self.padding.around(&padded);
+            self.record_mut(object.child).padded = padded;
+        }
         let (mut index, flat) = (ROOT, self.all_rectangles);
         loop {
             let node = self.node_mut(index);
@@ -122,7 +125,7 @@ impl Tree {
             let grown = node.bounds(lane).union(&padded);
             node.set_axes(lane, &grown, if flat { 2 } else { 3 });
             node.layers[lane] = node.layers[lane].union(object.layers);
-            node.changed |= 1 << lane;
+            node.changed |= u8::from(object.changed) << lane;
             index = node.children[lane];
         }
         self.add_lane(index, object);

@@ -14,6 +14,7 @@ const VACANT: u32 = u32::MAX;
 /// What the tree knows of an object besides its lane.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Record {
+    /// It is empty if the object has no padding.
     pub(super) padded: Bounds,
     pub(super) place: Place,
 }
@@ -60,6 +61,11 @@ impl Ids {
     pub(super) fn set(&mut self, id: u32, record: Record) {
         let position = self.position(id);
         self.records[position] = record;
+    }
+
+    /// Every record, and some leftovers.
+    pub(super) fn records_mut(&mut self) -> impl Iterator<Item = &mut Record> {
+        self.records.iter_mut()
     }
 
     pub(super) fn reserve(&mut self, more: usize) {

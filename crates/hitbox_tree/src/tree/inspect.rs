@@ -135,7 +135,7 @@ impl Tree {
         Object {
             id,
             bounds: node.bounds(lane),
-            padded: self.record(id).padded,
+            padded: self.record(id).padded.union(&node.bounds(lane)),
             layers: node.layers[lane],
         }
     }

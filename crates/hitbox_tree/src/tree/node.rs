@@ -174,6 +174,18 @@ impl Node {
         self.changed &= others;
     }
 
+    /// The box around some lanes. If all are rectangles, `flat` saves reading z.
+    #[inline(always)]
+    pub(super) fn around(&self, among: u8, flat: bool) -> Bounds {
+        let (mut bounds, left_out) =
+            (Bounds::EMPTY.to_rectangle(), f32x8::from_bits(outside(among)));
+        for (axis, slabs) in self.axes[..if flat { 2 } else { 3 }].iter().enumerate() {
+            bounds.min[axis] = left_out.select(f32x8::splat(f32::MAX), slabs.min).fast_reduce_min();
+            bounds.max[axis] = left_out.select(f32x8::splat(f32::MIN), slabs.max).fast_reduce_max();
+        }
+        bounds
+    }
+
     /// The used lanes whose boxes touch `bounds` on the first `AXES` axes.
     #[inline(always)]
     pub(super) fn touching<const AXES: usize>(&self, bounds: &Bounds) -> u8 {
@@ -228,11 +240,16 @@ impl Node {
 #[inline(always)]
 pub(super) fn least(values: f32x8, among: u8) -> usize {
     let numbers = u32x8::from_array([0, 1, 2, 3, 4, 5, 6, 7]);
-    let left_out = (u32x8::splat(among.into()) & u32x8::from_array([1, 2, 4, 8, 16, 32, 64, 128]))
-        .simd_eq(u32x8::ZERO);
     let keys = values.to_bits() & u32x8::splat(0x7fff_fff8) | numbers;
-    let keys = left_out.select(u32x8::splat(f32::INFINITY.to_bits()), keys);
+    let keys = outside(among).select(u32x8::splat(f32::INFINITY.to_bits()), keys);
     f32x8::from_bits(keys).fast_reduce_min().to_bits() as usize % WIDTH
+}
+
+/// All ones in the lanes that are not in a mask.
+#[inline(always)]
+fn outside(mask: u8) -> u32x8 {
+    (u32x8::splat(mask.into()) & u32x8::from_array([1, 2, 4, 8, 16, 32, 64, 128]))
+        .simd_eq(u32x8::ZERO)
 }
 
 #[inline(always)]

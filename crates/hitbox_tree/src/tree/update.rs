@@ -9,7 +9,7 @@ use crate::{Bounds, Layers, TreeError};
 
 /// An object that would stretch its node past this multiple of the node's built area is inserted
 /// anew instead. Lower means more reinsertions; higher lets one traveller spoil a branch.
-const STRETCH_LIMIT: f32 = 2.5;
+pub(super) const STRETCH_LIMIT: f32 = 2.5;
 
 impl Tree {
     #[inline]
@@ -18,20 +18,11 @@ impl Tree {
         let record = self.ids.get_mut(id).ok_or(TreeError::UnknownId(id))?;
         let place = record.place;
         let escaped = !record.padded.contains(&bounds);
-        self.all_rectangles &= bounds.is_rectangle();
-        let axes = if self.all_rectangles { 2 } else { 3 };
-        let node = &mut self.nodes[place.node() as usize];
-        let was_changed = node.changed;
-        node.changed |= 1 << place.lane();
-        node.set_axes(place.lane(), &bounds, axes);
-        if was_changed == 0
-            && let Some(parent) = node.parent
-        {
-            self.mark_changed(parent);
-        }
+        self.write_lane(place, &bounds);
+        self.mark_changed(place);
         if escaped {
             let padded = self.padding.around(&bounds);
-            self.record_mut(id).padded = padded;
+            (self.record_mut(id).padded, self.is_tight) = (padded, false);
             self.make_room(place, &padded);
         }
         Ok(escaped)
@@ -62,6 +53,7 @@ impl Tree {
     }
 
     /// Marks the path to the root, up to the first node that is marked already.
+    #[inline]
     fn mark_changed(&mut self, mut place: Place) {
         loop {
             let node = self.node_mut(place.node());

@@ -81,15 +81,21 @@ impl Model {
     }
 
     fn move_some(&mut self, tree: &mut DynamicTree) {
-        let share = self.rng.f32();
+        let (share, mut moves) = (self.rng.f32(), Vec::new());
+        let jumps = self.rng.choice([2, 50]).unwrap();
         for (id, (old, layers)) in self.objects.clone() {
             if self.rng.f32() < share {
                 let step = self.vector(4);
                 let nearby = Bounds { min: old.min + step, max: old.max + step };
-                let bounds = if self.rng.u8(..50) == 0 { self.bounds() } else { nearby };
+                let bounds = if self.rng.u8(..jumps) == 0 { self.bounds() } else { nearby };
                 self.note(id, bounds, layers);
-                tree.set_bounds(id, bounds).unwrap();
+                moves.push((id, bounds));
             }
+        }
+        if self.rng.bool() {
+            tree.set_many(moves).unwrap();
+        } else {
+            moves.into_iter().for_each(|(id, bounds)| _ = tree.set_bounds(id, bounds).unwrap());
         }
     }
 

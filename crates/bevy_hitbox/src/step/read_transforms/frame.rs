@@ -48,26 +48,38 @@ impl<'a> Frame<'a> {
     }
 
     /// One part of a hitbox.
-    #[inline]
     pub(crate) fn place(&self, part: &Hitbox) -> Figure {
-        let offset =
-            if part.offset() == Vec3::ZERO { Vec3::ZERO } else { self.turn(part.offset()) };
-        let (extent, outline) = match part.form {
-            Form::Rectangle(size) if !part.rotates => {
-                (Bounds::from_center_size(offset, size.extend(0.0) * self.scale()), None)
-            }
-            Form::Cuboid(size) if !part.rotates => {
-                (Bounds::from_center_size(offset, size * self.scale()), None)
-            }
-            _ => self.outline(part, offset),
+        self.place_box(part).map(|shape| (shape, None)).unwrap_or_else(|| {
+            let (extent, outline) = self.outline(part, self.offset(part));
+            (self.placed(extent), outline)
+        })
+    }
+
+    /// A hitbox that is one upright box.
+    #[inline(always)]
+    pub(super) fn place_box(&self, hitbox: &Hitbox) -> Option<Placed> {
+        let size = match hitbox.form {
+            Form::Rectangle(size) if !hitbox.rotates => size.extend(0.0),
+            Form::Cuboid(size) if !hitbox.rotates => size,
+            _ => return None,
         };
+        Some(self.placed(Bounds::from_center_size(self.offset(hitbox), size * self.scale())))
+    }
+
+    #[inline(always)]
+    fn offset(&self, part: &Hitbox) -> Vec3 {
+        if part.offset() == Vec3::ZERO { Vec3::ZERO } else { self.turn(part.offset()) }
+    }
+
+    #[inline(always)]
+    fn placed(&self, extent: Bounds) -> Placed {
         let mut shape = Placed::new(self.position(), extent, self.is_2d);
         if let Some(above) = self.above {
             let local = self.own(self.transform.translation).abs();
             shape.coarseness =
                 self.own(above.coarseness) + above.to_world(self.is_2d).matrix3.abs() * local;
         }
-        (shape, outline)
+        shape
     }
 
     /// The bounds, from the entity's position, and the outline of a part that is no upright box.

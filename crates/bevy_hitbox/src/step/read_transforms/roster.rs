@@ -12,6 +12,8 @@ use bevy::{
     prelude::*,
 };
 
+use super::changes::RUN;
+
 pub(super) struct Roster {
     hitbox: ComponentId,
     /// The number of archetypes that have been looked at. Bevy only ever adds to them.
@@ -35,9 +37,15 @@ impl Roster {
         for (archetype, before) in &mut self.lists {
             let now = archetypes[*archetype].entities();
             changed.extend(before.drain(now.len().min(before.len())..));
-            for (old, new) in before.iter_mut().zip(now) {
-                if *old != new.id() {
-                    changed.extend([std::mem::replace(old, new.id()), new.id()]);
+            for (before, now) in before.chunks_mut(RUN).zip(now.chunks(RUN)) {
+                let differences =
+                    before.iter().zip(now).map(|(old, new)| old.to_bits() ^ new.id().to_bits());
+                if differences.fold(0, |all, difference| all | difference) != 0 {
+                    for (old, new) in
+                        before.iter_mut().zip(now).filter(|(old, new)| **old != new.id())
+                    {
+                        changed.extend([std::mem::replace(old, new.id()), new.id()]);
+                    }
                 }
             }
             let added = now[before.len()..].iter().map(ArchetypeEntity::id);

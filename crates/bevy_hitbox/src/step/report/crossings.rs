@@ -1,17 +1,21 @@
 //! What the paths of swept hitboxes meet on the way.
 
+use std::mem;
+
 use bevy::prelude::*;
 use hitbox_tree::{DynamicTree, Next, Padding, Tree};
 use smallvec::SmallVec;
 
 use crate::{
-    bodies::{Bodies, slots},
+    Bounds,
+    bodies::Bodies,
     body::{Body, Slot},
     geometry::{
         convex::Touch,
         impact::{Exact, Leg, impact},
         ordered,
     },
+    parallel::{Helpers, Output},
     step::Step,
 };
 
@@ -42,12 +46,17 @@ impl Crossing {
 struct Track(SmallVec<[(f64, Exact); 4]>);
 
 impl Track {
+    #[inline(always)]
     fn of(bodies: &Bodies, slot: Slot, step: &Step) -> Self {
         let leg = bodies[slot].leg();
         let found = step.routes.binary_search_by_key(&slot, |&(slot, _)| slot);
         let route = found.map_or(&[][..], |index| &step.routes[index].1);
-        let start = route.is_empty().then_some((0.0, leg.from));
-        Self(start.into_iter().chain(route.iter().copied()).chain([(1.0, leg.to)]).collect())
+        let mut corners = SmallVec::from_slice(route);
+        if route.is_empty() {
+            corners.push((0.0, leg.from));
+        }
+        corners.push((1.0, leg.to));
+        Self(corners)
     }
 
     /// Each straight part, with the times at which it starts and ends.
@@ -59,15 +68,48 @@ impl Track {
     }
 }
 
-/// The bodies that have a path in this step, each as the box around it.
+/// What swept hitboxes can meet, in trees for one step.
 pub(crate) struct Paths {
-    tree: DynamicTree,
-    near: Vec<Slot>,
+    /// The bodies that have a path, each as the box around it.
+    moving: DynamicTree,
+    /// A copy of the part of the dynamic tree that they can meet, if that is small beside their
+    /// number. Then bullets do not look for their few targets among all other bullets.
+    targets: Option<DynamicTree>,
+    swept: Vec<Slot>,
+    found: Found,
+    helpers: Helpers<Found>,
 }
 
 impl Default for Paths {
     fn default() -> Self {
-        Self { tree: DynamicTree::with_padding(Padding::Absolute(0.0)), near: Vec::new() }
+        Self {
+            moving: unpadded(),
+            targets: None,
+            swept: default(),
+            found: default(),
+            helpers: default(),
+        }
+    }
+}
+
+fn unpadded() -> DynamicTree {
+    DynamicTree::with_padding(Padding::Absolute(0.0))
+}
+
+#[derive(Default)]
+struct Found {
+    crossings: Vec<Crossing>,
+    trails: Vec<[Vec3; 2]>,
+    /// How many bodies the paths have passed.
+    passed: usize,
+    near: Vec<Slot>,
+}
+
+impl Output for Found {
+    fn take_in(&mut self, later: &mut Self) {
+        self.crossings.append(&mut later.crossings);
+        self.trails.append(&mut later.trails);
+        self.passed += mem::take(&mut later.passed);
     }
 }
 
@@ -81,82 +123,100 @@ impl Paths {
         step.crossings
             .retain(|crossing| crossing.slots.iter().all(|&slot| bodies.get(slot).is_some()));
         self.gather(bodies, step);
-        let (stops, mut left) = (step.crossings.len(), limit);
-        let swept = || bodies.swept.difference(&bodies.piled).map(|slot| slot as Slot);
-        let excess = swept()
-            .find(|&slot| self.follow(bodies, slot, step, left).map(|near| left -= near).is_none());
-        if let Some(slot) = excess {
-            step.warn_of_pile_up(bodies, slot, limit);
-            step.crossings.truncate(stops);
-            step.trails.clear();
-            let share = limit / swept().count();
-            swept().for_each(|slot| _ = self.follow(bodies, slot, step, share));
-        }
-    }
-
-    /// Fills the tree with the paths that some swept hitbox can meet.
-    fn gather(&mut self, bodies: &Bodies, step: &Step) {
-        let filters =
-            slots(&bodies.swept).fold(0, |all, slot| all | bodies[slot].role.layers.filters);
-        let with_paths =
-            bodies.swept.union(&bodies.kinematic).map(|slot| slot as Slot).filter(|&slot| {
-                let body = &bodies[slot];
-                body.role.layers.memberships & filters != 0
-                    && body.path_start().is_some()
-                    && !bodies.piled.contains(slot as usize)
+        let Self { moving, targets, swept, found, helpers } = self;
+        let trees: [&Tree; 3] =
+            [moving, &bodies.static_tree, targets.as_ref().unwrap_or(&bodies.dynamic_tree)];
+        found.passed = 0;
+        helpers.share(swept, 256, found, |slots, found| {
+            _ = slots.iter().all(|&slot| {
+                found.follow(bodies, slot, step, trees, limit.saturating_sub(found.passed))
             });
-        let boxes = with_paths.map(|slot| {
-            let corners =
-                Track::of(bodies, slot, step).0.into_iter().map(|(_, corner)| corner.rounded());
-            (
-                slot,
-                corners.fold(bodies[slot].bounds(), |all, corner| all.union(&corner)),
-                bodies[slot].role.layers.for_tree(),
-            )
         });
-        self.tree.clear();
-        self.tree
-            .extend(boxes.filter(|(_, bounds, _)| bounds.is_finite()))
-            .expect("slots are distinct");
+        if found.passed > limit {
+            found.crossings.clear();
+            found.trails.clear();
+            for &slot in &*swept {
+                if !found.follow(bodies, slot, step, trees, limit / swept.len()) {
+                    step.warn_of_pile_up(bodies, slot, limit);
+                }
+            }
+        }
+        step.crossings.append(&mut found.crossings);
+        mem::swap(&mut step.trails, &mut found.trails);
     }
 
-    /// Finds one body's crossings, and returns how many bodies it passes, unless that is over `most`.
+    fn gather(&mut self, bodies: &Bodies, step: &Step) {
+        self.swept.clear();
+        self.swept.extend(bodies.swept.difference(&bodies.piled).map(|slot| slot as Slot));
+        let filters =
+            self.swept.iter().fold(0, |all, &slot| all | bodies[slot].role.layers.filters);
+        let everywhere = Bounds { min: Vec3::MIN, max: Vec3::MAX };
+        let can_be_met = bodies.dynamic_tree.query(everywhere).on_layers(filters);
+        let entry = |slot: Slot, bounds| (slot, bounds, bodies[slot].role.layers.for_tree());
+        let few = Vec::from_iter(can_be_met.take(self.swept.len() / 4 + 1));
+        self.targets = (few.len() <= self.swept.len() / 4).then(|| {
+            let mut targets = unpadded();
+            let boxes = few.iter().map(|&slot| entry(slot, bodies[slot].tree_bounds()));
+            targets.extend(boxes).expect("slots are distinct");
+            targets
+        });
+
+        let with_path = |slot: Slot| {
+            let body = &bodies[slot];
+            (body.role.layers.memberships & filters != 0 && !bodies.piled.contains(slot as usize))
+                .then(|| body.path_start())??;
+            let track = Track::of(bodies, slot, step);
+            let all = track.0.iter().fold(body.bounds(), |all, (_, at)| all.union(&at.rounded()));
+            all.is_finite().then(|| entry(slot, all))
+        };
+        self.moving.clear();
+        match self.targets {
+            Some(_) => self.moving.extend(few.into_iter().filter_map(with_path)),
+            None => self.moving.extend(
+                bodies.swept.union(&bodies.kinematic).filter_map(|slot| with_path(slot as Slot)),
+            ),
+        }
+        .expect("slots are distinct");
+    }
+}
+
+impl Found {
+    /// Finds one body's crossings, unless it passes more than `most` bodies. Returns whether it did.
     fn follow(
         &mut self,
         bodies: &Bodies,
         slot: Slot,
-        step: &mut Step,
+        step: &Step,
+        trees: [&Tree; 3],
         most: usize,
-    ) -> Option<usize> {
+    ) -> bool {
         let (body, track) = (&bodies[slot], Track::of(bodies, slot, step));
         let has_path = body.path_start().is_some();
         // One that stands still can only be crossed by the paths of others.
-        let trees: [&Tree; 3] = [&self.tree, &bodies.static_tree, &bodies.dynamic_tree];
+        let trees = &trees[..if has_path { 3 } else { 1 }];
         self.near.clear();
         for (.., leg) in track.legs() {
-            step.trails
+            self.trails
                 .extend(has_path.then(|| [leg.from, leg.to].map(|end| end.center().as_vec3())));
             let cast = leg.cast().on_layers(body.role.layers.filters);
-            for tree in trees[..if has_path { 3 } else { 1 }].iter().filter(|tree| !tree.is_empty())
-            {
+            for tree in trees.iter().filter(|tree| !tree.is_empty()) {
                 tree.cast(&cast, |other, _| {
                     self.near.extend((other != slot).then_some(other));
                     if self.near.len() > most { Next::Stop } else { Next::Continue }
                 });
             }
         }
-        let passed = Some(self.near.len()).filter(|&passed| passed <= most)?;
+        self.passed += self.near.len();
+        if self.near.len() > most {
+            return false;
+        }
         self.near.sort_unstable();
         self.near.dedup();
         for &other in self.near.iter().filter(|&&other| can_cross(body, &bodies[other])) {
-            step.crossings.extend(cross(
-                bodies,
-                [slot, other],
-                &track,
-                &Track::of(bodies, other, step),
-            ));
+            let others = Track::of(bodies, other, step);
+            self.crossings.extend(cross(bodies, [slot, other], &track, &others));
         }
-        Some(passed)
+        true
     }
 }
 

@@ -4,7 +4,11 @@ use std::mem;
 
 use bevy::prelude::*;
 
-use crate::{CollisionEvent, CollisionState, collisions::Alive, step::Step};
+use crate::{
+    CollisionEvent, CollisionState,
+    collisions::Alive,
+    step::{Step, recycle},
+};
 
 pub(crate) fn run(world: &mut World, hitboxes: &mut QueryState<(), Alive>) {
     let mut step = world.resource_mut::<Step>();
@@ -27,7 +31,7 @@ pub(crate) fn run(world: &mut World, hitboxes: &mut QueryState<(), Alive>) {
         )
     };
     let mut unobserved = swap(world, default());
-    for (event, serial) in deliveries.drain(..).filter(|_| is_observed) {
+    for &(event, serial) in deliveries.iter().take_while(|_| is_observed) {
         if event.started()
             && [event.entity, event.other].iter().any(|&side| hitboxes.get(world, side).is_err())
         {
@@ -43,6 +47,7 @@ pub(crate) fn run(world: &mut World, hitboxes: &mut QueryState<(), Alive>) {
         }
     }
     swap(world, unobserved);
+    recycle(&mut deliveries);
     world.resource_mut::<Step>().deliveries = deliveries;
 }
 

@@ -17,6 +17,7 @@ use crate::{
     step::{
         Step,
         narrow_phase::{Meeting, describe, in_order},
+        recycle,
     },
 };
 
@@ -31,6 +32,8 @@ pub(crate) struct Merge {
     before: Vec<Open>,
     /// Each with its position among the open contacts, unless it is over already.
     starts: Vec<(CollisionEvent, Option<usize>)>,
+    /// The two bodies of each start.
+    slots: Vec<Slot>,
     order: Vec<(StartOrder, u32)>,
     ends: Vec<Delivery>,
 }
@@ -79,10 +82,7 @@ impl Merge {
             // A path out of a contact crosses it once more on the way.
             if same.is_none_or(|open| seen_as(&open.contact, &contact).is_none()) {
                 let lasting = meeting.and_then(|meeting| seen_as(&contact, &meeting.contact));
-                self.order.push((
-                    (ordered(fraction), slots.map(|slot| bodies[slot].precedence())),
-                    self.starts.len() as u32,
-                ));
+                self.slots.extend(slots);
                 self.starts.push((
                     CollisionEvent::new(&contact, CollisionPhase::Started, fraction),
                     lasting.map(|_| contacts.open.len()),
@@ -97,6 +97,13 @@ impl Merge {
         old.for_each(end);
         self.before.clear();
         crossings.clear();
+        bodies.preload(&self.slots);
+        self.order.extend(self.starts.iter().zip(self.slots.as_chunks().0).zip(0..).map(
+            |(((event, _), slots), index)| {
+                ((ordered(event.fraction), slots.map(|slot| bodies[slot].precedence())), index)
+            },
+        ));
+        recycle(&mut self.slots);
         self.announce(contacts, &mut step.deliveries);
     }
 
@@ -108,7 +115,7 @@ impl Merge {
         let (older, owners) = (self.ends.len(), &mut contacts.derived.owners);
         deliveries.append(&mut self.ends);
         // Starts are counted first, so that a blade that moves from an arm to a leg is one hit.
-        for (_, index) in self.order.drain(..) {
+        for &(_, index) in &self.order {
             let ((mut event, open), serial) = (self.starts[index as usize], contacts.next_serial);
             contacts.next_serial += 1;
             let count = owners.entry(owner_pair(event.owner, event.other_owner)).or_default();
@@ -122,7 +129,8 @@ impl Merge {
                     .push((CollisionEvent { phase: CollisionPhase::Ended, ..event }, serial)),
             }
         }
-        self.starts.clear();
+        recycle(&mut self.starts);
+        recycle(&mut self.order);
         for (event, _) in deliveries[..older].iter_mut().chain(&mut self.ends) {
             let pair = owner_pair(event.owner, event.other_owner);
             let left = owners.remove(&pair).unwrap_or(1) - 1;

@@ -47,6 +47,10 @@ impl MapEntities for Pressed {
 }
 
 impl Pressed {
+    pub(super) fn append(&mut self, more: &mut Self) {
+        self.0.append(&mut more.0);
+    }
+
     pub(super) fn sort(&mut self) {
         self.0.sort_by_key(|held| held.entity);
     }
@@ -86,14 +90,14 @@ impl Presses {
     pub(super) fn still_on(obstacles: &Obstacles, before: &Pressed) -> Self {
         let (bodies, mut presses) = (obstacles.bodies, Self::default());
         let body = &bodies[obstacles.first];
-        let Some((start, _)) = body.previous else { return presses };
+        let Some((start, _)) = body.previous() else { return presses };
         for held in before.on(body.entity) {
             for (part, shape) in obstacles.parts(start) {
                 for by in bodies.pieces(held.by, shape.bounds()) {
                     let solid = &bodies[by];
                     if held.is_by(solid)
                         && obstacles.includes(part, by)
-                        && (solid.is_static() || solid.previous.is_some())
+                        && (solid.is_static() || solid.previous().is_some())
                         && shape.is_in(&solid.leg().from.rounded())
                         && !presses.pairs().any(|pair| pair == [part, by])
                     {

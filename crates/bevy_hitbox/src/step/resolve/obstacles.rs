@@ -20,11 +20,43 @@ pub(super) struct Obstacles<'a> {
     pub(super) ignored: SmallVec<[[Slot; 2]; 2]>,
     /// Leaves out the solids with a path, for questions about the start of the step.
     pub(super) only_resting: bool,
+    /// A region and all immovable solids that touch it, which saves most searches of the trees.
+    neighbourhood: Option<(Bounds, SmallVec<[Slot; MOST_NEIGHBOURS]>)>,
 }
+
+/// With more than this many solids around a move, the trees are quicker than a list.
+const MOST_NEIGHBOURS: usize = 16;
 
 impl<'a> Obstacles<'a> {
     pub(super) fn of(bodies: &'a Bodies, first: Slot) -> Self {
-        Self { bodies, first, ignored: SmallVec::new(), only_resting: false }
+        Self { bodies, first, ignored: SmallVec::new(), only_resting: false, neighbourhood: None }
+    }
+
+    /// The same, for many questions about the body's move since the last step.
+    pub(super) fn around_move(bodies: &'a Bodies, first: Slot) -> Self {
+        let (hull, previous) = (bodies.hull(first), bodies[first].previous());
+        let start = hull.at(previous.map_or(hull.position, |(start, _)| start));
+        let region =
+            start.bounds().union(&hull.bounds()).grown(8.0 * (start.slack() + hull.slack()));
+        let mut near = SmallVec::new();
+        let is_few = bodies.with_immovables().all(|tree| {
+            let solids = tree.query(region).on_layers(bodies[first].role.layers.filters);
+            solids
+                .filter(|&slot| bodies[slot].is_immovable())
+                .all(|slot| (near.len() < MOST_NEIGHBOURS).then(|| near.push(slot)).is_some())
+        });
+        Self { neighbourhood: is_few.then_some((region, near)), ..Self::of(bodies, first) }
+    }
+
+    pub(super) fn are_none_near(&self) -> bool {
+        self.neighbourhood.as_ref().is_some_and(|(_, near)| near.is_empty())
+    }
+
+    /// The immovable solids that touch a region, if they are known without a search.
+    #[inline]
+    pub(super) fn near(&self, region: Bounds) -> Option<impl Iterator<Item = Slot>> {
+        let (_, near) = self.neighbourhood.as_ref().filter(|(known, _)| known.contains(&region))?;
+        Some(near.iter().copied().filter(move |&slot| self.bodies[slot].bounds().touches(&region)))
     }
 
     /// The dynamic solid's parts, were it at a position.
@@ -54,14 +86,18 @@ impl<'a> Obstacles<'a> {
         region: Bounds,
         mut found: impl FnMut(Slot, &'a Body),
     ) {
-        for tree in self.bodies.with_immovables() {
-            for slot in tree.query(region) {
-                let solid = &self.bodies[slot];
-                if self.includes(part, slot) && self.bodies[part].is_on_blocking_side(shape, solid)
-                {
-                    found(slot, solid);
-                }
+        let mut consider = |slot| {
+            let solid = &self.bodies[slot];
+            if self.includes(part, slot) && self.bodies[part].is_on_blocking_side(shape, solid) {
+                found(slot, solid);
             }
+        };
+        match self.near(region) {
+            Some(near) => near.for_each(consider),
+            None => self
+                .bodies
+                .with_immovables()
+                .for_each(|tree| tree.query(region).for_each(&mut consider)),
         }
     }
 

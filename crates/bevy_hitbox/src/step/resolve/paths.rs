@@ -8,16 +8,13 @@ use hitbox_tree::{DynamicTree, Padding};
 use smallvec::SmallVec;
 
 use super::{
-    assist::Assist,
-    crush::Presses,
-    obstacles::Obstacles,
-    push_out::{Search, push_out},
+    assist::Assist, crush::Presses, obstacles::Obstacles, push_out::push_out, round::Outcomes,
 };
 use crate::{
     bodies::{Bodies, slots},
     body::{Body, Slot},
     geometry::placed::Placed,
-    step::{Step, report::crossings::Crossing},
+    step::report::crossings::Crossing,
     sweep::{MOST_TURNS, Struck, Sweep},
 };
 
@@ -56,7 +53,7 @@ pub(super) fn choose(
     movers: &Movers,
     is_pressed: bool,
 ) -> Option<(Vec3, Vec3)> {
-    let (goal, (start, _)) = (body.shape.position, body.previous?);
+    let (goal, (start, _)) = (body.shape.position, body.previous()?);
     let is_path = body.role.swept || (goal - start).abs().cmple(2.0 * hull.half()).all();
     let (start, goal) =
         if is_path { (start, carried.map_or(goal, |(goal, _)| goal)) } else { (goal, goal) };
@@ -88,25 +85,25 @@ impl Traveller<'_> {
         mut self,
         start: Vec3,
         goal: Vec3,
+        obstacles: &mut Obstacles,
         presses: &mut Presses,
-        search: &mut Search,
-        step: &mut Step,
+        outcomes: &mut Outcomes,
     ) -> Journey {
         let (is_swept, hull) = (self.bodies[self.slot].role.swept, self.bodies.hull(self.slot));
-        let mut obstacles = Obstacles::of(self.bodies, self.slot);
         obstacles.ignored.extend(presses.pairs());
 
         // A body that grew into the floor would otherwise fall through it, or snag on the next tile.
         obstacles.only_resting = true;
         let start =
-            push_out(hull.at(start), &mut obstacles, &mut Presses::default(), search).position;
+            push_out(hull.at(start), obstacles, &mut Presses::default(), &mut outcomes.search)
+                .position;
         obstacles.only_resting = false;
 
         // The parts of a compound sweep side by side, and all turn at the first hit of any.
         let mut sweeps = SmallVec::<[Sweep; 1]>::new();
         obstacles.parts(start).for_each(|(_, part)| sweeps.push(Sweep::new(&part, goal)));
         let (mut stopped, mut turns) = (BVec3::FALSE, 0);
-        while let Some((part, struck)) = self.first_hit(&sweeps, &obstacles)
+        while let Some((part, struck)) = self.first_hit(&sweeps, obstacles)
             && let Some(side) = struck.impact.side
         {
             turns += 1;
@@ -114,13 +111,13 @@ impl Traveller<'_> {
                 sweeps[0].goal = sweeps[0].here();
                 break;
             }
-            if self.assist.get_past(&mut sweeps, &struck, side, &obstacles) {
+            if self.assist.get_past(&mut sweeps, &struck, side, obstacles) {
                 continue;
             }
             if is_swept {
                 let (fraction, point) = (sweeps[0].fraction(&struck) as f32, struck.impact.point);
                 let (slots, normal) = ([part, struck.slot], Some(side.normal()));
-                step.crossings.push(Crossing { slots, fraction, point, normal, blocks: true });
+                outcomes.crossings.push(Crossing { slots, fraction, point, normal, blocks: true });
             }
             let stands_still = self.bodies[struck.slot].path_start().is_none();
             sweeps.iter_mut().for_each(|sweep| sweep.slide(&struck, side, stands_still));
@@ -131,11 +128,11 @@ impl Traveller<'_> {
                 presses.add(part, struck.slot, side);
             }
         }
-        let end =
-            presses.bear_down(sweeps[0].goal.position, &Obstacles::of(self.bodies, self.slot));
+        obstacles.ignored.clear();
+        let end = presses.bear_down(sweeps[0].goal.position, obstacles);
         if is_swept && sweeps[0].route.len() > 1 {
             let routes = sweeps.iter_mut().map(|sweep| std::mem::take(&mut sweep.route));
-            step.routes.extend(self.bodies.parts(self.slot).zip(routes));
+            outcomes.routes.extend(self.bodies.parts(self.slot).zip(routes));
         }
         Journey { end, stopped }
     }
@@ -144,23 +141,26 @@ impl Traveller<'_> {
     fn first_hit(&self, sweeps: &[Sweep], obstacles: &Obstacles) -> Option<(Slot, Struck)> {
         let mut first = None::<(Slot, Struck)>;
         for (part, sweep) in self.bodies.parts(self.slot).zip(sweeps) {
-            for tree in self
-                .bodies
-                .with_immovables()
-                .chain([&*self.movers.0])
-                .filter(|tree| !tree.is_empty())
-            {
-                sweep.search(tree, |slot| {
-                    if obstacles.includes(part, slot)
-                        && let Some(struck) =
-                            sweep.strike(slot, &self.bodies[slot], &self.bodies[slot].leg())
-                        && struck.impact.side.is_some()
-                        && first.is_none_or(|(_, first)| struck.compare(&first).is_lt())
-                    {
-                        first = Some((part, struck));
-                    }
-                    first.map_or(1.0, |(_, first)| first.impact.order)
-                });
+            let mut consider = |slot| {
+                if obstacles.includes(part, slot)
+                    && let Some(struck) =
+                        sweep.strike(slot, &self.bodies[slot], &self.bodies[slot].leg())
+                    && struck.impact.side.is_some()
+                    && first.is_none_or(|(_, first)| struck.compare(&first).is_lt())
+                {
+                    first = Some((part, struck));
+                }
+                first.map_or(1.0, |(_, first)| first.impact.order)
+            };
+            let way = sweep.here().bounds().union(&sweep.goal.bounds());
+            match obstacles.near(way.grown(2.0 * sweep.goal.slack())) {
+                Some(near) => near.for_each(|slot| _ = consider(slot)),
+                None => {
+                    self.bodies.with_immovables().for_each(|tree| sweep.search(tree, &mut consider))
+                }
+            }
+            if !self.movers.is_empty() {
+                sweep.search(self.movers, consider);
             }
         }
         first

@@ -38,7 +38,7 @@ pub(super) fn push_out(
     // A body may always go back as far as it came, or a little way. Going further could squirt it
     // out from between two solids, so that is only for one that is not between two.
     let came = obstacles.bodies[obstacles.first]
-        .previous
+        .previous()
         .map_or(0.0, |(position, _)| position.distance(start));
     let nearby = came.max(hull.half().min_element()) + hull.slack().length();
     let mut free = search.run(hull, nearby, |at| obstacles.blocker(at, start, is_in));

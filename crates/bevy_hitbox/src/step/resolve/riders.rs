@@ -22,7 +22,7 @@ impl Riders {
         touching: &Touching,
     ) -> Option<(Vec3, Vec3)> {
         let body = &bodies[rider];
-        let (start, _) = body.previous?;
+        let (start, _) = body.previous()?;
         let slot = bodies.slot(touching.get(Side::Below)?)?;
         let ground = &bodies[slot];
         let mut carry = if ground.role.carries {
