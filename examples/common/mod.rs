@@ -8,7 +8,9 @@ pub(crate) fn window(title: &'static str, help: &'static str) -> impl Fn(&mut Ap
     move |app| {
         let window = Window { title: title.into(), ..default() };
         app.add_plugins(
-            DefaultPlugins.set(WindowPlugin { primary_window: Some(window), ..default() }),
+            DefaultPlugins
+                .set(WindowPlugin { primary_window: Some(window), ..default() })
+                .set(ImagePlugin::default_nearest()),
         )
         .insert_resource(ClearColor(Color::srgb(0.07, 0.08, 0.12)));
         app.world_mut().spawn((

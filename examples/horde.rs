@@ -1,0 +1,183 @@
+//! Thousands of enemies that crowd around you, and a gun that fires by itself. Run it with
+//! `--release`.
+
+mod common;
+
+use std::f32::consts::TAU;
+
+use bevy::prelude::*;
+use bevy_hitbox::prelude::*;
+
+const MOST_ENEMIES: usize = 3000;
+
+/// Nothing is further than this from the player.
+const RANGE: f32 = 1100.0;
+
+const PLAYER: u32 = 1 << 0;
+const ENEMY: u32 = 1 << 1;
+const BULLET: u32 = 1 << 2;
+const ROCK: u32 = 1 << 3;
+
+fn main() -> AppExit {
+    App::new()
+        .add_plugins(common::window("Horde", "WASD: run"))
+        .add_plugins(CollisionPlugin::default())
+        .add_systems(Startup, setup)
+        .add_systems(Update, (run, chase, reinforce, fire, fly, suffer).chain())
+        .add_observer(strike)
+        .run()
+}
+
+/// Only rocks block the player, who walks through enemies and is hurt by them.
+#[derive(Component)]
+#[require(Hitbox::rectangle(16.0, 16.0), Solid::Dynamic, Swept)]
+#[require(CollisionLayers = CollisionLayers::new(PLAYER, ENEMY | ROCK).with_blocked_by(ROCK))]
+struct Player {
+    health: f32,
+    kills: u32,
+}
+
+impl Player {
+    const FRESH: Self = Self { health: 100.0, kills: 0 };
+}
+
+#[derive(Component)]
+#[require(Hitbox::rectangle(12.0, 12.0), Solid::Dynamic, CollisionLayers::new(ENEMY, !0))]
+struct Enemy;
+
+/// Its velocity. Bullets ignore each other, so a cloud of them costs no pair tests.
+#[derive(Component)]
+#[require(Hitbox::rectangle(4.0, 4.0), Swept, CollisionLayers::new(BULLET, ENEMY | ROCK))]
+struct Bullet(Vec2);
+
+fn square(color: Color, side: f32, at: Vec2) -> impl Bundle {
+    (Sprite::from_color(color, Vec2::splat(side)), Transform::from_translation(at.extend(0.0)))
+}
+
+fn any_direction() -> Vec2 {
+    Vec2::from_angle(fastrand::f32() * TAU)
+}
+
+fn setup(mut commands: Commands) {
+    commands.spawn((Player::FRESH, square(Color::WHITE, 16.0, Vec2::ZERO), children![Camera2d]));
+    commands.spawn((Status, Text::default(), Node { left: px(12), top: px(6), ..default() }));
+    for _ in 0..300 {
+        let at = any_direction() * (150.0 + 3000.0 * fastrand::f32().sqrt());
+        let rock = (Hitbox::rectangle(48.0, 48.0), Solid::Static, CollisionLayers::new(ROCK, !0));
+        commands.spawn((rock, square(Color::srgb(0.25, 0.27, 0.35), 48.0, at)));
+    }
+}
+
+/// A frame counts for no more than this many seconds, so that a slow one moves nobody far.
+fn seconds(time: &Time) -> f32 {
+    time.delta_secs().min(0.05)
+}
+
+fn run(
+    mut player: Single<&mut Transform, With<Player>>,
+    input: Res<ButtonInput<KeyCode>>,
+    time: Res<Time>,
+) {
+    use KeyCode::*;
+    let [left, right, down, up] = [KeyA, KeyD, KeyS, KeyW].map(|key| f32::from(input.pressed(key)));
+    player.translation +=
+        vec3(right - left, up - down, 0.0).normalize_or_zero() * 130.0 * seconds(&time);
+}
+
+fn chase(
+    mut enemies: Query<&mut Transform, With<Enemy>>,
+    player: Single<&Transform, (With<Player>, Without<Enemy>)>,
+    time: Res<Time>,
+) {
+    for mut enemy in &mut enemies {
+        let way = player.translation - enemy.translation;
+        // One that is left behind comes back from the other side.
+        enemy.translation += if way.length() > RANGE {
+            way * 1.8
+        } else {
+            way.clamp_length_max(70.0 * seconds(&time))
+        };
+    }
+}
+
+fn reinforce(
+    enemies: Query<(), With<Enemy>>,
+    player: Single<&Transform, With<Player>>,
+    mut commands: Commands,
+) {
+    for _ in enemies.count()..MOST_ENEMIES {
+        let at = player.translation.xy() + any_direction() * RANGE * (0.4 + 0.6 * fastrand::f32());
+        commands.spawn((Enemy, square(Color::hsl(fastrand::f32() * 30.0, 0.7, 0.5), 12.0, at)));
+    }
+}
+
+/// A fan towards the nearest enemy.
+fn fire(
+    player: Single<&Transform, With<Player>>,
+    hitboxes: HitboxQuery,
+    time: Res<Time>,
+    mut due: Local<f32>,
+    mut commands: Commands,
+) {
+    let from = player.translation.xy();
+    let target = hitboxes.nearest(from, RANGE, &HitboxFilter::all().on_layers(ENEMY));
+    let aim = target.and_then(|hit| hit.normal).map_or_else(any_direction, |normal| -normal);
+    *due += 150.0 * seconds(&time);
+    while *due >= 1.0 {
+        *due -= 1.0;
+        let velocity = Vec2::from_angle(fastrand::f32() * 2.0 - 1.0).rotate(aim) * 900.0;
+        commands.spawn((Bullet(velocity), square(Color::srgb(1.0, 0.9, 0.4), 4.0, from)));
+    }
+}
+
+fn fly(
+    mut bullets: Query<(Entity, &Bullet, &mut Transform)>,
+    player: Single<&Transform, (With<Player>, Without<Bullet>)>,
+    time: Res<Time>,
+    mut commands: Commands,
+) {
+    for (entity, bullet, mut transform) in &mut bullets {
+        transform.translation += bullet.0.extend(0.0) * seconds(&time);
+        if transform.translation.distance(player.translation) > RANGE {
+            commands.entity(entity).despawn();
+        }
+    }
+}
+
+/// Events come in the order of impact, so a bullet that despawns itself hits only the first thing.
+fn strike(
+    hit: On<CollisionEvent>,
+    bullets: Query<(), With<Bullet>>,
+    enemies: Query<(), With<Enemy>>,
+    mut player: Single<&mut Player>,
+    mut commands: Commands,
+) {
+    if hit.started() && bullets.contains(hit.entity) {
+        commands.entity(hit.entity).despawn();
+        if enemies.contains(hit.other) {
+            commands.entity(hit.other).despawn();
+            player.kills += 1;
+        }
+    }
+}
+
+#[derive(Component)]
+struct Status;
+
+fn suffer(
+    player: Single<(Entity, &mut Player)>,
+    enemies: Query<Entity, With<Enemy>>,
+    collisions: Collisions,
+    mut status: Single<&mut Text, With<Status>>,
+    time: Res<Time>,
+    mut commands: Commands,
+) {
+    let (entity, mut player) = player.into_inner();
+    let bites = collisions.of(entity).filter(|contact| enemies.contains(contact.other)).count();
+    player.health -= bites as f32 * 20.0 * seconds(&time);
+    status.0 = format!("Health {:.0}   Kills {}", player.health, player.kills);
+    if player.health <= 0.0 {
+        *player = Player::FRESH;
+        enemies.iter().for_each(|enemy| commands.entity(enemy).despawn());
+    }
+}
