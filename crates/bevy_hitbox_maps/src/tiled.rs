@@ -93,7 +93,7 @@ fn add_hitboxes(
     mut commands: Commands,
 ) {
     for (entity, TiledMap(handle), anchor, storage) in &maps {
-        let Some(asset) = assets.get(handle).filter(|_| storage.layers().len() > 0) else {
+        let Some(asset) = assets.get(handle).filter(|_| storage.layers().next().is_some()) else {
             continue;
         };
         let mut warn = |warning: String| warnings.once(format!("{}: {warning}", file(handle)));

@@ -73,9 +73,13 @@ impl Tree {
         self.len() == 0
     }
 
-    /// Removes every object.
+    /// Removes every object, and keeps the memory.
     pub fn clear(&mut self) {
-        *self = Self::new(self.split, self.padding);
+        self.nodes.truncate(1);
+        *self.node_mut(ROOT) = Node::EMPTY;
+        self.free_nodes.clear();
+        self.ids.clear();
+        (self.all_rectangles, self.is_tight, self.rebuilt_since_regroup) = (true, false, 0);
     }
 
     #[inline]

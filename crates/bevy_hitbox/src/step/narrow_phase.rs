@@ -85,7 +85,16 @@ pub(crate) fn in_contact(a: &Body, b: &Body, blocks: bool) -> bool {
     }
     let (depths, slack) = (depths(&a.bounds(), &b.bounds()), slack(a, b));
     let flush_axes = depths.cmple(slack).bitmask();
+    // Brushing the edge of a one-way is no contact, wherever the body came from.
+    let is_at_edge = |body: &Body, solid: &Body| {
+        solid
+            .role
+            .one_way
+            .is_some_and(|side| flush_axes != 0 && !body.shape.is_clear_of(&solid.bounds(), side))
+    };
     depths.cmpge(-slack).all()
+        && !is_at_edge(a, b)
+        && !is_at_edge(b, a)
         && if a.parts_sideways_from(b) { flush_axes <= 1 } else { flush_axes.count_ones() <= 1 }
 }
 

@@ -3,11 +3,14 @@
 mod app;
 #[cfg(all(feature = "frames", feature = "sprite"))]
 mod art;
+mod assumptions;
+mod bad_input;
 mod compounds;
 mod crowds;
 mod events;
 mod grids;
 mod logs;
+mod mistakes;
 mod model;
 mod move_box;
 mod outside;
@@ -16,6 +19,8 @@ mod platforms;
 mod push_out;
 mod queries;
 mod rooms;
+#[cfg(feature = "serialize")]
+mod saving;
 mod scene;
 mod shapes;
 mod transforms;

@@ -1,136 +1,133 @@
-//! Random histories, with the events held to brute force.
+//! Random histories in a fixed schedule, with each step held to a reference.
+
+mod edits;
+mod reference;
 
 use std::collections::BTreeSet;
 
-use bevy::ecs::entity_disabling::Disabled;
+use bevy::{
+    ecs::schedule::SingleThreadedExecutor,
+    time::{TimePlugin, TimeUpdateStrategy},
+};
+use bevy_hitbox::CollisionState;
 use fastrand::Rng;
 
 use crate::scene::*;
+use edits::Player;
+use reference::{Facts, judge};
 
-fn edit(s: &mut Scene, rng: &mut Rng, all: &mut Vec<Entity>) {
-    let kinds = [Solid::Static, Solid::Kinematic, Solid::Dynamic];
-    let Some(&e) = rng.choice(&*all).filter(|_| all.len() > 70 || rng.u8(..5) > 0) else {
-        return all.push(
-            s.trigger((rng.i32(-60..60), rng.i32(-60..60)), (rng.i32(1..20), rng.i32(1..20))),
-        );
-    };
-    match rng.u8(..12) {
-        0 => {
-            s.edit(e).despawn();
-            all.retain(|&e| s.world().get_entity(e).is_ok());
-        }
-        1 => {
-            _ = s.edit(e).insert(
-                CollisionLayers::new(rng.u32(1..4), rng.u32(1..4)).with_blocked_by(rng.u32(..4)),
-            )
-        }
-        2 => _ = s.edit(e).insert(kinds[rng.usize(..3)]),
-        3 => _ = s.edit(e).remove::<(Solid, ChildOf, Disabled)>(),
-        4 if rng.bool() => _ = s.edit(e).insert(Disabled),
-        // An older entity as the parent makes no loop.
-        5 if all[0] != e && rng.bool() => _ = s.edit(e).remove::<Solid>().insert(ChildOf(all[0])),
-        6 => s.edit(e).get_mut::<Hitbox>().unwrap().set_size(vec3(rng.i32(1..20) as f32, 8.0, 1e4)),
-        7 => refresh_hitboxes(s.world()),
-        _ => _ = s.shift(e, (rng.i32(-9..10), rng.i32(-9..10))),
+/// The frames of one history, which has about twice as many steps.
+const FRAMES: usize = 60;
+
+#[derive(Resource, Default)]
+struct Audit {
+    /// The world after push-out, before any observer has changed it.
+    facts: Vec<Facts>,
+    open: BTreeSet<[Entity; 2]>,
+    /// Each event, without its entities.
+    log: Vec<String>,
+    steps: usize,
+}
+
+fn note_facts(world: &mut World, hitboxes: &mut QueryState<Entity, With<Hitbox>>) {
+    let facts = hitboxes.iter(world).map(|entity| Facts::of(world, entity)).collect();
+    world.resource_mut::<Audit>().facts = facts;
+}
+
+fn restore(world: &mut World) {
+    world.insert_resource(world.resource::<CollisionState>().clone());
+}
+
+fn check(
+    mut audit: ResMut<Audit>,
+    mut events: MessageReader<CollisionEvent>,
+    mut crushes: MessageReader<CrushEvent>,
+    trees: Res<HitboxTrees>,
+) {
+    let Audit { facts, open, log, steps } = &mut *audit;
+    *steps += 1;
+    assert_eq!([trees.static_tree().validate(), trees.dynamic_tree().validate()], [Ok(()), Ok(())]);
+    for event in events.read() {
+        let pair = [event.entity.min(event.other), event.entity.max(event.other)];
+        assert!(if event.started() { open.insert(pair) } else { open.remove(&pair) }, "{event:?}");
+        let CollisionEvent { phase, point, normal, depth, fraction, blocks, .. } = event;
+        log.push(format!("{steps} {phase:?} {point} {normal} {depth} {fraction} {blocks}"));
     }
-}
-
-struct Facts {
-    entity: Entity,
-    owner: Entity,
-    bounds: Bounds,
-    solid: Option<Solid>,
-    layers: CollisionLayers,
-}
-
-fn facts(world: &World, entity: Entity) -> Facts {
-    let chain =
-        || std::iter::successors(Some(entity), |&e| world.get::<ChildOf>(e).map(ChildOf::parent));
-    let center: Vec3 = chain().map(|e| world.get::<Transform>(e).unwrap().translation).sum();
-    Facts {
-        entity,
-        owner: chain().find(|&e| world.get::<Solid>(e).is_some()).unwrap_or(entity),
-        bounds: Bounds::from_center_size(
-            center.xy(),
-            world.get::<Hitbox>(entity).unwrap().size().xy(),
-        ),
-        solid: world.get(entity).copied(),
-        layers: world.get(entity).copied().unwrap_or_default(),
-    }
-}
-
-/// Whether the two are in contact, and whether one is a dynamic solid inside an immovable one.
-fn judge(a: &Facts, b: &Facts) -> (bool, bool) {
-    let immovable = |f: &Facts| f.solid.is_some_and(|solid| solid != Solid::Dynamic);
-    let stopped = |f: &Facts, by: &Facts| {
-        immovable(f) || f.solid.is_some() && f.layers.blocked_by & by.layers.memberships != 0
-    };
-    if a.owner == b.owner || !a.layers.meets(b.layers) || immovable(a) && immovable(b) {
-        return (false, false);
-    }
-    let (blocks, overlaps) = (stopped(a, b) && stopped(b, a), a.bounds.overlaps(&b.bounds));
-    let flush =
-        [Vec3::X, Vec3::Y].iter().any(|&axis| a.bounds.grown(axis * 1e-4).overlaps(&b.bounds));
-    (overlaps || blocks && flush, overlaps && blocks && (immovable(a) || immovable(b)))
-}
-
-/// Plays a history, checks each step, and returns its events with entities as numbers.
-fn play(seed: u64, variant: Variant) -> Vec<String> {
-    let (mut s, mut rng) = (Scene::new(variant), Rng::with_seed(seed));
-    let (mut all, mut open, mut log) = (Vec::new(), BTreeSet::new(), Vec::new());
-    for _ in 0..80 {
-        (0..rng.u8(..30)).for_each(|_| edit(&mut s, &mut rng, &mut all));
-        for event in &s.step().events {
-            let pair = (event.entity.min(event.other), event.entity.max(event.other));
+    let crushed = Vec::from_iter(crushes.read().map(|crush| crush.entity));
+    let mut explained = 0;
+    for (a, b) in facts.iter().flat_map(|a| facts.iter().map(move |b| (a, b))) {
+        if a.entity < b.entity {
+            let (verdict, is_open) = (judge(a, b), open.contains(&[a.entity, b.entity]));
+            let is_excused = [a, b].iter().any(|it| it.is_nested || crushed.contains(&it.entity));
             assert!(
-                if event.started() { open.insert(pair) } else { open.remove(&pair) },
-                "{event:?}"
+                if is_open { verdict.may_meet } else { !verdict.must_meet },
+                "step {steps}: open is {is_open} for {:?} and {:?}",
+                a.parts,
+                b.parts
             );
-            log.push(format!("{:?}", (event.phase, event.point, event.normal, event.depth)));
-        }
-        let world = s.app.world();
-        let enabled: Vec<_> = all
-            .iter()
-            .filter(|&&e| world.get::<Disabled>(e).is_none())
-            .map(|&e| facts(world, e))
-            .collect();
-        let mut expected = BTreeSet::new();
-        for (a, b) in enabled
-            .iter()
-            .flat_map(|a| enabled.iter().filter(|b| a.entity < b.entity).map(move |b| (a, b)))
-        {
-            let (in_contact, is_inside) = judge(a, b);
-            expected.extend(in_contact.then_some((a.entity, b.entity)));
-            let is_crushed =
-                s.crushes.iter().any(|crush| [a.entity, b.entity].contains(&crush.entity));
-            // A solid below a dynamic one follows its push-out, which others see a step later.
-            let is_nested = [a, b].iter().any(|f| world.get::<ChildOf>(f.entity).is_some());
             assert!(
-                !is_inside || is_crushed || is_nested,
-                "seed {seed}: {:?} in {:?}",
-                a.bounds,
-                b.bounds
+                !verdict.is_inside || is_excused,
+                "step {steps}: {:?} is in {:?}",
+                a.parts,
+                b.parts
             );
+            explained += usize::from(is_open);
         }
-        assert_eq!(open, expected, "seed {seed}");
-        let trees = world.resource::<HitboxTrees>();
-        assert_eq!(
-            (trees.static_tree().validate(), trees.dynamic_tree().validate()),
-            (Ok(()), Ok(()))
-        );
     }
-    log
+    assert_eq!(explained, open.len(), "step {steps}: a contact has outlived a hitbox");
+}
+
+/// Plays a history, and at last despawns everything. `is_disturbed` changes the entities' ids, and
+/// restores the plugin's state after each step.
+fn play(seed: u64, is_disturbed: bool) -> Audit {
+    let mut app = App::new();
+    app.add_plugins((TimePlugin, CollisionPlugin::new(FixedPostUpdate)))
+        .insert_resource(Player { rng: Rng::with_seed(seed), all: Vec::new() })
+        .init_resource::<Audit>()
+        .add_systems(FixedUpdate, edits::play)
+        .add_systems(Update, edits::play)
+        .add_systems(
+            FixedPostUpdate,
+            note_facts.after(CollisionSystems::Resolve).before(CollisionSystems::Report),
+        )
+        .add_systems(FixedLast, (check, restore.run_if(move || is_disturbed)).chain());
+    for (_, schedule) in app.world_mut().resource_mut::<Schedules>().iter_mut() {
+        schedule.set_executor(SingleThreadedExecutor::new());
+    }
+    let (world, mut rng) = (app.world_mut(), Rng::with_seed(!seed));
+    let spare =
+        Vec::from_iter((0..if is_disturbed { 300 } else { 0 }).map(|_| world.spawn_empty().id()));
+    spare.into_iter().for_each(|entity| _ = world.despawn(entity));
+
+    let timestep = Time::<Fixed>::default().timestep();
+    for _ in 0..FRAMES {
+        app.insert_resource(TimeUpdateStrategy::ManualDuration(timestep * rng.u32(0..=4)));
+        let mut time = app.world_mut().resource_mut::<Time<Virtual>>();
+        if rng.u8(..8) == 0 {
+            time.pause()
+        } else {
+            time.unpause()
+        }
+        app.update();
+    }
+    let world = app.world_mut();
+    for entity in world.remove_resource::<Player>().unwrap().all {
+        _ = world.try_despawn(entity);
+    }
+    world.run_schedule(FixedPostUpdate);
+    world.run_schedule(FixedLast);
+    world.remove_resource().unwrap()
 }
 
 #[test]
-fn events_agree_with_brute_force_and_do_not_depend_on_entity_ids() {
-    for seed in 0..30 {
-        let [a, b] = [false, true]
-            .map(|reversed| play(seed, Variant { reversed, cuboids: seed % 2 == 1, ..default() }));
-        assert!(
-            a.len() > 100 && a == b,
-            "seed {seed}: {:?}",
-            a.iter().zip(&b).find(|(a, b)| a != b)
-        );
+fn random_histories_agree_with_the_reference_whatever_the_ids_and_after_any_restore() {
+    let mut steps = 0;
+    for seed in 0..seeds(20) {
+        println!("seed {seed}, after {steps} steps");
+        let [a, b] = [false, true].map(|is_disturbed| play(seed, is_disturbed));
+        assert!(a.open.is_empty() && !a.log.is_empty());
+        assert_eq!(a.log.iter().zip(&b.log).find(|(a, b)| a != b), None);
+        assert_eq!(a.log.len(), b.log.len());
+        steps += a.steps + b.steps;
     }
 }

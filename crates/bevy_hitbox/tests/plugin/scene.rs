@@ -177,6 +177,15 @@ impl Scene {
         self
     }
 
+    /// Despawns everything that has a place.
+    pub(crate) fn clear(&mut self) -> &mut Self {
+        let mut all = self.world().query_filtered::<Entity, With<Transform>>();
+        for entity in Vec::from_iter(all.iter(self.world())) {
+            _ = self.world().try_despawn(entity);
+        }
+        self
+    }
+
     /// Adds to an entity's translation.
     pub(crate) fn shift(&mut self, entity: Entity, by: impl Pair) -> &mut Self {
         let by = self.mirror(by.vec()).extend(0.0);
@@ -243,7 +252,7 @@ struct Heard(Vec<CollisionEvent>);
 
 pub(crate) fn despawn_self(hit: On<CollisionEvent>, mut commands: Commands) {
     if hit.started() {
-        commands.entity(hit.entity).despawn();
+        commands.entity(hit.entity).try_despawn();
     }
 }
 

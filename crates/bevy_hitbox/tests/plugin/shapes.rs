@@ -143,10 +143,7 @@ fn for_each_pair(
             let mut tally = [0, 0];
             for _ in 0..rounds {
                 case(&mut s, &mut rng, pair, is_3d).inspect(|&hit| tally[usize::from(hit)] += 1);
-                let mut all = s.world().query_filtered::<Entity, With<Hitbox>>();
-                for entity in Vec::from_iter(all.iter(s.world())) {
-                    s.edit(entity).despawn();
-                }
+                s.clear();
             }
             assert!(tally.iter().all(|&count| count > rounds / 20), "{pair:?}: {tally:?}");
         }

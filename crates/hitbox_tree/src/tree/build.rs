@@ -50,7 +50,8 @@ impl Tree {
     /// Starts over, with the objects in the tree and these registered ones.
     pub(super) fn rebuild_all(&mut self, mut entries: Vec<Entry>) -> Rebuilt {
         self.dissolve(ROOT, Dissolve::Everything, &mut entries);
-        self.nodes = Vec::with_capacity(entries.len().div_ceil(WIDTH - 2) + 1);
+        self.nodes.clear();
+        self.nodes.reserve(entries.len().div_ceil(WIDTH - 2) + 1);
         self.nodes.push(Node::EMPTY);
         self.free_nodes.clear();
         self.rebuilt_since_regroup = 0;

@@ -63,6 +63,13 @@ impl Ids {
         self.records[position] = record;
     }
 
+    pub(super) fn clear(&mut self) {
+        self.table.clear();
+        self.hashed.clear();
+        self.records.clear();
+        self.free.clear();
+    }
+
     /// Every record, and some leftovers.
     pub(super) fn records_mut(&mut self) -> impl Iterator<Item = &mut Record> {
         self.records.iter_mut()

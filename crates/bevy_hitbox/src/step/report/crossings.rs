@@ -3,7 +3,7 @@
 use std::mem;
 
 use bevy::prelude::*;
-use hitbox_tree::{DynamicTree, Next, Padding, Tree};
+use hitbox_tree::{DynamicTree, Layers, Next, Padding, Tree};
 use smallvec::SmallVec;
 
 use crate::{
@@ -75,6 +75,7 @@ pub(crate) struct Paths {
     /// A copy of the part of the dynamic tree that they can meet, if that is small beside their
     /// number. Then bullets do not look for their few targets among all other bullets.
     targets: Option<DynamicTree>,
+    boxes: Vec<(Slot, Bounds, Layers)>,
     swept: Vec<Slot>,
     found: Found,
     helpers: Helpers<Found>,
@@ -85,6 +86,7 @@ impl Default for Paths {
         Self {
             moving: unpadded(),
             targets: None,
+            boxes: default(),
             swept: default(),
             found: default(),
             helpers: default(),
@@ -123,7 +125,7 @@ impl Paths {
         step.crossings
             .retain(|crossing| crossing.slots.iter().all(|&slot| bodies.get(slot).is_some()));
         self.gather(bodies, step);
-        let Self { moving, targets, swept, found, helpers } = self;
+        let Self { moving, targets, swept, found, helpers, .. } = self;
         let trees: [&Tree; 3] =
             [moving, &bodies.static_tree, targets.as_ref().unwrap_or(&bodies.dynamic_tree)];
         found.passed = 0;
@@ -153,10 +155,13 @@ impl Paths {
         let everywhere = Bounds { min: Vec3::MIN, max: Vec3::MAX };
         let can_be_met = bodies.dynamic_tree.query(everywhere).on_layers(filters);
         let entry = |slot: Slot, bounds| (slot, bounds, bodies[slot].role.layers.for_tree());
-        let few = Vec::from_iter(can_be_met.take(self.swept.len() / 4 + 1));
+        let few = &mut self.found.near;
+        few.clear();
+        few.extend(can_be_met.take(self.swept.len() / 4 + 1));
         self.targets = (few.len() <= self.swept.len() / 4).then(|| {
-            let mut targets = unpadded();
+            let mut targets = self.targets.take().unwrap_or_else(unpadded);
             let boxes = few.iter().map(|&slot| entry(slot, bodies[slot].tree_bounds()));
+            targets.clear();
             targets.extend(boxes).expect("slots are distinct");
             targets
         });
@@ -169,14 +174,14 @@ impl Paths {
             let all = track.0.iter().fold(body.bounds(), |all, (_, at)| all.union(&at.rounded()));
             all.is_finite().then(|| entry(slot, all))
         };
-        self.moving.clear();
         match self.targets {
-            Some(_) => self.moving.extend(few.into_iter().filter_map(with_path)),
-            None => self.moving.extend(
+            Some(_) => self.boxes.extend(few.iter().copied().filter_map(with_path)),
+            None => self.boxes.extend(
                 bodies.swept.union(&bodies.kinematic).filter_map(|slot| with_path(slot as Slot)),
             ),
         }
-        .expect("slots are distinct");
+        self.moving.clear();
+        self.moving.extend(self.boxes.drain(..)).expect("slots are distinct");
     }
 }
 

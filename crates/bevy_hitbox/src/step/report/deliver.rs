@@ -10,11 +10,18 @@ use crate::{
     step::{Step, recycle},
 };
 
-pub(crate) fn run(world: &mut World, hitboxes: &mut QueryState<(), Alive>) {
+/// A reader in a fixed schedule gets at least this many of the latest messages of a pause.
+const MOST_WHILE_PAUSED: usize = 10_000;
+
+pub(crate) fn run(
+    world: &mut World,
+    hitboxes: &mut QueryState<(), Alive>,
+    enabled: &mut QueryState<()>,
+) {
     let mut step = world.resource_mut::<Step>();
     let (mut deliveries, crushes) = (mem::take(&mut step.deliveries), mem::take(&mut step.crushes));
-    world.write_message_batch(deliveries.iter().map(|&(event, _)| event));
-    world.write_message_batch(crushes.iter().copied());
+    write(world, deliveries.iter().map(|&(event, _)| event));
+    write(world, crushes.iter().copied());
 
     let is_observed = world
         .event_key::<CollisionEvent>()
@@ -37,7 +44,7 @@ pub(crate) fn run(world: &mut World, hitboxes: &mut QueryState<(), Alive>) {
         {
             unobserved.insert(serial);
         } else if !unobserved.remove(&serial) {
-            trigger_on_both_sides(world, event);
+            trigger_on_both_sides(world, enabled, event);
         }
     }
     for crush in crushes {
@@ -51,12 +58,26 @@ pub(crate) fn run(world: &mut World, hitboxes: &mut QueryState<(), Alive>) {
     world.resource_mut::<Step>().deliveries = deliveries;
 }
 
+/// Bevy keeps messages until a fixed step has run, which none does while virtual time stands still.
+fn write<M: Message>(world: &mut World, events: impl Iterator<Item = M>) {
+    let time = world.get_resource::<Time<Virtual>>();
+    let is_paused = time.is_some_and(|time| time.effective_speed() == 0.0);
+    let mut messages = world.resource_mut::<Messages<M>>();
+    if is_paused && messages.iter_current_update_messages().len() > MOST_WHILE_PAUSED {
+        messages.update();
+    }
+    messages.write_batch(events);
+}
+
 /// Commands are applied only after both sides have heard, so each finds the other still there.
-fn trigger_on_both_sides(world: &mut World, event: CollisionEvent) {
+///
+/// A disabled side counts as gone. A rollback library despawns such an entity at a time of its own,
+/// which must not change who hears what.
+fn trigger_on_both_sides(world: &mut World, enabled: &mut QueryState<()>, event: CollisionEvent) {
     for side in [event, event.flipped()] {
         let owner = (side.owner != side.hitbox).then_some(side.owner);
         for entity in [side.hitbox].into_iter().chain(owner) {
-            if world.get_entity(entity).is_ok() {
+            if enabled.get(world, entity).is_ok() {
                 world.trigger(CollisionEvent { entity, ..side });
             }
         }

@@ -1,0 +1,45 @@
+//! One long scene, which must give the same bits everywhere. It has a process to itself, so that it
+//! can run before there is a thread pool.
+
+#[path = "common/yard.rs"]
+mod yard;
+
+use bevy::{
+    ecs::schedule::SingleThreadedExecutor,
+    prelude::*,
+    tasks::{ComputeTaskPool, TaskPoolBuilder},
+};
+use bevy_hitbox::{prelude::*, tree::Padding};
+
+use yard::{Bullet, Record};
+
+/// What every build profile and machine must arrive at. A change to the rules changes it.
+const HASH: u64 = 5_300_989_653_322_170_283;
+
+fn play(padding: Padding, shuffle: u64) -> u64 {
+    let mut app = App::new();
+    // Large enough that each stage is shared among threads.
+    yard::add(&mut app, Update, 48, shuffle);
+    app.edit_schedule(Update, |schedule| _ = schedule.set_executor(SingleThreadedExecutor::new()))
+        .add_observer(
+            |hit: On<CollisionEvent>, bullets: Query<(), With<Bullet>>, mut commands: Commands| {
+                if hit.started() && bullets.contains(hit.entity) {
+                    commands.entity(hit.entity).despawn();
+                }
+            },
+        );
+    app.world_mut().resource_mut::<HitboxTrees>().set_padding(padding);
+    (0..320).for_each(|_| app.world_mut().run_schedule(Update));
+    let Record { hash, events, crushes, .. } = *app.world().resource();
+    assert!(events > 10_000 && crushes > 100, "{events} {crushes}");
+    hash
+}
+
+#[test]
+fn threads_padding_and_spawn_order_change_nothing() {
+    let alone = play(Padding::Auto, 0);
+    assert!(ComputeTaskPool::try_get().is_none());
+    ComputeTaskPool::get_or_init(|| TaskPoolBuilder::new().num_threads(3).build());
+    let others = [play(Padding::Absolute(0.0), 1), play(Padding::Relative(2.0), 2)];
+    assert_eq!((alone, others), (HASH, [HASH; 2]));
+}

@@ -1,0 +1,158 @@
+//! A world that is saved in the middle of play goes on as it would have.
+
+use std::any::TypeId;
+
+use bevy::{
+    asset::{AssetPath, LoadFromPath},
+    ecs::entity::EntityHashMap,
+    world_serialization::{DynamicWorldBuilder, serde::WorldDeserializer},
+};
+use bevy_hitbox::CollisionState;
+
+use crate::scene::*;
+
+/// What the first release saved of [`level`]. Every later one must open it as it is.
+const VERSION_1: &str = include_str!("../fixtures/version_1.scn.ron");
+
+fn registered() -> Scene {
+    let mut s = Scene::default();
+    s.app
+        .register_type::<Name>()
+        .register_type::<Transform>()
+        .register_type::<ChildOf>()
+        .register_type::<Children>();
+    s
+}
+
+/// Each component, each shape and each kind of state.
+fn level() -> Scene {
+    let (mut s, name) = (registered(), Name::new);
+    let mut grid = TileGrid::new(uvec2(40, 3), Vec2::splat(16.0))
+        .unwrap()
+        .with_offset(vec3(-64.0, -16.0, 0.0));
+    (0..40).for_each(|x| grid.set(uvec2(x, 0), Tile::SOLID).unwrap());
+    grid.set(uvec2(5, 1), Tile::TRIGGER.with_tag(3)).unwrap();
+    grid.set(uvec2(6, 2), Tile::ONE_WAY.with_layers(CollisionLayers::new(1, 1))).unwrap();
+    s.node((0, 0), (name("Level"), grid));
+    let helps = (Swept, StepUp(4.0), CornerNudge(2.0), PushSideways);
+    let player = s.spawn((12, 8), (16, 16), (name("Player"), Solid::Dynamic, helps));
+    let sword = Hitbox::compound([
+        Hitbox::circle(3.0),
+        Hitbox::triangle(Vec2::ZERO, vec2(20.0, 0.0), vec2(0.0, 4.0)),
+    ]);
+    s.node((8, 0), (name("Sword"), sword, ChildOf(player)));
+    s.node((30, 8), (name("Orb"), Hitbox::sphere(4.0).with_offset(Vec3::Y), HitboxOwner));
+    s.node((60, 8), (name("Blade"), Hitbox::cuboid(4.0, 9.0, 2.0).rotating()));
+    s.spawn(
+        (200, 40),
+        (60, 4),
+        (name("Lift"), Solid::Kinematic, MovingPlatform, OneWay::default()),
+    );
+    s.spawn((200, 46), (8, 8), (name("Rider"), Solid::Dynamic));
+    let ghost = CollisionLayers::new(2, 3).with_blocked_by(1);
+    s.spawn((180, 46), (8, 8), (name("Ghost"), Solid::Dynamic, DropThrough, ghost));
+    s.spawn((300, 22), (40, 8), (name("Press"), Solid::Kinematic));
+    s.spawn((300, 8), (16, 16), (name("Victim"), Solid::Dynamic));
+    s.spawn((-50, 9), (2, 2), (name("Bullet"), Swept));
+    s.step();
+    play(&mut s, 2);
+    let jumper = s.spawn((400, 9), (2, 2), (name("Jumper"), Swept));
+    s.step().edit(jumper).insert(Teleport);
+    s
+}
+
+/// Moves things by their names, and tells what came of it.
+fn play(s: &mut Scene, steps: usize) -> Vec<String> {
+    let mut named = s.world().query::<(Entity, &Name)>();
+    let mut all =
+        Vec::from_iter(named.iter(s.world()).map(|(entity, name)| (name.to_string(), entity)));
+    all.sort();
+    let name = |entity| all.iter().find(|known| known.1 == entity).map_or("", |known| &known.0);
+    let mut log = Vec::new();
+    for _ in 0..steps {
+        for (name, entity) in &all {
+            match name.as_str() {
+                "Player" => s.shift(*entity, (3, -2)),
+                "Lift" => s.shift(*entity, (2, 1)),
+                "Rider" | "Ghost" | "Press" => s.shift(*entity, (0, -2)),
+                "Bullet" => s.shift(*entity, (25, 0)),
+                "Jumper" => s.shift(*entity, (-130, 0)),
+                _ => s,
+            };
+        }
+        log.extend(s.step().events.iter().map(|it| {
+            format!(
+                "{} {} {:?} {:?} {}",
+                name(it.entity),
+                name(it.other),
+                it.phase,
+                it.other_part,
+                it.point
+            )
+        }));
+        log.extend(
+            s.crushes.iter().map(|it| format!("{} {} {}", name(it.entity), it.normal, it.depth)),
+        );
+        log.extend(all.iter().map(|(name, entity)| format!("{name} {:?}", s.at(*entity))));
+    }
+    log
+}
+
+fn save(s: &mut Scene) -> String {
+    let world = s.world();
+    let entities = Vec::from_iter(world.query_filtered::<Entity, With<Name>>().iter(world));
+    let registry = world.resource::<AppTypeRegistry>().read();
+    let builder =
+        DynamicWorldBuilder::from_world(world, &registry).deny_component::<GlobalTransform>();
+    let builder = builder.extract_entities(entities.into_iter()).deny_all_resources();
+    builder
+        .allow_resource::<CollisionState>()
+        .extract_resources()
+        .build()
+        .serialize(&registry)
+        .unwrap()
+}
+
+struct NoAssets;
+
+impl LoadFromPath for NoAssets {
+    fn load_from_path_erased(&mut self, _: TypeId, path: AssetPath<'static>) -> UntypedHandle {
+        panic!("the level has no asset, and so no {path}")
+    }
+}
+
+/// Into a world that has been played in, so that ids differ and the trees hold leftovers.
+fn load(text: &str) -> Scene {
+    let mut s = registered();
+    (0..5).for_each(|x| _ = s.player((x, 0)));
+    s.step().clear().step();
+    let registry = s.world().resource::<AppTypeRegistry>().clone();
+    let seed = WorldDeserializer { type_registry: &registry.read(), load_from_path: &mut NoAssets };
+    let saved = ron::Options::default().from_str_seed(text, seed).unwrap();
+    saved.write_to_world(s.world(), &mut EntityHashMap::default()).unwrap();
+    s
+}
+
+#[test]
+fn a_saved_world_goes_on_the_same() {
+    let mut s = level();
+    let text = save(&mut s);
+    assert_eq!(play(&mut load(&text), 20), play(&mut s, 20));
+}
+
+#[test]
+fn a_world_saved_by_the_first_release_goes_on_the_same() {
+    assert_eq!(play(&mut load(VERSION_1), 20), play(&mut level(), 20));
+}
+
+#[test]
+fn a_grid_whose_saved_cells_do_not_fit_it_is_refused() {
+    let mut grid = TileGrid::new(uvec2(2, 2), Vec2::ONE).unwrap();
+    grid.set(uvec2(1, 1), Tile::SOLID).unwrap();
+    let text = ron::to_string(&grid).unwrap();
+    assert_eq!(ron::from_str::<TileGrid>(&text).unwrap().get(uvec2(1, 1)), Some(Tile::SOLID));
+    for (runs, cause) in [("(9,1)]", "hold 12 cells"), ("(1,2)]", "has no tile 2")] {
+        let error = ron::from_str::<TileGrid>(&text.replace("(1,1)]", runs)).unwrap_err();
+        assert!(error.to_string().contains(cause), "{error}");
+    }
+}

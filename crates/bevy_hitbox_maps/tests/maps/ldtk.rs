@@ -1,0 +1,128 @@
+//! LDtk projects: that of the example, and variations of it.
+
+use bevy::prelude::*;
+use bevy_ecs_ldtk::prelude::*;
+use bevy_hitbox::prelude::*;
+use bevy_hitbox_maps::LdtkHitboxPlugin;
+use serde_json::{Value, json};
+
+use crate::{
+    Game, asset,
+    logs::{one_warning, warnings},
+};
+
+/// Each value has its number as its tag. Ladders, which are 3, are left out.
+fn rules() -> LdtkHitboxPlugin {
+    LdtkHitboxPlugin::default()
+        .value("rock", Tile::SOLID.with_tag(1))
+        .value(2, Tile::ONE_WAY.with_tag(2))
+        .value_in("Ground", "water", Tile::TRIGGER.with_tag(4))
+        .value("spikes", Tile::TRIGGER.with_tag(5))
+}
+
+fn cave() -> Value {
+    serde_json::from_slice(&asset("cave.ldtk")).unwrap()
+}
+
+fn game(rules: LdtkHitboxPlugin, load_level_neighbors: bool) -> Game {
+    let mut game = Game::new((LdtkPlugin, rules));
+    let level_spawn_behavior = LevelSpawnBehavior::UseWorldTranslation { load_level_neighbors };
+    game.app
+        .insert_resource(LevelSelection::index(0))
+        .insert_resource(LdtkSettings { level_spawn_behavior, ..default() });
+    game
+}
+
+fn load(game: &mut Game, file: impl AsRef<[u8]>) -> Entity {
+    game.write("cave.ldtk", file);
+    let ldtk_handle = game.server().load("cave.ldtk").into();
+    let transform = Transform::from_xyz(30.0, -70.0, 5.0).with_scale(Vec3::splat(2.0));
+    let world = game.world().spawn(LdtkWorldBundle { ldtk_handle, transform, ..default() }).id();
+    game.run_until(|game| game.count::<IntGridCell>() > 0);
+    world
+}
+
+/// Checks what is at each cell that the loader has spawned, and returns their number.
+#[track_caller]
+fn check(game: &mut Game) -> usize {
+    let tiles = game.tiles();
+    for &tile in &tiles {
+        let (value, drawn) =
+            (game.world().get::<IntGridCell>(tile).unwrap().value, game.drawn(tile));
+        // Near two corners, so that a grid that is off by a pixel fails.
+        for corner in [-15.0, 15.0] {
+            assert_eq!(game.tag_at(drawn.center + corner), (value != 3).then_some(value as u16));
+        }
+        let hit = game.ask(|q| q.nearest(drawn.center, 0.0, &HitboxFilter::all()));
+        assert!(hit.is_none_or(|hit| hit.part.cell() == Some(drawn.cell.extend(0))));
+    }
+    tiles.len()
+}
+
+#[test]
+fn cells_lie_on_the_tiles_in_the_frame_in_which_their_levels_spawn() {
+    let mut game = game(rules(), true);
+    assert_eq!(warnings(|| _ = load(&mut game, asset("cave.ldtk"))), [""; 0]);
+    assert_eq!((check(&mut game), game.count::<TileGrid>()), (170, 2));
+}
+
+#[test]
+fn layer_offsets_and_a_level_that_is_no_whole_number_of_cells_apply() {
+    let (mut game, mut project) = (game(rules(), false), cave());
+    project["levels"][0]["pxHei"] = json!(170);
+    let layer = &mut project["levels"][0]["layerInstances"][0];
+    (layer["__pxTotalOffsetX"], layer["__pxTotalOffsetY"]) = (json!(5), json!(-3));
+    load(&mut game, project.to_string());
+    assert!(check(&mut game) > 0);
+}
+
+#[test]
+fn external_levels_load() {
+    let (mut game, mut project) = (game(rules(), true), cave());
+    project["externalLevels"] = json!(true);
+    for (index, level) in project["levels"].as_array_mut().unwrap().iter_mut().enumerate() {
+        game.write(format!("cave/{index}.ldtkl"), level.to_string());
+        level["externalRelPath"] = json!(format!("cave/{index}.ldtkl"));
+        level["layerInstances"] = Value::Null;
+    }
+    load(&mut game, project.to_string());
+    game.run_until(|game| game.count::<TileGrid>() == 2);
+    assert_eq!(check(&mut game), 170);
+}
+
+#[test]
+fn a_change_of_level_a_respawn_and_a_hot_reload_each_replace_the_grid() {
+    let mut game = game(rules(), false);
+    let world = load(&mut game, asset("cave.ldtk"));
+    let grid = |game: &mut Game| {
+        let mut grids = game.world().query_filtered::<Entity, With<TileGrid>>();
+        grids.single(game.world()).ok()
+    };
+    let replace = |game: &mut Game, change: &dyn Fn(&mut Game)| {
+        let old = grid(game);
+        change(game);
+        game.run_until(|game| grid(game).is_some_and(|new| Some(new) != old));
+        check(game)
+    };
+    let east = replace(&mut game, &|game| game.world().insert_resource(LevelSelection::index(1)));
+    assert_eq!(game.tag_at(vec2(40.0, -80.0)), None, "the west is gone");
+    assert_eq!(
+        replace(&mut game, &|game| _ = game.world().entity_mut(world).insert(Respawn)),
+        east
+    );
+
+    let mut project = cave();
+    project["levels"][1]["layerInstances"][0]["intGridCsv"][25] = json!(5);
+    game.write("cave.ldtk", project.to_string());
+    assert_eq!(replace(&mut game, &|game| game.server().reload("cave.ldtk")), east + 1);
+}
+
+#[test]
+fn a_name_that_matches_nothing_gives_one_warning_with_the_names_there_are() {
+    let mut game = game(rules().value("Rock", Tile::SOLID), true);
+    assert_eq!(
+        one_warning(|| _ = load(&mut game, asset("cave.ldtk"))),
+        "cave.ldtk has no IntGrid value \"Rock\". Its values are Ground: 1 \"rock\", Ground: 2 \"ledge\", \
+         Ground: 3 \"ladder\", Ground: 4 \"water\", Ground: 5 \"spikes\"."
+    );
+}

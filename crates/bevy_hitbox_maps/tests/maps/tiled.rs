@@ -1,0 +1,194 @@
+//! Tiled maps: that of the example, and small ones written here.
+
+use bevy::prelude::*;
+use bevy_ecs_tiled::prelude::{
+    TiledLayer, TiledMap, TiledPlugin, TiledPluginConfig, TilemapAnchor,
+};
+use bevy_hitbox::prelude::*;
+use bevy_hitbox_maps::{Select, TiledHitboxPlugin};
+
+use crate::{
+    Game, asset,
+    logs::{one_warning, warnings},
+};
+
+pub(crate) fn game(rules: TiledHitboxPlugin) -> Game {
+    let config = TiledPluginConfig { tiled_types_export_file: None, ..default() };
+    Game::new((TiledPlugin(config), rules))
+}
+
+pub(crate) fn load(game: &mut Game, name: &str, anchor: TilemapAnchor) {
+    let map = TiledMap(game.server().load(name.to_owned()));
+    game.world().spawn((map, anchor));
+    game.run_until(|game| game.count::<TiledLayer>() > 0);
+}
+
+fn play(rules: TiledHitboxPlugin, file: &str, anchor: TilemapAnchor) -> Game {
+    let mut game = game(rules);
+    game.write("tiles.png", asset("tiles.png"));
+    game.write("map.tmx", file);
+    load(&mut game, "map.tmx", anchor);
+    game
+}
+
+/// A map of 4 x 2 cells. Tile 2 has a box of 6 x 2 in its top left corner.
+fn map(layers: &str) -> String {
+    format!(
+        r#"<map version="1.10" orientation="orthogonal" width="4" height="2" tilewidth="16" tileheight="16" infinite="0">
+        <tileset firstgid="1" name="Tiles" tilewidth="16" tileheight="16" tilecount="6" columns="6">
+        <image source="tiles.png" width="96" height="16"/>
+        <tile id="1"><objectgroup><object id="1" x="0" y="0" width="6" height="2"/></objectgroup></tile>
+        </tileset>{layers}</map>"#
+    )
+}
+
+fn layer(attributes: &str, cells: &str) -> String {
+    format!(
+        r#"<layer name="Walls" width="4" height="2" {attributes}><data encoding="csv">{cells}</data></layer>"#
+    )
+}
+
+fn objects(objects: &str) -> String {
+    map(&format!(r#"<objectgroup name="Things">{objects}</objectgroup>"#))
+}
+
+fn walls() -> TiledHitboxPlugin {
+    TiledHitboxPlugin::default().tiles("Walls", Tile::SOLID)
+}
+
+#[test]
+fn the_example_has_each_kind_of_tile_and_object_where_it_is_drawn() {
+    let rules = TiledHitboxPlugin::default()
+        .tile_shapes(Select::class("plank"), Tile::ONE_WAY.with_tag(1))
+        .tile_shapes(Select::class("stairs"), Tile::SOLID.with_tag(2))
+        .tile_shapes(Select::property("hurts"), Tile::TRIGGER.with_tag(3))
+        .tiles("Ground", Tile::SOLID.with_tag(4))
+        .tiles("Water", Tile::TRIGGER.with_tag(5))
+        .objects("Bubble", Tile::TRIGGER.with_tag(6));
+    let file = String::from_utf8(asset("meadow.tmx")).unwrap();
+    for file in [file.replace('\n', "\r\n"), format!("\u{feff}{file}"), file] {
+        let logged = warnings(|| {
+            let mut game = play(rules.clone(), &file, TilemapAnchor::TopLeft);
+            let mut tags = |points: [(i16, i16); 2]| {
+                points.map(|(x, y)| game.tag_at(vec2(x.into(), (-y).into())))
+            };
+            assert_eq!(tags([(170, 98), (170, 102)]), [Some(1), None]);
+            assert_eq!(tags([(108, 132), (100, 132)]), [Some(2), None]);
+            assert_eq!(tags([(148, 132), (156, 132)]), [Some(2), None]);
+            assert_eq!(tags([(344, 134), (338, 134)]), [Some(3), None]);
+            assert_eq!(tags([(200, 150), (240, 150)]), [Some(4), Some(5)]);
+            assert_eq!(tags([(72, 66), (50, 66)]), [Some(6), None]);
+        });
+        assert_eq!(logged, [""; 0]);
+    }
+}
+
+#[test]
+fn cells_lie_on_the_tiles_with_any_anchor_and_offset_in_finite_and_infinite_maps() {
+    use TilemapAnchor::*;
+    let plain = layer(r#"offsetx="5" offsety="-3""#, "1,0,0,1,0,1,0,0");
+    let chunk = |x, y| {
+        format!(
+            r#"<chunk x="{x}" y="{y}" width="16" height="16">{}1,0,0</chunk>"#,
+            "0,".repeat(253)
+        )
+    };
+    let chunks = layer("", &[chunk(-16, -16), chunk(0, 16), chunk(32, 0)].concat());
+    for file in [
+        map(&plain),
+        map(&format!(r#"<group name="Group" offsetx="7" offsety="40">{plain}</group>"#)),
+        map(&plain).replace("<image", r#"<tileoffset x="2" y="4"/><image"#),
+        map(&chunks).replace(r#"infinite="0""#, r#"infinite="1""#),
+    ] {
+        for anchor in [None, Center, TopLeft, BottomRight, Custom(vec2(0.25, -0.25))] {
+            let mut game = play(walls(), &file, anchor);
+            assert_eq!(game.tiles().len(), 3);
+            for tile in game.tiles() {
+                let center = game.drawn(tile).center;
+                let tags = [vec2(-7.5, -7.5), vec2(7.5, 7.5), vec2(8.5, 0.0)]
+                    .map(|to| game.tag_at(center + to));
+                assert_eq!(tags, [Some(0), Some(0), Option::None], "{anchor:?} {file}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_shape_flips_with_its_tile() {
+    // Bit 4 flips horizontally, 2 vertically, and 1 swaps x and y before those.
+    let cells = Vec::from_iter((0..8_u32).map(|flips| (2 | flips << 29).to_string())).join(",");
+    let rules = TiledHitboxPlugin::default().tile_shapes(Select::ALL, Tile::SOLID);
+    let mut game = play(rules, &map(&layer("", &cells)), TilemapAnchor::TopLeft);
+    let tips = [(5, 1), (1, 5), (5, 15), (1, 11), (11, 1), (15, 5), (11, 15), (15, 11)];
+    for flips in 0..8 {
+        let corner = ivec2(flips % 4, flips / 4) * 16;
+        let found =
+            tips.map(|tip| game.tag_at((corner + IVec2::from(tip)).as_vec2() * vec2(1.0, -1.0)));
+        assert_eq!(
+            found,
+            std::array::from_fn(|tip| (tip == flips as usize).then_some(0)),
+            "{flips}"
+        );
+    }
+}
+
+#[test]
+fn objects_are_chosen_by_name_class_or_property_and_turn_as_drawn() {
+    let file = objects(
+        r#"<object id="1" name="Door" x="10" y="10" width="20" height="4" rotation="90"/>
+        <object id="2" type="pit" x="40" y="0"><polygon points="0,0 20,0 0,20"/></object>
+        <object id="3" gid="1" x="100" y="32" width="32" height="16">
+        <properties><property name="hot" type="bool" value="true"/></properties></object>
+        <object id="4" x="200" y="0" width="8" height="8">
+        <properties><property name="hot" type="bool" value="false"/></properties></object>"#,
+    );
+    let rules = TiledHitboxPlugin::default()
+        .objects("Door", Tile::SOLID.with_tag(1))
+        .objects(Select::class("pit"), Tile::TRIGGER.with_tag(2))
+        .objects(Select::property("hot"), Tile::TRIGGER.with_tag(3));
+    let mut game = play(rules, &file, TilemapAnchor::TopLeft);
+    let points = [(8, 28), (20, 12), (45, 5), (55, 15), (130, 18), (130, 34), (204, 4)];
+    let tags = points.map(|(x, y)| game.tag_at(ivec2(x, -y).as_vec2()));
+    assert_eq!(tags, [Some(1), None, Some(2), None, Some(3), None, None]);
+}
+
+#[test]
+fn a_hot_reload_replaces_the_hitboxes() {
+    let mut game = play(walls(), &map(&layer("", "1,0,0,0,0,0,0,0")), TilemapAnchor::TopLeft);
+    game.write("map.tmx", map(&layer("", "0,1,0,0,0,0,0,0")));
+    game.server().reload("map.tmx");
+    game.run_until(|game| game.tag_at(vec2(24.0, -8.0)).is_some());
+    assert_eq!((game.tag_at(vec2(8.0, -8.0)), game.count::<TileGrid>()), (None, 1));
+}
+
+#[test]
+fn what_matches_nothing_or_cannot_be_represented_gives_one_warning_that_names_it() {
+    let (filled, solids) = (
+        map(&layer("", "1,0,0,0,0,0,0,0")),
+        TiledHitboxPlugin::default().objects("Things", Tile::SOLID),
+    );
+    let object = |shape| {
+        objects(&format!(
+            r#"<object id="7" name="Odd" x="0" y="0" width="9" height="5">{shape}</object>"#
+        ))
+    };
+    for (rules, file, expected) in [
+        (
+            walls().tiles("walls", Tile::SOLID),
+            filled.clone(),
+            r#"no tiles are found by the name "walls". Those that would find some are "Tiles", "Walls"."#,
+        ),
+        (walls(), filled.replace("orthogonal", "isometric"), "the map is isometric"),
+        (solids.clone(), object("<ellipse/>"), r#"object 7 "Odd" in layer "Things" is an ellipse"#),
+        (solids.clone(), object("<text>Hi</text>"), r#"object 7 "Odd" in layer "Things" is text"#),
+        (solids.clone(), object("<point/>"), r#"object 7 "Odd" in layer "Things" is a point"#),
+        (
+            solids,
+            object(r#"<polygon points="0,0 9,0 0,9"/>"#),
+            r#"object 7 "Odd" in layer "Things" is round or slanted"#,
+        ),
+    ] {
+        let warning = one_warning(|| _ = play(rules, &file, TilemapAnchor::None));
+        assert!(warning.starts_with(&format!("map.tmx: {expected}")), "{warning}");
+    }
+}
