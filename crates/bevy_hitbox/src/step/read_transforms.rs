@@ -11,7 +11,11 @@ mod moves;
 mod roster;
 
 use bevy::{
-    ecs::{query::QueryData, system::SystemState},
+    ecs::{
+        archetype::{Archetype, ArchetypeEntity},
+        query::QueryData,
+        system::SystemState,
+    },
     prelude::*,
 };
 
@@ -33,17 +37,16 @@ use grids::{GridQuery, Grids};
 use moves::Placing;
 use roster::Roster;
 
-pub(crate) fn run(
-    world: &mut World,
-    teleports: &mut QueryState<Entity, With<Teleport>>,
-    shapeless: &mut QueryState<Entity, mistakes::Shapeless>,
-) {
+pub(crate) fn run(world: &mut World, shapeless: &mut QueryState<Entity, mistakes::Shapeless>) {
     with_reader(world, |reader, bodies, world| {
         reader.refresh(bodies, world);
         reader.warnings.check_shapeless(world, shapeless);
     });
     // Removed now and not at the end, so that one inserted by an observer is for the next step.
-    for entity in teleports.iter(world).collect::<Vec<_>>() {
+    // A query would leave it on a disabled parent, for good.
+    let teleport = world.register_component::<Teleport>();
+    let marked = world.archetypes().iter().filter(|archetype| archetype.contains(teleport));
+    for entity in Vec::from_iter(marked.flat_map(Archetype::entities).map(ArchetypeEntity::id)) {
         if let Ok(mut entity) = world.get_entity_mut(entity) {
             entity.remove::<Teleport>();
         }

@@ -146,6 +146,15 @@ fn a_teleport_arrives_with_no_event_and_lasts_one_step() {
 }
 
 #[test]
+fn a_teleport_on_a_disabled_parent_lasts_one_step_too() {
+    let mut s = Scene::default();
+    let parent = s.node((0, 0), (Disabled, Teleport));
+    let (bullet, _) = (s.spawn((0, 0), (2, 2), (Swept, ChildOf(parent))), s.wall((50, 0), (2, 20)));
+    s.step().go(bullet, (100, 0));
+    assert_eq!((s.edit(parent).contains::<Teleport>(), s.counts()), (false, (1, 1)));
+}
+
+#[test]
 fn a_teleport_from_an_observer_applies_to_the_next_step() {
     let mut s = Scene::new(Variant { swept: true, ..default() });
     let (portal, _, p) =
