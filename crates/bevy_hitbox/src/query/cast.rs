@@ -94,8 +94,9 @@ impl Probe {
         let from = Exact::from(shape.bounds());
         let heading =
             if direction == Vec3::ZERO { DVec3::ZERO } else { direction.as_dvec3().normalize() };
-        // Long enough not to be lost in the rounding of the coordinates.
-        let unit = f64::from(shape.center().abs().max_element()).max(1.0).log2().ceil().exp2();
+        // A power of two that is long enough not to be lost in the rounding of the coordinates.
+        let reach = 2.0 * f64::from(shape.center().abs().max_element()).max(0.5);
+        let unit = f64::from_bits(reach.to_bits() & f64::INFINITY.to_bits());
         let to = Exact { min: from.min + heading * unit, max: from.max + heading * unit };
         let cast = Cast::bounds(shape.bounds(), heading.as_vec3()).within(max_distance);
         Self { shape, leg: Leg::new(from, to), unit, max_distance, cast }
