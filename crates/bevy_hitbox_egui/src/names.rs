@@ -1,7 +1,7 @@
 //! How things are written in the panel.
 
 use bevy::prelude::*;
-use bevy_hitbox::Bounds;
+use bevy_hitbox::{Bounds, Hitbox, Part, TileGrid};
 
 pub(crate) fn entity(world: &World, entity: Entity) -> String {
     labelled(entity, world.get(entity))
@@ -31,8 +31,30 @@ pub(crate) fn bounds(bounds: Bounds) -> String {
     )
 }
 
-/// A normal along an axis, such as "+y".
+/// A normal as an axis, such as "+y", or else as its coordinates.
 pub(crate) fn normal(normal: Vec3) -> String {
     let axis = normal.abs().max_position();
+    if normal[axis].abs() != 1.0 {
+        return format!("({})", joined(normal, normal.z == 0.0, ", "));
+    }
     format!("{}{}", if normal[axis] < 0.0 { '-' } else { '+' }, ['x', 'y', 'z'][axis])
+}
+
+/// A grid's size in cells, and the size of a cell.
+pub(crate) fn grid(grid: &TileGrid) -> String {
+    let sizes = [grid.size().as_vec3(), grid.cell_size()];
+    let [cells, cell] = sizes.map(|size| joined(size, grid.is_2d(), " × "));
+    format!("{cells} cells of {cell}")
+}
+
+/// Which cell or part of an entity this is, after a comma. It is empty for a single shape.
+pub(crate) fn part(world: &World, entity: Entity, part: Part) -> String {
+    let is_compound = world.get::<Hitbox>(entity).is_some_and(|hitbox| hitbox.parts().len() > 1);
+    match (part.cell().zip(world.get::<TileGrid>(entity)), part.index()) {
+        (Some((cell, grid)), _) => {
+            format!(", cell ({})", joined(cell.as_vec3(), grid.is_2d(), ", "))
+        }
+        (_, Some(index)) if is_compound => format!(", part {index}"),
+        _ => String::new(),
+    }
 }

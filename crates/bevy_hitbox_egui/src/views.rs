@@ -37,12 +37,12 @@ fn entity_list(
 ) {
     let more = rows.len().saturating_sub(MOST_ROWS);
     for (entity, remark) in rows.take(MOST_ROWS) {
-        ui.horizontal(|ui| {
+        ui.horizontal_wrapped(|ui| {
             entity_link(ui, world, panel, entity);
             ui.label(remark);
         });
     }
     if more > 0 {
-        ui.weak(format!("and {more} more"));
+        ui.label(format!("and {more} more"));
     }
 }

@@ -91,6 +91,24 @@ fn a_rebuild_shows_its_effect() {
 }
 
 #[test]
+fn a_grid_and_a_compound_are_shown_with_the_cell_and_the_part_that_meet() {
+    let mut panel = panel();
+    let mut grid = TileGrid::new(uvec2(4, 2), Vec2::splat(16.0)).unwrap();
+    grid.set(uvec2(2, 0), Tile::TRIGGER).unwrap();
+    let level = world(&mut panel).spawn(grid).id();
+    let parts = [-40.0, 0.0].map(|x| Hitbox::rectangle(8.0, 8.0).with_offset(Vec3::X * x));
+    let snake = spawn(&mut panel, "Snake", 40.0, Hitbox::compound(parts));
+    click(&mut panel, "Entity");
+    for (entity, texts) in
+        [(level, ["4 × 2 cells of 16 × 16", "part 1"]), (snake, ["2 parts", "cell (2, 0)"])]
+    {
+        state(&mut panel).selected = Some(entity);
+        panel.run_steps(2);
+        assert_eq!(texts.map(|text| shows(&panel, text)), [true; 2]);
+    }
+}
+
+#[test]
 fn an_entity_is_found_by_name_shown_and_edited() {
     let mut panel = panel();
     let hero = spawn(&mut panel, "Hero", 0.0, (Solid::Dynamic, Swept));

@@ -10,24 +10,28 @@ pub(crate) fn show(ui: &mut egui::Ui, world: &mut World, panel: &mut CollisionPa
     picker::show(ui, world, "Hitbox", &mut panel.pickers[0], &mut panel.selected);
     ui.separator();
     let Some(entity) = panel.selected else {
-        ui.weak("Click a hitbox in the world, or find it by name.");
+        ui.label("Click a hitbox in the world, or find it by name.");
         return;
     };
     let trees = world.resource::<HitboxTrees>();
-    let Some((bounds, owner)) = trees
-        .bounds(entity)
-        .zip(trees.owner(entity))
-        .filter(|_| world.get::<Hitbox>(entity).is_some())
-    else {
+    let placed = trees.bounds(entity).zip(trees.owner(entity));
+    let placed = placed.filter(|_| world.get::<Hitbox>(entity).is_some());
+    let grid = world.get::<TileGrid>(entity).map(names::grid);
+    if placed.is_none() && grid.is_none() {
         ui.label(explain(world, entity, entity).describe(|entity| names::entity(world, entity)));
         return;
-    };
+    }
     egui::Grid::new("entity").striped(true).show(ui, |ui| {
-        row(ui, "Box", |ui| _ = ui.label(names::bounds(bounds)));
-        row(ui, "Kind", |ui| _ = ui.label(kind(world.entity(entity))));
-        row(ui, "Owner", |ui| entity_link(ui, world, panel, owner));
-        edit_box(ui, world, entity);
-        edit_layers(ui, world, entity);
+        if let Some(grid) = grid {
+            row(ui, "Grid", |ui| _ = ui.label(grid));
+        }
+        if let Some((bounds, owner)) = placed {
+            row(ui, "Box", |ui| _ = ui.label(names::bounds(bounds)));
+            row(ui, "Kind", |ui| _ = ui.label(kind(world.entity(entity))));
+            row(ui, "Owner", |ui| entity_link(ui, world, panel, owner));
+            edit_box(ui, world, entity);
+            edit_layers(ui, world, entity);
+        }
     });
     if let Some(touching) = world.get::<Touching>(entity) {
         let sides = Vec::from_iter(
@@ -43,14 +47,9 @@ pub(crate) fn show(ui: &mut egui::Ui, world: &mut World, panel: &mut CollisionPa
     ui.strong(format!("Contacts: {}", contacts.len()));
     let rows = contacts.iter().map(|contact| {
         let verb = if contact.blocks { "blocks" } else { "overlaps" };
-        (
-            contact.other,
-            format!(
-                "{verb}, normal {}, depth {}",
-                names::normal(contact.normal),
-                names::number(contact.depth)
-            ),
-        )
+        let (normal, depth) = (names::normal(contact.normal), names::number(contact.depth));
+        let part = names::part(world, contact.other, contact.other_part);
+        (contact.other, format!("{verb}{part}, normal {normal}, depth {depth}"))
     });
     entity_list(ui, world, panel, rows);
 }
@@ -72,7 +71,9 @@ fn kind(entity: EntityRef) -> String {
         (entity.contains::<DropThrough>(), "drops through"),
     ];
     let markers = markers.into_iter().filter(|&(has, _)| has).map(|(_, name)| name.into());
-    Vec::from_iter([solid].into_iter().chain(one_way).chain(markers)).join(", ")
+    let parts = entity.get::<Hitbox>().map(|hitbox| hitbox.parts().len());
+    let parts = parts.filter(|&parts| parts > 1).map(|parts| format!("{parts} parts"));
+    Vec::from_iter([solid].into_iter().chain(one_way).chain(markers).chain(parts)).join(", ")
 }
 
 fn edit_box(ui: &mut egui::Ui, world: &mut World, entity: Entity) {

@@ -26,13 +26,13 @@ impl Row {
     fn text(&self) -> String {
         let [a, b] =
             self.sides.each_ref().map(|(entity, name)| names::labelled(*entity, name.as_ref()));
-        format!(
-            "{} {} {a}, {b}  {} {}",
-            self.frame,
-            KINDS[self.kind],
-            names::normal(self.normal),
-            names::number(self.depth)
-        )
+        format!("{} {a}, {b}", KINDS[self.kind])
+    }
+
+    /// The columns before the text, padded to line up.
+    fn figures(&self) -> String {
+        let (normal, depth) = (names::normal(self.normal), names::number(self.depth));
+        format!("{:>5} {normal} {depth:>5}", self.frame)
     }
 }
 
@@ -111,7 +111,7 @@ pub(crate) fn show(ui: &mut egui::Ui, world: &World, panel: &mut CollisionPanel)
             .iter()
             .filter(|row| !state.hidden[row.kind] && (text.is_empty() || has_name(row))),
     );
-    ui.weak(format!("{} events, newest first: frame, pair, normal, depth", rows.len()));
+    ui.label(format!("{} events, newest first: frame, normal, depth, pair", rows.len()));
     let height = ui.spacing().interact_size.y;
     egui::ScrollArea::both().max_height(400.0).auto_shrink([false, true]).show_rows(
         ui,
@@ -119,10 +119,9 @@ pub(crate) fn show(ui: &mut egui::Ui, world: &World, panel: &mut CollisionPanel)
         rows.len(),
         |ui, visible| {
             for row in &rows[visible] {
-                let response = ui.add(
-                    egui::Button::selectable(false, row.text())
-                        .wrap_mode(egui::TextWrapMode::Extend),
-                );
+                let figures = egui::RichText::new(row.figures()).monospace();
+                let button = egui::Button::selectable(false, (figures, row.text()));
+                let response = ui.add(button.wrap_mode(egui::TextWrapMode::Extend));
                 let [a, b] = [row.sides[0].0, row.sides[1].0];
                 if response.hovered() {
                     panel.hovered = world.resource::<HitboxTrees>().bounds(a);

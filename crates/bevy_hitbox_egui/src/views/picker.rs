@@ -37,7 +37,7 @@ pub(crate) fn show(
     }
     ui.horizontal_wrapped(|ui| {
         if state.matches.is_empty() {
-            ui.weak("No entity has such a name.");
+            ui.label("No entity has such a name.");
         }
         if let Some(&entity) =
             state.matches.iter().find(|&&entity| ui.button(names::entity(world, entity)).clicked())

@@ -58,7 +58,7 @@ pub(crate) fn show(ui: &mut egui::Ui, world: &mut World, panel: &mut CollisionPa
     ui.horizontal(|ui| {
         ui.radio_value(&mut state.is_box, false, "Ray");
         ui.radio_value(&mut state.is_box, true, "Box");
-        ui.weak("Drag in the world.");
+        ui.label("Drag in the world.");
     });
     let mut parameters = SystemState::<(HitboxQuery, Res<HitboxTrees>)>::new(world);
     let (Some((from, to, is_2d)), Ok((hitboxes, trees))) = (state.ends, parameters.get(world))

@@ -5,7 +5,7 @@ use bevy::{
     prelude::*,
 };
 use bevy_hitbox::CollisionDiagnosticsPlugin as Paths;
-use egui_plot::{Line, Plot, PlotPoints};
+use egui_plot::{GridInput, GridMark, Line, Plot, PlotPoints};
 
 use crate::{egui, overlay::COLORS};
 
@@ -23,6 +23,15 @@ pub(crate) fn show(ui: &mut egui::Ui, world: &World) {
     plot(ui, store, "pairs", pairs, 0);
 }
 
+/// Two to four round values. The default marks go by tens, and a plot this low can fall between two.
+fn marks(input: GridInput) -> Vec<GridMark> {
+    let top = input.bounds.1;
+    let power = 10_f64.powf(top.log10().floor());
+    let steps = [2.0, 1.0, 0.5].map(|factor| factor * power);
+    let step_size = steps.into_iter().find(|step| top / step >= 2.0).unwrap_or(1.0);
+    (0..5).map(|i| GridMark { value: f64::from(i) * step_size, step_size }).collect()
+}
+
 /// A plot of the latest steps, and below it a legend with each line's mean.
 fn plot(
     ui: &mut egui::Ui,
@@ -38,8 +47,8 @@ fn plot(
             .zip(colors)
             .filter_map(|((name, path), color)| Some((name, store.get(path)?, color)))
     };
-    let plot =
-        Plot::new(id).height(130.0).include_y(0.0).show_axes([false, true]).y_axis_min_width(40.0);
+    let plot = Plot::new(id).height(130.0).include_y(0.0).show_axes([false, true]);
+    let plot = plot.y_axis_min_width(40.0).y_grid_spacer(marks);
     plot.allow_drag(false).allow_zoom(false).allow_scroll(false).allow_boxed_zoom(false).show(
         ui,
         |plot| {

@@ -46,7 +46,7 @@ pub(crate) fn show(ui: &mut egui::Ui, world: &mut World, panel: &mut CollisionPa
     for (tree, title) in both(world.resource()).into_iter().zip(TITLES) {
         match tree.root() {
             Some(root) => node(ui, world, panel, root, &format!("{title} tree")),
-            None => _ = ui.weak(format!("{title} tree: empty")),
+            None => _ = ui.label(format!("{title} tree: empty")),
         }
     }
 }
@@ -177,7 +177,7 @@ fn node(ui: &mut egui::Ui, world: &World, panel: &mut CollisionPanel, view: Node
                     ui.horizontal(|ui| {
                         let entity = world.resource::<HitboxTrees>().entity(object.id);
                         entity.into_iter().for_each(|entity| entity_link(ui, world, panel, entity));
-                        ui.weak(names::bounds(object.bounds));
+                        ui.label(names::bounds(object.bounds));
                     });
                 }
             }
