@@ -66,7 +66,8 @@ fn two_that_coincide_go_opposite_ways() {
 fn a_long_row_with_gaps_closes_up_against_a_wall_in_one_step() {
     each(|s| {
         s.wall((0, 0), (16, 16));
-        let row: Vec<_> = (1..=256).map(|i| s.player((16.0078125 * i as f32, 0))).collect();
+        let row: Vec<_> =
+            (1..=256).map(|i| s.player(((16.0 + 1.0 / 128.0) * i as f32, 0))).collect();
         s.step().go(row[255], (-6, 0));
         row.iter().zip(1..).for_each(|(&p, i)| assert_eq!(s.at(p), (16.0 * i as f32, 0.0)));
     });
