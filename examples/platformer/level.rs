@@ -34,7 +34,7 @@ const CREATURES: u32 = 1 << 1;
 
 pub(crate) fn spawn(mut commands: Commands) {
     // Creatures hear of each other and pass through.
-    let creature = CollisionLayers::new(CREATURES, CollisionLayers::ALL).with_blocked_by(SCENERY);
+    let creature = CollisionLayers::new(CREATURES, u32::MAX).with_blocked_by(SCENERY);
     let cells = MAP
         .lines()
         .enumerate()

@@ -32,13 +32,15 @@ pub(crate) struct Bodies {
     moves: Vec<(Slot, Bounds)>,
     /// The slots that were filled, emptied or changed since the last search for pairs.
     pub(crate) unsearched: FixedBitSet,
-    /// Those that were before the searches of this step.
+    /// The slots that changed before any search of this step.
     pub(crate) changed: FixedBitSet,
     /// The bodies that this step pushed or left overlapping. They count as changed in the next too,
     /// so that a body which is not looked at is one for which looking would change nothing.
     pub(crate) restless: FixedBitSet,
     /// The bodies that this step leaves out, for being in a pile-up.
     pub(crate) piled: FixedBitSet,
+    /// Those that the last step left out.
+    pub(crate) was_piled: FixedBitSet,
     pub(crate) dynamic: FixedBitSet,
     pub(crate) kinematic: FixedBitSet,
     pub(crate) swept: FixedBitSet,
@@ -271,6 +273,7 @@ impl Bodies {
         });
         restless.clear();
         self.restless = restless;
+        self.was_piled.clone_from(&self.piled);
         self.piled.clear();
     }
 }

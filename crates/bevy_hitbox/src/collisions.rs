@@ -14,6 +14,7 @@ pub(crate) type Alive = Or<(With<Hitbox>, With<TileGrid>)>;
 #[derive(Clone, Copy, Debug, PartialEq, MapEntities, Reflect)]
 #[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
+#[type_path = "bevy_hitbox"]
 pub struct Contact {
     /// The hitbox on this side.
     #[entities]

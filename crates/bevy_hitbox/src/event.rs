@@ -9,6 +9,7 @@ use crate::{Contact, Part};
 
 /// Whether a contact has begun or is over.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Reflect)]
+#[type_path = "bevy_hitbox"]
 pub enum CollisionPhase {
     /// The contact began in this step.
     Started,
@@ -23,6 +24,7 @@ pub enum CollisionPhase {
 /// may name despawned entities.
 #[derive(Message, EntityEvent, Clone, Copy, Debug, PartialEq, Reflect)]
 #[non_exhaustive]
+#[type_path = "bevy_hitbox"]
 pub struct CollisionEvent {
     /// The observed entity. In a message it is `hitbox`.
     pub entity: Entity,
@@ -164,6 +166,7 @@ impl CollisionEvent {
 /// so, as a message and to observers on the pressed entity, after that step's collision events.
 #[derive(Message, EntityEvent, Clone, Copy, Debug, PartialEq, Reflect)]
 #[non_exhaustive]
+#[type_path = "bevy_hitbox"]
 pub struct CrushEvent {
     /// The dynamic solid.
     pub entity: Entity,

@@ -34,11 +34,15 @@ pub enum Explanation {
     NotFinite(Entity),
     /// No step has seen this entity yet.
     NotStepped(Entity),
+    /// The last step left this entity out, for being in a pile of more than
+    /// [`HitboxTrees::pair_limit`] pairs.
+    PiledUp(Entity),
     /// Both belong to this owner.
     SameOwner(Entity),
     /// Each is a static or a kinematic solid, or one is a grid and the other is static.
     BothImmovable,
     /// One's filters leave out all the layers that the other is on.
+    #[non_exhaustive]
     LayersDisagree {
         /// The one whose filters do.
         entity: Entity,
@@ -100,7 +104,7 @@ pub fn explain(world: &World, a: Entity, b: Entity) -> Explanation {
         let near = hulls[0].or(hulls[1]).expect("one has a hitbox");
         let mut found = margins
             .map(|margin| Vec::from_iter(bodies.pieces(entity, near.grown(Vec3::splat(margin)))));
-        found.find(|pieces| !pieces.is_empty()).ok_or(Explanation::Empty(entity))
+        found.find(|pieces| !pieces.is_empty()).ok_or(Explanation::NotStepped(entity))
     };
     let (own, others) = match (pieces(a), pieces(b)) {
         (Ok(own), Ok(others)) => (own, others),
@@ -124,14 +128,20 @@ fn find(world: &World, bodies: &Bodies, entity: Entity) -> Result<Option<Bounds>
     if filters.is_some_and(|filters| filters.disabling_ids().any(|id| found.contains_id(id))) {
         return Err(Explanation::Disabled(entity));
     }
-    let Some(hitbox) = found.get::<Hitbox>() else { return Ok(None) };
+    let (own, hull) = (found.get::<Hitbox>(), found.get().map(TileGrid::hull));
+    let hitbox = own.or(hull.as_ref()).expect("it has a shape");
     let above = found.get::<ChildOf>().map(|child_of| Above::read(child_of.parent(), world));
     if hitbox.parts().len() == 0 {
         return Err(Explanation::Empty(entity));
     } else if !figures(hitbox, transform, above.as_ref()).all(|figure| is_finite(&figure)) {
         return Err(Explanation::NotFinite(entity));
+    } else if own.is_none() {
+        return Ok(None);
     }
     let first = bodies.slot(entity).ok_or(Explanation::NotStepped(entity))?;
+    if bodies.was_piled.contains(first as usize) {
+        return Err(Explanation::PiledUp(entity));
+    }
     Ok(Some(bodies.hull(first).bounds()))
 }
 
@@ -198,6 +208,9 @@ impl Explanation {
                 name(entity)
             ),
             Self::NotStepped(entity) => format!("No step has seen {} yet.", name(entity)),
+            Self::PiledUp(entity) => {
+                format!("{} is left out of a pile-up, past the pair limit.", name(entity))
+            }
             Self::SameOwner(owner) => format!("They have the same owner, {}.", name(owner)),
             Self::BothImmovable => {
                 "Both are immovable: static and kinematic solids never pair, nor do grids and static solids.".into()

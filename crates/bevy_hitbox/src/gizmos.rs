@@ -13,6 +13,7 @@ use crate::{
     Bounds, CollisionState, Contact, HitboxTrees, Solid, body::Body, geometry::convex::Outline,
     step::Step,
 };
+#[doc(hidden)] // For the panel.
 pub use view::View;
 
 /// Draws the hitboxes that a camera sees, where the last step left them. [`HitboxGizmos`] has its
@@ -41,6 +42,7 @@ impl Plugin for HitboxGizmosPlugin {
 /// kinds of colour blindness.
 #[derive(GizmoConfigGroup, Clone, Debug, Reflect)]
 #[non_exhaustive]
+#[type_path = "bevy_hitbox"]
 pub struct HitboxGizmos {
     /// A hitbox that only reports.
     pub trigger: Color,

@@ -10,6 +10,7 @@ use std::sync::Arc;
 use bevy::{math::I64Vec3, prelude::*};
 use serde::{Deserialize, Serialize};
 
+use crate::Hitbox;
 pub use cell::GridCell;
 pub use tile::Tile;
 
@@ -121,6 +122,18 @@ impl TileGrid {
     #[must_use]
     pub fn with_offset(self, offset: Vec3) -> Self {
         Self { offset, ..self }
+    }
+
+    /// A hitbox around all cells, with no parts if there is no tile.
+    pub(crate) fn hull(&self) -> Hitbox {
+        let size = self.size.as_vec3() * self.cell_size;
+        let has_tiles = self.chunks.iter().flatten().any(|chunk| chunk.iter().any(|&it| it != 0));
+        let hull = if self.is_2d {
+            Hitbox::rectangle(size.x, size.y)
+        } else {
+            Hitbox::cuboid(size.x, size.y, size.z)
+        };
+        Hitbox::compound(has_tiles.then(|| hull.with_offset(self.offset + size / 2.0)))
     }
 
     /// The number of cells on each side. In 2D its z is 1.

@@ -2,7 +2,7 @@
 
 use bevy::{ecs::entity::EntityHashSet, platform::collections::HashSet, prelude::*};
 
-use crate::prelude::*;
+use crate::{bodies::Bodies, body::Body, prelude::*};
 
 /// An entity with a component that does nothing without a hitbox.
 pub(crate) type Shapeless =
@@ -51,6 +51,23 @@ impl Warnings {
             };
             self.once(world, entity, cause);
         }
+    }
+}
+
+/// Warns of an immovable solid that has just followed a pushed ancestor, and is still in its way.
+pub(crate) fn check_follower(
+    warnings: &mut Warnings,
+    world: &World,
+    bodies: &Bodies,
+    entity: Entity,
+    ancestors: &[Entity],
+) {
+    let Some(solid) = bodies.of(entity) else { return };
+    let is_pushed = |body: &Body| {
+        body.pairs_with(solid) && body.blocks(solid) && body.shape.is_in(&solid.bounds())
+    };
+    if ancestors.iter().filter_map(|&ancestor| bodies.of(ancestor)).any(is_pushed) {
+        warnings.once(world, entity, "is a solid that overlaps its own dynamic ancestor, which it pushes and follows without end. Move it clear, take its `Solid` away, or part the two with `CollisionLayers`.");
     }
 }
 

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 )]
 #[reflect(opaque, Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(transparent)]
+#[type_path = "bevy_hitbox"]
 pub struct Part(Which);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]

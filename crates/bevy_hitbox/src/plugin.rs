@@ -73,7 +73,7 @@ impl Plugin for CollisionPlugin {
             .register_type::<TileGrid>()
             .add_message::<CollisionEvent>()
             .add_message::<CrushEvent>()
-            .init_resource::<HitboxTrees>()
+            .insert_resource(HitboxTrees::new())
             .init_resource::<Step>()
             .init_resource::<CollisionState>()
             .init_resource::<Measures>()

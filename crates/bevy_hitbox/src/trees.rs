@@ -20,14 +20,13 @@ pub struct HitboxTrees {
     pub(crate) bodies: Bodies,
 }
 
-impl Default for HitboxTrees {
-    fn default() -> Self {
+impl HitboxTrees {
+    /// Not `Default`, which would let a game replace the bodies that other resources refer to.
+    pub(crate) fn new() -> Self {
         Self { upkeep: default(), pair_limit: 1_000_000, bodies: default() }
     }
-}
 
-impl HitboxTrees {
-    /// The tree of static solids. [`entity`](Self::entity) says what its ids stand for.
+    /// The tree of static solids and grids. [`entity`](Self::entity) says what its ids stand for.
     pub fn static_tree(&self) -> &StaticTree {
         &self.bodies.static_tree
     }

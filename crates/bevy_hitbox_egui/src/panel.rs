@@ -46,7 +46,7 @@ impl Default for CollisionPanel {
 }
 
 /// One of the panel's tabs.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum PanelView {
     /// Both trees, their statistics and their controls.

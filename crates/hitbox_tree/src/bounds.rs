@@ -33,6 +33,7 @@ pub struct Bounds {
 
 /// The shortest move that takes one box out of another.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Penetration {
     /// The direction of the move: a unit vector along one axis.
     pub normal: Vec3,

@@ -1,4 +1,4 @@
-/// Why an edit was refused. The tree is as it was before the call.
+/// Why an edit was refused. A refused edit changes nothing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum TreeError {

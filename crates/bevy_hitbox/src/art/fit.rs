@@ -2,11 +2,12 @@
 
 use bevy::{
     asset::{LoadState, RenderAssetUsages},
-    ecs::entity::EntityHashSet,
     platform::collections::{HashMap, HashSet},
     prelude::*,
     sprite::Anchor,
 };
+
+use fixedbitset::FixedBitSet;
 
 use super::{Canvas, cover::cover};
 use crate::{Hitbox, mistakes};
@@ -120,8 +121,9 @@ pub(super) struct Fits {
     images: HashMap<AssetId<Image>, Fitted>,
     /// Whether any asset that a fit depends on has changed since the last step.
     is_outdated: bool,
-    /// The entities whose assets are not there yet.
-    waiting: EntityHashSet,
+    /// By index, the entities that the last run left fitted. The rest were new, disabled, or waiting
+    /// for an asset.
+    settled: FixedBitSet,
 }
 
 #[derive(Default)]
@@ -157,15 +159,19 @@ pub(super) fn run(
     layouts: Option<Res<Assets<TextureAtlasLayout>>>,
     server: Option<Res<AssetServer>>,
     mut fits: ResMut<Fits>,
+    mut was_settled: Local<FixedBitSet>,
 ) {
-    let (is_outdated, waiting) =
-        (std::mem::take(&mut fits.is_outdated), std::mem::take(&mut fits.waiting));
+    let is_outdated = std::mem::take(&mut fits.is_outdated);
+    std::mem::swap(&mut fits.settled, &mut was_settled);
+    fits.settled.clear();
     for (entity, fit, sprite, anchor, mut hitbox, name) in &mut sprites {
+        let index = entity.index_u32() as usize;
+        fits.settled.grow_and_insert(index);
         if !(is_outdated
             || fit.is_changed()
             || sprite.is_changed()
             || anchor.is_changed()
-            || waiting.contains(&entity))
+            || !was_settled.contains(index))
         {
             continue;
         }
@@ -191,7 +197,7 @@ pub(super) fn run(
             {
                 warn(FAILED);
             }
-            fits.waiting.insert(entity);
+            fits.settled.remove(index);
             continue;
         };
         if sprite.image_mode != SpriteImageMode::Auto && sprite.custom_size.is_some() {

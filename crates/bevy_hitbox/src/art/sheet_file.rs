@@ -103,7 +103,7 @@ impl Entry {
 }
 
 fn all_layers() -> u32 {
-    CollisionLayers::ALL
+    u32::MAX
 }
 
 fn known_version<'de, D: Deserializer<'de>>(input: D) -> Result<(), D::Error> {

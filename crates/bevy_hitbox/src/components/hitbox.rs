@@ -155,10 +155,10 @@ impl Hitbox {
     /// The full size of the upright box around the shape, before scale. In 2D its z is zero.
     pub fn size(&self) -> Vec3 {
         match &self.form {
-            Form::Rectangle(size) => size.extend(0.0),
-            Form::Cuboid(size) => *size,
-            Form::Circle(radius) => Vec2::splat(2.0 * radius).extend(0.0),
-            Form::Sphere(radius) => Vec3::splat(2.0 * radius),
+            Form::Rectangle(size) => size.abs().extend(0.0),
+            Form::Cuboid(size) => size.abs(),
+            Form::Circle(radius) => Vec2::splat(2.0 * radius.abs()).extend(0.0),
+            Form::Sphere(radius) => Vec3::splat(2.0 * radius.abs()),
             Form::Triangle(_) | Form::Compound(_) => {
                 let size = self
                     .parts()

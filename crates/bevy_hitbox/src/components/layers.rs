@@ -30,12 +30,15 @@ pub struct CollisionLayers {
 }
 
 impl CollisionLayers {
-    /// The mask of all layers.
-    pub const ALL: u32 = u32::MAX;
+    /// On all layers, and meets all. It is the default.
+    pub const ALL: Self = Self::new(u32::MAX, u32::MAX);
 
-    /// On the layers `memberships`, and meets the layers `filters`.
+    /// On no layer, and meets nothing.
+    pub const NONE: Self = Self::new(0, 0);
+
+    /// On the layers `memberships`, and meets the layers `filters`. `u32::MAX` is all layers.
     pub const fn new(memberships: u32, filters: u32) -> Self {
-        Self { memberships, filters, blocked_by: Self::ALL }
+        Self { memberships, filters, blocked_by: u32::MAX }
     }
 
     /// Lets a dynamic solid pass through the solids that are on none of these layers.
@@ -56,6 +59,6 @@ impl CollisionLayers {
 
 impl Default for CollisionLayers {
     fn default() -> Self {
-        Self::new(Self::ALL, Self::ALL)
+        Self::ALL
     }
 }

@@ -6,6 +6,7 @@ pub trait GridCell: Sealed {}
 impl<T: Sealed> GridCell for T {}
 
 pub trait Sealed {
+    #[doc(hidden)]
     fn widened(self) -> I64Vec3;
 }
 

@@ -33,11 +33,7 @@ impl Tile {
     pub const TRIGGER: Self = Self::new(Kind::Trigger);
 
     const fn new(kind: Kind) -> Self {
-        Self {
-            kind,
-            layers: CollisionLayers::new(CollisionLayers::ALL, CollisionLayers::ALL),
-            tag: 0,
-        }
+        Self { kind, layers: CollisionLayers::ALL, tag: 0 }
     }
 
     /// Blocks only what comes from this side.

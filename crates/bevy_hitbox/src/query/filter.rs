@@ -1,3 +1,5 @@
+use std::fmt;
+
 use bevy::prelude::*;
 use smallvec::SmallVec;
 
@@ -16,7 +18,17 @@ pub struct HitboxFilter<'a> {
     pub(super) layers: Option<u32>,
     only_solids: bool,
     excluded: SmallVec<[Entity; 2]>,
-    predicate: Option<&'a dyn Fn(Entity) -> bool>,
+    predicate: Option<&'a (dyn Fn(Entity) -> bool + Sync)>,
+}
+
+impl fmt::Debug for HitboxFilter<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("HitboxFilter")
+            .field("layers", &self.layers)
+            .field("only_solids", &self.only_solids)
+            .field("excluded", &self.excluded)
+            .finish_non_exhaustive()
+    }
 }
 
 impl<'a> HitboxFilter<'a> {
@@ -45,7 +57,7 @@ impl<'a> HitboxFilter<'a> {
 
     /// Leaves out the hitboxes for which `predicate` is false. It replaces any earlier one.
     #[must_use]
-    pub fn matching(self, predicate: &'a dyn Fn(Entity) -> bool) -> Self {
+    pub fn matching(self, predicate: &'a (dyn Fn(Entity) -> bool + Sync)) -> Self {
         Self { predicate: Some(predicate), ..self }
     }
 

@@ -63,6 +63,8 @@ pub struct MoveHit<V = Vec3> {
 impl HitboxQuery<'_, '_> {
     /// Works out where a box of this full size would end if it moved by `movement`. It changes
     /// nothing. `respond` is asked about each hitbox, and the part that is hit, as the box reaches it.
+    /// An answer that passes through holds for the rest of the move: for that part of a hitbox, or for
+    /// all of a grid's tiles of that tag and kind.
     ///
     /// The box can leave what it starts in, and that is not listed. It meets a
     /// [`OneWay`](crate::OneWay) only on the blocking side. It meets other shapes at their upright
@@ -98,7 +100,7 @@ impl HitboxQuery<'_, '_> {
         let start = placed(center, size);
         let mut sweep = Sweep::new(&start, start.position + movement.to_3d());
         let (mut hits, mut passed) = (Vec::new(), HashSet::new());
-        let name = |body: &Body| (body.entity, body.group());
+        let name = |body: &Body| (body.entity, body.group(), body.part_at(Vec3::ZERO).index());
         if !start.bounds().is_finite() || !sweep.goal.bounds().is_finite() {
             return Moved { center, hits };
         }

@@ -15,8 +15,7 @@ pub(crate) fn run(mut trees: ResMut<HitboxTrees>, mut step: ResMut<Step>) {
     let HitboxTrees { upkeep, pair_limit, bodies } = &mut *trees;
     bodies.rebuild(|tree| tree.maintain(*upkeep));
     if step.search(bodies, *pair_limit).is_break() {
-        step.leave_out_piles(bodies, *pair_limit);
-        _ = step.search(bodies, *pair_limit);
+        step.search_around_piles(bodies, *pair_limit);
     }
     bodies.mark_searched();
     step.candidate_count = step.candidates.len();

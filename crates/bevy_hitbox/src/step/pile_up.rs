@@ -1,29 +1,45 @@
 //! Keeps a step bounded when there are more pairs than [`HitboxTrees::pair_limit`].
 //!
-//! The hitboxes with more than their share of the limit are left out, so the rest of the world goes
-//! on. Finding them takes O(limit).
+//! A hitbox is crowded if it has more than its share of the limit. Those that are crowded by each
+//! other are left out, and only if that is not enough all that are crowded. So the rest of the world
+//! goes on, even a large body on many tiles. Finding them takes O(limit).
 //!
 //! [`HitboxTrees::pair_limit`]: crate::HitboxTrees::pair_limit
 
 use bevy::prelude::*;
 
+use fixedbitset::FixedBitSet;
+use hitbox_tree::Tree;
+
 use super::Step;
-use crate::{bodies::Bodies, body::Slot};
+use crate::{
+    bodies::{Bodies, slots},
+    body::Slot,
+};
 
 impl Step {
-    pub(super) fn leave_out_piles(&mut self, bodies: &mut Bodies, limit: usize) {
+    /// Leaves out piled hitboxes, and searches the rest.
+    pub(super) fn search_around_piles(&mut self, bodies: &mut Bodies, limit: usize) {
         let share = limit / bodies.dynamic_tree.len().max(1);
-        let is_piled = |&slot: &Slot| {
+        let is_crowded = |slot: Slot, trees: &[&Tree], counts: &dyn Fn(Slot) -> bool| {
             let (bounds, filters) = (bodies[slot].tree_bounds(), bodies[slot].role.layers.filters);
-            let near =
-                bodies.both().into_iter().flat_map(|tree| tree.query(bounds).on_layers(filters));
-            near.filter(|&other| other != slot).nth(share).is_some()
+            let near = trees.iter().flat_map(|tree| tree.query(bounds).on_layers(filters));
+            near.filter(|&other| other != slot && counts(other)).nth(share).is_some()
         };
-        let piled = Vec::from_iter(bodies.mobile().filter(is_piled));
-        for &slot in &piled {
-            bodies.for_parts(bodies.first(slot), Bodies::leave_out);
+        let crowded = bodies.mobile().filter(|&slot| is_crowded(slot, &bodies.both(), &|_| true));
+        let crowded = FixedBitSet::from_iter(crowded.map(|slot| slot as usize));
+        let (heaped, others): (Vec<_>, Vec<_>) = slots(&crowded).partition(|&slot| {
+            is_crowded(slot, &[&bodies.dynamic_tree], &|other| crowded.contains(other as usize))
+        });
+        for piled in [heaped, others] {
+            for &slot in &piled {
+                bodies.for_parts(bodies.first(slot), Bodies::leave_out);
+            }
+            piled.first().into_iter().for_each(|&slot| self.warn_of_pile_up(bodies, slot, limit));
+            if self.search(bodies, limit).is_continue() {
+                break;
+            }
         }
-        piled.first().into_iter().for_each(|&slot| self.warn_of_pile_up(bodies, slot, limit));
     }
 
     pub(super) fn warn_of_pile_up(&mut self, bodies: &Bodies, example: Slot, limit: usize) {

@@ -41,6 +41,7 @@ pub(crate) fn run(world: &mut World, shapeless: &mut QueryState<Entity, mistakes
     with_reader(world, |reader, bodies, world| {
         reader.refresh(bodies, world);
         reader.warnings.check_shapeless(world, shapeless);
+        reader.is_stepping = true;
     });
     // Removed now and not at the end, so that one inserted by an observer is for the next step.
     // A query would leave it on a disabled parent, for good.
@@ -51,7 +52,7 @@ pub(crate) fn run(world: &mut World, shapeless: &mut QueryState<Entity, mistakes
             entity.remove::<Teleport>();
         }
         // If the marker is back by the next step, the roster will not have seen it go.
-        world.resource_mut::<Reader>().stale.push(entity);
+        world.resource_mut::<Reader>().teleported.push(entity);
     }
 }
 
@@ -59,9 +60,14 @@ pub(crate) fn run(world: &mut World, shapeless: &mut QueryState<Entity, mistakes
 /// nothing out, and advances no path and no contact.
 ///
 /// Add it as a system between the one that spawns and the one that asks, or queue it with
-/// `commands.queue(refresh_hitboxes)`.
+/// `commands.queue(refresh_hitboxes)`. Between the stages of a step it does nothing, so in the
+/// plugin's own schedule, order it before or after [`CollisionSystems`].
 pub fn refresh_hitboxes(world: &mut World) {
-    with_reader(world, |reader, bodies, world| reader.refresh(bodies, world));
+    with_reader(world, |reader, bodies, world| {
+        if !reader.is_stepping {
+            reader.refresh(bodies, world);
+        }
+    });
 }
 
 pub(super) fn with_reader(
@@ -115,6 +121,10 @@ pub(crate) struct Reader {
     pub(super) ancestry: Ancestry,
     /// The entities to read in full.
     pub(super) stale: Vec<Entity>,
+    /// The entities that the last step took `Teleport` from.
+    teleported: Vec<Entity>,
+    /// Whether later stages still hold slots, which a refresh could free.
+    pub(super) is_stepping: bool,
     grids: Grids,
     figures: Vec<Figure>,
     warnings: Warnings,
@@ -128,6 +138,8 @@ impl FromWorld for Reader {
             roster: Roster::new(world.register_component::<Hitbox>()),
             ancestry: Ancestry::default(),
             stale: Vec::new(),
+            teleported: Vec::new(),
+            is_stepping: false,
             grids: default(),
             figures: Vec::new(),
             warnings: default(),
@@ -151,6 +163,7 @@ impl Reader {
 
     /// Returns whether [`CollisionState`] has been restored.
     fn read_changes(&mut self, bodies: &mut Bodies, world: &World) -> bool {
+        self.stale.append(&mut self.teleported);
         self.roster.find_changes(world.archetypes(), &mut self.stale);
         self.ancestry.find_changes(world, bodies, &mut self.stale);
         let (placing, (hitboxes, solids, layers, one_ways, parents), grids, state) =
@@ -233,6 +246,12 @@ impl Reader {
             found.one_way.is_some(),
             found.carries,
         );
+        if mover == Mover::Step
+            && is_immovable
+            && let Some(above) = above
+        {
+            mistakes::check_follower(&mut self.warnings, world, bodies, entity, &above.lineage);
+        }
         true
     }
 }

@@ -87,7 +87,7 @@ fn a_level_of_tiles_tests_no_pair_of_tiles_and_an_idle_step_updates_none() {
         let mut probe = bevy_hitbox::tree::DynamicTree::new();
         probe.insert(0, Bounds::from_center_size(Vec2::ZERO, Vec2::splat(1e5))).unwrap();
         probe.clear_changes();
-        changed.0 = [0, trees.dynamic_tree().pairs_with(trees.static_tree()).for_each(|_, _| {})];
+        changed.0 = [0, trees.dynamic_tree().pairs_with(trees.static_tree()).node_tests()];
         probe.pairs_with(trees.static_tree()).changed().for_each(|_, _| changed.0[0] += 1);
     };
     s.app.init_resource::<Changed>();

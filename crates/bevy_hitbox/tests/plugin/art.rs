@@ -1,6 +1,7 @@
 //! Hitboxes that follow a sprite, with files loaded by Bevy from a temporary folder.
 
 mod frames;
+mod saved;
 mod sprites;
 
 use std::{fs, thread, time::Duration};

@@ -38,6 +38,12 @@ fn restore(world: &mut World) {
     world.insert_resource(world.resource::<CollisionState>().clone());
 }
 
+/// A contact starts only while it is closed, and ends only while it is open.
+fn follow(open: &mut BTreeSet<[Entity; 2]>, event: &CollisionEvent) {
+    let pair = [event.entity.min(event.other), event.entity.max(event.other)];
+    assert!(if event.started() { open.insert(pair) } else { open.remove(&pair) }, "{event:?}");
+}
+
 fn check(
     mut audit: ResMut<Audit>,
     mut events: MessageReader<CollisionEvent>,
@@ -48,8 +54,7 @@ fn check(
     *steps += 1;
     assert_eq!([trees.static_tree().validate(), trees.dynamic_tree().validate()], [Ok(()), Ok(())]);
     for event in events.read() {
-        let pair = [event.entity.min(event.other), event.entity.max(event.other)];
-        assert!(if event.started() { open.insert(pair) } else { open.remove(&pair) }, "{event:?}");
+        follow(open, event);
         let CollisionEvent { phase, point, normal, depth, fraction, blocks, .. } = event;
         log.push(format!("{steps} {phase:?} {point} {normal} {depth} {fraction} {blocks}"));
     }
@@ -117,6 +122,25 @@ fn play(seed: u64, is_disturbed: bool) -> Audit {
     world.run_schedule(FixedPostUpdate);
     world.run_schedule(FixedLast);
     world.remove_resource().unwrap()
+}
+
+/// As those of a system with no order in the plugin's schedule may be.
+#[test]
+fn edits_between_the_stages_keep_starts_and_ends_paired() {
+    use CollisionSystems::*;
+    for seed in 0..seeds(20) {
+        println!("seed {seed}");
+        let (mut s, mut open) = (Scene::default(), BTreeSet::new());
+        s.app.insert_resource(Player { rng: Rng::with_seed(seed), all: Vec::new() });
+        for pair in [ReadTransforms, BroadPhase, NarrowPhase, Resolve, Report].windows(2) {
+            s.app.add_systems(PostUpdate, edits::play.after(pair[0]).before(pair[1]));
+        }
+        for _ in 0..FRAMES {
+            s.step().events.iter().for_each(|event| follow(&mut open, event));
+        }
+        assert_eq!(s.totals.0 - s.totals.1, open.len());
+        assert!(s.totals.1 > 0);
+    }
 }
 
 #[test]

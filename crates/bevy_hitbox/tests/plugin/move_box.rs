@@ -1,4 +1,4 @@
-use std::cell::Cell;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use crate::scene::*;
 
@@ -51,6 +51,19 @@ fn the_response_is_asked_for_in_order_and_only_of_what_is_reached() {
     );
 }
 
+#[test]
+fn each_part_of_a_compound_is_asked_about() {
+    let mut s = Scene::default();
+    let part = |x| Hitbox::rectangle(2.0, 20.0).with_offset(Vec3::X * x);
+    s.node((0, 0), (Hitbox::compound([part(10.0), part(20.0)]), Solid::Static));
+    let moved = s.step().ask(|q| {
+        q.move_box(Vec2::ZERO, SIZE, Vec2::X * 50.0, &HitboxFilter::all(), |_, part| {
+            if part.index() == Some(0) { Response::Ignore } else { Response::Stop }
+        })
+    });
+    assert_eq!(moved.center, Vec2::X * 17.0);
+}
+
 fn one_way_facing_away(s: &mut Scene) {
     s.spawn((14, 0), (2, 20), (Solid::Static, OneWay(Side::Right)));
 }
@@ -78,11 +91,14 @@ fn a_ball_bounces_between_two_walls_many_times_in_one_move() {
 fn a_long_diagonal_move_looks_only_at_what_lies_along_it() {
     let mut s = Scene::default();
     (0..10_000).for_each(|i| _ = s.trigger((i % 100 * 16, i / 100 * 16), (8, 8)));
-    let looked_at = Cell::new(0);
-    let count = |_| looked_at.replace(looked_at.get() + 1) >= 0;
+    let looked_at = AtomicUsize::new(0);
+    let count = |_| {
+        looked_at.fetch_add(1, Relaxed);
+        true
+    };
     let filter = HitboxFilter::all().matching(&count);
     let moved = s.step().ask(|q| {
         q.move_box(Vec2::splat(-16.0), SIZE, Vec2::splat(1700.0), &filter, |_, _| Response::Cross)
     });
-    assert_eq!((moved.hits.len(), looked_at.get()), (100, 100));
+    assert_eq!((moved.hits.len(), looked_at.load(Relaxed)), (100, 100));
 }

@@ -146,6 +146,22 @@ fn a_teleport_arrives_with_no_event_and_lasts_one_step() {
 }
 
 #[test]
+fn a_teleport_counts_in_each_step_while_other_things_are_pushed() {
+    for is_on_parent in [false, true] {
+        let mut s = Scene::default();
+        s.floor();
+        s.wall((70, 100), (4, 100));
+        let (parent, faller) = (s.node((0, 0), ()), s.player((0, 8)));
+        let p = s.spawn((0, 100), (2, 2), (Solid::Dynamic, Swept, ChildOf(parent)));
+        s.step();
+        for (by, end) in [(100, 100.0), (-100, 0.0), (100, 100.0)] {
+            s.shift(faller, (0, -2)).edit(if is_on_parent { parent } else { p }).insert(Teleport);
+            assert_eq!(s.go(p, (by, 0)), (end, 100.0));
+        }
+    }
+}
+
+#[test]
 fn a_teleport_on_a_disabled_parent_lasts_one_step_too() {
     let mut s = Scene::default();
     let parent = s.node((0, 0), (Disabled, Teleport));

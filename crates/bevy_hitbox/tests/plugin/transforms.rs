@@ -172,11 +172,15 @@ fn a_hitbox_that_is_not_finite_is_left_out_with_one_warning() {
 
 #[test]
 fn a_loop_of_parents_is_left_out_with_a_warning() {
-    let mut s = Scene::default();
-    let a = s.node((0, 0), ());
-    let b = s.spawn((0, 0), (1, 1), ChildOf(a));
-    s.edit(a).insert(ChildOf(b));
-    assert_eq!(warnings(|| _ = s.step().step()).len(), 1);
+    let (square, corner) = (Hitbox::rectangle(4.0, 4.0), Vec2::ZERO);
+    for hitbox in [square.clone(), square.rotating(), Hitbox::triangle(corner, Vec2::X, Vec2::Y)] {
+        let mut s = Scene::default();
+        s.floor();
+        let a = s.node((0, 0), ());
+        let b = s.node((0, 0), (hitbox, Solid::Dynamic, ChildOf(a)));
+        s.edit(a).insert(ChildOf(b));
+        assert_eq!((warnings(|| _ = s.step().step()).len(), s.totals), (1, (0, 0)));
+    }
 }
 
 #[test]
@@ -184,9 +188,8 @@ fn one_that_falls_out_of_the_world_costs_the_rest_nothing() {
     each(|s| {
         (0..400).for_each(|i| _ = s.trigger((i % 20 * 9, i / 20 * 9), (10, 10)));
         let faller = s.player((0, -100));
-        let tests = |s: &mut Scene| {
-            s.world().resource::<HitboxTrees>().dynamic_tree().pairs().for_each(|_, _| {})
-        };
+        let tests =
+            |s: &mut Scene| s.world().resource::<HitboxTrees>().dynamic_tree().pairs().node_tests();
         let before = tests(s.step());
         for fall in [-1e10_f32, -3e38] {
             assert!(s.go(faller, (0, fall)).1 <= fall);

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use bevy_hitbox::{
     prelude::*,
-    tree::{Child, NodeView, Padding, Rebuilt, Tree, TreeStats},
+    tree::{Child, NodeView, Padding, Rebuilt, Tree, TreeStats, Upkeep},
 };
 
 use super::entity_link;
@@ -86,7 +86,7 @@ fn statistics(ui: &mut egui::Ui, trees: [&Tree; 2], stats: [TreeStats; 2]) {
         (
             "Should rebuild",
             "Whether the wear is past the tolerance.",
-            stats.map(|it| if it.should_rebuild() { "yes" } else { "no" }.into()),
+            stats.map(|it| if it.wear > Upkeep::default().tolerance { "yes" } else { "no" }.into()),
         ),
     ];
     egui::Grid::new("statistics").striped(true).min_col_width(100.0).show(ui, |ui| {

@@ -70,6 +70,7 @@ impl Cast {
 
 /// How a cast goes on after a candidate.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum Next {
     /// As before.
     Continue,

@@ -4,7 +4,7 @@ use super::{
     ROOT, Tree,
     node::{Node, lanes},
 };
-use crate::{Bounds, Layers, Upkeep};
+use crate::{Bounds, Layers};
 
 /// An object as the tree holds it.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -84,13 +84,6 @@ pub struct TreeStats {
     /// The area of all nodes over their area when they were built. It is 1 after a full rebuild,
     /// and infinite if a tree of many nodes has never been built.
     pub wear: f32,
-}
-
-impl TreeStats {
-    /// What [`Tree::should_rebuild`] said when these were measured.
-    pub fn should_rebuild(&self) -> bool {
-        self.wear > Upkeep::default().tolerance
-    }
 }
 
 impl Tree {

@@ -11,19 +11,23 @@ use super::{
 };
 
 /// What a callback may return: `()` to go on, or a [`ControlFlow`] to be able to stop.
-pub trait Flow {
-    /// Whether to go on.
+pub trait Flow: Sealed {}
+
+impl<T: Sealed> Flow for T {}
+
+pub trait Sealed {
+    #[doc(hidden)]
     fn into_flow(self) -> ControlFlow<()>;
 }
 
-impl Flow for () {
+impl Sealed for () {
     #[inline]
     fn into_flow(self) -> ControlFlow<()> {
         ControlFlow::Continue(())
     }
 }
 
-impl Flow for ControlFlow<()> {
+impl Sealed for ControlFlow<()> {
     #[inline]
     fn into_flow(self) -> ControlFlow<()> {
         self
@@ -59,10 +63,18 @@ impl Pairs<'_> {
         Self { only_changed: true, ..self }
     }
 
-    /// Calls `found` with the ids of each pair, and returns how many times it tested a box against
-    /// a node. It allocates nothing.
-    pub fn for_each<F: Flow>(self, mut found: impl FnMut(u32, u32) -> F) -> usize {
-        let found = |a, b| found(a, b).into_flow();
+    /// Calls `found` with the ids of each pair. It allocates nothing.
+    pub fn for_each<F: Flow>(self, mut found: impl FnMut(u32, u32) -> F) {
+        self.run(|a, b| found(a, b).into_flow());
+    }
+
+    /// How many times the search tests a box against a node. It is for this project's tests.
+    #[doc(hidden)]
+    pub fn node_tests(self) -> usize {
+        self.run(|_, _| ControlFlow::Continue(()))
+    }
+
+    fn run(self, found: impl FnMut(u32, u32) -> ControlFlow<()>) -> usize {
         if self.first.all_rectangles || self.second.is_some_and(|tree| tree.all_rectangles) {
             self.search::<2>(found)
         } else {

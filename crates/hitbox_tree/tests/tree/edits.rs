@@ -69,12 +69,13 @@ fn heaped_bullets_that_ignore_each_other_cost_no_pair_tests() {
     for id in 0..20_000 {
         tree.insert_on(id, square(0.0, 0.0, 4.0), bullet).unwrap();
     }
-    let tests = tree.pairs().for_each(|a, b| assert_eq!(a, b, "bullets paired"));
+    assert_eq!(sorted(tree.pairs()), []);
+    let tests = tree.pairs().node_tests();
     assert!(tests < 8, "only the root is read, but there were {tests} tests");
 
     tree.insert_on(20_000, square(1.0, 0.0, 4.0), target).unwrap();
     assert_eq!(sorted(tree.pairs()).len(), 20_000);
-    assert!(tree.pairs().for_each(|_, _| {}) < 100_000);
+    assert!(tree.pairs().node_tests() < 100_000);
 }
 
 #[test]

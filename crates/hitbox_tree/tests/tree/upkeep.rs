@@ -39,7 +39,7 @@ impl Swarm {
     }
 
     fn pair_tests(&self) -> f32 {
-        self.tree.pairs().for_each(|_, _| {}) as f32
+        self.tree.pairs().node_tests() as f32
     }
 }
 
@@ -127,7 +127,7 @@ fn assert_shallow(objects: &[Bounds], most_tests_each: usize) {
             rebuild(&mut tree);
             tree.validate().unwrap();
             assert!(tree.stats().height <= 16, "{:?}", tree.stats());
-            assert!(tree.pairs().for_each(|_, _| {}) <= most_tests_each * objects.len());
+            assert!(tree.pairs().node_tests() <= most_tests_each * objects.len());
         }
     }
 }

@@ -49,7 +49,8 @@ impl Above {
             above.teleports |= entity.contains::<Teleport>();
             above.lineage.push(entity.id());
             if above.lineage.len() > DEEPEST {
-                return Self { scale: Vec3::NAN, ..above };
+                let nowhere = Affine3A::NAN;
+                return Self { to_world: nowhere, to_plane: nowhere, scale: Vec3::NAN, ..above };
             }
             next = entity.get().map(ChildOf::parent);
         }
@@ -116,7 +117,7 @@ impl Ancestry {
         self.0.retain(|&parent, before| {
             let Some(children) = world.get::<Children>(parent) else { return false };
             let now = Above::read(parent, world);
-            if now == *before {
+            if now == *before && !now.teleports {
                 return true;
             }
             let count = changed.len();

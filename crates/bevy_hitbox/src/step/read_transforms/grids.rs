@@ -153,6 +153,9 @@ fn layout(
     world: &World,
 ) -> Option<Layout> {
     let (_, grid, transform, child_of, owns, is_solid) = grids.get(entity).ok()?;
+    if world.get::<CollisionLayers>(entity).is_some() && world.get::<Hitbox>(entity).is_none() {
+        warnings.once(world, entity, "has a `TileGrid`, on which `CollisionLayers` does nothing. Give the layers to its tiles, with `Tile::with_layers`.");
+    }
     let above = child_of.map(|child_of| Above::read(child_of.parent(), world));
     let frame = Frame::new(transform, above.as_ref(), grid.is_2d());
     let (scale, [x, y, z]) = (frame.scale(), Vec3::AXES.map(|axis| frame.turn(axis)));

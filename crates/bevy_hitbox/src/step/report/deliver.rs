@@ -7,7 +7,7 @@ use bevy::prelude::*;
 use crate::{
     CollisionEvent, CollisionState,
     collisions::Alive,
-    step::{Step, recycle},
+    step::{Step, read_transforms::Reader, recycle},
 };
 
 /// A reader in a fixed schedule gets at least this many of the latest messages of a pause.
@@ -18,6 +18,9 @@ pub(crate) fn run(
     hitboxes: &mut QueryState<(), Alive>,
     enabled: &mut QueryState<()>,
 ) {
+    if let Some(mut reader) = world.get_resource_mut::<Reader>() {
+        reader.is_stepping = false;
+    }
     let mut step = world.resource_mut::<Step>();
     let (mut deliveries, crushes) = (mem::take(&mut step.deliveries), mem::take(&mut step.crushes));
     write(world, deliveries.iter().map(|&(event, _)| event));

@@ -2,7 +2,10 @@
 
 use std::fs;
 
-use bevy::{asset::RenderAssetUsages, image::ImageLoaderSettings, sprite::Anchor};
+use bevy::{
+    asset::RenderAssetUsages, ecs::entity_disabling::Disabled, image::ImageLoaderSettings,
+    sprite::Anchor,
+};
 use png::{BitDepth, ColorType};
 
 use super::Studio;
@@ -68,6 +71,17 @@ fn the_tight_box_goes_by_the_alpha_threshold() {
         rectangle((4, 3), (-1.0, 0.5))
     );
     assert_eq!(hitbox_of(&png(&BIRD), fit.shrunk_by(1.0)), rectangle((3, 1), (-0.5, 0.5)));
+}
+
+#[test]
+fn a_sprite_that_was_spawned_disabled_is_fitted_once_enabled() {
+    let mut s = Studio::new();
+    let first = fitted(&mut s, &png(&BIRD), FitToSprite::default());
+    let sprite = s.edit(first).get::<Sprite>().unwrap().clone();
+    let pooled = s.node((0, 0), (sprite, FitToSprite::default(), Disabled));
+    s.step().step().edit(pooled).remove::<Disabled>();
+    s.step();
+    assert_eq!(s.extent(pooled), Some([-3.0, -1.0, 2.0, 2.0]));
 }
 
 #[test]

@@ -36,7 +36,7 @@ impl Facts {
             solid: world.get(entity).copied(),
             layers: world.get(entity).copied().unwrap_or_default(),
             is_one_way: world.get::<OneWay>(entity).is_some(),
-            is_nested: chain().count() > 1,
+            is_nested: chain().skip(1).any(|e| world.get(e) == Some(&Solid::Dynamic)),
         }
     }
 
