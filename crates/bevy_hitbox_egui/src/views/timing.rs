@@ -29,7 +29,8 @@ fn marks(input: GridInput) -> Vec<GridMark> {
     let power = 10_f64.powf(top.log10().floor());
     let steps = [2.0, 1.0, 0.5].map(|factor| factor * power);
     let step_size = steps.into_iter().find(|step| top / step >= 2.0).unwrap_or(1.0);
-    (0..5).map(|i| GridMark { value: f64::from(i) * step_size, step_size }).collect()
+    let marks = (0..5).map(|i| GridMark { value: f64::from(i) * step_size, step_size });
+    marks.filter(|mark| mark.value <= top).collect()
 }
 
 /// A plot of the latest steps, and below it a legend with each line's mean.
