@@ -49,6 +49,8 @@ fn plot(
             .filter_map(|((name, path), color)| Some((name, store.get(path)?, color)))
     };
     let plot = Plot::new(id).height(130.0).include_y(0.0).show_axes([false, true]);
+    // Marks stay at least one of the last shown digit apart.
+    let plot = plot.include_y(2.0 / 10_f64.powi(decimals as i32));
     let plot = plot.y_axis_min_width(40.0).y_grid_spacer(marks);
     plot.allow_drag(false).allow_zoom(false).allow_scroll(false).allow_boxed_zoom(false).show(
         ui,
