@@ -26,6 +26,8 @@ struct Audit {
     open: BTreeSet<[Entity; 2]>,
     /// Each event, without its entities.
     log: Vec<String>,
+    /// The length of the log when two boxes first coincided. From then on, ids may decide an order.
+    tied_at: Option<usize>,
     steps: usize,
 }
 
@@ -50,7 +52,8 @@ fn check(
     mut crushes: MessageReader<CrushEvent>,
     trees: Res<HitboxTrees>,
 ) {
-    let Audit { facts, open, log, steps } = &mut *audit;
+    let Audit { facts, open, log, tied_at, steps } = &mut *audit;
+    let earlier_events = log.len();
     *steps += 1;
     assert_eq!([trees.static_tree().validate(), trees.dynamic_tree().validate()], [Ok(()), Ok(())]);
     for event in events.read() {
@@ -77,6 +80,9 @@ fn check(
                 b.parts
             );
             explained += usize::from(is_open);
+            if is_open && a.parts.iter().any(|part| b.parts.contains(part)) {
+                tied_at.get_or_insert(earlier_events);
+            }
         }
     }
     assert_eq!(explained, open.len(), "step {steps}: a contact has outlived a hitbox");
@@ -150,8 +156,9 @@ fn random_histories_agree_with_the_reference_whatever_the_ids_and_after_any_rest
         println!("seed {seed}, after {steps} steps");
         let [a, b] = [false, true].map(|is_disturbed| play(seed, is_disturbed));
         assert!(a.open.is_empty() && !a.log.is_empty());
-        assert_eq!(a.log.iter().zip(&b.log).find(|(a, b)| a != b), None);
-        assert_eq!(a.log.len(), b.log.len());
+        let mut defined = a.log.iter().zip(&b.log).take(a.tied_at.unwrap_or(usize::MAX));
+        assert_eq!(defined.find(|(a, b)| a != b), None);
+        assert!(a.log.len() == b.log.len() || a.tied_at.is_some());
         steps += a.steps + b.steps;
     }
 }
