@@ -226,3 +226,17 @@ fn growing_in_a_low_tunnel_is_a_crush_and_not_a_way_through_the_ceiling() {
         }
     });
 }
+
+#[test]
+fn a_body_pressed_into_a_one_way_is_crushed_in_each_step_and_comes_out_when_freed() {
+    each(|s| {
+        let (floor, p) = (s.floor(), s.body((0, 5), (40, 10)));
+        s.spawn((0, 13), (200, 2), (Solid::Static, OneWay(Below)));
+        s.step().go(floor, (0, 3));
+        for _ in 0..3 {
+            assert_eq!((s.step().crushes.len(), s.at(p)), (1, (0.0, 8.0)));
+        }
+        s.edit(floor).despawn();
+        assert_eq!((s.step().crushes.len(), s.at(p)), (0, (0.0, 7.0)));
+    });
+}

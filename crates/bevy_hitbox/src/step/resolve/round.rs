@@ -55,9 +55,11 @@ impl Output for Outcomes {
 impl Outcomes {
     pub(super) fn apply(&mut self, bodies: &mut Bodies, step: &mut Step, pressed: &mut Pressed) {
         for (slot, end, is_crushed) in self.ends.drain(..) {
-            // Its contacts are judged again, now that it is known which way it is pressed.
+            // Its contacts are judged again, now that it is known which way it is pressed. The next
+            // step must look at it too, which no contact asks for if it is left in a one-way.
             if is_crushed {
                 bodies.for_parts(slot, Bodies::touch);
+                bodies.restless.insert(slot as usize);
             }
             bodies.displace(slot, end);
         }
