@@ -80,7 +80,7 @@ fn check(
                 b.parts
             );
             explained += usize::from(is_open);
-            if is_open && a.parts.iter().any(|part| b.parts.contains(part)) {
+            if a.parts.iter().any(|part| b.parts.contains(part)) {
                 tied_at.get_or_insert(earlier_events);
             }
         }

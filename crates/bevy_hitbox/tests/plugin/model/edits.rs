@@ -46,9 +46,11 @@ fn edit(world: &mut World, rng: &mut Rng, all: &mut Vec<Entity>) {
         1 => _ = e.observe(despawn_self),
         2 if all.len() < 60 => {
             let clone = e.clone_and_spawn_with_opt_out(|clone| _ = clone.deny::<Children>());
-            // Between boxes that coincide exactly, the order is not defined.
-            let shift = vec3(rng.i32(1..30) as f32 + 0.25, 0.0, 0.0);
-            world.get_mut::<Transform>(clone).unwrap().translation += shift;
+            // Between boxes that coincide exactly the order is not defined, and a wall can push two
+            // of one size into one place.
+            let mut transform = world.get_mut::<Transform>(clone).unwrap();
+            transform.translation.x += rng.i32(1..30) as f32 + 0.25;
+            transform.scale.x += rng.i32(1..16) as f32 / 32.0;
             all.push(clone);
         }
         3 => _ = e.insert(Disabled),
