@@ -18,7 +18,7 @@ use fixedbitset::FixedBitSet;
 
 use super::Step;
 use crate::{
-    CollisionState,
+    Bounds, CollisionState,
     bodies::{Bodies, slots},
     body::Slot,
     geometry::{ordered, rank},
@@ -110,9 +110,13 @@ fn choose_active(bodies: &Bodies, step: &Step, scratch: &mut Scratch) {
     order.sort_unstable();
     order.dedup();
     if !movers.is_empty() {
-        let feet = |first| {
-            bodies.parts(first).map(|part| ordered(bodies[part].previous_bounds().min.y)).min()
+        // Without room, a rider can be as low as what it stands on.
+        let heights = |part| {
+            let Bounds { min, max } = bodies[part].previous_bounds();
+            [min.y, max.y].map(ordered)
         };
-        order.sort_unstable_by_key(|&first| feet(first));
+        order.sort_unstable_by_key(|&first| {
+            (bodies.parts(first).map(heights).min(), bodies[first].precedence())
+        });
     }
 }

@@ -240,3 +240,14 @@ fn a_body_pressed_into_a_one_way_is_crushed_in_each_step_and_comes_out_when_free
         assert_eq!((s.step().crushes.len(), s.at(p)), (0, (0.0, 7.0)));
     });
 }
+
+#[test]
+fn riders_that_overlap_for_lack_of_room_are_both_carried() {
+    each(|s| {
+        s.wall((0, 15), (200, 2));
+        let lift = platform(s, (0, 0));
+        let (tall, short) = (s.body((0, 9), (16, 10)), s.body((0, 6), (20, 4)));
+        s.step().step().go(lift, (3, 0));
+        assert_eq!((s.at(tall), s.at(short)), ((3.0, 9.0), (3.0, 6.0)));
+    });
+}
