@@ -1,13 +1,14 @@
 //! A busy game with no input: tiles, lifts, a press, falling crates, and bullets that despawn.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
-
 use bevy::{ecs::schedule::ScheduleLabel, prelude::*};
 use bevy_hitbox::prelude::*;
 use fastrand::Rng;
 
 /// The width of a bay, of which the yard has some side by side.
 pub(crate) const BAY: u32 = 256;
+
+/// Stands for the label of an entity that is gone.
+const DESPAWNED: u32 = u32::MAX - 1;
 
 /// What tells entities apart, whatever their ids.
 #[derive(Component, Clone, Copy, Hash, PartialEq, Eq, PartialOrd, Ord)]
@@ -29,14 +30,12 @@ pub(crate) struct Record {
 }
 
 impl Record {
-    fn add(&mut self, labels: impl Hash, vectors: &[Vec3]) {
-        let mut hasher = DefaultHasher::new();
-        (self.hash, labels).hash(&mut hasher);
-        vectors
-            .iter()
-            .flat_map(Vec3::to_array)
-            .for_each(|number| hasher.write_u32(number.to_bits()));
-        self.hash = hasher.finish();
+    /// Hashes bytes that are the same on every platform, with a function that is fixed for good.
+    fn add(&mut self, words: &[u32], vectors: &[Vec3]) {
+        let numbers = vectors.iter().flat_map(Vec3::to_array).map(f32::to_bits);
+        let mut bytes = Vec::from(self.hash.to_le_bytes());
+        bytes.extend(words.iter().copied().chain(numbers).flat_map(u32::to_le_bytes));
+        self.hash = seahash::hash(&bytes);
     }
 }
 
@@ -55,14 +54,16 @@ pub(crate) fn add(app: &mut App, schedule: impl ScheduleLabel + Clone, bays: u32
         .add_systems(schedule, note_positions.after(CollisionSystems::Report))
         .add_observer(
             |hit: On<CollisionEvent>, labels: Query<&Label>, mut record: ResMut<Record>| {
-                let sides =
-                    (labels.get(hit.owner).ok(), labels.get(hit.other_owner).ok(), hit.started());
-                record.add(sides, &[hit.point, hit.normal, vec3(hit.depth, hit.fraction, 0.0)]);
+                let label = |entity| labels.get(entity).map_or(DESPAWNED, |label| label.0);
+                let flags = [hit.started(), hit.blocks, hit.owners_started(), hit.owners_ended()];
+                record.add(&flags.map(u32::from), &[]);
+                let sides = [label(hit.owner), label(hit.other_owner)];
+                record.add(&sides, &[hit.point, hit.normal, vec3(hit.depth, hit.fraction, 0.0)]);
                 record.events += 1;
             },
         )
         .add_observer(|crush: On<CrushEvent>, mut record: ResMut<Record>| {
-            record.add((), &[crush.normal * crush.depth]);
+            record.add(&[], &[crush.normal * crush.depth]);
             record.crushes += 1;
         });
 
@@ -157,6 +158,6 @@ fn drive(
 fn note_positions(things: Query<(&Label, &Transform)>, mut record: ResMut<Record>) {
     record.steps += 1;
     for (label, transform) in things.iter().sort::<&Label>() {
-        record.add(label, &[transform.translation]);
+        record.add(&[label.0], &[transform.translation]);
     }
 }
