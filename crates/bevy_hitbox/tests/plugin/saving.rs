@@ -1,11 +1,13 @@
 //! A world that is saved in the middle of play goes on as it would have.
 
+mod mid_play;
+
 use std::any::TypeId;
 
 use bevy::{
     asset::{AssetPath, LoadFromPath},
     ecs::entity::EntityHashMap,
-    world_serialization::{DynamicWorldBuilder, serde::WorldDeserializer},
+    world_serialization::{DynamicWorld, DynamicWorldBuilder, serde::WorldDeserializer},
 };
 use bevy_hitbox::CollisionState;
 
@@ -98,19 +100,18 @@ fn play(s: &mut Scene, steps: usize) -> Vec<String> {
     log
 }
 
-fn save(s: &mut Scene) -> String {
+fn extract(s: &mut Scene) -> DynamicWorld {
     let world = s.world();
     let entities = Vec::from_iter(world.query_filtered::<Entity, With<Name>>().iter(world));
     let registry = world.resource::<AppTypeRegistry>().read();
     let builder =
         DynamicWorldBuilder::from_world(world, &registry).deny_component::<GlobalTransform>();
     let builder = builder.extract_entities(entities.into_iter()).deny_all_resources();
-    builder
-        .allow_resource::<CollisionState>()
-        .extract_resources()
-        .build()
-        .serialize(&registry)
-        .unwrap()
+    builder.allow_resource::<CollisionState>().extract_resources().build()
+}
+
+fn save(s: &mut Scene) -> String {
+    extract(s).serialize(&s.world().resource::<AppTypeRegistry>().read()).unwrap()
 }
 
 struct NoAssets;
@@ -122,15 +123,18 @@ impl LoadFromPath for NoAssets {
 }
 
 /// Into a world that has been played in, so that ids differ and the trees hold leftovers.
-fn load(text: &str) -> Scene {
+fn load_with(read: impl FnOnce(WorldDeserializer) -> DynamicWorld) -> Scene {
     let mut s = registered();
     (0..5).for_each(|x| _ = s.player((x, 0)));
     s.step().clear().step();
     let registry = s.world().resource::<AppTypeRegistry>().clone();
     let seed = WorldDeserializer { type_registry: &registry.read(), load_from_path: &mut NoAssets };
-    let saved = ron::Options::default().from_str_seed(text, seed).unwrap();
-    saved.write_to_world(s.world(), &mut EntityHashMap::default()).unwrap();
+    read(seed).write_to_world(s.world(), &mut EntityHashMap::default()).unwrap();
     s
+}
+
+fn load(text: &str) -> Scene {
+    load_with(|seed| ron::Options::default().from_str_seed(text, seed).unwrap())
 }
 
 #[test]
