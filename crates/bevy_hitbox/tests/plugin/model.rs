@@ -1,6 +1,8 @@
 //! Random histories in a fixed schedule, with each step held to a reference.
 
 mod edits;
+mod motion;
+mod prediction;
 mod reference;
 
 use std::collections::BTreeSet;
@@ -14,7 +16,7 @@ use fastrand::Rng;
 
 use crate::scene::*;
 use edits::Player;
-use reference::{Facts, judge};
+use reference::{Facts, is_squeezed, judge};
 
 /// The frames of one history, which has about twice as many steps.
 const FRAMES: usize = 60;
@@ -66,7 +68,10 @@ fn check(
     for (a, b) in facts.iter().flat_map(|a| facts.iter().map(move |b| (a, b))) {
         if a.entity < b.entity {
             let (verdict, is_open) = (judge(a, b), open.contains(&[a.entity, b.entity]));
-            let is_excused = [a, b].iter().any(|it| it.is_nested || crushed.contains(&it.entity));
+            // A crush must be reported, and the reference must see for itself that there is no room.
+            let is_crushed = |body: &Facts, solid: &Facts| {
+                crushed.contains(&body.entity) && is_squeezed(body, solid, facts)
+            };
             assert!(
                 if is_open { verdict.may_meet } else { !verdict.must_meet },
                 "step {steps}: open is {is_open} for {:?} and {:?}",
@@ -74,7 +79,11 @@ fn check(
                 b.parts
             );
             assert!(
-                !verdict.is_inside || is_excused,
+                !verdict.is_inside
+                    || a.is_nested
+                    || b.is_nested
+                    || is_crushed(a, b)
+                    || is_crushed(b, a),
                 "step {steps}: {:?} is in {:?}",
                 a.parts,
                 b.parts
@@ -88,9 +97,23 @@ fn check(
     assert_eq!(explained, open.len(), "step {steps}: a contact has outlived a hitbox");
 }
 
-/// Plays a history, and at last despawns everything. `is_disturbed` changes the entities' ids, and
-/// restores the plugin's state after each step.
-fn play(seed: u64, is_disturbed: bool) -> Audit {
+/// What must make no difference to a history.
+#[derive(Clone, Copy, PartialEq)]
+enum Disturbance {
+    None,
+    /// The plugin's state is restored after each step.
+    Restores,
+    /// The entities have other ids.
+    Ids,
+}
+
+/// Plays a history, and at last despawns everything.
+fn play(seed: u64, disturbance: Disturbance) -> Audit {
+    let (restores, spare_ids) = match disturbance {
+        Disturbance::None => (false, 0),
+        Disturbance::Restores => (true, 0),
+        Disturbance::Ids => (false, 300),
+    };
     let mut app = App::new();
     app.add_plugins((TimePlugin, CollisionPlugin::new(FixedPostUpdate)))
         .insert_resource(Player { rng: Rng::with_seed(seed), all: Vec::new() })
@@ -101,13 +124,12 @@ fn play(seed: u64, is_disturbed: bool) -> Audit {
             FixedPostUpdate,
             note_facts.after(CollisionSystems::Resolve).before(CollisionSystems::Report),
         )
-        .add_systems(FixedLast, (check, restore.run_if(move || is_disturbed)).chain());
+        .add_systems(FixedLast, (check, restore.run_if(move || restores)).chain());
     for (_, schedule) in app.world_mut().resource_mut::<Schedules>().iter_mut() {
         schedule.set_executor(SingleThreadedExecutor::new());
     }
     let (world, mut rng) = (app.world_mut(), Rng::with_seed(!seed));
-    let spare =
-        Vec::from_iter((0..if is_disturbed { 300 } else { 0 }).map(|_| world.spawn_empty().id()));
+    let spare = Vec::from_iter((0..spare_ids).map(|_| world.spawn_empty().id()));
     spare.into_iter().for_each(|entity| _ = world.despawn(entity));
 
     let timestep = Time::<Fixed>::default().timestep();
@@ -151,14 +173,26 @@ fn edits_between_the_stages_keep_starts_and_ends_paired() {
 
 #[test]
 fn random_histories_agree_with_the_reference_whatever_the_ids_and_after_any_restore() {
-    let mut steps = 0;
+    let (mut steps, mut events, mut compared) = (0, 0, 0);
     for seed in 0..seeds(20) {
         println!("seed {seed}, after {steps} steps");
-        let [a, b] = [false, true].map(|is_disturbed| play(seed, is_disturbed));
-        assert!(a.open.is_empty() && !a.log.is_empty());
-        let mut defined = a.log.iter().zip(&b.log).take(a.tied_at.unwrap_or(usize::MAX));
-        assert_eq!(defined.find(|(a, b)| a != b), None);
-        assert!(a.log.len() == b.log.len() || a.tied_at.is_some());
-        steps += a.steps + b.steps;
+        let [plain, restored, renumbered] =
+            [Disturbance::None, Disturbance::Restores, Disturbance::Ids].map(|it| play(seed, it));
+        assert!(plain.open.is_empty() && !plain.log.is_empty());
+        assert_same(&plain.log, &restored.log);
+        match plain.tied_at {
+            Some(end) => assert_same(&plain.log[..end], &renumbered.log[..end]),
+            None => assert_same(&plain.log, &renumbered.log),
+        }
+        events += plain.log.len();
+        compared += plain.tied_at.unwrap_or(plain.log.len());
+        steps += plain.steps + restored.steps + renumbered.steps;
     }
+    assert!(compared * 10 >= events * 9, "ties left only {compared} of {events} events to compare");
+}
+
+#[track_caller]
+fn assert_same(expected: &[String], found: &[String]) {
+    assert_eq!(expected.iter().zip(found).find(|(a, b)| a != b), None);
+    assert_eq!(expected.len(), found.len());
 }

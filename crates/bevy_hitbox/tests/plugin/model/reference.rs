@@ -81,3 +81,26 @@ pub(super) fn judge(a: &Facts, b: &Facts) -> Verdict {
     }
     verdict
 }
+
+/// Whether a body is in a solid and has no room to leave it: moved out by one side, it would be in
+/// another. A nested solid may have been that other, and have followed its ancestor away since.
+pub(super) fn is_squeezed(body: &Facts, solid: &Facts, all: &[Facts]) -> bool {
+    let immovables = || all.iter().filter(|it| it.is_immovable());
+    let is_blocked = |by: Vec2| {
+        let by = by.extend(0.0);
+        let ways = Vec::from_iter(
+            body.parts
+                .iter()
+                .map(|own| own.union(&Bounds { min: own.min + by, max: own.max + by })),
+        );
+        let is_met = |part: &&Bounds| ways.iter().any(|way| way.touches(part));
+        immovables().flat_map(|it| &it.parts).filter(is_met).count() > 1
+    };
+    let mut pairs = body.parts.iter().flat_map(|own| solid.parts.iter().map(move |it| (own, it)));
+    immovables().any(|it| it.is_nested)
+        || pairs.any(|(own, other)| {
+            let (forwards, backwards) = ((other.max - own.min).xy(), (other.min - own.max).xy());
+            let ways = [forwards, backwards].map(|way| [way * Vec2::X, way * Vec2::Y]);
+            own.overlaps(other) && ways.into_iter().flatten().any(is_blocked)
+        })
+}
