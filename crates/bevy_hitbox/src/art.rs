@@ -13,7 +13,7 @@ mod sheet_file;
 
 use bevy::{ecs::schedule::InternedScheduleLabel, prelude::*, sprite::Anchor};
 
-use crate::{CollisionSystems::ReadTransforms, diagnostics::timed, plugin::ReadHitboxes};
+use crate::{CollisionSystems::ReadTransforms, measures::timed, schedule::StepSystems};
 
 pub(crate) fn add(app: &mut App, schedule: InternedScheduleLabel) {
     #[cfg(feature = "sprite")]
@@ -31,7 +31,7 @@ pub(crate) fn add(app: &mut App, schedule: InternedScheduleLabel) {
         #[cfg(feature = "frames")]
         timed(ReadTransforms, frames::run).run_if(resource_exists::<Assets<sheet::HitboxSheet>>),
     );
-    app.add_systems(schedule, systems.chain().before(ReadHitboxes));
+    app.add_systems(schedule, systems.chain().in_set(ReadTransforms).before(StepSystems::Sync));
 }
 
 /// Where a sprite's pixels are drawn.

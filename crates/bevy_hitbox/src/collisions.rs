@@ -5,7 +5,7 @@ use bevy::{
     prelude::*,
 };
 
-use crate::{CollisionState, Hitbox, Part, TileGrid};
+use crate::{CollisionState, Hitbox, Part, TileGrid, state::contacts::Open};
 
 /// Matches what is still there to be met.
 pub(crate) type Alive = Or<(With<Hitbox>, With<TileGrid>)>;
@@ -72,25 +72,35 @@ pub struct Collisions<'w, 's> {
 impl Collisions<'_, '_> {
     /// Every contact, once.
     pub fn iter(&self) -> impl Iterator<Item = Contact> {
-        self.state.contacts.oldest_first().filter(|contact| self.is_alive(contact))
+        let contacts = &self.state.contacts;
+        contacts
+            .oldest_first()
+            .filter(|open| self.is_alive(open))
+            .map(|open| contacts.describe(open))
     }
 
     /// The contacts of an entity, seen from its side.
     pub fn of(&self, entity: Entity) -> impl Iterator<Item = Contact> {
-        self.state.contacts.of(entity).filter(|contact| self.is_alive(contact))
+        let contacts = &self.state.contacts;
+        let alive = contacts.of(entity).into_iter().filter(|open| self.is_alive(open));
+        alive.map(move |open| contacts.describe_for(entity, open))
     }
 
     /// The oldest contact between two entities, seen from the side of `a`.
     pub fn get(&self, a: Entity, b: Entity) -> Option<Contact> {
-        self.of(a).find(|contact| contact.other == b || contact.other_owner == b)
+        self.oldest_between(a, b).map(|open| self.state.contacts.describe_for(a, open))
     }
 
     /// Whether two entities are in contact.
     pub fn contains(&self, a: Entity, b: Entity) -> bool {
-        self.get(a, b).is_some()
+        self.oldest_between(a, b).is_some()
     }
 
-    fn is_alive(&self, contact: &Contact) -> bool {
-        self.alive.contains(contact.entity) && self.alive.contains(contact.other)
+    fn oldest_between(&self, a: Entity, b: Entity) -> Option<&Open> {
+        self.state.contacts.between(a, b).into_iter().find(|open| self.is_alive(open))
+    }
+
+    fn is_alive(&self, open: &Open) -> bool {
+        self.state.contacts.parties(open).iter().all(|party| self.alive.contains(party.hitbox))
     }
 }

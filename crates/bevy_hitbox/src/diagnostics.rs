@@ -1,18 +1,14 @@
 //! The time and the work of each step, as Bevy diagnostics.
 
-use std::time::Duration;
-
 use bevy::{
     diagnostic::{Diagnostic, DiagnosticPath, Diagnostics, RegisterDiagnostic},
-    ecs::{schedule::ScheduleConfigs, system::ScheduleSystem},
-    platform::time::Instant,
     prelude::*,
 };
 
 use crate::{
     CollisionPlugin, CollisionState,
     CollisionSystems::{self, *},
-    step::Step,
+    measures::Measures,
 };
 
 /// Measures each step. Bevy's `LogDiagnosticsPlugin` can print the results.
@@ -40,26 +36,6 @@ impl CollisionDiagnosticsPlugin {
     pub const CONTACTS: DiagnosticPath = DiagnosticPath::const_new("collision/contacts");
 }
 
-/// What the latest step took.
-#[derive(Resource, Default)]
-pub(crate) struct Measures {
-    started: Option<Instant>,
-    stages: [Duration; CollisionDiagnosticsPlugin::STAGES.len()],
-}
-
-/// A system of a stage, whose time is added to that stage's.
-pub(crate) fn timed<Marker>(
-    stage: CollisionSystems,
-    system: impl IntoSystem<(), (), Marker>,
-) -> ScheduleConfigs<ScheduleSystem> {
-    let start = |mut measures: ResMut<Measures>| measures.started = Some(Instant::now());
-    let stop = move |mut measures: ResMut<Measures>| {
-        let elapsed = measures.started.map(|started| started.elapsed());
-        measures.stages[stage as usize] += elapsed.unwrap_or_default();
-    };
-    start.pipe(system).pipe(stop).in_set(stage)
-}
-
 impl Plugin for CollisionDiagnosticsPlugin {
     fn build(&self, app: &mut App) {
         for (_, path) in Self::STAGES {
@@ -81,7 +57,6 @@ impl Plugin for CollisionDiagnosticsPlugin {
 
 fn publish(
     mut measures: ResMut<Measures>,
-    step: Res<Step>,
     state: Res<CollisionState>,
     mut diagnostics: Diagnostics,
 ) {
@@ -90,6 +65,6 @@ fn publish(
     for ((_, path), time) in Paths::STAGES.iter().zip(std::mem::take(&mut measures.stages)) {
         diagnostics.add_measurement(path, || time.as_secs_f64() * 1e3);
     }
-    diagnostics.add_measurement(&Paths::CANDIDATES, || step.candidate_count as f64);
-    diagnostics.add_measurement(&Paths::CONTACTS, || state.contacts.len() as f64);
+    diagnostics.add_measurement(&Paths::CANDIDATES, || measures.candidates as f64);
+    diagnostics.add_measurement(&Paths::CONTACTS, || state.contacts.open.len() as f64);
 }

@@ -6,15 +6,12 @@ use bevy::{ecs::entity_disabling::DefaultQueryFilters, prelude::*};
 
 use crate::{
     Bounds, Hitbox, HitboxTrees, TileGrid,
-    bodies::Bodies,
-    body::{Body, Refusal},
     geometry::{depths, ordered},
-    step::{
-        narrow_phase::in_contact,
-        read_transforms::{
-            ancestry::Above,
-            frame::{figures, is_finite},
-        },
+    rules::{self, Ignored, Relation, Reported},
+    store::{
+        Body, Store,
+        frame::{figures, is_finite},
+        parent_chain::ParentChain,
     },
 };
 
@@ -34,7 +31,7 @@ pub enum Explanation {
     NotFinite(Entity),
     /// No step has seen this entity yet.
     NotStepped(Entity),
-    /// The last step left this entity out, for being in a pile of more than
+    /// The last step left out this entity's pair with the other, for being in a pile of more than
     /// [`HitboxTrees::pair_limit`] pairs.
     PiledUp(Entity),
     /// Both belong to this owner.
@@ -86,10 +83,10 @@ pub enum Explanation {
 /// assert_eq!(explain(app.world(), a, b).to_string(), "They are apart by 3 on x.");
 /// ```
 pub fn explain(world: &World, a: Entity, b: Entity) -> Explanation {
-    let Some(HitboxTrees { bodies, .. }) = world.get_resource() else {
+    let Some(HitboxTrees { store, .. }) = world.get_resource() else {
         return Explanation::NotStepped(a);
     };
-    let hulls = match [a, b].map(|entity| find(world, bodies, entity)) {
+    let hulls = match [a, b].map(|entity| find(world, store, entity)) {
         [Ok(a), Ok(b)] => [a, b],
         [Err(why), _] | [_, Err(why)] => return why,
     };
@@ -103,14 +100,14 @@ pub fn explain(world: &World, a: Entity, b: Entity) -> Explanation {
         });
         let near = hulls[0].or(hulls[1]).expect("one has a hitbox");
         let mut found = margins
-            .map(|margin| Vec::from_iter(bodies.pieces(entity, near.grown(Vec3::splat(margin)))));
+            .map(|margin| Vec::from_iter(store.pieces(entity, near.grown(Vec3::splat(margin)))));
         found.find(|pieces| !pieces.is_empty()).ok_or(Explanation::NotStepped(entity))
     };
     let (own, others) = match (pieces(a), pieces(b)) {
         (Ok(own), Ok(others)) => (own, others),
         (Err(why), _) | (_, Err(why)) => return why,
     };
-    let pairs = own.iter().flat_map(|&a| others.iter().map(move |&b| (&bodies[a], &bodies[b])));
+    let pairs = own.iter().flat_map(|&a| others.iter().map(move |&b| (a, b)));
     let answers = pairs.map(|(a, b)| {
         (explain_pair(a, b), depths(&a.bounds(), &b.bounds()).min(Vec3::ZERO).length())
     });
@@ -120,7 +117,7 @@ pub fn explain(world: &World, a: Entity, b: Entity) -> Explanation {
 }
 
 /// The bounds of an entity's hitbox, or none if it is only a grid.
-fn find(world: &World, bodies: &Bodies, entity: Entity) -> Result<Option<Bounds>, Explanation> {
+fn find(world: &World, store: &Store, entity: Entity) -> Result<Option<Bounds>, Explanation> {
     let found = world.get_entity(entity).map_err(|_| Explanation::Despawned(entity))?;
     let has_shape = found.contains::<Hitbox>() || found.contains::<TileGrid>();
     let transform = found.get().filter(|_| has_shape).ok_or(Explanation::NoHitbox(entity))?;
@@ -130,7 +127,7 @@ fn find(world: &World, bodies: &Bodies, entity: Entity) -> Result<Option<Bounds>
     }
     let (own, hull) = (found.get::<Hitbox>(), found.get().map(TileGrid::hull));
     let hitbox = own.or(hull.as_ref()).expect("it has a shape");
-    let above = found.get::<ChildOf>().map(|child_of| Above::read(child_of.parent(), world));
+    let above = found.get::<ChildOf>().map(|child_of| ParentChain::read(child_of.parent(), world));
     if hitbox.parts().len() == 0 {
         return Err(Explanation::Empty(entity));
     } else if !figures(hitbox, transform, above.as_ref()).all(|figure| is_finite(&figure)) {
@@ -138,50 +135,36 @@ fn find(world: &World, bodies: &Bodies, entity: Entity) -> Result<Option<Bounds>
     } else if own.is_none() {
         return Ok(None);
     }
-    let first = bodies.slot(entity).ok_or(Explanation::NotStepped(entity))?;
-    if bodies.was_piled.contains(first as usize) {
-        return Err(Explanation::PiledUp(entity));
-    }
-    Ok(Some(bodies.hull(first).bounds()))
+    let first = store.of(entity).ok_or(Explanation::NotStepped(entity))?;
+    Ok(Some(first.hull().bounds()))
 }
 
-fn explain_pair(a: &Body, b: &Body) -> Explanation {
-    let blocks = a.blocks(b);
-    match a.refusal(b) {
-        Some(Refusal::SameOwner) => Explanation::SameOwner(a.role.owner),
-        Some(Refusal::BothImmovable) => Explanation::BothImmovable,
-        Some(Refusal::Layers) => {
-            let (body, other) = if a.role.layers.filters & b.role.layers.memberships == 0 {
-                (a, b)
-            } else {
-                (b, a)
-            };
-            let (filters, memberships) = (body.role.layers.filters, other.role.layers.memberships);
-            Explanation::LayersDisagree { entity: body.entity, filters, memberships }
+fn explain_pair(a: Body, b: Body) -> Explanation {
+    let reported = match rules::relation(a, b) {
+        Relation::Ignore(Ignored::SameOwner(owner)) => return Explanation::SameOwner(owner),
+        Relation::Ignore(Ignored::BothImmovable) => return Explanation::BothImmovable,
+        Relation::Ignore(Ignored::Layers { entity, filters, memberships }) => {
+            return Explanation::LayersDisagree { entity, filters, memberships };
         }
-        None if !in_contact(a, b, blocks) && !blocks && a.bounds().overlaps(&b.bounds()) => {
-            Explanation::ShapesMiss
-        }
-        None if !in_contact(a, b, blocks) => {
-            match Vec3::ZERO - depths(&a.bounds(), &b.bounds()).min(Vec3::ZERO) {
-                Vec3::ZERO => Explanation::OnlyTouching,
-                gap => Explanation::Apart(gap),
-            }
-        }
-        None if blocks => Explanation::Blocking,
-        None => {
-            let either = |test: fn(&Body, &Body) -> bool| {
-                [(a, b), (b, a)].into_iter().find(|(a, b)| test(a, b)).map(|(a, _)| a.entity)
-            };
-            (either(|body, _| body.role.solid.is_none()).map(Explanation::NotSolid))
-                .or(either(Body::ignores_layers_of).map(Explanation::NotBlockedBy))
-                .or(either(Body::drops_through).map(Explanation::DropsThrough))
-                .unwrap_or(Explanation::WrongSide(if a.role.one_way.is_some() {
-                    a.entity
-                } else {
-                    b.entity
-                }))
-        }
+        Relation::Report(why) => Some(why),
+        Relation::Block => None,
+    };
+    if !rules::in_contact(a, b, reported.is_none()) {
+        return match Vec3::ZERO - depths(&a.bounds(), &b.bounds()).min(Vec3::ZERO) {
+            _ if reported.is_some() && a.bounds().overlaps(&b.bounds()) => Explanation::ShapesMiss,
+            Vec3::ZERO => Explanation::OnlyTouching,
+            gap => Explanation::Apart(gap),
+        };
+    }
+    if a.store.piles.parts(a, b) {
+        return Explanation::PiledUp(if a.role().is_level() { b } else { a }.entity());
+    }
+    match reported {
+        None => Explanation::Blocking,
+        Some(Reported::NotSolid(entity)) => Explanation::NotSolid(entity),
+        Some(Reported::NotBlockedBy(entity)) => Explanation::NotBlockedBy(entity),
+        Some(Reported::DropsThrough(entity)) => Explanation::DropsThrough(entity),
+        Some(Reported::WrongSide(entity)) => Explanation::WrongSide(entity),
     }
 }
 

@@ -1,8 +1,10 @@
 //! Exact geometry of boxes and shapes: plain functions over plain data.
 
-pub(crate) mod convex;
+mod convex;
 pub(crate) mod impact;
+pub(crate) mod path;
 pub(crate) mod placed;
+pub(crate) mod shape;
 pub(crate) mod side;
 
 use bevy::prelude::*;
@@ -50,6 +52,12 @@ pub(crate) fn nearest_side(a: &Bounds, b: &Bounds) -> Side {
     // The side's number rides in the low bits, so there is no branch to mispredict.
     let keys = (0..6).map(|side| i64::from(ordered(depths[side])) << 3 | side as i64);
     Side::ALL[keys.fold(i64::MAX, i64::min) as usize & 7]
+}
+
+/// The same along x alone.
+#[inline]
+pub(crate) fn nearest_side_in_x(a: &Bounds, b: &Bounds) -> Side {
+    if depth(a, b, Side::Left) < depth(a, b, Side::Right) { Side::Left } else { Side::Right }
 }
 
 /// What two boxes share. It is inside out on an axis on which they are apart.

@@ -7,11 +7,11 @@ use bevy::{
     math::Affine3A,
     prelude::*,
 };
-use hitbox_tree::Child;
+use hitbox_tree::{Child, Tree};
 
 use crate::{
-    Bounds, CollisionState, Contact, HitboxTrees, Solid, body::Body, geometry::convex::Outline,
-    step::Step,
+    Bounds, CollisionState, Contact, HitboxTrees, Solid, geometry::shape::Outline,
+    measures::Trails, rules::Faces, store::Body,
 };
 #[doc(hidden)] // For the panel.
 pub use view::View;
@@ -99,15 +99,15 @@ fn flattened(bounds: Bounds) -> Bounds {
 }
 
 /// The shortest side of a body: the scale of what is drawn on it.
-fn girth(body: &Body) -> f32 {
-    2.0 * body.shape.half().min_element()
+fn girth(body: Body) -> f32 {
+    2.0 * body.placed().half().min_element()
 }
 
 /// Draws a body's exact shape, moved inwards by a share of its girth.
-fn draw_shape(gizmos: &mut Gizmos<HitboxGizmos>, body: &Body, inset: f32, color: Color) {
+fn draw_shape(gizmos: &mut Gizmos<HitboxGizmos>, body: Body, inset: f32, color: Color) {
     let (center, is_flat, scale) =
-        (body.shape.center(), body.shape.is_rectangle(), 1.0 - 2.0 * inset);
-    match body.outline.as_deref() {
+        (body.placed().center(), body.placed().is_rectangle(), 1.0 - 2.0 * inset);
+    match body.outline() {
         None => outline(gizmos, body.bounds().grown(Vec3::splat(-inset * girth(body))), color),
         Some(Outline::Round { radius }) if is_flat => {
             _ = gizmos.circle(center, radius * scale, color)
@@ -132,61 +132,75 @@ fn draw(
     mut gizmos: Gizmos<HitboxGizmos>,
     trees: Res<HitboxTrees>,
     state: Res<CollisionState>,
-    step: Res<Step>,
+    mut trails: ResMut<Trails>,
     cameras: Query<(&Camera, &GlobalTransform)>,
 ) {
+    let style = gizmos.config_ext.clone();
+    trails.are_wanted = gizmos.config.enabled && style.paths.is_some();
     if !gizmos.config.enabled {
         return;
     }
-    let (style, view, bodies) = (gizmos.config_ext.clone(), View::of(cameras), &trees.bodies);
-    for tree in bodies.both() {
+    let (view, store) = (View::of(cameras), &trees.store);
+    for tree in [store.static_tree(), &**store.dynamic_tree()] as [&Tree; 2] {
         view.walk(tree, |child, _| {
-            let Child::Object(object) = child else { return true };
-            let body = &bodies[object.id];
-            let color = match body.role.solid {
-                None => style.trigger,
-                Some(Solid::Static) => style.static_solid,
-                Some(Solid::Kinematic) => style.kinematic_solid,
-                Some(Solid::Dynamic) => style.dynamic_solid,
-            };
-            draw_shape(&mut gizmos, body, 0.0, color);
-            // That is what it blocks with.
-            if body.outline.is_some() && body.role.solid.is_some() {
-                outline(&mut gizmos, body.bounds(), color.with_alpha(0.3));
-            }
-            if let Some(side) = body.role.one_way.filter(|_| style.one_ways) {
-                arrow(&mut gizmos, body.shape.center(), side.normal() * 2.0 * girth(body), color);
-            }
-
-            let mut in_contact = false;
-            let is_own = |contact: &Contact| {
-                contact.entity == body.entity
-                    && contact.part == body.part_at(contact.point)
-                    && (body.group() == 0
-                        || body
-                            .bounds()
-                            .grown(Vec3::splat(0.01 * girth(body)))
-                            .touches(&Bounds::from_corners(contact.point, contact.point)))
-            };
-            for contact in state.contacts.of(body.entity).filter(is_own) {
-                in_contact = true;
-                if let Some(color) =
-                    style.normals.filter(|_| !body.is_immovable() && body.group() == 0)
-                {
-                    arrow(&mut gizmos, contact.point, contact.normal * 0.4 * girth(body), color);
-                }
-            }
-            if let Some(color) = style.contact.filter(|_| in_contact) {
-                draw_shape(&mut gizmos, body, 0.1, color);
+            if let Child::Object(object) = child {
+                draw_body(&mut gizmos, store.body(object.id), &style, &state);
             }
             true
         });
     }
-    if let Some(color) = style.paths {
-        for &[from, to] in
-            step.trails.iter().filter(|&&[from, to]| view.sees(Bounds::from_corners(from, to)))
-        {
-            gizmos.line(from, to, color);
+    for body in store.loose().iter().map(|slot| store.body(slot)) {
+        if view.sees(body.bounds()) {
+            draw_body(&mut gizmos, body, &style, &state);
         }
+    }
+    if let Some(color) = style.paths {
+        for &[from, to] in &trails.lines {
+            if view.sees(Bounds::from_corners(from, to)) {
+                gizmos.line(from, to, color);
+            }
+        }
+    }
+}
+
+fn draw_body(
+    gizmos: &mut Gizmos<HitboxGizmos>,
+    body: Body,
+    style: &HitboxGizmos,
+    state: &CollisionState,
+) {
+    let (role, entity) = (body.role(), body.entity());
+    let color = match role.solid {
+        None => style.trigger,
+        Some(Solid::Static) => style.static_solid,
+        Some(Solid::Kinematic) => style.kinematic_solid,
+        Some(Solid::Dynamic) => style.dynamic_solid,
+    };
+    draw_shape(gizmos, body, 0.0, color);
+    // That is what it blocks with.
+    if !body.shape().is_box() && role.solid.is_some() {
+        outline(gizmos, body.bounds(), color.with_alpha(0.3));
+    }
+    if let Some(side) = Faces::of(body).only().filter(|_| style.one_ways) {
+        arrow(gizmos, body.placed().center(), side.normal() * 2.0 * girth(body), color);
+    }
+
+    let near = body.bounds().grown(Vec3::splat(0.01 * girth(body)));
+    let is_own = |contact: &Contact| {
+        let is_near = near.touches(&Bounds::from_corners(contact.point, contact.point));
+        contact.entity == entity
+            && contact.part == body.part_at(contact.point)
+            && (!role.is_in_grid() || is_near)
+    };
+    let contacts = state.contacts.of(entity).into_iter();
+    let mut in_contact = false;
+    for contact in contacts.map(|open| state.contacts.describe_for(entity, open)).filter(is_own) {
+        in_contact = true;
+        if let Some(color) = style.normals.filter(|_| !body.is_immovable() && !role.is_in_grid()) {
+            arrow(gizmos, contact.point, contact.normal * 0.4 * girth(body), color);
+        }
+    }
+    if let Some(color) = style.contact.filter(|_| in_contact) {
+        draw_shape(gizmos, body, 0.1, color);
     }
 }

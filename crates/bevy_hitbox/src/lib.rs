@@ -3,8 +3,7 @@
 
 #[cfg(any(feature = "frames", feature = "sprite"))]
 mod art;
-mod bodies;
-mod body;
+mod buffers;
 mod collisions;
 mod components;
 mod diagnostics;
@@ -15,14 +14,18 @@ mod geometry;
 pub mod gizmos;
 mod grid;
 pub mod manual;
+mod measures;
 mod mistakes;
+mod mover;
 mod parallel;
 mod part;
 mod plugin;
 mod query;
+mod rules;
+mod schedule;
 mod state;
 mod step;
-mod sweep;
+mod store;
 mod trees;
 
 pub use hitbox_tree::{self as tree, Bounds};
@@ -62,9 +65,9 @@ pub mod prelude {
         event::{CollisionEvent, CollisionPhase, CrushEvent},
         geometry::side::Side,
         grid::{Tile, TileGrid},
-        plugin::{CollisionPlugin, CollisionSystems},
+        plugin::{CollisionPlugin, refresh_hitboxes},
         query::{HitboxFilter, HitboxQuery, Response},
-        step::read_transforms::refresh_hitboxes,
+        schedule::CollisionSystems,
         trees::HitboxTrees,
     };
 }

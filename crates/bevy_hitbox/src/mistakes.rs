@@ -2,7 +2,12 @@
 
 use bevy::{ecs::entity::EntityHashSet, platform::collections::HashSet, prelude::*};
 
-use crate::{bodies::Bodies, body::Body, prelude::*};
+use crate::{
+    MovingPlatform, OneWay, Solid, TileGrid,
+    components::hitbox::Hitbox,
+    rules::{self, Relation},
+    store::{Body, Store},
+};
 
 /// An entity with a component that does nothing without a hitbox.
 pub(crate) type Shapeless =
@@ -58,15 +63,14 @@ impl Warnings {
 pub(crate) fn check_follower(
     warnings: &mut Warnings,
     world: &World,
-    bodies: &Bodies,
+    store: &Store,
     entity: Entity,
-    ancestors: &[Entity],
 ) {
-    let Some(solid) = bodies.of(entity) else { return };
-    let is_pushed = |body: &Body| {
-        body.pairs_with(solid) && body.blocks(solid) && body.shape.is_in(&solid.bounds())
+    let Some(solid) = store.of(entity) else { return };
+    let is_pushed = |body: Body| {
+        rules::relation(body, solid) == Relation::Block && body.placed().is_in(&solid.bounds())
     };
-    if ancestors.iter().filter_map(|&ancestor| bodies.of(ancestor)).any(is_pushed) {
+    if store.hierarchy.ancestors(entity).filter_map(|ancestor| store.of(ancestor)).any(is_pushed) {
         warnings.once(world, entity, "is a solid that overlaps its own dynamic ancestor, which it pushes and follows without end. Move it clear, take its `Solid` away, or part the two with `CollisionLayers`.");
     }
 }

@@ -1,47 +1,53 @@
-//! Shares a loop among the compute threads, with the results in the order of the items.
+//! Shares work among the compute threads, with results in an order that they cannot change.
+
+use std::sync::Mutex;
 
 use bevy::tasks::ComputeTaskPool;
 
-/// What a loop produces.
-pub(crate) trait Output: Default + Send {
-    /// Moves all that `later` holds to the end of this.
-    fn take_in(&mut self, later: &mut Self);
-}
+/// A loop is cut into at most this many jobs. More would even out the threads' loads further, and
+/// keep more buffers.
+const MOST_JOBS: usize = 16;
 
-impl<T: Send> Output for Vec<T> {
-    fn take_in(&mut self, later: &mut Self) {
-        self.append(later);
-    }
-}
-
-/// The outputs of the other threads, which are kept so that a steady step does not allocate them.
+/// An output for each job. They are kept, so that a steady step does not allocate them.
 #[derive(Default)]
-pub(crate) struct Helpers<O>(Vec<O>);
+pub(crate) struct Jobs<O>(Vec<O>);
 
-impl<O: Output> Helpers<O> {
-    /// Runs `work` on runs of the items. A thread is woken only for `least` items or more, which
-    /// should be about 0.1 ms of work.
+impl<O: Default + Send> Jobs<O> {
+    /// Runs `work` on runs of the items, and returns the outputs in their order. A run has `least`
+    /// items or more, which should be about 0.05 ms of work: less is not worth waking a thread for.
     pub(crate) fn share<T: Sync>(
         &mut self,
         items: &[T],
         least: usize,
-        output: &mut O,
         work: impl Fn(&[T], &mut O) + Sync,
-    ) {
-        let Some(pool) = ComputeTaskPool::try_get().filter(|_| items.len() >= 2 * least) else {
-            return work(items, output);
-        };
-        // This thread works too.
-        let threads = (items.len() / least).min(pool.thread_num() + 1);
-        let (own, others) = items.split_at(items.len().div_ceil(threads));
-        self.0.resize_with(self.0.len().max(threads - 1), O::default);
-        pool.scope(|scope| {
-            let work = &work;
-            for (run, output) in others.chunks(own.len()).zip(&mut self.0) {
-                scope.spawn(async move { work(run, output) });
+    ) -> &mut [O] {
+        let runs = items.chunks(items.len().div_ceil(MOST_JOBS).max(least));
+        self.0.resize_with(self.0.len().max(runs.len()), O::default);
+        let outputs = &mut self.0[..runs.len()];
+        let helpers = (items.len() / least).saturating_sub(1);
+        let jobs = Mutex::new(runs.zip(outputs.iter_mut()));
+        let take_jobs = || {
+            // The guard ends in the closure, so the lock is held only to take the next.
+            while let Some((run, output)) = jobs.lock().ok().and_then(|mut jobs| jobs.next()) {
+                work(run, output);
             }
-            work(own, output);
-        });
-        self.0.iter_mut().for_each(|later| output.take_in(later));
+        };
+        match ComputeTaskPool::try_get().filter(|_| helpers > 0) {
+            None => take_jobs(),
+            Some(pool) => {
+                pool.scope(|scope| {
+                    for _ in 0..helpers.min(pool.thread_num()) {
+                        scope.spawn(async { take_jobs() });
+                    }
+                    take_jobs();
+                });
+            }
+        }
+        outputs
+    }
+
+    /// The outputs of all the jobs that there have been.
+    pub(crate) fn outputs(&mut self) -> &mut [O] {
+        &mut self.0
     }
 }

@@ -7,9 +7,10 @@ use bevy::{
 
 use crate::{
     CollisionState,
-    diagnostics::{Measures, timed},
+    measures::{Measures, Trails, timed},
     prelude::*,
-    step::{Step, broad_phase, narrow_phase, read_transforms, report, resolve},
+    schedule::StepSystems,
+    step,
 };
 
 /// Runs one step of collision each time that its schedule runs.
@@ -32,26 +33,15 @@ impl Default for CollisionPlugin {
     }
 }
 
-/// The stages of a step, in order. In the plugin's schedule, move things before `ReadTransforms`
-/// and read results after `Report`.
-#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum CollisionSystems {
-    /// Brings the trees up to date with the entities.
-    ReadTransforms,
-    /// Finds the pairs whose boxes touch, among those in which something changed.
-    BroadPhase,
-    /// Decides which of those are contacts, and which block.
-    NarrowPhase,
-    /// Follows paths, pushes dynamic solids out, and writes their transforms.
-    Resolve,
-    /// Updates [`Collisions`] and [`Touching`], and sends the events.
-    Report,
+/// Lets [`HitboxQuery`] see what was spawned, moved or changed since the last step. It pushes
+/// nothing out, and advances no path and no contact.
+///
+/// Add it as a system between the one that spawns and the one that asks, or queue it with
+/// `commands.queue(refresh_hitboxes)`. Between the stages of a step it does nothing, so in the
+/// plugin's own schedule, order it before or after [`CollisionSystems`].
+pub fn refresh_hitboxes(world: &mut World) {
+    step::refresh(world);
 }
-
-/// The part of `ReadTransforms` before which hitboxes can still be derived from the art.
-#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct ReadHitboxes;
 
 impl Plugin for CollisionPlugin {
     fn build(&self, app: &mut App) {
@@ -74,9 +64,9 @@ impl Plugin for CollisionPlugin {
             .add_message::<CollisionEvent>()
             .add_message::<CrushEvent>()
             .insert_resource(HitboxTrees::new())
-            .init_resource::<Step>()
             .init_resource::<CollisionState>()
             .init_resource::<Measures>()
+            .init_resource::<Trails>()
             .configure_sets(
                 self.schedule,
                 (ReadTransforms, BroadPhase, NarrowPhase, Resolve, Report)
@@ -86,16 +76,12 @@ impl Plugin for CollisionPlugin {
             .add_systems(
                 self.schedule,
                 (
-                    timed(ReadTransforms, read_transforms::run).in_set(ReadHitboxes),
-                    timed(BroadPhase, broad_phase::run),
-                    timed(NarrowPhase, narrow_phase::run),
-                    timed(Resolve, resolve::run),
-                    timed(Resolve, resolve::write_back::run),
-                    timed(Report, report::run),
-                    timed(Report, report::touching::run),
-                    timed(Report, report::deliver::run),
-                )
-                    .chain(),
+                    timed(ReadTransforms, step::sync)
+                        .in_set(ReadTransforms)
+                        .in_set(StepSystems::Sync),
+                    step::solve.in_set(Resolve),
+                    timed(Report, step::report).in_set(Report).in_set(StepSystems::Events),
+                ),
             );
         #[cfg(feature = "serialize")]
         app.register_type::<CollisionState>();

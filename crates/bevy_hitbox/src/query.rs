@@ -8,13 +8,14 @@ use bevy::{
     ecs::{entity::EntityHashSet, system::SystemParam},
     prelude::*,
 };
-use hitbox_tree::{Cast, Next, Vector};
+use hitbox_tree::{Cast, Next, Tree, Vector};
 
 use crate::{
     Bounds, HitboxTrees, Part,
-    body::{Body, Slot},
     collisions::Alive,
-    geometry::{convex::Convex, ordered, placed::Placed, rank},
+    geometry::{ordered, placed::Placed, rank, shape::Shape},
+    rules::Faces,
+    store::{Body, Slot},
 };
 pub use filter::HitboxFilter;
 pub use move_box::{MoveHit, Moved, Response};
@@ -55,10 +56,10 @@ impl<V: Vector> Hit<V> {
         self.normal.is_none()
     }
 
-    fn new(body: &Body, distance: f32, point: Vec3, normal: Option<Vec3>) -> Self {
+    fn new(body: Body, distance: f32, point: Vec3, normal: Option<Vec3>) -> Self {
         Self {
-            entity: body.entity,
-            owner: body.role.owner,
+            entity: body.entity(),
+            owner: body.role().owner,
             part: body.part_at(point),
             distance,
             point: V::from_3d(point),
@@ -71,26 +72,24 @@ impl HitboxQuery<'_, '_> {
     /// The hitboxes that contain a point, if only on their surface.
     pub fn at_point<V: Vector>(&self, point: V, filter: &HitboxFilter) -> Vec<Entity> {
         let point = Bounds::from_corners(point, point);
-        in_order(self.touching(point, filter).filter(|body| {
-            body.bounds().touches(&point) && depth_in(body, point).is_none_or(|depth| depth >= 0.0)
-        }))
+        in_order(
+            self.touching(point, filter).filter(|body| Shape::from(point).touches(&body.shape())),
+        )
     }
 
     /// The hitboxes that overlap a box of this full size. Sharing a face is not overlap.
     pub fn in_box<V: Vector>(&self, center: V, size: V, filter: &HitboxFilter) -> Vec<Entity> {
         let bounds = Bounds::from_center_size(center, size);
-        in_order(self.touching(bounds, filter).filter(|body| {
-            body.bounds().overlaps(&bounds)
-                && depth_in(body, bounds).is_none_or(|depth| depth > 0.0)
-        }))
+        let overlaps = |body: &Body| Shape::from(bounds).overlaps(&body.shape());
+        in_order(self.touching(bounds, filter).filter(overlaps))
     }
 
     /// Whether a dynamic solid of this full size would be left in peace here: it is in no solid,
     /// one-ways and rounding aside. To ask about a solid that exists, exclude it.
     pub fn fits<V: Vector>(&self, center: V, size: V, filter: &HitboxFilter) -> bool {
         let shape = placed(center, size);
-        let is_in_the_way = |body: &Body| {
-            body.role.solid.is_some() && body.role.one_way.is_none() && shape.is_in(&body.bounds())
+        let is_in_the_way = |body: Body| {
+            body.role().solid.is_some() && Faces::of(body).are_all() && shape.is_in(&body.bounds())
         };
         shape.bounds().is_finite() && !self.touching(shape.bounds(), filter).any(is_in_the_way)
     }
@@ -103,15 +102,8 @@ impl HitboxQuery<'_, '_> {
         filter: &HitboxFilter,
     ) -> Option<Hit<V>> {
         self.first(Cast::around(point).within(max_distance), filter, |body| {
-            let (from, bounds) = (point.to_3d(), body.bounds());
-            let on = match body.outline {
-                None => from.clamp(bounds.min, bounds.max),
-                Some(_) => body
-                    .convex(bounds, V::IS_2D || bounds.is_rectangle())
-                    .nearest(from.as_dvec3())
-                    .as_vec3(),
-            };
-            let on = V::from_3d(on).to_3d();
+            let from = point.to_3d();
+            let on = V::from_3d(body.shape().nearest(from, V::IS_2D)).to_3d();
             let away = from.as_dvec3() - on.as_dvec3();
             let hit = Hit::new(
                 body,
@@ -124,13 +116,23 @@ impl HitboxQuery<'_, '_> {
     }
 
     /// The body in a slot, if it is still there and passes the filter.
-    fn admit(&self, slot: Slot, filter: &HitboxFilter) -> Option<&Body> {
-        let body = &self.trees.bodies[slot];
-        (self.alive.contains(body.entity) && filter.admits(body)).then_some(body)
+    fn admit(&self, slot: Slot, filter: &HitboxFilter) -> Option<Body<'_>> {
+        let body = self.trees.store.body(slot);
+        (self.alive.contains(body.entity()) && filter.admits(body)).then_some(body)
     }
 
-    fn touching(&self, bounds: Bounds, filter: &HitboxFilter) -> impl Iterator<Item = &Body> {
-        let trees = self.trees.bodies.both().into_iter().filter(move |_| bounds.is_finite());
+    /// The trees that hold all that can pass a filter. That of the loose bodies costs a build, so it
+    /// is asked for only if it has to be.
+    fn trees(&self, filter: &HitboxFilter) -> impl Iterator<Item = &Tree> + use<'_> {
+        let store = &self.trees.store;
+        let wants_loose = !store.loose().is_empty()
+            && filter.admits_triggers_on(store.loose_layers().memberships);
+        let both: [&Tree; 2] = [store.static_tree(), store.dynamic_tree()];
+        both.into_iter().chain(wants_loose.then(|| store.loose_tree()))
+    }
+
+    fn touching(&self, bounds: Bounds, filter: &HitboxFilter) -> impl Iterator<Item = Body<'_>> {
+        let trees = self.trees(filter).filter(move |_| bounds.is_finite());
         let slots = trees.flat_map(move |tree| match filter.layers {
             Some(mask) => tree.query(bounds).on_layers(mask),
             None => tree.query(bounds),
@@ -138,16 +140,16 @@ impl HitboxQuery<'_, '_> {
         slots.filter_map(|slot| self.admit(slot, filter))
     }
 
-    /// Runs a cast on both trees. `found` returns the distance that is still of interest, if any.
+    /// Runs a cast on the trees. `found` returns the distance that is still of interest, if any.
     fn search<'a>(
         &'a self,
         cast: Cast,
         filter: &HitboxFilter,
-        mut found: impl FnMut(&'a Body) -> Option<f32>,
+        mut found: impl FnMut(Body<'a>) -> Option<f32>,
     ) {
         let cast = filter.layers.map_or(cast, |mask| cast.on_layers(mask));
         let mut limit = Some(f32::INFINITY);
-        for tree in self.trees.bodies.both() {
+        for tree in self.trees(filter) {
             tree.cast(&cast, |slot, distance| {
                 if limit.is_some_and(|limit| distance <= limit)
                     && let Some(body) = self.admit(slot, filter)
@@ -165,7 +167,7 @@ impl HitboxQuery<'_, '_> {
         &self,
         cast: Cast,
         filter: &HitboxFilter,
-        test: impl Fn(&Body) -> Option<(Hit<V>, f32)>,
+        test: impl Fn(Body) -> Option<(Hit<V>, f32)>,
     ) -> Option<Hit<V>> {
         let mut first = None::<Ranked<V>>;
         self.search(cast, filter, |body| {
@@ -179,7 +181,7 @@ impl HitboxQuery<'_, '_> {
 
 type Ranked<V> = ((i32, i32, [i32; 6]), Hit<V>);
 
-fn ranked<V>(hit: Hit<V>, tie: f32, body: &Body) -> Ranked<V> {
+fn ranked<V>(hit: Hit<V>, tie: f32, body: Body) -> Ranked<V> {
     ((ordered(hit.distance), ordered(tie), rank(&body.bounds())), hit)
 }
 
@@ -187,18 +189,11 @@ fn placed<V: Vector>(center: V, size: V) -> Placed {
     Placed::new(center.to_3d(), Bounds::from_center_size(Vec3::ZERO, size.to_3d()), V::IS_2D)
 }
 
-/// How deep a box is in a body's exact shape, unless that is the body's bounds.
-fn depth_in(body: &Body, bounds: Bounds) -> Option<f64> {
-    body.outline.as_ref()?;
-    let is_flat = bounds.is_rectangle() || body.shape.is_rectangle();
-    Some(Convex::new(None, bounds, is_flat).parting(&body.convex(body.bounds(), is_flat)).depth)
-}
-
 /// Each entity once.
-fn in_order<'a>(bodies: impl Iterator<Item = &'a Body>) -> Vec<Entity> {
+fn in_order<'a>(bodies: impl Iterator<Item = Body<'a>>) -> Vec<Entity> {
     let mut bodies = Vec::from_iter(bodies);
     bodies.sort_unstable_by_key(|body| rank(&body.bounds()));
     let mut listed = EntityHashSet::default();
-    bodies.retain(|body| body.is_whole() || listed.insert(body.entity));
-    bodies.into_iter().map(|body| body.entity).collect()
+    bodies.retain(|body| body.is_whole() || listed.insert(body.entity()));
+    bodies.into_iter().map(|body| body.entity()).collect()
 }

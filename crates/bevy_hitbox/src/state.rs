@@ -1,11 +1,20 @@
 //! All that one step hands to the next.
 
-pub(crate) mod history;
+mod by_entity;
+pub(crate) mod contacts;
+pub(crate) mod pressed;
+#[cfg(feature = "serialize")]
+mod saved;
+pub(crate) mod snapshot;
+mod snapshots;
+
+use std::sync::Arc;
 
 use bevy::{ecs::entity::MapEntities, prelude::*};
 
-use crate::step::{report::contacts::Contacts, resolve::Pressed};
-use history::History;
+use crate::store::history::History;
+use contacts::Contacts;
+use pressed::Pressed;
 
 /// What the plugin remembers from step to step: the open contacts, and where things were.
 ///
@@ -16,7 +25,7 @@ use history::History;
 #[component(map_entities)]
 #[cfg_attr(
     feature = "serialize",
-    derive(Reflect, serde::Serialize, serde::Deserialize),
+    derive(Reflect),
     reflect(opaque, Resource, Clone, Default, Serialize, Deserialize),
     type_path = "bevy_hitbox"
 )]
@@ -24,13 +33,15 @@ pub struct CollisionState {
     // The plugin's own writes bypass change detection, so that a change means a restore.
     pub(crate) contacts: Contacts,
     pub(crate) pressed: Pressed,
-    pub(crate) history: History,
+    pub(crate) history: Option<Arc<History>>,
 }
 
 impl MapEntities for CollisionState {
     fn map_entities<M: EntityMapper>(&mut self, mapper: &mut M) {
         self.contacts.map_entities(mapper);
         self.pressed.map_entities(mapper);
-        self.history.map_entities(mapper);
+        if let Some(history) = &mut self.history {
+            Arc::make_mut(history).map_entities(mapper);
+        }
     }
 }

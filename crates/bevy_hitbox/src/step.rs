@@ -1,49 +1,167 @@
-//! One step, a module for each stage. Data flows from each to the next through [`Step`].
+//! One step. Each stage is a module, and hands a type of its own to those after it:
+//!
+//! | Stage | Does | Gives |
+//! |---|---|---|
+//! | [`sync`] | Copies what changed in the ECS into the store | |
+//! | [`moves`] | Takes dynamic solids along their paths, and out of immovable ones | `Moved` |
+//! | [`pairs`] | Finds the boxes that touch | `Pairs` |
+//! | [`separate`] | Parts dynamic solids from each other | |
+//! | [`follow`] | Lets children follow what was pushed | `Placements` |
+//! | [`contacts`] | Decides which pairs are in contact, and what paths cross | `Found` |
+//! | [`write_back`] | Writes transforms | |
+//! | [`events`] | Compares with the open contacts, and tells the game | |
+//!
+//! The systems here are exclusive, so that they run on the main thread and leave the compute threads
+//! free to help.
 
-pub(crate) mod broad_phase;
-pub(crate) mod narrow_phase;
-mod pile_up;
-pub(crate) mod read_transforms;
-pub(crate) mod report;
-pub(crate) mod resolve;
+mod contacts;
+mod events;
+mod follow;
+mod moves;
+mod pairs;
+mod separate;
+mod sync;
+mod write_back;
 
 use bevy::prelude::*;
 
-use crate::{CrushEvent, body::Slot, parallel::Helpers, sweep::Route};
-use narrow_phase::Meeting;
-use report::{contacts::Delivery, crossings::Crossing};
+use crate::{
+    CollisionState,
+    CollisionSystems::{BroadPhase, NarrowPhase, Resolve},
+    HitboxTrees,
+    measures::{Measures, Trails},
+    mistakes::Warnings,
+};
 
-/// Empties a buffer for the next step. The room for a burst, as when a level is spawned, is given back.
-pub(crate) fn recycle<T>(buffer: &mut Vec<T>) {
-    let used = buffer.len();
-    buffer.clear();
-    if buffer.capacity() > 4 * used + 4096 {
-        buffer.shrink_to(2 * used);
+/// Each stage's buffers and results. Nothing here has to be rolled back.
+#[derive(Resource)]
+struct Step(Box<Stages>);
+
+struct Stages {
+    /// Whether later stages still hold slots, which a refresh could free.
+    is_stepping: bool,
+    /// Whether anything has changed in this step.
+    is_eventful: bool,
+    warnings: Warnings,
+    sync: sync::Reader,
+    moves: moves::Moves,
+    pairs: pairs::Pairs,
+    separate: separate::Crowd,
+    follow: follow::Placements,
+    contacts: contacts::NarrowPhase,
+    write_back: write_back::Writer,
+    events: events::Reporter,
+}
+
+impl FromWorld for Step {
+    fn from_world(world: &mut World) -> Self {
+        Self(Box::new(Stages {
+            is_stepping: false,
+            is_eventful: false,
+            warnings: default(),
+            sync: sync::Reader::new(world),
+            moves: default(),
+            pairs: default(),
+            separate: default(),
+            follow: default(),
+            contacts: default(),
+            write_back: write_back::Writer::new(world),
+            events: events::Reporter::new(world),
+        }))
     }
 }
 
-/// What the stages of a step hand on. Nothing here has to be rolled back.
-#[derive(Resource, Default)]
-pub(crate) struct Step {
-    /// From the broad phase: pairs whose boxes touch.
-    candidates: Vec<[Slot; 2]>,
-    /// How many there were before anything was pushed.
-    pub(crate) candidate_count: usize,
-    /// From the narrow phase: bodies in contact. Those that have not changed are kept from step to
-    /// step, and come before `first_fresh`.
-    meetings: Vec<Meeting>,
-    first_fresh: usize,
-    judges: Helpers<Vec<Meeting>>,
-    /// From resolving: the paths that bend, by slot.
-    routes: Vec<(Slot, Route)>,
-    /// From resolving and reporting: what paths met.
-    crossings: Vec<Crossing>,
-    /// From reporting: the straight parts of all paths, which are kept until the next step for drawing.
-    pub(crate) trails: Vec<[Vec3; 2]>,
-    crushes: Vec<CrushEvent>,
-    /// From reporting: the events, in order.
-    deliveries: Vec<Delivery>,
-    /// From reporting: whether anything has changed in this step.
-    is_eventful: bool,
-    has_warned_of_pile_up: bool,
+/// Lends the step's resources. Nothing in `work` may run the game's hooks or observers.
+fn with_stages<T>(
+    world: &mut World,
+    work: impl FnOnce(&mut Stages, &mut HitboxTrees, &mut World) -> T,
+) -> Option<T> {
+    // Made on first use, so that its queries know the disabling components of later plugins.
+    world.init_resource::<Step>();
+    world.resource_scope(|world, mut step: Mut<Step>| {
+        world.try_resource_scope(|world, mut trees: Mut<HitboxTrees>| {
+            work(&mut step.0, &mut trees, world)
+        })
+    })
+}
+
+/// Reads the entities, unless a step is under way.
+pub(crate) fn refresh(world: &mut World) {
+    with_stages(world, |stages, trees, world| {
+        if !stages.is_stepping {
+            stages.sync.refresh(&mut trees.store, &mut stages.warnings, world);
+        }
+    });
+}
+
+/// The first stage.
+pub(crate) fn sync(world: &mut World) {
+    let teleported = with_stages(world, |stages, trees, world| {
+        stages.is_stepping = true;
+        stages.sync.begin_step(&mut trees.store, &mut stages.warnings, world)
+    });
+    sync::remove_teleports(world, teleported.unwrap_or_default());
+}
+
+/// The stages from moving to writing back.
+pub(crate) fn solve(world: &mut World) {
+    with_stages(world, |stages, HitboxTrees { store, upkeep, pair_limit }, world| {
+        let Stages { moves, pairs, separate, follow, contacts, write_back, .. } = stages;
+        let mut measures = std::mem::take(&mut *world.resource_mut::<Measures>());
+        measures.start();
+        store.rebuild(|tree| tree.maintain(*upkeep));
+        measures.lap(BroadPhase);
+        world.resource_mut::<Trails>().lines.clear();
+        measures.candidates = 0;
+
+        stages.is_eventful = !store.is_idle();
+        if stages.is_eventful {
+            let mut state = world.resource_mut::<CollisionState>();
+            let pressed = &mut state.bypass_change_detection().pressed;
+            let moved = moves.run(store, pressed);
+            measures.lap(Resolve);
+
+            measures.candidates = pairs.search(store, *pair_limit);
+            measures.lap(BroadPhase);
+
+            separate.run(store, pairs, moved, pressed);
+            follow.run(store);
+            measures.lap(Resolve);
+
+            pairs.update(store, *pair_limit);
+            measures.lap(BroadPhase);
+
+            contacts.run(store, pairs, moved, pressed, *pair_limit);
+            pairs.warn_of_pile_up(store, contacts.found().overloaded, *pair_limit);
+            let mut trails = world.resource_mut::<Trails>();
+            if trails.are_wanted {
+                contacts::trace_paths(store, moved, &mut trails.lines);
+            }
+            measures.lap(NarrowPhase);
+
+            write_back.run(follow, store, &mut stages.warnings, world);
+            measures.lap(Resolve);
+        }
+        *world.resource_mut::<Measures>() = measures;
+    });
+}
+
+/// The last stage.
+pub(crate) fn report(world: &mut World) {
+    let report = with_stages(world, |stages, HitboxTrees { store, .. }, world| {
+        let Stages { sync, moves, contacts, events, .. } = stages;
+        stages.is_stepping = false;
+        if std::mem::take(&mut stages.is_eventful) {
+            events.run(store, contacts.found(), moves.moved(), world);
+        }
+        events.clear_touching(sync.take_released(), store, world);
+        events.take_report()
+    });
+    // Observers may ask for anything, so the resources are back in the world by now.
+    if let Some(mut report) = report.flatten() {
+        report.deliver(world);
+        if let Some(mut step) = world.get_resource_mut::<Step>() {
+            step.0.events.reuse(report);
+        }
+    }
 }

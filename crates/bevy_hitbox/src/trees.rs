@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use hitbox_tree::{DynamicTree, Padding, Rebuilt, StaticTree, Tree, Upkeep};
 
-use crate::{Bounds, bodies::Bodies};
+use crate::{Bounds, store::Store};
 
 /// The static tree, which holds the static solids and the grids, and the dynamic tree, which holds all other
 /// hitboxes.
@@ -15,54 +15,63 @@ pub struct HitboxTrees {
     /// How eagerly each step rebuilds worn branches. It affects speed only.
     pub upkeep: Upkeep,
     /// The most pairs of touching boxes that a step takes on, 1,000,000 by default. Past that, it
-    /// warns once and leaves out the hitboxes that are piled up, until the pile clears.
+    /// warns once, and the hitboxes that are piled up stop meeting each other until the pile clears.
     pub pair_limit: usize,
-    pub(crate) bodies: Bodies,
+    pub(crate) store: Store,
 }
 
 impl HitboxTrees {
     /// Not `Default`, which would let a game replace the bodies that other resources refer to.
     pub(crate) fn new() -> Self {
-        Self { upkeep: default(), pair_limit: 1_000_000, bodies: default() }
+        Self { upkeep: default(), pair_limit: 1_000_000, store: default() }
     }
 
     /// The tree of static solids and grids. [`entity`](Self::entity) says what its ids stand for.
     pub fn static_tree(&self) -> &StaticTree {
-        &self.bodies.static_tree
+        self.store.static_tree()
     }
 
     /// The tree of all other hitboxes. [`entity`](Self::entity) says what its ids stand for.
+    ///
+    /// A step keeps bullets out of it. While there are any, the first call after a change makes a
+    /// copy that has them.
     pub fn dynamic_tree(&self) -> &DynamicTree {
-        &self.bodies.dynamic_tree
+        self.store.whole_dynamic_tree()
     }
 
     /// The entity that has this id in one of the trees. A compound or a grid has several ids.
     pub fn entity(&self, id: u32) -> Option<Entity> {
-        self.bodies.get(id).map(|body| body.entity)
+        self.store.get(id).map(|body| body.entity())
     }
 
     /// The upright box around a hitbox, as of the last step or [refresh](crate::refresh_hitboxes).
     pub fn bounds(&self, entity: Entity) -> Option<Bounds> {
-        self.bodies.slot(entity).map(|first| self.bodies.hull(first).bounds())
+        self.store.of(entity).map(|first| first.hull().bounds())
     }
 
     /// A hitbox's owner, as of the last step or [refresh](crate::refresh_hitboxes).
     pub fn owner(&self, entity: Entity) -> Option<Entity> {
-        self.bodies.of(entity).map(|body| body.role.owner)
+        self.store.of(entity).map(|body| body.role().owner)
     }
 
     /// Changes the dynamic tree's padding. It affects speed only.
     pub fn set_padding(&mut self, padding: Padding) {
-        self.bodies.dynamic_tree.set_padding(padding);
+        self.store.set_padding(padding);
     }
 
     /// Rebuilds the worn branches of both trees now.
     pub fn partial_rebuild(&mut self) -> Rebuilt {
-        self.bodies.rebuild(Tree::partial_rebuild)
+        self.store.rebuild(Tree::partial_rebuild)
     }
 
     /// Builds both trees anew.
     pub fn full_rebuild(&mut self) -> Rebuilt {
-        self.bodies.rebuild(Tree::full_rebuild)
+        self.store.rebuild(Tree::full_rebuild)
+    }
+
+    /// Checks the plugin's own data, after a step or a refresh. It is for this project's tests.
+    #[doc(hidden)]
+    pub fn validate(&self) -> Result<(), String> {
+        self.store.validate()
     }
 }

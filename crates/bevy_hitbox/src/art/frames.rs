@@ -8,7 +8,7 @@ use std::sync::LazyLock;
 use bevy::{prelude::*, sprite::Anchor};
 
 use super::{Canvas, facing, sheet::HitboxSheet};
-use crate::{geometry::ordered, prelude::*, step::read_transforms::ancestry::Above};
+use crate::{geometry::ordered, prelude::*, store::parent_chain::ParentChain};
 
 /// Gives the entity a child hitbox for each group of a [`HitboxSheet`]. They follow the atlas index
 /// of the entity's [`Sprite`], and mirror as it flips.
@@ -92,7 +92,7 @@ fn add_missing_groups(
     // By place, because a rollback library numbers entities in the order of their spawning.
     missing.sort_by_key(|&(place, ..)| place);
     for (_, entity, name) in missing {
-        if Above::read(entity, world).owner.is_none() {
+        if ParentChain::read(entity, world).owner.is_none() {
             world.entity_mut(entity).insert(HitboxOwner);
         }
         world.spawn((Name::new(name.clone()), HitboxGroup { name }, ChildOf(entity)));

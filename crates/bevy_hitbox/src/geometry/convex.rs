@@ -4,10 +4,10 @@
 //! Two hulls overlap unless one of a few axes separates them. A round shape overlaps what its
 //! centre is within a radius of. A 2D shape spans all of z, so against one, both are flattened.
 
+use arrayvec::ArrayVec;
 use bevy::{math::DVec3, prelude::*};
-use smallvec::SmallVec;
 
-use super::impact::{Exact, Leg};
+use super::{path::Exact, shape::Outline};
 
 /// The share of a length that `f64` arithmetic here can be off by, with room to spare.
 const ROUNDING: f64 = 1e-12;
@@ -15,48 +15,30 @@ const ROUNDING: f64 = 1e-12;
 /// Newton's method needs a handful of rounds, and about 40 for a path that only just grazes.
 const MOST_ROUNDS: usize = 64;
 
-/// A shape, from the centre of its upright bounds.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Outline {
-    Round {
-        radius: f32,
-    },
-    /// From the centre to three faces.
-    Turned([Vec3; 3]),
-    Triangle([Vec3; 3]),
-}
+/// Two turned boxes and the world have nine edges, and each two of those give two directions.
+const MOST_AXES: usize = 72;
 
 /// An outline in the world.
 #[derive(Clone, Debug)]
-pub(crate) struct Convex {
-    pub(crate) corners: SmallVec<[DVec3; 8]>,
+pub(super) struct Convex {
+    corners: ArrayVec<DVec3, 8>,
     /// The directions of the edges. An upright box and a round shape have none.
-    edges: SmallVec<[DVec3; 3]>,
+    edges: ArrayVec<DVec3, 3>,
     radius: f64,
     is_flat: bool,
 }
 
 /// How one shape lies to another.
-pub(crate) struct Parting {
+pub(super) struct Parting {
     /// The direction in which the first would leave the second.
-    pub(crate) normal: DVec3,
+    pub(super) normal: DVec3,
     /// How far it would have to go. It is negative if they are apart.
-    pub(crate) depth: f64,
-}
-
-/// The first meeting of two moving shapes.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Touch {
-    /// It may be after 1.
-    pub(crate) time: f64,
-    /// Out of the target. There is none if they overlap from the start.
-    pub(crate) normal: Option<Vec3>,
-    pub(crate) point: Vec3,
+    pub(super) depth: f64,
 }
 
 impl Convex {
     /// The outline in these bounds. With none, the bounds themselves.
-    pub(crate) fn new(outline: Option<&Outline>, bounds: impl Into<Exact>, is_flat: bool) -> Self {
+    pub(super) fn new(outline: Option<&Outline>, bounds: impl Into<Exact>, is_flat: bool) -> Self {
         let flat = |vector: DVec3| if is_flat { vector.with_z(0.0) } else { vector };
         let bounds = bounds.into();
         let (min, max, center) = (flat(bounds.min), flat(bounds.max), flat(bounds.center()));
@@ -89,7 +71,7 @@ impl Convex {
         convex
     }
 
-    fn moved(&self, by: DVec3) -> Self {
+    pub(super) fn moved(&self, by: DVec3) -> Self {
         Self { corners: self.corners.iter().map(|&corner| corner + by).collect(), ..self.clone() }
     }
 
@@ -108,25 +90,25 @@ impl Convex {
     }
 
     /// How far this must move along an axis to be beyond `other`.
-    pub(crate) fn depth_along(&self, other: &Self, axis: DVec3) -> f64 {
+    pub(super) fn depth_along(&self, other: &Self, axis: DVec3) -> f64 {
         other.reach(axis) + self.reach(-axis) + self.radius + other.radius
     }
 
     /// The directions that can separate two hulls, in the order in which they win ties. Counting
     /// the world's axes as edges makes them enough for hulls with no thickness too.
-    fn axes(&self, other: &Self) -> SmallVec<[DVec3; 16]> {
-        let mut edges = SmallVec::<[DVec3; 9]>::from_iter([DVec3::Z, DVec3::X, DVec3::Y]);
+    fn axes(&self, other: &Self) -> impl Iterator<Item = DVec3> + use<> {
+        let mut edges = ArrayVec::<DVec3, 9>::from_iter([DVec3::Z, DVec3::X, DVec3::Y]);
         edges.extend(self.edges.iter().chain(&other.edges).copied());
-        let firsts = 0..if self.is_flat { 1 } else { edges.len() };
-        let crosses = firsts.flat_map(|i| edges[i + 1..].iter().map(move |&edge| (i, edge)));
-        let axes = crosses.filter_map(|(i, edge)| edges[i].cross(edge).try_normalize());
+        let count = edges.len();
+        let firsts = 0..if self.is_flat { 1 } else { count };
+        let pairs = firsts.flat_map(move |i| (i + 1..count).map(move |j| (i, j)));
+        let axes = pairs.filter_map(move |(i, j)| edges[i].cross(edges[j]).try_normalize());
         axes.flat_map(|axis| if axis.element_sum() < 0.0 { [-axis, axis] } else { [axis, -axis] })
-            .collect()
     }
 
     /// Planes that bound the hull, each as its outward normal and its distance from the origin.
-    fn faces(&self) -> SmallVec<[(DVec3, f64); 16]> {
-        self.axes(self).into_iter().map(|axis| (axis, self.reach(axis))).collect()
+    fn faces(&self) -> ArrayVec<(DVec3, f64), MOST_AXES> {
+        self.axes(self).map(|axis| (axis, self.reach(axis))).collect()
     }
 
     /// Each two corners.
@@ -157,7 +139,7 @@ impl Convex {
     }
 
     /// The point of the shape that is nearest to `point`.
-    pub(crate) fn nearest(&self, point: DVec3) -> DVec3 {
+    pub(super) fn nearest(&self, point: DVec3) -> DVec3 {
         let own = if self.is_flat { point.with_z(0.0) } else { point };
         let core = self.nearest_in_hull(own);
         let on = if own.distance(core) <= self.radius {
@@ -168,8 +150,16 @@ impl Convex {
         if self.is_flat { on.with_z(point.z) } else { on }
     }
 
+    /// Whether the two share more than their surfaces. Hulls stop at the first axis that parts them.
+    pub(super) fn overlaps(&self, other: &Self) -> bool {
+        if self.radius + other.radius > 0.0 {
+            return self.parting(other).depth > 0.0;
+        }
+        self.axes(other).all(|axis| self.depth_along(other, axis) > 0.0)
+    }
+
     /// The least move that parts this from `other`.
-    pub(crate) fn parting(&self, other: &Self) -> Parting {
+    pub(super) fn parting(&self, other: &Self) -> Parting {
         let away = if self.radius > 0.0 {
             self.corners[0] - other.nearest_in_hull(self.corners[0])
         } else if other.radius > 0.0 {
@@ -182,7 +172,6 @@ impl Convex {
         }
         let ways = self
             .axes(other)
-            .into_iter()
             .map(|normal| Parting { normal, depth: self.depth_along(other, normal) });
         ways.reduce(|best, way| if way.depth < best.depth { way } else { best })
             .expect("x and y are axes")
@@ -190,7 +179,7 @@ impl Convex {
 
     /// A point that two shapes share, when this would leave `other` along `normal`: the middle of
     /// what two hulls share, or about where a round shape is deepest.
-    pub(crate) fn meeting_point(&self, other: &Self, normal: DVec3) -> DVec3 {
+    pub(super) fn meeting_point(&self, other: &Self, normal: DVec3) -> DVec3 {
         let guess = if self.radius > 0.0 {
             self.corners[0] - normal * self.radius
         } else if other.radius > 0.0 {
@@ -222,7 +211,7 @@ impl Convex {
     }
 
     /// When this first overlaps `target`, if it moves by `travel` in each unit of time.
-    fn entry(&self, target: &Self, travel: DVec3) -> Option<(f64, Option<DVec3>)> {
+    pub(super) fn entry(&self, target: &Self, travel: DVec3) -> Option<(f64, Option<DVec3>)> {
         let rounding = self.rounding() + target.rounding();
         if self.radius + target.radius > 0.0 {
             return self.round_entry(target, travel, rounding);
@@ -264,25 +253,4 @@ impl Convex {
         }
         None
     }
-}
-
-/// Finds the first meeting of two outlines on their legs. Each keeps its orientation.
-pub(crate) fn touch(outlines: [Option<&Outline>; 2], legs: [&Leg; 2]) -> Option<Touch> {
-    let is_flat = legs.iter().any(|leg| leg.from.rounded().is_rectangle());
-    let [mover, target] = [0, 1].map(|i| Convex::new(outlines[i], legs[i].from, is_flat));
-    let moves = legs.map(|leg| leg.to.center() - leg.from.center());
-    let [own, others] = moves.map(|travel| if is_flat { travel.with_z(0.0) } else { travel });
-    let (time, normal) = mover.entry(&target, own - others)?;
-    let (mover, target) = (mover.moved(own * time), target.moved(others * time));
-    let mut point =
-        mover.meeting_point(&target, normal.unwrap_or_else(|| mover.parting(&target).normal));
-    if is_flat {
-        let [a, b] = legs.map(|leg| leg.at(time));
-        point.z = a.min.z.max(b.min.z).midpoint(a.max.z.min(b.max.z));
-    }
-    Some(Touch {
-        time,
-        normal: normal.map(|normal| normal.as_vec3() + 0.0),
-        point: point.as_vec3(),
-    })
 }

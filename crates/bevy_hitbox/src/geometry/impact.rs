@@ -2,80 +2,49 @@
 //!
 //! Two boxes overlap while all six gaps between their facing sides are negative. Each gap changes
 //! linearly, so they overlap from the last time that a gap closes to the first time that one opens.
-//! The arithmetic is in `f64`, which holds the differences of `f32` coordinates exactly.
 
-use bevy::{math::DVec3, prelude::*};
+use bevy::prelude::*;
 
 use super::{
-    convex::{Outline, Touch, touch},
+    path::{Exact, Leg},
     placed::Placed,
+    side::Side,
 };
-use crate::{Bounds, Side};
 
 /// The share of a coordinate that interpolating in `f64` can be off by, with room to spare.
 const F64_ROUNDING: f64 = 1e-13;
 
-/// A box part of the way along a move.
+/// The surface of a target that is met.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Exact {
-    pub(crate) min: DVec3,
-    pub(crate) max: DVec3,
+pub(crate) enum Face {
+    /// A side of an upright box, against which a body can lie exactly flush.
+    Axis(Side),
+    /// Any other, by its outward normal.
+    Plane(Vec3),
 }
 
-impl From<Bounds> for Exact {
-    fn from(bounds: Bounds) -> Self {
-        Self { min: bounds.min.as_dvec3(), max: bounds.max.as_dvec3() }
-    }
-}
-
-impl Exact {
-    pub(crate) fn center(&self) -> DVec3 {
-        (self.min + self.max) / 2.0
-    }
-
-    pub(crate) fn rounded(&self) -> Bounds {
-        Bounds { min: self.min.as_vec3(), max: self.max.as_vec3() }
-    }
-
-    /// The distance by which this box is on one side of `other`.
-    fn gap(&self, other: &Self, side: Side) -> f64 {
-        let axis = side.axis();
-        if side.is_positive() {
-            self.min[axis] - other.max[axis]
-        } else {
-            other.min[axis] - self.max[axis]
-        }
-    }
-}
-
-/// A box that moves in a straight line, from time 0 to time 1.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Leg {
-    pub(crate) from: Exact,
-    pub(crate) to: Exact,
-}
-
-impl Leg {
-    pub(crate) fn new(from: impl Into<Exact>, to: impl Into<Exact>) -> Self {
-        Self { from: from.into(), to: to.into() }
-    }
-
-    pub(crate) fn at(&self, time: f64) -> Exact {
-        let Self { from, to } = self;
-        Exact {
-            min: from.min + (to.min - from.min) * time,
-            max: from.max + (to.max - from.max) * time,
+impl Face {
+    pub(crate) fn normal(self) -> Vec3 {
+        match self {
+            Self::Axis(side) => side.normal(),
+            Self::Plane(normal) => normal,
         }
     }
 
-    /// A search of a tree that finds all that this leg can meet, with times no later than theirs.
-    pub(crate) fn cast(&self) -> hitbox_tree::Cast {
-        let (from, to) = (self.from.center(), self.to.center());
-        let rounding = (from.abs() + to.abs()) * f64::from(2.0 * f32::EPSILON);
-        // Halved, because a move from one end of f32 to the other does not fit in one.
-        let half_move = ((to - from) / 2.0).as_vec3();
-        hitbox_tree::Cast::bounds(self.from.rounded().grown(rounding.as_vec3()), half_move)
-            .within(2.0)
+    /// The mover's own face there.
+    pub(crate) fn opposite(self) -> Self {
+        match self {
+            Self::Axis(side) => Self::Axis(side.opposite()),
+            Self::Plane(normal) => Self::Plane(Vec3::ZERO - normal),
+        }
+    }
+
+    /// The side of the target that it looks to most.
+    pub(crate) fn side(self) -> Side {
+        match self {
+            Self::Axis(side) => side,
+            Self::Plane(normal) => Side::towards(normal),
+        }
     }
 }
 
@@ -84,29 +53,25 @@ impl Leg {
 pub(crate) struct Impact {
     /// When they first touch.
     pub(crate) time: f64,
-    /// When they first overlap by more than rounding. Impacts are taken in this order, so the floor
-    /// under a body comes before the side of the next tile.
+    /// When their boxes first overlap by more than rounding. Impacts are taken in this order, so the
+    /// floor under a body comes before the side of the next tile.
     pub(crate) order: f64,
-    /// The side of the target that is hit. There is none if they overlap from the start.
-    pub(crate) side: Option<Side>,
-    /// How far they overlap across the face that is hit. Among ties, a face comes before a corner.
+    /// There is none if they overlap from the start.
+    pub(crate) face: Option<Face>,
+    /// How far their boxes overlap across the face. Among ties, a face comes before a corner.
     pub(crate) breadth: f64,
     /// The middle of where they touch.
     pub(crate) point: Vec3,
 }
 
-impl Impact {
-    /// The meeting of the shapes within the two boxes, which is this one if both are the boxes.
-    pub(crate) fn refined(
-        &self,
-        outlines: [Option<&Outline>; 2],
-        legs: [&Leg; 2],
-    ) -> Option<Touch> {
-        if outlines == [None; 2] {
-            Some(Touch { time: self.time, normal: self.side.map(Side::normal), point: self.point })
-        } else {
-            touch(outlines, legs)
-        }
+/// The distance by which `own` is on one side of `other`.
+#[inline(always)]
+fn gap(own: &Exact, other: &Exact, side: Side) -> f64 {
+    let axis = side.axis();
+    if side.is_positive() {
+        own.min[axis] - other.max[axis]
+    } else {
+        other.min[axis] - own.max[axis]
     }
 }
 
@@ -123,8 +88,9 @@ pub(crate) fn impact(shape: &Placed, mover: &Leg, target: &Leg, sliding: BVec3) 
     for side in Side::ALL {
         let axis = side.axis();
         let slack = f64::from(slacks[usize::from(side.is_positive())][axis]);
-        let gap = mover.from.gap(&target.from, side);
-        let closing = gap - mover.to.gap(&target.to, side);
+        let (gap, last_gap) =
+            (gap(&mover.from, &target.from, side), gap(&mover.to, &target.to, side));
+        let closing = gap - last_gap;
         let rounding = mover.from.center()[axis].abs() * F64_ROUNDING;
         gaps[side as usize] = (gap, closing, slack);
         if closing > 0.0 {
@@ -159,6 +125,6 @@ pub(crate) fn impact(shape: &Placed, mover: &Leg, target: &Leg, sliding: BVec3) 
 
     let (a, b) = (mover.at(time), target.at(time));
     let point = Exact { min: a.min.max(b.min), max: a.max.min(b.max) }.center().as_vec3();
-    let side = (order >= 0.0).then_some(hit);
-    Some(Impact { time, order: order.max(0.0), side, breadth: overlap(edge), point })
+    let face = (order >= 0.0).then_some(Face::Axis(hit));
+    Some(Impact { time, order: order.max(0.0), face, breadth: overlap(edge), point })
 }

@@ -5,11 +5,13 @@ use hitbox_tree::{Cast, Vector};
 
 use super::{Hit, HitboxFilter, HitboxQuery, placed, ranked};
 use crate::{
-    body::Body,
     geometry::{
-        impact::{Exact, Leg, impact},
+        impact::{Face, impact},
+        path::{Exact, Leg},
         placed::Placed,
+        shape::refine,
     },
+    store::Body,
 };
 
 /// A direction may be a [`Dir2`], a [`Dir3`], or a vector of any length. One of length zero finds
@@ -41,7 +43,9 @@ impl HitboxQuery<'_, '_> {
         });
         hits.sort_unstable_by_key(|((order, _), _)| *order);
         let mut listed = HashSet::new();
-        hits.retain(|(_, body)| body.is_whole() || listed.insert((body.entity, body.group())));
+        hits.retain(|(_, body)| {
+            body.is_whole() || listed.insert((body.entity(), body.role().group))
+        });
         hits.into_iter().map(|((_, hit), _)| hit).collect()
     }
 
@@ -103,11 +107,12 @@ impl Probe {
     }
 
     /// The hit on a body. Of two at one distance, the one that is met more squarely is better.
-    fn test<V: Vector>(&self, body: &Body) -> Option<(Hit<V>, f32)> {
+    fn test<V: Vector>(&self, body: Body) -> Option<(Hit<V>, f32)> {
         let still = Leg::new(body.bounds(), body.bounds());
         let impact = impact(&self.shape, &self.leg, &still, BVec3::FALSE)?;
-        let touch = impact.refined([None, body.outline.as_deref()], [&self.leg, &still])?;
-        let hit = Hit::new(body, (touch.time * self.unit) as f32, touch.point, touch.normal);
+        let impact = refine(impact, [None, body.outline()], [&self.leg, &still])?;
+        let distance = (impact.time * self.unit) as f32;
+        let hit = Hit::new(body, distance, impact.point, impact.face.map(Face::normal));
         (hit.distance <= self.max_distance).then_some((hit, -impact.breadth as f32))
     }
 }

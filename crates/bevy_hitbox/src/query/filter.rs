@@ -3,7 +3,7 @@ use std::fmt;
 use bevy::prelude::*;
 use smallvec::SmallVec;
 
-use crate::body::Body;
+use crate::{rules, store::Body};
 
 /// Which hitboxes a query looks at. The default is all of them.
 ///
@@ -61,13 +61,15 @@ impl<'a> HitboxFilter<'a> {
         Self { predicate: Some(predicate), ..self }
     }
 
-    pub(super) fn admits(&self, body: &Body) -> bool {
-        self.layers.is_none_or(|mask| mask & body.role.layers.memberships != 0)
-            && (!self.only_solids || body.role.solid.is_some())
-            && !self
-                .excluded
-                .iter()
-                .any(|&entity| entity == body.entity || entity == body.role.owner)
-            && self.predicate.is_none_or(|predicate| predicate(body.entity))
+    pub(super) fn admits(&self, body: Body) -> bool {
+        self.layers.is_none_or(|mask| rules::is_on_layers(body, mask))
+            && (!self.only_solids || body.role().solid.is_some())
+            && !self.excluded.iter().any(|&entity| rules::belongs_to(body, entity))
+            && self.predicate.is_none_or(|predicate| predicate(body.entity()))
+    }
+
+    /// Whether it may admit a hitbox that is not solid, and is on some of these layers.
+    pub(super) fn admits_triggers_on(&self, memberships: u32) -> bool {
+        !self.only_solids && self.layers.is_none_or(|mask| mask & memberships != 0)
     }
 }

@@ -6,11 +6,20 @@ use hitbox_tree::Vector;
 use super::{HitboxFilter, HitboxQuery, placed};
 use crate::{
     Part,
-    body::Body,
-    geometry::impact::Leg,
-    step::resolve::push_out::{Blocker, Search},
-    sweep::{MOST_TURNS, Struck, Sweep},
+    geometry::{path::Leg, placed::Placed, shape::refine},
+    mover::{
+        Turn,
+        obstacles::{Obstacle, Obstacles},
+        push_out::Search,
+        sweep::{Hit, Sweep},
+        travel,
+    },
+    rules::Faces,
+    store::Body,
 };
+
+/// The number of the box among the mover's parts.
+const ONLY_PART: u32 = 0;
 
 /// What a moving box does at something that it hits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -98,85 +107,87 @@ impl HitboxQuery<'_, '_> {
         mut respond: impl FnMut(Entity, Part) -> Response,
     ) -> Moved<V> {
         let start = placed(center, size);
-        let mut sweep = Sweep::new(&start, start.position + movement.to_3d());
-        let (mut hits, mut passed) = (Vec::new(), HashSet::new());
-        let name = |body: &Body| (body.entity, body.group(), body.part_at(Vec3::ZERO).index());
-        if !start.bounds().is_finite() || !sweep.goal.bounds().is_finite() {
+        let mut sweeps = [Sweep::new(&start, start.position + movement.to_3d())];
+        let (store, mut hits) = (&self.trees.store, Vec::new());
+        if !start.bounds().is_finite() || !sweeps[0].goal.bounds().is_finite() {
             return Moved { center, hits };
         }
-        'legs: for turn in 0.. {
-            if turn == MOST_TURNS {
-                sweep.goal = sweep.here();
-                break;
-            }
-            for struck in self.along(&sweep, filter) {
-                let body = &self.trees.bodies[struck.slot];
-                let Some(side) = struck.impact.side.filter(|_| !passed.contains(&name(body)))
-                else {
+        let admit = |part, body: Body| {
+            self.admit(body.slot, filter).map(|body| Obstacle::resting(part, body, Faces::of(body)))
+        };
+        let obstacles = Obstacles::new(store, self.trees(filter), [(ONLY_PART, start)], &admit);
+        let mut passed = HashSet::new();
+        travel(&mut sweeps, |sweeps| {
+            for hit in self.hits_in_order(&sweeps[0], &obstacles) {
+                let body = store.body(hit.obstacle.slot);
+                if passed.contains(&Passed::of(body)) {
                     continue;
-                };
-                let part = body.part_at(struck.impact.point);
-                let (response, there) = (respond(body.entity, part), sweep.at(&struck, side));
-                hits.extend((response != Response::Ignore).then(|| MoveHit {
-                    entity: body.entity,
-                    owner: body.role.owner,
-                    part,
-                    response,
-                    fraction: sweep.fraction(&struck) as f32,
-                    center: V::from_3d(there.position),
-                    point: V::from_3d(struck.impact.point),
-                    normal: V::from_3d(side.normal()),
-                }));
-                match response {
-                    Response::Cross | Response::Ignore => {
-                        passed.insert(name(body));
-                        continue;
-                    }
-                    Response::Stop => {
-                        sweep.goal = there;
-                        break 'legs;
-                    }
-                    Response::Slide => sweep.slide(&struck, side, true),
-                    Response::Bounce => sweep.bounce(&struck, side),
                 }
-                continue 'legs;
+                let part = body.part_at(hit.impact.point);
+                let response = respond(body.entity(), part);
+                if response != Response::Ignore {
+                    hits.push(MoveHit {
+                        entity: body.entity(),
+                        owner: body.role().owner,
+                        part,
+                        response,
+                        fraction: sweeps[0].fraction(&hit) as f32,
+                        center: V::from_3d(sweeps[0].at(&hit).position),
+                        point: V::from_3d(hit.impact.point),
+                        normal: V::from_3d(hit.side.normal()),
+                    });
+                }
+                match response {
+                    Response::Stop => return Some((hit, Turn::Stop)),
+                    Response::Slide => return Some((hit, Turn::Slide)),
+                    Response::Bounce => return Some((hit, Turn::Bounce)),
+                    Response::Cross | Response::Ignore => _ = passed.insert(Passed::of(body)),
+                }
             }
-            break;
-        }
-        // A move that ends within rounding of a face has not hit it, but must not end in it.
-        let end = Search::default().polish(sweep.goal, |position| {
-            let (at, mut least) = (start.at(position), None);
-            let solids = self
-                .touching(at.bounds(), filter)
-                .filter(|body| body.role.solid.is_some() && !passed.contains(&name(body)));
-            let slivers = solids
-                .filter(|body| body.bounds().overlaps(&at.bounds()) && !at.is_in(&body.bounds()));
-            slivers.for_each(|body| Blocker::new(at, body).keep_if_less(&mut least));
-            least
+            None
         });
-        Moved { center: V::from_3d(end.unwrap_or(sweep.goal).position), hits }
+
+        // A move that ends within rounding of a face has not hit it, but must not end in it.
+        let is_sliver = |part: &Placed, obstacle: &Obstacle| {
+            let body = store.body(obstacle.slot);
+            body.role().solid.is_some()
+                && !passed.contains(&Passed::of(body))
+                && part.bounds().overlaps(&obstacle.bounds)
+                && !part.is_in(&obstacle.bounds)
+        };
+        let goal = sweeps[0].goal;
+        let end = Search::default().polish(goal, |at| obstacles.blocker(at, at, is_sliver));
+        Moved { center: V::from_3d(end.unwrap_or(goal.position)), hits }
     }
 
-    /// All that the current leg meets, in order.
-    fn along(&self, sweep: &Sweep, filter: &HitboxFilter) -> Vec<Struck> {
-        let mut found = Vec::new();
-        for tree in self.trees.bodies.both() {
-            sweep.search(tree, |slot| {
-                let body = self.admit(slot, filter);
-                found.extend(body.and_then(|body| {
-                    let still = Leg::new(body.bounds(), body.bounds());
-                    let outline = body.outline.as_deref().filter(|_| body.role.solid.is_none());
-                    sweep.strike(slot, body, &still).filter(|struck| {
-                        struck
-                            .impact
-                            .refined([None, outline], [&sweep.leg(), &still])
-                            .is_some_and(|touch| touch.time < 1.0)
-                    })
-                }));
-                1.0
-            });
-        }
-        found.sort_unstable_by(Struck::compare);
-        found
+    /// All that the current leg meets. What is not solid counts only if its exact shape is met.
+    fn hits_in_order(&self, sweep: &Sweep, obstacles: &Obstacles) -> Vec<Hit> {
+        let mut hits = Vec::new();
+        obstacles.hits(ONLY_PART, sweep, |hit| {
+            let body = self.trees.store.body(hit.obstacle.slot);
+            let outline = body.outline().filter(|_| body.role().solid.is_none());
+            let legs = [&sweep.leg(), &Leg::new(body.bounds(), body.bounds())];
+            if refine(hit.impact, [None, outline], legs).is_some_and(|impact| impact.time < 1.0) {
+                hits.push(hit);
+            }
+            1.0
+        });
+        hits.sort_unstable_by(Hit::compare);
+        hits
+    }
+}
+
+/// What one answer that passes through holds for: a part of a hitbox, or a group of a grid's cells.
+#[derive(PartialEq, Eq, Hash)]
+struct Passed {
+    entity: Entity,
+    group: u32,
+    part: Option<usize>,
+}
+
+impl Passed {
+    fn of(body: Body) -> Self {
+        let part = body.part_at(Vec3::ZERO).index();
+        Self { entity: body.entity(), group: body.role().group, part }
     }
 }

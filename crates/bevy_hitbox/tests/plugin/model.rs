@@ -57,7 +57,7 @@ fn check(
     let Audit { facts, open, log, tied_at, steps } = &mut *audit;
     let earlier_events = log.len();
     *steps += 1;
-    assert_eq!([trees.static_tree().validate(), trees.dynamic_tree().validate()], [Ok(()), Ok(())]);
+    assert_eq!(trees.validate(), Ok(()));
     for event in events.read() {
         follow(open, event);
         let CollisionEvent { phase, point, normal, depth, fraction, blocks, .. } = event;

@@ -171,6 +171,7 @@ impl Scene {
     pub(crate) fn step(&mut self) -> &mut Self {
         self.world();
         self.app.update();
+        assert_eq!(self.world().resource::<HitboxTrees>().validate(), Ok(()));
         self.events = self.world().resource_mut::<Messages<CollisionEvent>>().drain().collect();
         self.crushes = self.world().resource_mut::<Messages<CrushEvent>>().drain().collect();
         self.totals = (self.totals.0 + self.counts().0, self.totals.1 + self.counts().1);

@@ -42,12 +42,14 @@ pub struct Pairs<'a> {
     first: &'a Tree,
     second: Option<&'a Tree>,
     only_changed: bool,
+    /// The lanes of the first tree's root whose pairs are wanted.
+    share: u8,
 }
 
 impl Tree {
     /// The pairs within this tree, each once.
     pub fn pairs(&self) -> Pairs<'_> {
-        Pairs { first: self, second: None, only_changed: false }
+        Pairs { first: self, second: None, only_changed: false, share: u8::MAX }
     }
 
     /// The pairs of an object of this tree, which comes first, and one of `other`.
@@ -61,6 +63,11 @@ impl Pairs<'_> {
     /// [`Tree::clear_changes`]. For a caller who keeps those, cost follows what changed.
     pub fn changed(self) -> Self {
         Self { only_changed: true, ..self }
+    }
+
+    /// Divides the search into parts that threads can run side by side. Each pair is in one part.
+    pub fn split(self) -> [Self; 8] {
+        array::from_fn(|lane| Self { share: self.share & 1 << lane, ..self })
     }
 
     /// Calls `found` with the ids of each pair. It allocates nothing.
@@ -91,8 +98,8 @@ impl Pairs<'_> {
         };
         let root = self.first.node(ROOT);
         let _ = match self.second {
-            Some(second) => search.between(root, root.used(), second.node(ROOT)),
-            None => search.within(root),
+            Some(second) => search.between(root, root.used() & self.share, second.node(ROOT)),
+            None => search.within(root, self.share),
         };
         search.tests
     }
@@ -108,17 +115,18 @@ struct Search<'a, F, const AXES: usize> {
 }
 
 impl<F: FnMut(u32, u32) -> ControlFlow<()>, const AXES: usize> Search<'_, F, AXES> {
-    fn within(&mut self, node: &Node) -> ControlFlow<()> {
-        for lane in lanes(node.branches & (node.changed | self.always)) {
+    /// The pairs below some lanes of a node, and between those and later lanes.
+    fn within(&mut self, node: &Node, from: u8) -> ControlFlow<()> {
+        for lane in lanes(from & node.branches & (node.changed | self.always)) {
             if node.layers[lane].meets(node.layers[lane]) {
-                self.within(self.trees[0].node(node.children[lane]))?;
+                self.within(self.trees[0].node(node.children[lane]), u8::MAX)?;
             }
         }
         // Two boxes touch if each starts before the other ends. Half of that test, and its mirror
         // image, give the whole.
         self.tests += WIDTH / 2;
         let half = u64::from_le_bytes(array::from_fn(|lane| node.ending_after::<AXES>(lane)));
-        let used = rows(node.used()) & columns(node.used());
+        let used = rows(from & node.used()) & columns(node.used());
         self.follow(node, node, half & transposed(half) & used & ABOVE_DIAGONAL)
     }
 

@@ -1,0 +1,134 @@
+//! The one interface to exact shapes. Two upright boxes are answered from their bounds, and any
+//! other pair as convex shapes in `f64`.
+
+use bevy::{math::DVec3, prelude::*};
+
+use super::{
+    convex::Convex,
+    impact::{Face, Impact},
+    intersection,
+    path::Leg,
+};
+use crate::Bounds;
+
+/// What a shape is if it is not an upright box, from the centre of its bounds.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Outline {
+    Round {
+        radius: f32,
+    },
+    /// From the centre to three faces.
+    Turned([Vec3; 3]),
+    Triangle([Vec3; 3]),
+}
+
+/// A shape in the world.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Shape<'a> {
+    pub(crate) bounds: Bounds,
+    /// With none, it is its bounds.
+    pub(crate) outline: Option<&'a Outline>,
+}
+
+/// How one shape lies in another.
+pub(crate) struct Penetration {
+    /// The direction in which the first would leave the second, and how far it would have to go.
+    pub(crate) normal: Vec3,
+    pub(crate) depth: f32,
+    /// The middle of where they meet.
+    pub(crate) point: Vec3,
+}
+
+impl From<Bounds> for Shape<'_> {
+    fn from(bounds: Bounds) -> Self {
+        Self { bounds, outline: None }
+    }
+}
+
+impl Shape<'_> {
+    #[inline]
+    pub(crate) fn is_box(&self) -> bool {
+        self.outline.is_none()
+    }
+
+    /// A 2D shape spans all of z, so against one, both are flattened.
+    fn convex_pair(&self, other: &Self) -> [Convex; 2] {
+        let is_flat = self.bounds.is_rectangle() || other.bounds.is_rectangle();
+        [self, other].map(|shape| Convex::new(shape.outline, shape.bounds, is_flat))
+    }
+
+    /// Whether the two share more than their surfaces.
+    #[inline]
+    pub(crate) fn overlaps(&self, other: &Self) -> bool {
+        if !self.bounds.overlaps(&other.bounds) {
+            return false;
+        }
+        if self.is_box() && other.is_box() {
+            return true;
+        }
+        let [a, b] = self.convex_pair(other);
+        a.overlaps(&b)
+    }
+
+    /// Whether the two share any point.
+    pub(crate) fn touches(&self, other: &Self) -> bool {
+        if !self.bounds.touches(&other.bounds) {
+            return false;
+        }
+        if self.is_box() && other.is_box() {
+            return true;
+        }
+        let [a, b] = self.convex_pair(other);
+        a.parting(&b).depth >= 0.0
+    }
+
+    /// The point of the shape that is nearest to `point`, whose z is ignored if it `is_2d`.
+    pub(crate) fn nearest(&self, point: Vec3, is_2d: bool) -> Vec3 {
+        if self.is_box() {
+            return point.clamp(self.bounds.min, self.bounds.max);
+        }
+        let convex = Convex::new(self.outline, self.bounds, is_2d || self.bounds.is_rectangle());
+        convex.nearest(point.as_dvec3()).as_vec3()
+    }
+
+    /// How this lies in `other`: along `normal` if that is given, and else the shortest way out.
+    pub(crate) fn penetration(&self, other: &Self, normal: Option<Vec3>) -> Penetration {
+        let [a, b] = self.convex_pair(other);
+        let normal = normal.map_or_else(|| a.parting(&b).normal, |normal| normal.as_dvec3());
+        let mut point = a.meeting_point(&b, normal).as_vec3();
+        if self.bounds.is_rectangle() || other.bounds.is_rectangle() {
+            point.z = intersection(&self.bounds, &other.bounds).center().z;
+        }
+        Penetration {
+            normal: normal.as_vec3() + 0.0,
+            depth: a.depth_along(&b, normal) as f32,
+            point,
+        }
+    }
+}
+
+/// From the impact of two boxes on their legs to that of the shapes within them, which may be after
+/// time 1. Each keeps its orientation.
+pub(crate) fn refine(
+    boxes: Impact,
+    outlines: [Option<&Outline>; 2],
+    legs: [&Leg; 2],
+) -> Option<Impact> {
+    if outlines == [None; 2] {
+        return Some(boxes);
+    }
+    let is_flat = legs.iter().any(|leg| leg.from.rounded().is_rectangle());
+    let flat = |travel: DVec3| if is_flat { travel.with_z(0.0) } else { travel };
+    let [mover, target] = [0, 1].map(|i| Convex::new(outlines[i], legs[i].from, is_flat));
+    let [own, others] = legs.map(|leg| flat(leg.to.center() - leg.from.center()));
+    let (time, normal) = mover.entry(&target, own - others)?;
+    let (mover, target) = (mover.moved(own * time), target.moved(others * time));
+    let mut point =
+        mover.meeting_point(&target, normal.unwrap_or_else(|| mover.parting(&target).normal));
+    if is_flat {
+        let [a, b] = legs.map(|leg| leg.at(time));
+        point.z = a.min.z.max(b.min.z).midpoint(a.max.z.min(b.max.z));
+    }
+    let face = normal.map(|normal| Face::Plane(normal.as_vec3() + 0.0));
+    Some(Impact { time, face, point: point.as_vec3(), ..boxes })
+}

@@ -1,0 +1,74 @@
+//! The solids that press a body, which is crushed if it has no room to give way.
+
+use bevy::prelude::*;
+use smallvec::SmallVec;
+
+use super::{
+    narrow_gap,
+    obstacles::{Obstacle, Obstacles},
+};
+use crate::{
+    Side,
+    geometry::{depth, ordered, rank},
+    store::Slot,
+};
+
+#[derive(Clone, Copy)]
+pub(crate) struct Press {
+    pub(crate) by: Obstacle,
+    /// The way that it pushes.
+    pub(crate) side: Side,
+    /// What keeps the body from giving way, once that is known.
+    pub(crate) against: Option<Slot>,
+}
+
+impl Press {
+    /// How far the body at a position is from being clear of the solid.
+    pub(crate) fn depth(&self, position: Vec3, obstacles: &Obstacles) -> f32 {
+        depth(&obstacles.part(self.by.part, position).bounds(), &self.by.bounds, self.side)
+    }
+}
+
+/// The solids that push one body in this step.
+#[derive(Default, Deref)]
+pub(crate) struct Presses(SmallVec<[Press; 2]>);
+
+impl Presses {
+    pub(crate) fn pairs(&self) -> impl Iterator<Item = [Slot; 2]> {
+        self.iter().map(|press| press.by.pair())
+    }
+
+    pub(crate) fn add(&mut self, by: Obstacle, side: Side) {
+        if !self.pairs().any(|pair| pair == by.pair()) {
+            self.0.push(Press { by, side, against: None });
+        }
+    }
+
+    /// At the end of a path, lets each press push the body as far as it will go, and keeps those
+    /// that it cannot get away from.
+    pub(super) fn bear_down(&mut self, mut position: Vec3, obstacles: &Obstacles) -> Vec3 {
+        self.0.retain(|Press { by, side, against }| {
+            let (part, axis) = (obstacles.part(by.part, position), side.axis());
+            if part.is_in_line_with(&by.bounds, axis) && !part.is_clear_of(&by.bounds, *side) {
+                (position[axis], *against) =
+                    obstacles.advance(position, *side, part.flush(&by.bounds, *side));
+            }
+            against.is_some() && !part.at(position).is_clear_of(&by.bounds, *side)
+        });
+        position
+    }
+
+    /// If the body is in a gap that is too narrow for it, leaves it in the solids of one side.
+    pub(super) fn add_narrow_gap(&mut self, position: Vec3, obstacles: &mut Obstacles) {
+        let presses = narrow_gap::find(position, obstacles);
+        obstacles.ignored.extend(presses.iter().map(|press| press.by.pair()));
+        self.0.extend(presses);
+    }
+
+    /// Keeps the presses that crush the body where it ends, the deepest first.
+    pub(crate) fn settle(&mut self, end: Vec3, obstacles: &Obstacles) {
+        self.0
+            .retain(|Press { by, .. }| obstacles.part(by.part, end).bounds().overlaps(&by.bounds));
+        self.0.sort_by_key(|press| (ordered(-press.depth(end, obstacles)), rank(&press.by.bounds)));
+    }
+}

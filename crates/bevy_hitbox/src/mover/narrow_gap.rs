@@ -1,0 +1,125 @@
+//! Finds two solids that face each other across a gap which holds a body's middle and is too narrow
+//! for it. The body is then left in the kinematic one, or else the upper one.
+
+use bevy::prelude::*;
+use smallvec::SmallVec;
+
+use super::{
+    crush::Press,
+    obstacles::{Obstacle, Obstacles},
+};
+use crate::{
+    Bounds, Side,
+    geometry::{face, intersection, ordered, placed::Placed, rank},
+};
+
+/// One side of a gap: an obstacle in line with a part, wholly to one side of its centre and within
+/// its size.
+#[derive(Clone, Copy)]
+struct Wall {
+    part: Placed,
+    obstacle: Obstacle,
+    /// The coordinate at which the part rests against it.
+    flush: f32,
+}
+
+struct Gap {
+    /// How much too narrow it is.
+    shortfall: f32,
+    /// The way that the body is pressed, and what it rests against.
+    side: Side,
+    against: Wall,
+}
+
+/// The solids that a body is left in, if it is in such a gap.
+pub(super) fn find(position: Vec3, obstacles: &Obstacles) -> SmallVec<[Press; 2]> {
+    let sides = Side::usable(obstacles.hull(position).is_rectangle()).iter();
+    let gaps = sides.filter(|up| up.is_positive()).filter_map(|&up| gap(position, obstacles, up));
+    let Some(Gap { side, against, .. }) = gaps.min_by_key(|gap| ordered(gap.shortfall)) else {
+        return SmallVec::new();
+    };
+    walls(position, obstacles, side.opposite())
+        .into_iter()
+        .filter(|wall| wall.part.with(side.axis(), against.flush).is_in(&wall.obstacle.bounds))
+        .map(|wall| Press { by: wall.obstacle, side, against: Some(against.obstacle.slot) })
+        .collect()
+}
+
+fn walls(position: Vec3, obstacles: &Obstacles, side: Side) -> SmallVec<[Wall; 4]> {
+    let (axis, back, mut walls) = (side.axis(), side.opposite(), SmallVec::new());
+    for (slot, part) in obstacles.parts(position) {
+        let region = part.bounds().grown(side.normal().abs() * part.half()[axis]);
+        obstacles.touching(slot, &part, region, |obstacle @ Obstacle { bounds, faces, .. }| {
+            if faces.include(back)
+                && part.is_in_line_with(bounds, axis)
+                && !side.is_beyond(part.center()[axis], face(bounds, back))
+            {
+                walls.push(Wall { part, obstacle: *obstacle, flush: part.flush(bounds, back) });
+            }
+        });
+    }
+    walls
+}
+
+/// The gap on the axis of the positive side `up`, if it is too narrow.
+fn gap(position: Vec3, obstacles: &Obstacles, up: Side) -> Option<Gap> {
+    let nearest = |side: Side| {
+        walls(position, obstacles, side)
+            .into_iter()
+            .filter(|wall| is_bare(wall, side.opposite(), obstacles))
+            .min_by_key(|wall| (ordered(side.sign() * wall.flush), rank(&wall.obstacle.bounds)))
+    };
+    let (high, low, axis) = (nearest(up)?, nearest(up.opposite())?, up.axis());
+    let width = high.obstacle.bounds.min[axis] - low.obstacle.bounds.max[axis];
+    let (shortfall, slack) = (low.flush - high.flush, high.part.union(low.part).slack()[axis]);
+    let (side, against) = if high.obstacle.is_static && !low.obstacle.is_static {
+        (up, high)
+    } else {
+        (up.opposite(), low)
+    };
+    let is_too_narrow = width > slack && shortfall > slack && !is_buried(&low, obstacles);
+    is_too_narrow.then_some(Gap { shortfall, side, against })
+}
+
+/// Whether the middle of the wall's part is in a solid, and so in no gap.
+fn is_buried(wall: &Wall, obstacles: &Obstacles) -> bool {
+    let middle = wall.part.center();
+    let speck = Bounds::from_corners(middle.map(f32::next_down), middle.map(f32::next_up));
+    is_filled(speck, wall, obstacles)
+}
+
+/// Whether a wall's face shows anywhere in line with its part. One at a seam between tiles does not.
+fn is_bare(wall: &Wall, side: Side, obstacles: &Obstacles) -> bool {
+    let (axis, at) = (side.axis(), face(&wall.obstacle.bounds, side));
+    let mut patch = intersection(&wall.part.bounds(), &wall.obstacle.bounds);
+    let beyond = side.furthest(at.next_up(), at.next_down());
+    (patch.min[axis], patch.max[axis]) = (at.min(beyond), at.max(beyond));
+    !is_filled(patch, wall, obstacles)
+}
+
+fn is_filled(region: Bounds, wall: &Wall, obstacles: &Obstacles) -> bool {
+    let mut solids = SmallVec::<[Bounds; 8]>::new();
+    obstacles.touching(wall.obstacle.part, &wall.part, region, |obstacle| {
+        if obstacle.faces.are_all() {
+            solids.push(obstacle.bounds);
+        }
+    });
+    is_covered(region, &solids)
+}
+
+/// Whether the solids together fill a region. What one leaves over is left to those after it.
+fn is_covered(mut region: Bounds, solids: &[Bounds]) -> bool {
+    let Some(index) = solids.iter().position(|solid| solid.overlaps(&region)) else { return false };
+    Side::ALL.into_iter().all(|side| {
+        let (axis, cut, mut rest) = (side.axis(), face(&solids[index], side), region);
+        if !side.is_beyond(face(&region, side), cut) {
+            return true;
+        }
+        if side.is_positive() {
+            (rest.min[axis], region.max[axis]) = (cut, cut);
+        } else {
+            (rest.max[axis], region.min[axis]) = (cut, cut);
+        }
+        is_covered(rest, &solids[index + 1..])
+    })
+}

@@ -1,0 +1,142 @@
+//! Takes a dynamic solid to the nearest position that is free of immovable ones.
+//!
+//! For one solid that is the way out along the smallest axis. For many it depends only on the space
+//! that they fill together, so tiles have no seams, and a corner is left in one step.
+//!
+//! The search is best-first. A position that overlaps a solid leads on to the positions flush with
+//! each of its faces, never back towards the start. The nearest free position lies beyond one of
+//! those faces, so it cannot be missed. A body `r` tiles deep costs O(r²) queries, or O(r³) in 3D.
+
+use std::{cmp::Reverse, collections::BinaryHeap};
+
+use bevy::prelude::*;
+
+use super::{
+    crush::Presses,
+    obstacles::{Blocker, Obstacle, Obstacles},
+};
+use crate::{
+    Side,
+    geometry::{ordered, placed::Placed},
+};
+
+/// A search that has tried this many positions gives up, and the body rises straight up instead.
+/// It is reached about 140 tiles deep in 2D and 25 voxels deep in 3D.
+const MOST_POSITIONS: usize = 1 << 16;
+
+/// Returns where a body ends. If it is caught between two solids, those that it is left in are
+/// added to `presses` and ignored by `obstacles`.
+pub(crate) fn push_out(
+    start: Vec3,
+    obstacles: &mut Obstacles,
+    presses: &mut Presses,
+    search: &mut Search,
+) -> Vec3 {
+    if obstacles.blocker(start, start, overlaps).is_none() {
+        return start;
+    }
+    // A body may always go back as far as it came, or a little way. Going further could squirt it
+    // out from between two solids, so that is only for one that is not between two.
+    let hull = obstacles.hull(start);
+    let came = obstacles.previous.map_or(0.0, |previous| previous.distance(start));
+    let nearby = came.max(hull.half().min_element()) + hull.slack().length();
+    let mut free = search.run(hull, nearby, |at| obstacles.blocker(at, start, is_in));
+    if free.is_none() {
+        presses.add_narrow_gap(start, obstacles);
+        free = search.run(hull, f32::INFINITY, |at| obstacles.blocker(at, start, is_in));
+    }
+    let free = hull.at(free.unwrap_or_else(|| rise(start, obstacles)));
+    // In a gap that fits but for rounding, the static solids at least are kept clear.
+    let overlaps_static =
+        |part: &Placed, solid: &Obstacle| solid.is_static && overlaps(part, solid);
+    search
+        .polish(free, |at| obstacles.blocker(at, start, overlaps))
+        .or_else(|| search.polish(free, |at| obstacles.blocker(at, start, overlaps_static)))
+        .unwrap_or(free.position)
+}
+
+fn overlaps(part: &Placed, solid: &Obstacle) -> bool {
+    part.bounds().overlaps(&solid.bounds)
+}
+
+fn is_in(part: &Placed, solid: &Obstacle) -> bool {
+    part.is_in(&solid.bounds)
+}
+
+fn rise(start: Vec3, obstacles: &Obstacles) -> Vec3 {
+    let mut position = start;
+    while let Some(blocker) = obstacles.blocker(position, start, is_in) {
+        position.y = blocker.flush(Side::Above);
+    }
+    position
+}
+
+/// A position to try. It sorts by distance, and then as ties are won.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Candidate {
+    /// The bits of a length, which sort as it does.
+    distance: u64,
+    /// Along y, x and z, and then towards the positive side.
+    preference: [i32; 5],
+    position_bits: [u32; 3],
+}
+
+impl Candidate {
+    fn new(position: Vec3, moved: Vec3, distance: f64) -> Self {
+        Self {
+            distance: distance.to_bits(),
+            preference: [-moved.y.abs(), -moved.x.abs(), -moved.y, -moved.x, -moved.z].map(ordered),
+            position_bits: position.to_array().map(f32::to_bits),
+        }
+    }
+}
+
+/// The room that a search needs, which is kept from one to the next.
+#[derive(Default)]
+pub(crate) struct Search {
+    waiting: BinaryHeap<Reverse<Candidate>>,
+}
+
+impl Search {
+    /// Removes overlaps that are mere rounding, if there is room.
+    pub(crate) fn polish(
+        &mut self,
+        hull: Placed,
+        sliver: impl Fn(Vec3) -> Option<Blocker>,
+    ) -> Option<Vec3> {
+        self.run(hull, 2.0 * hull.slack().length(), sliver)
+    }
+
+    fn run(
+        &mut self,
+        start: Placed,
+        within: f32,
+        blocker_at: impl Fn(Vec3) -> Option<Blocker>,
+    ) -> Option<Vec3> {
+        self.waiting.clear();
+        let mut hull = start;
+        for _ in 0..MOST_POSITIONS {
+            let Some(blocker) = blocker_at(hull.position) else { return Some(hull.position) };
+            let Obstacle { bounds, faces, .. } = blocker.obstacle;
+            for &side in Side::usable(hull.is_rectangle() || bounds.is_rectangle()) {
+                let axis = side.axis();
+                if !faces.include(side) || side.is_beyond(start.position[axis], hull.position[axis])
+                {
+                    continue;
+                }
+                let next = hull.with(axis, blocker.flush(side));
+                let moved = next.position - start.position;
+                let distance = moved.as_dvec3().length();
+                if distance <= within.into() && next.bounds().is_finite() {
+                    self.waiting.push(Reverse(Candidate::new(next.position, moved, distance)));
+                }
+            }
+            let next = self.waiting.pop()?;
+            while self.waiting.peek() == Some(&next) {
+                self.waiting.pop();
+            }
+            hull.position = next.0.position_bits.map(f32::from_bits).into();
+        }
+        None
+    }
+}

@@ -1,0 +1,45 @@
+//! A short move across a face that was hit, to where the way ahead is clear.
+
+use super::{
+    obstacles::{Obstacle, Obstacles},
+    sweep::{Hit, Sweep},
+};
+use crate::{Side, geometry::placed::Placed};
+
+#[derive(Clone, Copy)]
+pub(crate) struct Sidestep {
+    pub(super) way: Side,
+    /// The position's coordinate on that axis.
+    pub(super) to: f32,
+}
+
+/// The shortest sidestep towards `way`, within `limit`, after which a body can go on from a hit.
+pub(super) fn sidestep(
+    sweep: &Sweep,
+    hit: &Hit,
+    way: Side,
+    limit: f32,
+    obstacles: &Obstacles,
+) -> Option<Sidestep> {
+    let (side, axis) = (hit.side, way.axis());
+    // Only a body that moves into the face is helped, not one that the face moves into.
+    if !side.is_beyond(sweep.here().position[side.axis()], sweep.goal.position[side.axis()]) {
+        return None;
+    }
+    let here = sweep.at(hit).position;
+    let slack = obstacles.hull(here).slack();
+    let is_in_the_way =
+        |part: &Placed, solid: &Obstacle| solid.faces.include(side) && part.is_in(&solid.bounds);
+    let mut probe = here - side.normal() * 4.0 * slack;
+    while let Some(blocker) = obstacles.blocker(probe, here, is_in_the_way) {
+        probe[axis] = blocker.flush(way);
+        // Written so that a limit of NaN allows nothing.
+        let is_within_limit = (probe[axis] - here[axis]).abs() <= limit + slack[axis];
+        if !is_within_limit {
+            return None;
+        }
+    }
+    let to = probe[axis];
+    (to != here[axis] && obstacles.advance(here, way, to).1.is_none())
+        .then_some(Sidestep { way, to })
+}

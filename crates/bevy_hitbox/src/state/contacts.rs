@@ -1,0 +1,218 @@
+//! The open contacts. Each is a key and two snapshots, from which its geometry is worked out when an
+//! event is sent or someone asks.
+
+use std::sync::OnceLock;
+
+use bevy::{
+    ecs::entity::MapEntities,
+    platform::collections::{HashMap, HashSet},
+    prelude::*,
+};
+use smallvec::SmallVec;
+
+use super::{
+    by_entity::ByEntity,
+    snapshots::{Row, Snapshots},
+};
+use crate::{Contact, Side, geometry::impact::Face, store::Body};
+
+/// What all pairs of bodies in one contact share, in either order. Entities that reuse the indices
+/// share it too, one after another.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Key {
+    pub(crate) lower_index: u32,
+    higher_index: u32,
+    /// The group of the side that is a grid. Two grids never meet.
+    pub(super) group: u32,
+}
+
+impl Key {
+    #[inline]
+    pub(super) fn new(entities: [Entity; 2], group: u32) -> Self {
+        let [a, b] = entities.map(Entity::index_u32);
+        Self { lower_index: a.min(b), higher_index: a.max(b), group }
+    }
+
+    #[inline]
+    pub(crate) fn of(a: Body, b: Body) -> Self {
+        Self::new([a.entity(), b.entity()], a.role().group | b.role().group)
+    }
+}
+
+/// One side of a contact.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Party {
+    pub(crate) hitbox: Entity,
+    pub(crate) owner: Entity,
+}
+
+impl Party {
+    #[inline]
+    pub(crate) fn of(body: Body) -> Self {
+        Self { hitbox: body.entity(), owner: body.role().owner }
+    }
+
+    pub(crate) fn in_contact(contact: &Contact) -> [Self; 2] {
+        [(contact.entity, contact.owner), (contact.other, contact.other_owner)]
+            .map(|(hitbox, owner)| Self { hitbox, owner })
+    }
+
+    fn is(self, entity: Entity) -> bool {
+        self.hitbox == entity || self.owner == entity
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Open {
+    pub(crate) key: Key,
+    /// How many contacts began before this one: an order that does not depend on entity ids.
+    pub(crate) serial: u64,
+    pub(crate) source: Source,
+}
+
+/// Where a contact's geometry comes from.
+#[derive(Clone, Copy)]
+pub(crate) enum Source {
+    Bodies {
+        /// In the order that the sides had when the contact began.
+        rows: [Row; 2],
+        blocks: bool,
+        /// The way that the lesser body is pressed, if it is crushed by the other.
+        press: Option<Side>,
+    },
+    /// A position among the contacts that were loaded from a file. They last one step.
+    Loaded(u32),
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct Contacts {
+    /// Sorted by key.
+    pub(crate) open: Vec<Open>,
+    pub(crate) snapshots: Snapshots,
+    pub(crate) loaded: Vec<Contact>,
+    pub(crate) next_serial: u64,
+    /// The serial numbers of the open contacts whose start was not observed, because a side was gone.
+    pub(crate) unobserved: HashSet<u64>,
+    pub(crate) derived: Derived,
+}
+
+/// What follows from the open contacts. A clone may be mapped to other entities, so it has none.
+#[derive(Default)]
+pub(crate) struct Derived {
+    /// The number of open contacts between each two owners.
+    pub(crate) owners: HashMap<[Entity; 2], u32>,
+    /// Made when first asked for after a step: the contacts by serial, and by entity.
+    by_age: OnceLock<Vec<u32>>,
+    by_entity: OnceLock<ByEntity>,
+}
+
+impl Clone for Derived {
+    fn clone(&self) -> Self {
+        default()
+    }
+}
+
+impl Derived {
+    pub(crate) fn forget_indices(&mut self) {
+        (self.by_age, self.by_entity) = default();
+    }
+}
+
+/// The same for both orders.
+pub(crate) fn owner_pair(a: Entity, b: Entity) -> [Entity; 2] {
+    [a.min(b), a.max(b)]
+}
+
+impl MapEntities for Contacts {
+    fn map_entities<M: EntityMapper>(&mut self, mapper: &mut M) {
+        self.snapshots.map_entities(mapper);
+        self.loaded.map_entities(mapper);
+        self.derived.forget_indices();
+    }
+}
+
+impl Contacts {
+    /// Puts restored contacts in order again, under the ids that their entities have now.
+    pub(crate) fn reindex(&mut self) {
+        self.snapshots.let_all_go();
+        self.derived = default();
+        for index in 0..self.open.len() {
+            let [a, b] = self.parties(&self.open[index]);
+            let key = &mut self.open[index].key;
+            *key = Key::new([a.hitbox, b.hitbox], key.group);
+            *self.derived.owners.entry(owner_pair(a.owner, b.owner)).or_default() += 1;
+        }
+        self.open.sort_unstable_by_key(|open| open.key);
+    }
+
+    pub(crate) fn parties(&self, open: &Open) -> [Party; 2] {
+        match open.source {
+            Source::Loaded(index) => Party::in_contact(&self.loaded[index as usize]),
+            Source::Bodies { rows, .. } => rows.map(|row| Party {
+                hitbox: self.snapshots[row].entity,
+                owner: self.snapshots[row].owner,
+            }),
+        }
+    }
+
+    /// Works out a contact's geometry.
+    pub(crate) fn describe(&self, open: &Open) -> Contact {
+        match open.source {
+            Source::Loaded(index) => self.loaded[index as usize],
+            Source::Bodies { rows, blocks, press } => {
+                let ([a, b], face) = (rows.map(|row| &self.snapshots[row]), press.map(Face::Axis));
+                if a.precedes(b) {
+                    a.contact_with(b, blocks, face)
+                } else {
+                    b.contact_with(a, blocks, face).flipped()
+                }
+            }
+        }
+    }
+
+    /// The same from the side of one of its hitboxes or owners.
+    pub(crate) fn describe_for(&self, entity: Entity, open: &Open) -> Contact {
+        let contact = self.describe(open);
+        if self.parties(open)[0].is(entity) { contact } else { contact.flipped() }
+    }
+
+    pub(crate) fn oldest_first(&self) -> impl Iterator<Item = &Open> {
+        let order = self.derived.by_age.get_or_init(|| {
+            let mut order = Vec::from_iter(0..self.open.len() as u32);
+            order.sort_unstable_by_key(|&index| self.open[index as usize].serial);
+            order
+        });
+        order.iter().map(|&index| &self.open[index as usize])
+    }
+
+    fn by_entity(&self) -> &ByEntity {
+        let names = |open| self.parties(open).map(|party| [party.hitbox, party.owner]);
+        self.derived.by_entity.get_or_init(|| ByEntity::new(self.open.iter().map(names)))
+    }
+
+    /// The contacts of a hitbox or an owner, oldest first.
+    pub(crate) fn of(&self, entity: Entity) -> SmallVec<[&Open; 8]> {
+        self.listed_under(entity, |[a, b]| a.is(entity) || b.is(entity))
+    }
+
+    /// The contacts between two hitboxes or owners, oldest first. It goes through those of the one
+    /// that has fewer.
+    pub(crate) fn between(&self, a: Entity, b: Entity) -> SmallVec<[&Open; 8]> {
+        let fewer = std::cmp::min_by_key(a, b, |&entity| self.by_entity().count(entity));
+        self.listed_under(fewer, |[first, second]| {
+            if first.is(a) { second.is(b) } else { second.is(a) && first.is(b) }
+        })
+    }
+
+    fn listed_under(
+        &self,
+        entity: Entity,
+        is_wanted: impl Fn([Party; 2]) -> bool,
+    ) -> SmallVec<[&Open; 8]> {
+        let listed = self.by_entity().get(entity).map(|position| &self.open[position]);
+        let mut found = SmallVec::<[&Open; 8]>::new();
+        found.extend(listed.filter(|open| is_wanted(self.parties(open))));
+        found.sort_unstable_by_key(|open| open.serial);
+        found
+    }
+}

@@ -1,0 +1,256 @@
+//! `CollisionState` as it is stored. These types are the format, and owe nothing to how a step
+//! keeps its data.
+//!
+//! A format with no field names, such as postcard, has only the order of the fields, and version 1
+//! left no place there for a number. So only text states its version, and the fields of every
+//! version must lie as they do here.
+
+use std::sync::Arc;
+
+use bevy::prelude::*;
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error};
+
+use super::{
+    CollisionState,
+    contacts::{self, Key, Source},
+    pressed,
+};
+use crate::{Bounds, Part, Side, store::history};
+
+/// The latest version. A text without one is version 1.
+const VERSION: u32 = 1;
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename = "CollisionState")]
+struct Text {
+    #[serde(default = "first_version")]
+    version: u32,
+    contacts: Contacts,
+    pressed: Pressed,
+    history: History,
+}
+
+fn first_version() -> u32 {
+    1
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename = "CollisionState")]
+struct Saved {
+    contacts: Contacts,
+    pressed: Pressed,
+    history: History,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Contacts {
+    open: Vec<Open>,
+    next_serial: u64,
+    unobserved: Vec<u64>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Open {
+    serial: u64,
+    /// 0 between hitboxes. For a grid, four times the tag, plus 1 for triggers, 2 for solid cells
+    /// and 3 for one-ways.
+    group: u32,
+    contact: Contact,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Contact {
+    entity: Entity,
+    owner: Entity,
+    part: Part,
+    other: Entity,
+    other_owner: Entity,
+    other_part: Part,
+    normal: Vec3,
+    depth: f32,
+    point: Vec3,
+    blocks: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Pressed(Vec<Held>);
+
+#[derive(Serialize, Deserialize)]
+struct Held {
+    entity: Entity,
+    by: Entity,
+    side: Side,
+    front: f32,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+struct History {
+    /// The parts of a hitbox follow each other, in order.
+    places: Vec<Place>,
+    /// Each parent of a hitbox, followed by its ancestors.
+    ancestors: Vec<Entity>,
+    /// For each of those parents, the length of its run in `ancestors`, and its scale in the world.
+    lineages: Vec<(u32, Vec3)>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Place {
+    entity: Entity,
+    parent: Option<Entity>,
+    position: Vec3,
+    corners: [Vec3; 2],
+}
+
+impl Serialize for CollisionState {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let contacts = Contacts::from(&self.contacts);
+        let held = self.pressed.iter();
+        let pressed = Pressed(Vec::from_iter(held.map(|it| Held {
+            entity: it.entity,
+            by: it.by,
+            side: it.side,
+            front: it.front,
+        })));
+        let history = self.history.as_deref().map(History::from).unwrap_or_default();
+        if serializer.is_human_readable() {
+            Text { version: VERSION, contacts, pressed, history }.serialize(serializer)
+        } else {
+            Saved { contacts, pressed, history }.serialize(serializer)
+        }
+    }
+}
+
+impl<'de> Deserialize<'de> for CollisionState {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let saved = if deserializer.is_human_readable() {
+            let Text { version, contacts, pressed, history } = Text::deserialize(deserializer)?;
+            if !(1..=VERSION).contains(&version) {
+                return Err(D::Error::custom(format!(
+                    "this `CollisionState` has format version {version}, and this release of \
+                     bevy_hitbox reads 1 to {VERSION}"
+                )));
+            }
+            Saved { contacts, pressed, history }
+        } else {
+            Saved::deserialize(deserializer)?
+        };
+        let history = history::History::try_from(saved.history).map_err(D::Error::custom)?;
+        let mut state =
+            Self { contacts: saved.contacts.into(), history: Some(Arc::new(history)), ..default() };
+        state.pressed.replace(saved.pressed.0.into_iter().map(|it| pressed::Held {
+            entity: it.entity,
+            by: it.by,
+            side: it.side,
+            front: it.front,
+        }));
+        Ok(state)
+    }
+}
+
+/// Copies a contact between the saved type and the public one.
+macro_rules! convert_contact {
+    ($from:expr => $($to:ident)::+) => {{
+        let from = $from;
+        $($to)::+ {
+            entity: from.entity,
+            owner: from.owner,
+            part: from.part,
+            other: from.other,
+            other_owner: from.other_owner,
+            other_part: from.other_part,
+            normal: from.normal,
+            depth: from.depth,
+            point: from.point,
+            blocks: from.blocks,
+        }
+    }};
+}
+
+impl From<&contacts::Contacts> for Contacts {
+    fn from(contacts: &contacts::Contacts) -> Self {
+        let open = contacts.oldest_first().map(|open| Open {
+            serial: open.serial,
+            group: open.key.group,
+            contact: convert_contact!(contacts.describe(open) => Contact),
+        });
+        let mut unobserved = Vec::from_iter(contacts.unobserved.iter().copied());
+        unobserved.sort_unstable();
+        Self { open: open.collect(), next_serial: contacts.next_serial, unobserved }
+    }
+}
+
+impl From<Contacts> for contacts::Contacts {
+    fn from(Contacts { open, next_serial, unobserved }: Contacts) -> Self {
+        let mut contacts =
+            Self { next_serial, unobserved: unobserved.into_iter().collect(), ..default() };
+        for (Open { serial, group, contact }, index) in open.into_iter().zip(0..) {
+            let key = Key::new([contact.entity, contact.other], group);
+            contacts.open.push(contacts::Open { key, serial, source: Source::Loaded(index) });
+            contacts.loaded.push(convert_contact!(contact => crate::Contact));
+        }
+        contacts
+    }
+}
+
+impl From<&history::History> for History {
+    fn from(history: &history::History) -> Self {
+        let mut places = history.places.values().to_vec();
+        places.sort_unstable_by_key(|place| (place.entity, place.part));
+        let mut parents = Vec::from_iter(places.iter().filter_map(|place| place.parent));
+        parents.sort_unstable();
+        parents.dedup();
+
+        let mut saved = Self::default();
+        for history::Place { entity, parent, position, bounds, .. } in places {
+            saved.places.push(Place {
+                entity,
+                parent,
+                position,
+                corners: [bounds.min, bounds.max],
+            });
+        }
+        for parent in parents {
+            let Some(scale) = history.ancestors.get(&parent).and_then(|it| it.scale) else {
+                continue;
+            };
+            let above = |entity: &Entity| history.ancestors.get(entity)?.parent;
+            // A loaded state could hold a loop.
+            let lineage = std::iter::successors(Some(parent), above).take(history.ancestors.len());
+            let start = saved.ancestors.len();
+            saved.ancestors.extend(lineage);
+            saved.lineages.push(((saved.ancestors.len() - start) as u32, scale));
+        }
+        saved
+    }
+}
+
+impl TryFrom<History> for history::History {
+    type Error = &'static str;
+
+    fn try_from(saved: History) -> Result<Self, Self::Error> {
+        let mut history = Self::default();
+        for parts in saved.places.chunk_by(|a, b| a.entity == b.entity) {
+            for (&Place { entity, parent, position, corners: [min, max] }, part) in
+                parts.iter().zip(0..)
+            {
+                let place =
+                    history::Place { entity, parent, part, position, bounds: Bounds { min, max } };
+                history.places.insert(history.places.keys().len() as u32, place);
+            }
+        }
+        let mut rest = saved.ancestors.as_slice();
+        for (length, scale) in saved.lineages {
+            let lineage = rest
+                .split_off(..length as usize)
+                .ok_or("this `CollisionState` has fewer ancestors than its lineages count")?;
+            for (index, &entity) in lineage.iter().enumerate() {
+                let ancestor = history.ancestors.entry(entity).or_default();
+                ancestor.parent = lineage.get(index + 1).copied();
+                if index == 0 {
+                    ancestor.scale = Some(scale);
+                }
+            }
+        }
+        Ok(history)
+    }
+}

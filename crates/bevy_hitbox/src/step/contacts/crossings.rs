@@ -1,0 +1,247 @@
+//! What the paths of swept hitboxes meet on the way. Each path is searched once, and for a loose body
+//! that search also finds the contacts at its end.
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use bevy::prelude::*;
+use hitbox_tree::{DynamicTree, Next, Padding, Tree};
+
+use super::{BodyContact, Found, judge};
+use crate::{
+    geometry::{
+        impact::{Impact, impact},
+        path::Path,
+        shape::refine,
+    },
+    parallel::Jobs,
+    rules,
+    state::{contacts::Key, pressed::Pressed},
+    step::moves::{Crossing, Moved},
+    store::{Body, Slot, Store},
+};
+
+/// If the box around a path holds more bodies than this, a cast along it is the quicker search.
+const MOST_IN_BOX: usize = 16;
+
+/// Fewer paths than this are not worth waking a thread for.
+const LEAST_PATHS: usize = 400;
+
+pub(super) struct Crossings {
+    /// The bodies with a path that a swept one can meet, each by the box around it.
+    moving: DynamicTree,
+    swept: Vec<Slot>,
+    jobs: Jobs<Met>,
+}
+
+impl Default for Crossings {
+    fn default() -> Self {
+        let moving = DynamicTree::with_padding(Padding::Absolute(0.0));
+        Self { moving, swept: default(), jobs: default() }
+    }
+}
+
+/// What some paths have met.
+#[derive(Default)]
+struct Met {
+    crossings: Vec<Crossing>,
+    contacts: Vec<BodyContact>,
+    overloaded: Option<Slot>,
+    near: Vec<Slot>,
+}
+
+/// What all the paths of a step are searched against.
+struct Scene<'a> {
+    store: &'a Store,
+    moved: &'a Moved,
+    /// The tree of paths, and then the store's two.
+    trees: [&'a Tree; 3],
+}
+
+impl Crossings {
+    /// Sets the crossings in `found`, and adds the contacts of loose bodies to `contacts`.
+    pub(super) fn find(
+        &mut self,
+        store: &Store,
+        moved: &Moved,
+        limit: usize,
+        contacts: &mut Vec<BodyContact>,
+        found: &mut Found,
+    ) {
+        let keyed = |crossing: Crossing| {
+            let [a, b] = crossing.slots.map(|slot| store.body(slot));
+            (Key::of(a, b), crossing)
+        };
+        found.overloaded = None;
+        found.crossings.clear();
+        let is_kept =
+            |it: &Crossing| !store.piles.parts(store.body(it.slots[0]), store.body(it.slots[1]));
+        found.crossings.extend(moved.crossings.iter().copied().filter(is_kept).map(keyed));
+        self.gather_moving(store, moved);
+        let scene = Scene {
+            store,
+            moved,
+            trees: [&self.moving, store.static_tree(), store.dynamic_tree()],
+        };
+
+        // A pile has a limit of its own, so that it costs no other path anything.
+        let (swept, crowded) = (&store.kinds().swept, &store.piles.crowded);
+        for is_piled in [false, true] {
+            self.swept.clear();
+            match is_piled {
+                false => swept.without(crowded).for_each(|slot| self.swept.push(slot)),
+                true => self.swept.extend(swept.and(crowded)),
+            }
+            for met in scene.follow_all(&self.swept, limit, &mut self.jobs) {
+                found.crossings.extend(met.crossings.drain(..).map(keyed));
+                found.overloaded = found.overloaded.or(met.overloaded.take());
+                contacts.append(&mut met.contacts);
+            }
+        }
+        found.crossings.sort_unstable_by_key(|(key, _)| *key);
+    }
+
+    fn gather_moving(&mut self, store: &Store, moved: &Moved) {
+        self.moving.clear();
+        let kinds = store.kinds();
+        if kinds.swept.is_empty() {
+            return;
+        }
+        let in_tree = || kinds.swept.without(store.loose()).map(|slot| store.body(slot));
+        let wanted =
+            in_tree().fold(store.loose_layers().filters, |all, it| all | rules::layers_met_by(it));
+        let platforms = store.dirty().changed.and(&kinds.kinematic).map(|slot| store.body(slot));
+        let entries = in_tree()
+            .chain(platforms.filter(|body| !body.role().swept))
+            .filter(|&body| rules::is_on_layers(body, wanted) && body.path_start().is_some())
+            .map(|body| (body.slot, moved.reach(body), body.tree_entry().2))
+            .filter(|(_, reach, _)| reach.is_finite());
+        self.moving.extend(entries).expect("slots are distinct");
+    }
+}
+
+impl Scene<'_> {
+    /// If the paths pass more than `limit` bodies in all, those that pass more than their share meet
+    /// none.
+    fn follow_all<'a>(
+        &self,
+        swept: &[Slot],
+        limit: usize,
+        jobs: &'a mut Jobs<Met>,
+    ) -> &'a mut [Met] {
+        let passed = AtomicUsize::new(0);
+        jobs.share(swept, LEAST_PATHS, |slots, met| {
+            // Adding up after each path would have the threads wait for each other.
+            for run in slots.chunks(64) {
+                let Some(room) = limit.checked_sub(passed.load(Ordering::Relaxed)) else { return };
+                let mut own = 0;
+                for &slot in run {
+                    own += self.follow(self.store.body(slot), room.saturating_sub(own), met);
+                }
+                passed.fetch_add(own, Ordering::Relaxed);
+            }
+        });
+        if passed.into_inner() > limit {
+            *jobs = default();
+            jobs.share(swept, LEAST_PATHS, |slots, met| {
+                for &slot in slots {
+                    self.follow(self.store.body(slot), limit / swept.len(), met);
+                }
+            });
+        }
+        jobs.outputs()
+    }
+
+    /// Finds what one body meets, unless it passes more than `most` others. Returns how many it passes,
+    /// as far as they were counted.
+    #[inline(always)]
+    fn follow(&self, body: Body, most: usize, met: &mut Met) -> usize {
+        let (has_path, is_loose) =
+            (body.path_start().is_some(), self.store.loose().contains(body.slot));
+        // One that stands still can only be crossed by the paths of others.
+        let trees = &self.trees[..if has_path || is_loose { 3 } else { 1 }];
+        let (reach, layers) = (self.moved.reach(body), rules::layers_met_by(body));
+        met.near.clear();
+        for tree in trees.iter().filter(|tree| !tree.is_empty()) {
+            for other in tree.query(reach).on_layers(layers) {
+                if met.near.len() == MOST_IN_BOX {
+                    self.cast(body, trees, most, &mut met.near);
+                    return self.meet_near(body, most, met);
+                } else if other != body.slot {
+                    met.near.push(other);
+                }
+            }
+        }
+        if met.near.is_empty() { 0 } else { self.meet_near(body, most, met) }
+    }
+
+    /// Lists what a path passes, and stops at more than `most`.
+    fn cast(&self, body: Body, trees: &[&Tree], most: usize, near: &mut Vec<Slot>) {
+        near.clear();
+        for (_, leg) in self.moved.path(body).legs() {
+            let cast = leg.cast().on_layers(rules::layers_met_by(body));
+            for tree in trees {
+                tree.cast(&cast, |other, _| {
+                    if other != body.slot {
+                        near.push(other);
+                    }
+                    if near.len() > most { Next::Stop } else { Next::Continue }
+                });
+            }
+        }
+    }
+
+    fn meet_near(&self, body: Body, most: usize, met: &mut Met) -> usize {
+        let passed = met.near.len();
+        if passed > most {
+            met.overloaded = Some(body.slot);
+            return passed;
+        }
+        met.near.sort_unstable();
+        met.near.dedup();
+        let (store, path) = (self.store, self.moved.path(body));
+        let is_loose = store.loose().contains(body.slot);
+        for other in met.near.iter().map(|&slot| store.body(slot)) {
+            if !rules::can_cross(body, other) || store.piles.parts(body, other) {
+                continue;
+            }
+            if is_loose && store.dirty().changed.contains_either([body.slot, other.slot]) {
+                met.contacts.extend(judge([body, other], &Pressed::default()));
+            }
+            if body.path_start().is_some() || other.path_start().is_some() {
+                let others = self.moved.path(other);
+                met.crossings.extend(cross([body, other], [&path, &others]));
+                // Two swept hitboxes each cross the other, but none can find a loose one.
+                if is_loose && other.role().swept {
+                    met.crossings.extend(cross([other, body], [&others, &path]));
+                }
+            }
+        }
+        passed
+    }
+}
+
+/// When two bodies first meet on their paths, by the first one's tolerances.
+fn cross([a, b]: [Body; 2], paths: [&Path; 2]) -> Option<Crossing> {
+    if !paths.iter().all(|path| path.bounds().is_finite()) {
+        return None;
+    }
+    let blocks = a.is_dynamic() && b.is_dynamic() && rules::can_block(a, b);
+    let outlines = [a, b].map(|body| body.outline().filter(|_| !blocks));
+    paths[0].alongside(paths[1]).find_map(|([from, to], legs)| {
+        let boxes =
+            impact(a.placed(), &legs[0], &legs[1], BVec3::FALSE).filter(|it| it.order < 1.0)?;
+        let shapes = refine(boxes, outlines, legs.each_ref()).filter(|it| it.time < 1.0)?;
+        let impact = Impact { time: from + (to - from) * shapes.time, ..shapes };
+        Some(Crossing { slots: [a.slot, b.slot], impact, blocks })
+    })
+}
+
+/// Lists the straight parts of the swept bodies' paths, for drawing.
+pub(in crate::step) fn trace_paths(store: &Store, moved: &Moved, lines: &mut Vec<[Vec3; 2]>) {
+    let swept = store.kinds().swept.iter().map(|slot| store.body(slot));
+    for body in swept.filter(|body| body.path_start().is_some()) {
+        for (_, leg) in moved.path(body).legs() {
+            lines.push([leg.from, leg.to].map(|end| end.center().as_vec3()));
+        }
+    }
+}

@@ -1,0 +1,83 @@
+//! Brings the open contacts up to date, ends the step, and tells the game what changed.
+
+mod deliver;
+mod merge;
+
+use std::mem;
+
+use bevy::prelude::*;
+
+use super::{contacts::Found, moves::Moved};
+use crate::{
+    CollisionState, Touching,
+    store::{Store, Walker},
+};
+pub(super) use deliver::Report;
+use merge::Merge;
+
+pub(super) struct Reporter {
+    merge: Merge,
+    touchings: QueryState<&'static mut Touching>,
+    /// It is away while it is being delivered.
+    report: Option<Report>,
+}
+
+impl Reporter {
+    pub(super) fn new(world: &mut World) -> Self {
+        Self { merge: default(), touchings: world.query(), report: Some(Report::new(world)) }
+    }
+
+    pub(super) fn run(
+        &mut self,
+        store: &mut Store,
+        found: &Found,
+        moved: &Moved,
+        world: &mut World,
+    ) {
+        // An observer can run a step from within a step.
+        let report = self.report.get_or_insert_with(|| Report::new(world));
+        report.crushes.extend(&moved.crushes);
+        let mut touchings = self.touchings.query_mut(world);
+        for &(slot, touching) in &found.touching {
+            let body = store.body(slot);
+            match touchings.get_mut(body.entity()) {
+                Ok(mut component) => _ = component.set_if_neq(touching),
+                // A solid that was changed to dynamic in place has passed no hook.
+                Err(_) => report.new_touchings.push((body.entity(), touching)),
+            }
+            let walker = *body.walker().expect("it is dynamic");
+            store.set_walker(slot, Walker { touching: Some(touching), ..walker });
+        }
+
+        let mut state = world.resource_mut::<CollisionState>();
+        let CollisionState { contacts, history, .. } = state.bypass_change_detection();
+        self.merge.run(contacts, store, found, &mut report.events);
+        store.record_history(history);
+        let piled = mem::take(&mut store.piles.crowded);
+        store.end_step(found.restless.iter().copied().chain(piled.iter()));
+        store.piles.crowded = piled;
+    }
+
+    /// Empties the `Touching` of entities that are no longer dynamic solids.
+    pub(super) fn clear_touching(
+        &mut self,
+        entities: impl Iterator<Item = Entity>,
+        store: &Store,
+        world: &mut World,
+    ) {
+        for entity in entities.filter(|&it| !store.of(it).is_some_and(|body| body.is_dynamic())) {
+            if let Ok(mut touching) = self.touchings.get_mut(world, entity) {
+                touching.set_if_neq(default());
+            }
+        }
+    }
+
+    pub(super) fn take_report(&mut self) -> Option<Report> {
+        self.report.take()
+    }
+
+    /// Keeps a delivered report's buffers for the next.
+    pub(super) fn reuse(&mut self, report: Report) {
+        self.report = Some(report);
+    }
+}

@@ -1,0 +1,76 @@
+//! The solids that a dynamic one must stay out of.
+
+use hitbox_tree::{DynamicTree, Tree};
+
+use crate::{
+    Bounds,
+    mover::obstacles::{Obstacle, Obstacles},
+    rules::{self, Faces},
+    store::{Body, Slot, SlotSet, Store},
+};
+
+const IN_STEP: &str = "the tree holds the finite bounds of each kinematic solid, once";
+
+/// The static solids are in the store's tree. This adds a tree of the kinematic ones, so that looking
+/// for those never goes through a crowd.
+#[derive(Default)]
+pub(in crate::step) struct Immovables {
+    /// Each by a box around its latest path.
+    kinematic: DynamicTree,
+    members: SlotSet,
+    changed: Vec<Slot>,
+    /// Whether any has a path in this step.
+    any_moves: bool,
+}
+
+impl Immovables {
+    /// The box around a solid's path. One from an earlier position at a new size can overflow, and
+    /// then only its end counts.
+    pub(super) fn reach(solid: Body) -> Bounds {
+        let reach = solid.start_bounds().union(&solid.bounds());
+        if reach.is_finite() { reach } else { solid.bounds() }
+    }
+
+    pub(super) fn update(&mut self, store: &Store) {
+        let (changed, kinematic) = (&store.dirty().changed, &store.kinds().kinematic);
+        self.changed.extend(changed.and(&self.members).filter(|&slot| !kinematic.contains(slot)));
+        for slot in self.changed.drain(..) {
+            self.members.remove(slot);
+            self.kinematic.remove(slot).expect(IN_STEP);
+        }
+        self.any_moves = changed.and(kinematic).any(|slot| store.body(slot).path_start().is_some());
+
+        let reach = |slot| Self::reach(store.body(slot));
+        self.changed.extend(changed.and(&self.members));
+        let moves = self.changed.drain(..).map(|slot| (slot, reach(slot)));
+        self.kinematic.set_many(moves).expect(IN_STEP);
+        let arrivals = changed.and(kinematic).filter(|&slot| self.members.insert(slot));
+        let entries = arrivals.map(|slot| (slot, reach(slot), hitbox_tree::Layers::ALL));
+        self.kinematic.extend(entries).expect(IN_STEP);
+        self.kinematic.maintain(hitbox_tree::Upkeep::default());
+    }
+
+    /// Whether the path of any kinematic solid comes into a region.
+    pub(super) fn any_moves_through(&self, region: Bounds, store: &Store) -> bool {
+        self.any_moves
+            && self.kinematic.query(region).any(|slot| store.body(slot).path_start().is_some())
+    }
+
+    /// Those that block a dynamic solid, which is given by its first part.
+    #[inline]
+    pub(in crate::step) fn obstacles_of<'a>(&'a self, body: Body<'a>) -> Obstacles<'a> {
+        let trees: [&Tree; 2] = [body.store.static_tree(), &self.kinematic];
+        let parts = body.parts().map(|part| (part.slot, *part.placed()));
+        let mut obstacles = Obstacles::new(body.store, trees, parts, &admit);
+        obstacles.previous = body.previous();
+        obstacles
+    }
+}
+
+fn admit(part: Slot, solid: Body) -> Option<Obstacle> {
+    let body = solid.store.body(part);
+    rules::can_block(body, solid).then(|| Obstacle {
+        start: solid.path_start().map(|start| solid.placed().at(start).bounds()),
+        ..Obstacle::resting(part, solid, Faces::towards(body, solid))
+    })
+}

@@ -1,0 +1,79 @@
+//! Carries a crush from one step into the next, and reports it.
+
+use bevy::prelude::*;
+
+use crate::{
+    CrushEvent,
+    geometry::face,
+    mover::{
+        crush::{Press, Presses},
+        obstacles::Obstacles,
+    },
+    rules,
+    state::pressed::{Held, Pressed},
+    store::Body,
+};
+
+/// The presses of the last step that a body starts this one in.
+#[inline]
+pub(super) fn still_on(body: Body, obstacles: &Obstacles, pressed: &Pressed) -> Presses {
+    let mut presses = Presses::default();
+    let Some(start) = obstacles.previous.filter(|_| !pressed.is_empty()) else { return presses };
+    for held in pressed.on(body.entity()) {
+        for (part, placed) in obstacles.parts(start) {
+            for solid in body.store.pieces(held.by, placed.bounds()) {
+                let is_same =
+                    solid.is_static() || solid.is_immovable() && solid.previous().is_some();
+                if is_same
+                    && held.is_by(solid)
+                    && placed.is_in(&solid.start_bounds())
+                    && let Some(obstacle) = obstacles.get(part, solid.slot)
+                {
+                    presses.add(obstacle, held.side);
+                }
+            }
+        }
+    }
+    add_rest_of_walls(&mut presses, body, start, obstacles);
+    presses
+}
+
+/// A body that is left in a static solid moves along it freely. So that tiles have no seams, it does
+/// so in every static solid on its way that reaches no further into the gap.
+fn add_rest_of_walls(presses: &mut Presses, body: Body, start: Vec3, obstacles: &Obstacles) {
+    for index in 0..presses.len() {
+        let Press { by, side, .. } = presses[index];
+        let (placed, wall) = (body.store.body(by.part).placed(), body.store.body(by.slot));
+        let way = placed.bounds().union(&placed.at(start).bounds());
+        obstacles.touching(by.part, placed, way, |obstacle| {
+            if obstacle.faces.are_all()
+                && rules::is_behind(body.store.body(obstacle.slot), wall, side)
+            {
+                presses.add(*obstacle, side);
+            }
+        });
+    }
+}
+
+/// A press, as the next step remembers it.
+pub(super) fn held(body: Body, &Press { by, side, .. }: &Press) -> Held {
+    let solid = body.store.body(by.slot);
+    Held { entity: body.entity(), by: solid.entity(), side, front: face(&by.bounds, side) }
+}
+
+/// The event for the deepest press on a body where it ends.
+pub(super) fn crush(
+    body: Body,
+    presses: &Presses,
+    end: Vec3,
+    obstacles: &Obstacles,
+) -> Option<CrushEvent> {
+    let deepest = presses.first()?;
+    Some(CrushEvent {
+        entity: body.entity(),
+        by: body.store.body(deepest.by.slot).entity(),
+        against: body.store.body(deepest.against?).entity(),
+        normal: deepest.side.normal(),
+        depth: deepest.depth(end, obstacles),
+    })
+}

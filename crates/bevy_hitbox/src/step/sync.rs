@@ -1,0 +1,171 @@
+//! Brings the store up to date with the entities.
+//!
+//! Three things can change a body: a component's value, which change ticks show; the set of its
+//! components, which an [`ArchetypeDiff`] shows; and either of those in an ancestor.
+
+mod ancestors;
+mod archetype_diff;
+mod changes;
+mod grids;
+mod hitboxes;
+mod transforms;
+
+use bevy::{
+    ecs::{
+        archetype::{Archetype, ArchetypeEntity},
+        system::SystemState,
+    },
+    prelude::*,
+};
+
+use crate::{
+    CollisionState,
+    buffers::recycle,
+    mistakes::{Shapeless, Warnings},
+    prelude::*,
+    store::{Store, Walker},
+};
+use ancestors::Ancestors;
+use archetype_diff::ArchetypeDiff;
+use changes::{Watched, for_changed};
+use grids::{GridQuery, Grids};
+use hitboxes::Hitboxes;
+use transforms::Placing;
+
+type OfHitbox<T> = Watched<'static, 'static, T, With<Hitbox>>;
+
+/// The components whose change has a hitbox read in full.
+type Edited = (
+    OfHitbox<Hitbox>,
+    OfHitbox<Solid>,
+    OfHitbox<CollisionLayers>,
+    OfHitbox<OneWay>,
+    OfHitbox<ChildOf>,
+    OfHitbox<StepUp>,
+    OfHitbox<CornerNudge>,
+);
+
+/// It has change ticks of its own, which a step and a refresh share.
+pub(super) struct Reader {
+    changes: SystemState<(
+        Placing<'static, 'static>,
+        Edited,
+        OfHitbox<Touching>,
+        GridQuery<'static, 'static>,
+        Option<Res<'static, CollisionState>>,
+    )>,
+    shapeless: QueryState<Entity, Shapeless>,
+    archetypes: ArchetypeDiff,
+    ancestors: Ancestors,
+    hitboxes: Hitboxes,
+    grids: Grids,
+    /// The entities to read in full.
+    stale: Vec<Entity>,
+    /// The entities that the last step took `Teleport` from. If it is back by the next, their
+    /// archetypes will not show that it was gone.
+    teleported: Vec<Entity>,
+}
+
+impl Reader {
+    pub(super) fn new(world: &mut World) -> Self {
+        Self {
+            changes: SystemState::new(world),
+            shapeless: world.query_filtered(),
+            archetypes: ArchetypeDiff::new(world.register_component::<Hitbox>()),
+            ancestors: Ancestors::new(world),
+            hitboxes: Hitboxes::new(world),
+            grids: default(),
+            stale: Vec::new(),
+            teleported: Vec::new(),
+        }
+    }
+
+    /// Refreshes the store for a step, and returns the entities whose `Teleport` that uses up.
+    pub(super) fn begin_step(
+        &mut self,
+        store: &mut Store,
+        warnings: &mut Warnings,
+        world: &mut World,
+    ) -> Vec<Entity> {
+        self.refresh(store, warnings, world);
+        store.check_lineages();
+        store.flush();
+        warnings.check_shapeless(world, &mut self.shapeless);
+
+        // A query would miss the marker on a disabled parent, and leave it there for good.
+        let teleport = world.register_component::<Teleport>();
+        let marked = world.archetypes().iter().filter(|archetype| archetype.contains(teleport));
+        self.teleported.extend(marked.flat_map(Archetype::entities).map(ArchetypeEntity::id));
+        self.teleported.clone()
+    }
+
+    pub(super) fn refresh(
+        &mut self,
+        store: &mut Store,
+        warnings: &mut Warnings,
+        world: &mut World,
+    ) {
+        if self.read_changes(store, warnings, world) {
+            let mut state = world.resource_mut::<CollisionState>();
+            let CollisionState { contacts, history, .. } = state.bypass_change_detection();
+            contacts.reindex();
+            store.recall(history.as_deref().unwrap_or(&default()));
+            // What was restored says where each body was. Reading once more cuts the paths that a
+            // step would have cut.
+            let with_history = store.kinds().with_history.iter();
+            self.stale.extend(with_history.map(|slot| store.body(slot).entity()));
+            self.read_changes(store, warnings, world);
+        }
+    }
+
+    /// The entities whose `Touching` names solids though they are no dynamic solid.
+    pub(super) fn take_released(&mut self) -> impl Iterator<Item = Entity> {
+        self.hitboxes.released.drain(..)
+    }
+
+    /// Returns whether [`CollisionState`] has been restored.
+    fn read_changes(&mut self, store: &mut Store, warnings: &mut Warnings, world: &World) -> bool {
+        let Self { changes, archetypes, ancestors, hitboxes, grids, stale, teleported, .. } = self;
+        let (placing, edited, touchings, grid_query, state) =
+            changes.get(world).expect("queries are always valid");
+        ancestors.read(teleported, store, world, stale);
+        stale.append(teleported);
+        archetypes.find_changes(world.archetypes(), stale);
+        for_changed(&edited.0, |entity, _| stale.push(entity));
+        for_changed(&edited.1, |entity, _| stale.push(entity));
+        for_changed(&edited.2, |entity, _| stale.push(entity));
+        for_changed(&edited.3, |entity, _| stale.push(entity));
+        for_changed(&edited.4, |entity, _| stale.push(entity));
+        for_changed(&edited.5, |entity, _| stale.push(entity));
+        for_changed(&edited.6, |entity, _| stale.push(entity));
+        hitboxes.read_all(stale, store, warnings, world);
+        recycle(stale);
+
+        // From here on, no entity's index leads to another's body.
+        transforms::read(&placing, store, stale);
+        for_changed(&touchings, |entity, &touching| read_touching(entity, touching, store, stale));
+        hitboxes.read_all(stale, store, warnings, world);
+        stale.clear();
+
+        grids.read(&grid_query, store, warnings, world);
+        store.flush();
+        state.is_some_and(|state| state.is_changed())
+    }
+}
+
+/// Most changes to `Touching` are the step's own, which the store knows of.
+fn read_touching(entity: Entity, touching: Touching, store: &Store, stale: &mut Vec<Entity>) {
+    let known = store.of(entity).and_then(|body| body.walker());
+    if !known.is_some_and(|&Walker { touching: known, .. }| known == Some(touching)) {
+        stale.push(entity);
+    }
+}
+
+/// Done at the start of a step and not at its end, so that one from an observer is for the next.
+pub(super) fn remove_teleports(world: &mut World, entities: Vec<Entity>) {
+    for entity in entities {
+        if let Ok(mut entity) = world.get_entity_mut(entity) {
+            entity.remove::<Teleport>();
+        }
+    }
+}

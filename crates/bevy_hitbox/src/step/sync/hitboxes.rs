@@ -1,0 +1,149 @@
+//! Reads all the components of a hitbox's entity.
+
+use bevy::{ecs::query::QueryData, prelude::*};
+
+use crate::{
+    mistakes::{self, Warnings},
+    prelude::*,
+    store::{
+        Role, Store, Walker,
+        frame::{Figure, figures, is_finite},
+        hierarchy::Member,
+        parent_chain::{Link, ParentChain},
+    },
+};
+
+#[derive(QueryData)]
+struct Components {
+    entity: Entity,
+    hitbox: &'static Hitbox,
+    transform: &'static Transform,
+    child_of: Option<&'static ChildOf>,
+    solid: Option<&'static Solid>,
+    layers: Option<&'static CollisionLayers>,
+    one_way: Option<&'static OneWay>,
+    touching: Option<&'static Touching>,
+    step_up: Option<&'static StepUp>,
+    corner_nudge: Option<&'static CornerNudge>,
+    owns: Has<HitboxOwner>,
+    swept: Has<Swept>,
+    teleports: Has<Teleport>,
+    drops_through: Has<DropThrough>,
+    carries: Has<MovingPlatform>,
+    pushes_sideways: Has<PushSideways>,
+}
+
+impl ComponentsItem<'_, '_> {
+    fn role(&self, parents: Option<&ParentChain>) -> Role {
+        let solid = self.solid.copied();
+        let is_immovable = solid.is_some_and(|solid| solid != Solid::Dynamic);
+        let inherited = parents.and_then(|it| it.owner).filter(|_| solid.is_none() && !self.owns);
+        Role {
+            owner: inherited.unwrap_or(self.entity),
+            layers: self.layers.copied().unwrap_or_default(),
+            solid,
+            one_way: self.one_way.filter(|_| is_immovable).map(|one_way| one_way.0),
+            swept: self.swept && solid != Some(Solid::Static),
+            drops_through: self.drops_through,
+            carries: self.carries && solid == Some(Solid::Kinematic),
+            pushes_sideways: self.pushes_sideways && solid == Some(Solid::Dynamic),
+            has_parent: parents.is_some(),
+            ..Role::of(self.entity)
+        }
+    }
+
+    fn walker(&self) -> Walker {
+        Walker {
+            touching: self.touching.copied(),
+            step_up: self.step_up.map(|it| it.0),
+            corner_nudge: self.corner_nudge.map(|it| it.0),
+        }
+    }
+}
+
+pub(super) struct Hitboxes {
+    components: QueryState<Components>,
+    figures: Vec<Figure>,
+    /// The entities that have a `Touching` to clear.
+    pub(super) released: Vec<Entity>,
+}
+
+impl Hitboxes {
+    pub(super) fn new(world: &mut World) -> Self {
+        Self { components: world.query(), figures: Vec::new(), released: Vec::new() }
+    }
+
+    pub(super) fn read_all(
+        &mut self,
+        entities: &mut Vec<Entity>,
+        store: &mut Store,
+        warnings: &mut Warnings,
+        world: &World,
+    ) {
+        // The stable sort makes use of the runs, one from each kind of change.
+        entities.sort_by_key(|entity| (entity.index_u32(), entity.to_bits()));
+        entities.dedup();
+        self.components.update_archetypes(world);
+        for &entity in &*entities {
+            if !self.read(entity, store, warnings, world) {
+                if let Some(first) = store.of(entity) {
+                    store.remove_hitbox(first.slot);
+                }
+                release(entity, world.get(entity), &mut self.released);
+            }
+        }
+    }
+
+    /// Returns whether the entity has any body.
+    fn read(
+        &mut self,
+        entity: Entity,
+        store: &mut Store,
+        warnings: &mut Warnings,
+        world: &World,
+    ) -> bool {
+        let found = self.components.get_manual(world, entity).ok();
+        let member = found.as_ref().and_then(|found| {
+            let parent = found.child_of?.parent();
+            Some(Member { parent, translation: found.transform.translation })
+        });
+        let is_reparented = store.hierarchy.set_member(entity, member, |it| Link::read(it, world));
+        let Some(found) = found else { return false };
+
+        let parents = member.and_then(|member| store.hierarchy.chain(member.parent));
+        self.figures.clear();
+        self.figures.extend(figures(found.hitbox, found.transform, parents));
+        if !self.figures.iter().all(is_finite) {
+            warnings.once(world, entity, "has a hitbox that is left out until it is finite: its size or offset, its `Transform` or that of an ancestor is NaN, infinite or too large.");
+            return false;
+        }
+        if self.figures.is_empty() {
+            return false;
+        }
+
+        let role = found.role(parents);
+        let jumps = found.teleports || is_reparented || parents.is_some_and(|it| it.teleports);
+        let first = store.set_hitbox(role, &self.figures);
+        if jumps {
+            store.cut_path(first);
+        }
+        // It may be read for a new ancestor or `Touching`, which the step has to look at too.
+        if role.has_history() {
+            store.for_parts(first, Store::touch);
+        }
+        if role.solid == Some(Solid::Dynamic) {
+            store.set_walker(first, found.walker());
+        } else {
+            release(entity, found.touching, &mut self.released);
+        }
+        let is_one_way = found.one_way.is_some();
+        mistakes::check_role(warnings, world, entity, role.solid, is_one_way, found.carries);
+        true
+    }
+}
+
+fn release(entity: Entity, touching: Option<&Touching>, released: &mut Vec<Entity>) {
+    if touching.is_some_and(|touching| *touching != Touching::default()) {
+        released.push(entity);
+    }
+}

@@ -1,0 +1,35 @@
+//! Writes the pushed positions to the transforms.
+
+use bevy::prelude::*;
+
+use super::follow::Placements;
+use crate::{
+    mistakes::{self, Warnings},
+    store::Store,
+};
+
+pub(super) struct Writer(QueryState<&'static mut Transform>);
+
+impl Writer {
+    pub(super) fn new(world: &mut World) -> Self {
+        Self(world.query())
+    }
+
+    pub(super) fn run(
+        &mut self,
+        placements: &Placements,
+        store: &Store,
+        warnings: &mut Warnings,
+        world: &mut World,
+    ) {
+        let mut transforms = self.0.query_mut(world);
+        for placement in &placements.all {
+            if let Ok(mut transform) = transforms.get_mut(placement.entity) {
+                transform.translation = placement.apply(transform.translation);
+            }
+        }
+        for &entity in &placements.immovable_followers {
+            mistakes::check_follower(warnings, world, store, entity);
+        }
+    }
+}

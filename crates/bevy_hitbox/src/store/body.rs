@@ -1,0 +1,206 @@
+//! One body, read across the columns.
+
+use std::iter;
+
+use bevy::prelude::*;
+
+use super::{NO_SLOT, Role, Slot, Store, Walker};
+use crate::{
+    Bounds, Part, Solid,
+    geometry::{
+        placed::Placed,
+        rank,
+        shape::{Outline, Shape},
+    },
+    grid::merge::Block,
+};
+
+/// Which piece of its entity a body is.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Piece {
+    /// One part of a hitbox. The parts of a compound form a list, and share a position.
+    Part { index: u32, first: Slot, next: Slot },
+    /// Some cells of a grid.
+    Cells(Block),
+}
+
+impl Piece {
+    /// The only part of a hitbox.
+    pub(super) const WHOLE: Self = Self::Part { index: 0, first: NO_SLOT, next: NO_SLOT };
+
+    /// The part of its entity that is at a point, when the piece has these bounds.
+    #[inline]
+    pub(crate) fn part_at(&self, point: Vec3, bounds: &Bounds) -> Part {
+        match self {
+            Self::Part { index, .. } => Part::of_hitbox(*index),
+            Self::Cells(block) => Part::of_grid(block.cell_at(point, bounds), block.tag),
+        }
+    }
+}
+
+/// The lesser body of a pair is the `entity` of its events: the more mobile, and then by place.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Precedence {
+    pub(crate) inertia: u8,
+    pub(crate) place: [i32; 6],
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Body<'a> {
+    pub(crate) store: &'a Store,
+    pub(crate) slot: Slot,
+}
+
+impl<'a> Body<'a> {
+    #[inline(always)]
+    pub(crate) fn role(self) -> &'a Role {
+        &self.store.roles[self.slot as usize]
+    }
+
+    #[inline(always)]
+    pub(crate) fn entity(self) -> Entity {
+        self.role().entity
+    }
+
+    /// Its upright box.
+    #[inline(always)]
+    pub(crate) fn placed(self) -> &'a Placed {
+        &self.store.boxes[self.slot as usize]
+    }
+
+    #[inline(always)]
+    pub(crate) fn position(self) -> Vec3 {
+        self.placed().position
+    }
+
+    #[inline(always)]
+    pub(crate) fn bounds(self) -> Bounds {
+        self.placed().bounds()
+    }
+
+    #[inline(always)]
+    pub(crate) fn outline(self) -> Option<&'a Outline> {
+        self.store.outlines.get(self.slot)
+    }
+
+    #[inline(always)]
+    pub(crate) fn shape(self) -> Shape<'a> {
+        Shape { bounds: self.bounds(), outline: self.outline() }
+    }
+
+    #[inline(always)]
+    pub(crate) fn piece(self) -> Piece {
+        self.store.pieces.get(self.slot).copied().unwrap_or(Piece::WHOLE)
+    }
+
+    /// The part of its entity that is at a point of it.
+    pub(crate) fn part_at(self, point: Vec3) -> Part {
+        self.piece().part_at(point, &self.bounds())
+    }
+
+    /// Whether it is the only body of its entity.
+    #[inline]
+    pub(crate) fn is_whole(self) -> bool {
+        self.store.pieces.get(self.slot).is_none()
+    }
+
+    /// The first part of the hitbox that it belongs to.
+    #[inline]
+    pub(crate) fn first(self) -> Self {
+        match self.piece() {
+            Piece::Part { first, .. } if first != NO_SLOT => self.store.body(first),
+            _ => self,
+        }
+    }
+
+    #[inline]
+    pub(super) fn next(self) -> Option<Self> {
+        match self.piece() {
+            Piece::Part { next, .. } if next != NO_SLOT => Some(self.store.body(next)),
+            _ => None,
+        }
+    }
+
+    /// This part and those after it.
+    #[inline]
+    pub(crate) fn parts(self) -> impl Iterator<Item = Self> + Clone {
+        iter::successors(Some(self), |part| part.next())
+    }
+
+    /// The box around this part and those after it.
+    #[inline]
+    pub(crate) fn hull(self) -> Placed {
+        self.parts().skip(1).fold(*self.placed(), |hull, part| hull.union(*part.placed()))
+    }
+
+    /// For the first part of a dynamic solid.
+    pub(crate) fn walker(self) -> Option<&'a Walker> {
+        self.store.walkers.get(self.slot)
+    }
+
+    #[inline]
+    pub(crate) fn is_dynamic(self) -> bool {
+        self.role().solid == Some(Solid::Dynamic)
+    }
+
+    #[inline]
+    pub(crate) fn is_static(self) -> bool {
+        self.role().solid == Some(Solid::Static)
+    }
+
+    #[inline]
+    pub(crate) fn is_immovable(self) -> bool {
+        matches!(self.role().solid, Some(Solid::Static | Solid::Kinematic))
+    }
+
+    /// The position that the game gave it, before this step pushed it.
+    #[inline]
+    pub(crate) fn intended(self) -> Vec3 {
+        self.store.intended.get(self.slot).copied().unwrap_or(self.position())
+    }
+
+    #[inline]
+    pub(crate) fn intended_bounds(self) -> Bounds {
+        self.placed().at(self.intended()).bounds()
+    }
+
+    /// Where this step's path starts, if it has one.
+    #[inline]
+    pub(crate) fn path_start(self) -> Option<Vec3> {
+        if !self.role().swept && self.role().solid != Some(Solid::Kinematic) {
+            return None;
+        }
+        self.previous().filter(|&start| start != self.position() || start != self.intended())
+    }
+
+    /// Its bounds at the start of this step's path. Without one, it stands where it is now.
+    #[inline]
+    pub(crate) fn start_bounds(self) -> Bounds {
+        self.placed().at(self.path_start().unwrap_or(self.position())).bounds()
+    }
+
+    /// How readily it moves, from 0 for a swept dynamic solid.
+    #[inline]
+    pub(crate) fn inertia(self) -> u8 {
+        let role = self.role();
+        let kind = match role.solid {
+            Some(Solid::Dynamic) => 0,
+            None if !role.is_in_grid() => 2,
+            Some(Solid::Kinematic) => 4,
+            _ => 6,
+        };
+        kind + u8::from(!role.swept)
+    }
+
+    #[inline]
+    pub(crate) fn precedence(self) -> Precedence {
+        Precedence { inertia: self.inertia(), place: rank(&self.bounds()) }
+    }
+
+    /// The two, the lesser by [`Precedence`] first. Slots break ties between identical boxes.
+    #[inline]
+    pub(crate) fn in_order(self, other: Self) -> [Self; 2] {
+        let is_lesser = (self.precedence(), self.slot) < (other.precedence(), other.slot);
+        if is_lesser { [self, other] } else { [other, self] }
+    }
+}

@@ -1,0 +1,181 @@
+//! Where the bodies that have a history were after the last step, and what was above them.
+//!
+//! The store and `CollisionState` share one copy. A step writes to it in place, unless a clone of
+//! the state still holds it.
+
+use std::sync::Arc;
+
+use bevy::{
+    ecs::entity::{EntityHashMap, MapEntities},
+    prelude::*,
+};
+
+use super::{Body, Piece, Slot, Sparse, Store};
+use crate::Bounds;
+
+/// Two scales within this share of each other are one, multiplied up in another order.
+const SCALE_ROUNDING: f32 = 8.0 * f32::EPSILON;
+
+#[derive(Clone, Default)]
+pub(crate) struct History {
+    /// By slot, which means nothing after a restore: then each is found by its entity.
+    pub(crate) places: Sparse<Place>,
+    pub(crate) ancestors: EntityHashMap<Ancestor>,
+}
+
+/// One part of a hitbox.
+#[derive(Clone, Copy)]
+pub(crate) struct Place {
+    pub(crate) entity: Entity,
+    pub(crate) parent: Option<Entity>,
+    pub(crate) part: u32,
+    pub(crate) position: Vec3,
+    pub(crate) bounds: Bounds,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Ancestor {
+    pub(crate) parent: Option<Entity>,
+    /// In the world. A saved state has it only for the parents of hitboxes.
+    pub(crate) scale: Option<Vec3>,
+}
+
+impl MapEntities for History {
+    fn map_entities<M: EntityMapper>(&mut self, mapper: &mut M) {
+        for place in self.places.values_mut() {
+            place.entity.map_entities(mapper);
+            place.parent.map_entities(mapper);
+        }
+        let mapped = self.ancestors.drain().map(|(entity, mut ancestor)| {
+            ancestor.parent.map_entities(mapper);
+            (mapper.get_mapped(entity), ancestor)
+        });
+        self.ancestors = mapped.collect();
+    }
+}
+
+impl<'a> Body<'a> {
+    #[inline(always)]
+    fn place(self) -> Option<&'a Place> {
+        self.store
+            .history
+            .places
+            .get(self.slot)
+            .filter(|_| self.store.continuous.contains(self.slot))
+    }
+
+    /// Its position after the last step, if it has a history and has not jumped since.
+    #[inline(always)]
+    pub(crate) fn previous(self) -> Option<Vec3> {
+        Some(self.first().place()?.position)
+    }
+
+    /// Its bounds after the last step. Without a history, they are those that the game gave it.
+    pub(crate) fn previous_bounds(self) -> Bounds {
+        match self.place() {
+            Some(place) => place.bounds,
+            None => self.placed().at(self.previous().unwrap_or(self.intended())).bounds(),
+        }
+    }
+
+    fn parent(self) -> Option<Entity> {
+        if !self.role().has_parent {
+            return None;
+        }
+        self.store.hierarchy.member(self.entity()).map(|member| member.parent)
+    }
+
+    /// Whether it has the ancestors that it had after the last step, and the same scale from them.
+    fn has_same_lineage(self) -> bool {
+        let (hierarchy, before) = (&self.store.hierarchy, &self.store.history.ancestors);
+        let is_linked_as_before = |entity| {
+            before.get(&entity).map(|it| it.parent) == hierarchy.link(entity).map(|it| it.parent)
+        };
+        let old_scale = self.parent().and_then(|parent| before.get(&parent)?.scale);
+        let scales = old_scale.zip(hierarchy.chain_above(self.entity()));
+        let is_rescaled = scales.is_some_and(|(old, chain)| {
+            let differs = (chain.scale - old).abs().cmpgt(SCALE_ROUNDING * old.abs());
+            differs.x || differs.y || differs.z && !self.placed().is_rectangle()
+        });
+        !is_rescaled && hierarchy.ancestors(self.entity()).all(is_linked_as_before)
+    }
+}
+
+impl Store {
+    /// Makes a hitbox's move since the last step a jump.
+    pub(crate) fn cut_path(&mut self, first: Slot) {
+        if self.continuous.contains(first) {
+            self.for_parts(first, |store, slot| {
+                store.continuous.remove(slot);
+                store.touch(slot);
+            });
+        }
+    }
+
+    /// Cuts the paths that only a new ancestor or scale would explain.
+    pub(crate) fn check_lineages(&mut self) {
+        let children = self.dirty.changed.and(&self.kinds.with_parent).map(|slot| self.body(slot));
+        let broken = children.filter(|body| body.previous().is_some() && !body.has_same_lineage());
+        for first in Vec::from_iter(broken.map(|body| body.first().slot)) {
+            self.cut_path(first);
+        }
+    }
+
+    /// Makes where each body is now the start of its next path. `shared` is the state's copy.
+    pub(crate) fn record_history(&mut self, shared: &mut Option<Arc<History>>) {
+        // That leaves the store as the only holder, unless the state has been cloned.
+        *shared = None;
+        let mut continuous = std::mem::take(&mut self.continuous);
+        let mut history = std::mem::take(Arc::make_mut(&mut self.history));
+        for slot in self.dirty.recast.without(&self.kinds.with_history) {
+            history.places.remove(slot);
+        }
+        self.dirty.changed.and(&self.kinds.with_history).for_each(|slot| {
+            self.record(self.body(slot), &mut history);
+            continuous.insert(slot);
+        });
+        if history.ancestors.len() > 2 * self.hierarchy.len() {
+            history.ancestors.retain(|&entity, _| self.hierarchy.link(entity).is_some());
+        }
+        *Arc::make_mut(&mut self.history) = history;
+        self.continuous = continuous;
+        *shared = Some(self.history.clone());
+    }
+
+    #[inline(always)]
+    fn record(&self, body: Body, history: &mut History) {
+        let part = if let Piece::Part { index, .. } = body.piece() { index } else { 0 };
+        let (entity, parent) = (body.entity(), body.parent());
+        let place =
+            Place { entity, parent, part, position: body.position(), bounds: body.bounds() };
+        history.places.insert(body.slot, place);
+        if parent.is_some() && part == 0 {
+            for ancestor in self.hierarchy.ancestors(entity) {
+                let parent = self.hierarchy.link(ancestor).and_then(|link| link.parent);
+                let scale = self.hierarchy.chain(ancestor).map(|chain| chain.scale);
+                history.ancestors.insert(ancestor, Ancestor { parent, scale });
+            }
+        }
+    }
+
+    /// Gives the bodies a restored history, and has the next step look at all that can move.
+    pub(crate) fn recall(&mut self, restored: &History) {
+        let mut history = History { ancestors: restored.ancestors.clone(), ..default() };
+        self.continuous.clear();
+        for place in restored.places.values() {
+            let is_same = |body: &Body| body.role().has_history() && body.parent() == place.parent;
+            let first = self.of(place.entity).filter(is_same);
+            let part = first.and_then(|first| first.parts().nth(place.part as usize));
+            if let Some(Body { slot, .. }) = part.filter(|_| place.position.is_finite()) {
+                history.places.insert(slot, *place);
+                self.continuous.insert(slot);
+            }
+        }
+        self.history = Arc::new(history);
+        self.dirty.is_restored = true;
+        let mobile = self.in_dynamic_tree().iter().chain(self.loose().iter());
+        for slot in Vec::from_iter(mobile.chain(self.kinds.with_history.iter())) {
+            self.touch(slot);
+        }
+    }
+}

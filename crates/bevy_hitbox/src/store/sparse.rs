@@ -1,0 +1,84 @@
+//! A column that few bodies have a value in.
+
+use super::Slot;
+
+const NO_ROW: u32 = u32::MAX;
+
+/// A sparse set: the values lie side by side, and a table by slot leads to them. While it has never
+/// held a value, it takes no memory and a look-up reads none.
+#[derive(Clone)]
+pub(crate) struct Sparse<T> {
+    rows: Vec<u32>,
+    keys: Vec<Slot>,
+    values: Vec<T>,
+}
+
+impl<T> Default for Sparse<T> {
+    fn default() -> Self {
+        Self { rows: Vec::new(), keys: Vec::new(), values: Vec::new() }
+    }
+}
+
+impl<T> Sparse<T> {
+    pub(crate) fn keys(&self) -> &[Slot] {
+        &self.keys
+    }
+
+    pub(crate) fn values(&self) -> &[T] {
+        &self.values
+    }
+
+    pub(crate) fn values_mut(&mut self) -> &mut [T] {
+        &mut self.values
+    }
+
+    #[inline(always)]
+    pub(crate) fn get(&self, slot: Slot) -> Option<&T> {
+        self.values.get(*self.rows.get(slot as usize)? as usize)
+    }
+
+    #[inline(always)]
+    pub(crate) fn get_mut(&mut self, slot: Slot) -> Option<&mut T> {
+        self.values.get_mut(*self.rows.get(slot as usize)? as usize)
+    }
+
+    #[inline(always)]
+    pub(crate) fn insert(&mut self, slot: Slot, value: T) {
+        if let Some(old) = self.get_mut(slot) {
+            *old = value;
+            return;
+        }
+        if self.rows.len() <= slot as usize {
+            self.rows.resize(slot as usize + 1, NO_ROW);
+        }
+        self.rows[slot as usize] = self.keys.len() as u32;
+        self.keys.push(slot);
+        self.values.push(value);
+    }
+
+    #[inline(always)]
+    pub(crate) fn remove(&mut self, slot: Slot) {
+        let Some(&row) = self.rows.get(slot as usize).filter(|&&row| row != NO_ROW) else { return };
+        let last = self.keys[self.keys.len() - 1];
+        self.rows[last as usize] = row;
+        self.rows[slot as usize] = NO_ROW;
+        self.keys.swap_remove(row as usize);
+        self.values.swap_remove(row as usize);
+    }
+
+    #[inline(always)]
+    pub(crate) fn set(&mut self, slot: Slot, value: Option<T>) {
+        match value {
+            Some(value) => self.insert(slot, value),
+            None => self.remove(slot),
+        }
+    }
+
+    /// It takes time for the values, and none for the slots that have none.
+    pub(crate) fn clear(&mut self) {
+        for slot in self.keys.drain(..) {
+            self.rows[slot as usize] = NO_ROW;
+        }
+        self.values.clear();
+    }
+}

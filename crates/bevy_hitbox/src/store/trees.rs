@@ -1,0 +1,219 @@
+//! The trees, and which body is in which.
+//!
+//! Edits wait for a [`flush`](Store::flush), so that a tree hears of all moves at once.
+//!
+//! Swept triggers that cannot meet each other, as bullets usually are, are *loose*: in no tree. Each
+//! finds its pairs by the search along its path that it needs anyway. They would leave their nodes
+//! in every step, so a tree of them is built only when a query asks for one.
+
+use std::{mem, sync::OnceLock};
+
+use bevy::prelude::*;
+use hitbox_tree::{DynamicTree, Layers, Padding, Rebuilt, StaticTree, Tree};
+
+use super::{Body, Role, Slot, SlotSet, Store};
+use crate::{Bounds, geometry::placed::Placed};
+
+const IN_STEP: &str = "a tree holds the finite bounds of each of its bodies, once";
+
+#[derive(Default)]
+pub(super) struct Trees {
+    static_tree: StaticTree,
+    dynamic_tree: DynamicTree,
+    in_static_tree: SlotSet,
+    in_dynamic_tree: SlotSet,
+    loose: SlotSet,
+    /// The union of the layers of all that have been loose since none was.
+    loose_layers: Option<Layers>,
+    /// What waits for a flush.
+    arrived: SlotSet,
+    moved: SlotSet,
+    /// The bodies that have arrived or moved since the last search for pairs.
+    unsearched: SlotSet,
+    batch: Vec<Slot>,
+    /// Made on demand: a tree of the loose bodies, and the dynamic tree with them in it.
+    loose_tree: OnceLock<DynamicTree>,
+    whole_tree: OnceLock<DynamicTree>,
+}
+
+impl Trees {
+    /// Takes a body out of where its old role put it, and lets it arrive anew.
+    pub(super) fn refile(&mut self, slot: Slot, old: &Role, new: &Role) {
+        if *old != Role::VACANT {
+            self.take_out(slot);
+        }
+        self.arrived.set(slot, *new != Role::VACANT);
+        self.unsearched.insert(slot);
+    }
+
+    fn take_out(&mut self, slot: Slot) {
+        if self.in_static_tree.remove(slot) {
+            self.static_tree.remove(slot).expect(IN_STEP);
+        } else if self.in_dynamic_tree.remove(slot) {
+            self.dynamic_tree.remove(slot).expect(IN_STEP);
+            self.whole_tree.take();
+        } else if self.loose.remove(slot) {
+            (self.loose_tree, self.whole_tree) = default();
+            self.loose_layers = self.loose_layers.filter(|_| !self.loose.is_empty());
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn note_move(&mut self, slot: Slot) {
+        self.moved.insert(slot);
+    }
+
+    fn make_moves(&mut self, bounds: impl Fn(Slot) -> Bounds) {
+        if self.moved.and(&self.loose).next().is_some() {
+            self.loose_tree.take();
+        }
+        // The static tree has no moves, so those bodies leave it and arrive again.
+        self.batch.extend(self.moved.and(&self.in_static_tree));
+        while let Some(slot) = self.batch.pop() {
+            self.take_out(slot);
+            self.arrived.insert(slot);
+        }
+        self.moved.and(&self.in_dynamic_tree).for_each(|slot| self.batch.push(slot));
+        let moves = self.batch.drain(..).map(|slot| (slot, bounds(slot)));
+        self.dynamic_tree.set_many(moves).expect(IN_STEP);
+        self.unsearched.union_with(&self.moved);
+        self.moved.clear();
+    }
+
+    fn admit_arrivals(&mut self, roles: &[Role], bounds: impl Fn(Slot) -> Bounds) {
+        let mut arrived = mem::take(&mut self.arrived);
+        for slot in arrived.iter() {
+            let role = &roles[slot as usize];
+            if role.is_level() {
+                self.in_static_tree.insert(slot);
+            } else if self.try_loosen(slot, role) {
+                self.loose_tree.take();
+            } else {
+                self.in_dynamic_tree.insert(slot);
+            }
+        }
+        let entry = |slot: Slot| (slot, bounds(slot), roles[slot as usize].layers.for_tree());
+        for (tree, members) in [
+            (&mut *self.static_tree, &self.in_static_tree),
+            (&mut *self.dynamic_tree, &self.in_dynamic_tree),
+        ] {
+            self.batch.extend(arrived.and(members));
+            tree.extend(self.batch.drain(..).map(entry)).expect(IN_STEP);
+        }
+        arrived.clear();
+        self.arrived = arrived;
+    }
+
+    /// Makes a body loose if it can be.
+    fn try_loosen(&mut self, slot: Slot, role: &Role) -> bool {
+        let (own, known) = (role.layers.for_tree(), self.loose_layers.unwrap_or(Layers::NONE));
+        let all = Layers::new(known.memberships | own.memberships, known.filters | own.filters);
+        let can_be = role.swept && role.solid.is_none() && !own.meets(all);
+        if can_be {
+            self.loose.insert(slot);
+            self.loose_layers = Some(all);
+        }
+        can_be
+    }
+}
+
+/// A dynamic solid must also find what it is flush with but for rounding.
+#[inline(always)]
+fn tree_bounds(placed: &Placed, is_dynamic: bool) -> Bounds {
+    if is_dynamic { placed.bounds().grown(2.0 * placed.slack()) } else { placed.bounds() }
+}
+
+impl Body<'_> {
+    /// The box that its tree holds.
+    pub(crate) fn tree_bounds(self) -> Bounds {
+        tree_bounds(self.placed(), self.is_dynamic())
+    }
+
+    /// What a tree needs to hold it.
+    pub(crate) fn tree_entry(self) -> (Slot, Bounds, Layers) {
+        (self.slot, self.tree_bounds(), self.role().layers.for_tree())
+    }
+}
+
+impl Store {
+    /// Brings the trees up to date with the bodies.
+    pub(crate) fn flush(&mut self) {
+        if self.trees.moved.is_empty() && self.trees.arrived.is_empty() {
+            return;
+        }
+        let Self { trees, boxes, roles, kinds, .. } = self;
+        let bounds = |slot: Slot| tree_bounds(&boxes[slot as usize], kinds.dynamic.contains(slot));
+        trees.whole_tree.take();
+        trees.make_moves(bounds);
+        trees.admit_arrivals(roles, bounds);
+    }
+
+    /// Level geometry.
+    pub(crate) fn static_tree(&self) -> &StaticTree {
+        &self.trees.static_tree
+    }
+
+    /// All other bodies that are not loose.
+    pub(crate) fn dynamic_tree(&self) -> &DynamicTree {
+        &self.trees.dynamic_tree
+    }
+
+    pub(crate) fn in_dynamic_tree(&self) -> &SlotSet {
+        &self.trees.in_dynamic_tree
+    }
+
+    pub(crate) fn loose(&self) -> &SlotSet {
+        &self.trees.loose
+    }
+
+    /// At least the layers of all loose bodies.
+    pub(crate) fn loose_layers(&self) -> Layers {
+        self.trees.loose_layers.unwrap_or(Layers::NONE)
+    }
+
+    /// The loose bodies, at the cost of a build if any has changed since the last call.
+    pub(crate) fn loose_tree(&self) -> &Tree {
+        self.trees
+            .loose_tree
+            .get_or_init(|| self.with_loose(DynamicTree::with_padding(Padding::Absolute(0.0))))
+    }
+
+    /// All that is not level geometry, as tools are shown it.
+    pub(crate) fn whole_dynamic_tree(&self) -> &DynamicTree {
+        if self.loose().is_empty() {
+            return self.dynamic_tree();
+        }
+        self.trees.whole_tree.get_or_init(|| self.with_loose(self.dynamic_tree().clone()))
+    }
+
+    fn with_loose(&self, mut tree: DynamicTree) -> DynamicTree {
+        tree.extend(self.loose().iter().map(|slot| self.body(slot).tree_entry())).expect(IN_STEP);
+        tree
+    }
+
+    /// The bodies whose pairs may have changed since [`mark_searched`](Self::mark_searched).
+    pub(crate) fn unsearched(&self) -> &SlotSet {
+        &self.trees.unsearched
+    }
+
+    /// Lets the next search for pairs skip what does not change from now on.
+    pub(crate) fn mark_searched(&mut self) {
+        self.trees.static_tree.clear_changes();
+        self.trees.dynamic_tree.clear_changes();
+        self.trees.unsearched.clear();
+    }
+
+    pub(crate) fn rebuild(&mut self, rebuild: impl Fn(&mut Tree) -> Rebuilt) -> Rebuilt {
+        let mut rebuilt = rebuild(&mut self.trees.static_tree);
+        rebuilt += rebuild(&mut self.trees.dynamic_tree);
+        if rebuilt != Rebuilt::default() {
+            self.trees.whole_tree.take();
+        }
+        rebuilt
+    }
+
+    pub(crate) fn set_padding(&mut self, padding: Padding) {
+        self.trees.dynamic_tree.set_padding(padding);
+        self.trees.whole_tree.take();
+    }
+}

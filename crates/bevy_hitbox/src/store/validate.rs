@@ -1,0 +1,77 @@
+//! A check of everything that the stages take for granted of the store.
+
+use bevy::prelude::*;
+use hitbox_tree::Tree;
+
+use super::{Body, NO_SLOT, Piece, Store};
+use crate::Solid;
+
+fn require(holds: bool, fault: &str) -> Result<(), String> {
+    if holds { Ok(()) } else { Err(fault.into()) }
+}
+
+impl Store {
+    /// Returns the first fault that it finds. It holds after a step or a refresh, and takes O(n).
+    pub(crate) fn validate(&self) -> Result<(), String> {
+        for tree in [self.static_tree(), &**self.dynamic_tree()] as [&Tree; 2] {
+            tree.validate().map_err(|fault| fault.to_string())?;
+        }
+        for body in self.bodies() {
+            self.validate_body(body).map_err(|fault| format!("{}: {fault}", body.entity()))?;
+        }
+        let count = self.bodies().count();
+        let filed = self.static_tree().len() + self.dynamic_tree().len() + self.loose().len();
+        require(filed == count, "a tree holds a body that is gone")?;
+        require(count + self.free.len() == self.slot_count(), "a slot is lost or free twice")?;
+
+        let kinds = &self.kinds;
+        let sets = [&kinds.fixed, &kinds.kinematic, &kinds.dynamic, &kinds.swept, &self.continuous];
+        let columns = [self.outlines.keys(), self.pieces.keys(), self.walkers.keys()];
+        let firsts = self.slots.iter().filter(|&&slot| slot != NO_SLOT);
+        let listed = columns.into_iter().flatten().chain(firsts).copied();
+        let mut all = listed.chain(sets.into_iter().flat_map(|set| set.iter()));
+        require(all.all(|slot| self.get(slot).is_some()), "an empty slot is still listed")?;
+        require(self.intended.keys().is_empty(), "a push has outlived its step")?;
+        require(self.hierarchy.is_linked(), "the hierarchy is out of order")
+    }
+
+    fn validate_body(&self, body: Body) -> Result<(), String> {
+        let (slot, role, kinds) = (body.slot, body.role(), &self.kinds);
+        require(body.bounds().is_finite(), "it is not finite")?;
+        let memberships = [
+            (&kinds.fixed, role.solid == Some(Solid::Static)),
+            (&kinds.kinematic, role.solid == Some(Solid::Kinematic)),
+            (&kinds.dynamic, role.solid == Some(Solid::Dynamic)),
+            (&kinds.swept, role.swept),
+            (&kinds.with_history, role.has_history()),
+            (&kinds.with_parent, role.has_parent),
+        ];
+        let is_filed = memberships.iter().all(|(set, is_member)| set.contains(slot) == *is_member);
+        require(is_filed, "its kind does not fit its role")?;
+
+        let tree: &Tree = if role.is_level() { self.static_tree() } else { self.dynamic_tree() };
+        match tree.get(slot) {
+            Some(object) => require(
+                (slot, object.bounds, object.layers) == body.tree_entry(),
+                "its tree has other bounds or layers",
+            )?,
+            None => require(self.loose().contains(slot), "it is in no tree, and is not loose")?,
+        }
+        if self.continuous.contains(slot) {
+            let place = self.history.places.get(slot);
+            let is_own = place.is_some_and(|place| place.entity == role.entity);
+            require(is_own && role.has_history(), "it has another's history")?;
+        }
+
+        let Piece::Part { index, .. } = body.piece() else {
+            return require(role.is_in_grid(), "cells have no group");
+        };
+        let first = self.of(role.entity).ok_or("its entity does not lead to it")?;
+        let is_listed = first.parts().nth(index as usize).is_some_and(|part| part.slot == slot);
+        require(is_listed && body.first().slot == first.slot, "its parts do not form a list")?;
+        require(body.position() == first.position(), "its parts are in different places")?;
+        require(first.walker().is_some() == body.is_dynamic(), "it has the wrong walker")?;
+        let is_member = self.hierarchy.member(role.entity).is_some();
+        require(is_member == role.has_parent, "the hierarchy disagrees on its parent")
+    }
+}
