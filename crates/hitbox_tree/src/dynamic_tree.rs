@@ -2,7 +2,7 @@ use std::ops::{Deref, DerefMut};
 
 use glam::Vec3A;
 
-use crate::{Bounds, Pose, Shape, Tree, TreeError, tree::split::Split};
+use crate::{Bounds, Pose, Shape, Stretch, Tree, TreeError, tree::split::Split};
 
 /// The room that an object has to move in before the nodes above it must change.
 ///
@@ -88,6 +88,20 @@ impl DynamicTree {
         moves: impl IntoIterator<Item = (u32, Bounds), IntoIter: ExactSizeIterator>,
     ) -> Result<(), TreeError> {
         self.0.set_many(moves.into_iter())
+    }
+
+    /// Whether [`set_many`](Self::set_many) would refit the tree for so many moves. It is for
+    /// `bevy_hitbox`.
+    #[doc(hidden)]
+    pub fn prefers_refit(&self, moves: usize) -> bool {
+        self.0.prefers_refit(moves)
+    }
+
+    /// Refits the tree. `run` must have each stretch gather its bounds, on any threads. It is for
+    /// `bevy_hitbox`.
+    #[doc(hidden)]
+    pub fn refit(&mut self, run: impl FnOnce(&mut (dyn Iterator<Item = Stretch> + Send))) {
+        self.0.refit(run);
     }
 
     /// Like [`set_bounds`](Self::set_bounds), for a shape at a pose.

@@ -7,16 +7,20 @@
 mod build;
 pub(crate) mod cast;
 mod edit;
+pub(crate) mod gather;
 mod ids;
 pub(crate) mod inspect;
 mod node;
 pub(crate) mod pairs;
 pub(crate) mod query;
+mod query_many;
 mod refit;
 pub(crate) mod split;
 mod update;
 pub(crate) mod upkeep;
 pub(crate) mod validate;
+
+use std::hint::black_box;
 
 use crate::{Bounds, Layers, Padding};
 use build::Scratch;
@@ -90,6 +94,19 @@ impl Tree {
     #[inline]
     fn node_mut(&mut self, index: u32) -> &mut Node {
         &mut self.nodes[index as usize]
+    }
+
+    /// Reads a little of what a search needs of some of a node's children. Their cache misses then
+    /// overlap, which they cannot in the branching code that follows.
+    #[inline(always)]
+    fn preload(&self, node: &Node, among: u8) {
+        let children = lanes(among).map(|lane| self.node(node.children[lane]));
+        black_box(children.fold(0, |all, child| {
+            let [x, y, _] = &child.axes;
+            all ^ (x.min.as_array()[0] + y.min.as_array()[0]).to_bits()
+                ^ child.children[0]
+                ^ child.layers[0].filters
+        }));
     }
 
     /// An empty node that nothing points to yet.

@@ -32,6 +32,7 @@ pub(super) struct Scratch {
     pub(super) worn: Vec<(f32, u32)>,
     /// For each node, the lanes that wait for a refit.
     pub(super) moved: Vec<u8>,
+    pub(super) fits: Vec<Option<super::refit::Fit>>,
     /// Objects that a refit found far from their nodes.
     pub(super) strays: Vec<Entry>,
 }
@@ -43,6 +44,7 @@ impl Scratch {
             + size_of::<(f32, u32)>() * self.worn.capacity()
             + size_of::<Entry>() * self.strays.capacity()
             + self.moved.capacity()
+            + size_of::<Option<super::refit::Fit>>() * self.fits.capacity()
     }
 }
 

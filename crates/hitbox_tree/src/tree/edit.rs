@@ -156,6 +156,7 @@ impl Tree {
             self.summarize(half_index)
         });
         let place = if let Some(place) = parent {
+            self.node_mut(index).reset();
             self.free_nodes.push(index);
             place
         } else {

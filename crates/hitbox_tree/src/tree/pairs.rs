@@ -42,7 +42,7 @@ pub struct Pairs<'a> {
     first: &'a Tree,
     second: Option<&'a Tree>,
     only_changed: bool,
-    /// The lanes of the first tree's root whose pairs are wanted.
+    /// The part of the search to run, as lanes of the first tree's upper nodes.
     share: u8,
 }
 
@@ -99,7 +99,7 @@ impl Pairs<'_> {
         let root = self.first.node(ROOT);
         let _ = match self.second {
             Some(second) => search.between(root, root.used() & self.share, second.node(ROOT)),
-            None => search.within(root, self.share),
+            None => search.within(root, self.share, true),
         };
         search.tests
     }
@@ -115,18 +115,22 @@ struct Search<'a, F, const AXES: usize> {
 }
 
 impl<F: FnMut(u32, u32) -> ControlFlow<()>, const AXES: usize> Search<'_, F, AXES> {
-    /// The pairs below some lanes of a node, and between those and later lanes.
-    fn within(&mut self, node: &Node, from: u8) -> ControlFlow<()> {
-        for lane in lanes(from & node.branches & (node.changed | self.always)) {
+    /// The pairs below a node's lanes in `share`, and between those and later lanes. A root may have
+    /// few lanes of unequal size, so the pairs below it are shared by the lanes of its children.
+    fn within(&mut self, node: &Node, share: u8, is_root: bool) -> ControlFlow<()> {
+        let (own, below) = if is_root { (u8::MAX, share) } else { (share, u8::MAX) };
+        let branches = own & node.branches & (node.changed | self.always);
+        self.trees[0].preload(node, branches);
+        for lane in lanes(branches) {
             if node.layers[lane].meets(node.layers[lane]) {
-                self.within(self.trees[0].node(node.children[lane]), u8::MAX)?;
+                self.within(self.trees[0].node(node.children[lane]), below, false)?;
             }
         }
         // Two boxes touch if each starts before the other ends. Half of that test, and its mirror
         // image, give the whole.
         self.tests += WIDTH / 2;
         let half = u64::from_le_bytes(array::from_fn(|lane| node.ending_after::<AXES>(lane)));
-        let used = rows(from & node.used()) & columns(node.used());
+        let used = rows(share & node.used()) & columns(node.used());
         self.follow(node, node, half & transposed(half) & used & ABOVE_DIAGONAL)
     }
 

@@ -1,7 +1,10 @@
 //! Random edits, with every answer held to brute force. Coordinates are whole numbers, so that
 //! boxes often touch exactly.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    ops::ControlFlow,
+};
 
 use fastrand::Rng;
 use hitbox_tree::{glam::*, *};
@@ -92,7 +95,14 @@ impl Model {
                 moves.push((id, bounds));
             }
         }
-        if self.rng.bool() {
+        if tree.prefers_refit(moves.len()) && self.rng.bool() {
+            let moved = BTreeMap::from_iter(moves);
+            tree.refit(|stretches| {
+                for stretch in stretches {
+                    stretch.gather(|id| moved.contains_key(&id), |id| self.objects[&id].0);
+                }
+            });
+        } else if self.rng.bool() {
             tree.set_many(moves).unwrap();
         } else {
             moves.into_iter().for_each(|(id, bounds)| _ = tree.set_bounds(id, bounds).unwrap());
@@ -135,6 +145,30 @@ impl Model {
         }
         for _ in 0..6 {
             self.check_queries(tree);
+        }
+        self.check_many_queries(tree);
+    }
+
+    /// Every third query breaks off at its first answer.
+    fn check_many_queries(&mut self, tree: &Tree) {
+        let count = self.rng.usize(..80);
+        let queries = Vec::from_iter((0..count).map(|_| (self.bounds(), self.layers())));
+        let mut found = vec![Vec::new(); count];
+        tree.query_many(&queries, |index, id| {
+            found[index].push(id);
+            if index % 3 == 0 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        });
+        for (index, ((bounds, layers), mut found)) in queries.into_iter().zip(found).enumerate() {
+            let met =
+                self.objects.iter().filter(|(_, it)| it.0.touches(&bounds) && it.1.meets(layers));
+            let expected = Vec::from_iter(met.map(|(&id, _)| id));
+            found.sort_unstable();
+            if index % 3 == 0 {
+                assert_eq!(found.len(), expected.len().min(1));
+                assert!(found.iter().all(|id| expected.contains(id)));
+            } else {
+                assert_eq!(found, expected);
+            }
         }
     }
 
