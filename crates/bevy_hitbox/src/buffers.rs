@@ -1,4 +1,4 @@
-//! Buffers that are kept from step to step.
+//! Work on buffers that are kept from step to step.
 
 /// Empties a buffer for the next step. The room for a burst, as when a level is spawned, is given back.
 pub(crate) fn recycle<T>(buffer: &mut Vec<T>) {
@@ -6,5 +6,56 @@ pub(crate) fn recycle<T>(buffer: &mut Vec<T>) {
     buffer.clear();
     if buffer.capacity() > 4 * used + 4096 {
         buffer.shrink_to(2 * used);
+    }
+}
+
+/// The positions of the set bits of a word, lowest first.
+#[inline(always)]
+pub(crate) fn set_bits(mut word: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let bit = (word != 0).then_some(word.trailing_zeros() as usize)?;
+        word &= word - 1;
+        Some(bit)
+    })
+}
+
+/// Sorts items into `sorted`, in O(n) if their `lead`s are spread evenly. A lead must never fall as
+/// `order` rises.
+///
+/// One pass deals the items into about as many buckets, and each bucket is then sorted by itself.
+pub(crate) fn bucket_sort<T: Copy, K: Ord>(
+    items: &[T],
+    sorted: &mut Vec<T>,
+    ends: &mut Vec<u32>,
+    lead: impl Fn(&T) -> u32,
+    order: impl Fn(&T) -> K,
+) {
+    sorted.clear();
+    sorted.extend(items);
+    let (least, most) =
+        items.iter().map(&lead).fold((u32::MAX, 0), |(a, b), it| (a.min(it), b.max(it)));
+    let Some(span) = most.checked_sub(least) else { return };
+    let shift = (u64::from(span) / items.len() as u64 + 1).ilog2();
+    let bucket = |item: &T| (u64::from(lead(item) - least) >> shift) as usize;
+    ends.clear();
+    ends.resize((u64::from(span) >> shift) as usize + 1, 0);
+    items.iter().for_each(|item| ends[bucket(item)] += 1);
+    let mut sum = 0;
+    ends.iter_mut().for_each(|count| sum += std::mem::replace(count, sum));
+    for item in items {
+        let next = &mut ends[bucket(item)];
+        sorted[*next as usize] = *item;
+        *next += 1;
+    }
+    // Most buckets hold one item or none, so only those with one out of order are looked at.
+    let mut index = 1;
+    while index < sorted.len() {
+        if order(&sorted[index]) < order(&sorted[index - 1]) {
+            let bucket = bucket(&sorted[index]);
+            let start = bucket.checked_sub(1).map_or(0, |before| ends[before]);
+            index = ends[bucket] as usize;
+            sorted[start as usize..index].sort_unstable_by_key(&order);
+        }
+        index += 1;
     }
 }

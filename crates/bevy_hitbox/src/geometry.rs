@@ -1,5 +1,6 @@
 //! Exact geometry of boxes and shapes: plain functions over plain data.
 
+mod ball;
 mod convex;
 pub(crate) mod impact;
 pub(crate) mod path;

@@ -1,12 +1,21 @@
 //! Shares work among the compute threads, with results in an order that they cannot change.
 
-use std::sync::Mutex;
+use std::{
+    hint,
+    sync::{
+        Mutex,
+        atomic::{AtomicUsize, Ordering},
+    },
+};
 
 use bevy::tasks::ComputeTaskPool;
 
 /// A loop is cut into at most this many jobs. More would even out the threads' loads further, and
 /// keep more buffers.
 const MOST_JOBS: usize = 16;
+
+/// How long a thread waits awake for the others: about 0.1 ms.
+const MOST_SPINS: usize = 2000;
 
 /// An output for each job. They are kept, so that a steady step does not allocate them.
 #[derive(Default)]
@@ -25,24 +34,7 @@ impl<O: Default + Send> Jobs<O> {
         self.0.resize_with(self.0.len().max(runs.len()), O::default);
         let outputs = &mut self.0[..runs.len()];
         let helpers = (items.len() / least).saturating_sub(1);
-        let jobs = Mutex::new(runs.zip(outputs.iter_mut()));
-        let take_jobs = || {
-            // The guard ends in the closure, so the lock is held only to take the next.
-            while let Some((run, output)) = jobs.lock().ok().and_then(|mut jobs| jobs.next()) {
-                work(run, output);
-            }
-        };
-        match ComputeTaskPool::try_get().filter(|_| helpers > 0) {
-            None => take_jobs(),
-            Some(pool) => {
-                pool.scope(|scope| {
-                    for _ in 0..helpers.min(pool.thread_num()) {
-                        scope.spawn(async { take_jobs() });
-                    }
-                    take_jobs();
-                });
-            }
-        }
+        for_each(runs.zip(outputs.iter_mut()), helpers, |(run, output)| work(run, output));
         outputs
     }
 
@@ -50,4 +42,40 @@ impl<O: Default + Send> Jobs<O> {
     pub(crate) fn outputs(&mut self) -> &mut [O] {
         &mut self.0
     }
+}
+
+/// Runs `work` on each job, on this thread and on at most so many `helpers`.
+pub(crate) fn for_each<J>(
+    jobs: impl Iterator<Item = J> + Send,
+    helpers: usize,
+    work: impl Fn(J) + Sync,
+) {
+    let Some(pool) = ComputeTaskPool::try_get().filter(|_| helpers > 0) else {
+        return jobs.for_each(work);
+    };
+    let (jobs, busy) = (Mutex::new(jobs), AtomicUsize::new(0));
+    let take_jobs = || {
+        busy.fetch_add(1, Ordering::Relaxed);
+        // The guard ends in the closure, so the lock is held only to take the next.
+        while let Some(job) = jobs.lock().ok().and_then(|mut jobs| jobs.next()) {
+            work(job);
+        }
+        busy.fetch_sub(1, Ordering::Relaxed);
+    };
+    pool.scope(|scope| {
+        for _ in 0..helpers.min(pool.thread_num()) {
+            scope.spawn(async { take_jobs() });
+        }
+        take_jobs();
+        // The last jobs usually end sooner than this thread could go to sleep and wake.
+        for _ in (0..MOST_SPINS).take_while(|_| busy.load(Ordering::Relaxed) > 0) {
+            hint::spin_loop();
+        }
+    });
+}
+
+/// Runs two pieces of work, side by side if they are large.
+pub(crate) fn join(are_large: bool, mut a: impl FnMut() + Send, mut b: impl FnMut() + Send) {
+    let both: [&mut (dyn FnMut() + Send); 2] = [&mut a, &mut b];
+    for_each(both.into_iter(), usize::from(are_large), |work| work());
 }

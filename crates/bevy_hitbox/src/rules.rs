@@ -49,7 +49,7 @@ pub(crate) fn relation(a: Body, b: Body) -> Relation {
     if relation == Relation::Block {
         for (body, solid) in [(a, b), (b, a)] {
             if is_one_way(solid)
-                && !Faces::towards(body, solid).hold(body.placed(), &solid.bounds())
+                && !Faces::towards(body, solid).hold(&body.placed(), &solid.bounds())
             {
                 return Relation::Report(Reported::WrongSide(solid.entity()));
             }
@@ -167,7 +167,7 @@ impl Faces {
 /// Whether a body was on one side of a solid before this step.
 fn came_from(side: Side, body: Body, solid: Body) -> bool {
     let (was, solid_was) = (body.previous_bounds(), solid.previous_bounds());
-    let was = Placed { position: Vec3::ZERO, low: was.min, high: was.max, ..*body.placed() };
+    let was = Placed { position: Vec3::ZERO, low: was.min, high: was.max, ..body.placed() };
     // A path shows where a body came in, so a swept one that came round the edge is not lifted.
     was.is_clear_of(&solid_was, side)
         && (!body.role().swept || was.is_in_line_with(&solid_was, side.axis()))
@@ -177,7 +177,7 @@ fn came_from(side: Side, body: Body, solid: Body) -> bool {
 #[inline(always)]
 pub(crate) fn in_contact(a: Body, b: Body, blocks: bool) -> bool {
     if !blocks {
-        return a.shape().overlaps(&b.shape());
+        return a.overlaps(b);
     }
     // The rounding that push-out can leave between two solids.
     let slack_of = |body: Body| if body.is_dynamic() { body.placed().slack() } else { Vec3::ZERO };
@@ -214,6 +214,12 @@ pub(crate) fn can_cross(a: Body, b: Body) -> bool {
         Relation::Report(_) => true,
         Relation::Block => a.is_dynamic() && b.is_dynamic() || is_one_way(a) || is_one_way(b),
     }
+}
+
+/// Whether each static solid that a body meets stops it, one-ways aside.
+pub(crate) fn is_stopped_by_all_walls(body: Body) -> bool {
+    let layers = body.role().layers;
+    body.is_immovable() || body.is_dynamic() && layers.filters & !layers.blocked_by == 0
 }
 
 /// Whether both are static, and `solid` reaches no further towards a side than `wall` does.

@@ -4,10 +4,12 @@
 //! in some columns. What every step reads is in dense ones, and what few bodies have in sparse ones.
 
 mod body;
+mod boxes;
 pub(crate) mod frame;
 pub(crate) mod hierarchy;
 pub(crate) mod history;
 mod hitboxes;
+mod kinds;
 pub(crate) mod parent_chain;
 mod piles;
 mod role;
@@ -16,18 +18,21 @@ mod sparse;
 mod trees;
 mod validate;
 
-use std::{mem, sync::Arc};
+use std::{hint::black_box, mem, sync::Arc};
 
 use bevy::prelude::*;
 
 use crate::{
     Solid,
+    buffers::set_bits,
     geometry::{placed::Placed, shape::Outline},
 };
 pub(crate) use body::{Body, Piece, Precedence};
+use boxes::Boxes;
 use frame::Figure;
 use hierarchy::Hierarchy;
 use history::History;
+use kinds::Kinds;
 pub(crate) use piles::Piles;
 pub(crate) use role::{Role, Walker};
 pub(crate) use slot_set::SlotSet;
@@ -42,8 +47,10 @@ const NO_SLOT: Slot = Slot::MAX;
 
 #[derive(Default)]
 pub(crate) struct Store {
-    boxes: Vec<Placed>,
+    boxes: Boxes,
     roles: Vec<Role>,
+    /// The index of each role's entity, for the keys of contacts.
+    entity_indices: Vec<u32>,
     outlines: Sparse<Outline>,
     /// For the parts of compounds, and the blocks of grids.
     pieces: Sparse<Piece>,
@@ -66,17 +73,6 @@ pub(crate) struct Store {
     pub(crate) piles: Piles,
 }
 
-/// The bodies by their roles.
-#[derive(Default)]
-pub(crate) struct Kinds {
-    pub(crate) fixed: SlotSet,
-    pub(crate) kinematic: SlotSet,
-    pub(crate) dynamic: SlotSet,
-    pub(crate) swept: SlotSet,
-    pub(crate) with_history: SlotSet,
-    pub(crate) with_parent: SlotSet,
-}
-
 /// What has happened since the last step ended.
 #[derive(Default)]
 pub(crate) struct Dirty {
@@ -84,6 +80,8 @@ pub(crate) struct Dirty {
     pub(crate) changed: SlotSet,
     /// Those of them that were filled, emptied or given a new role.
     pub(crate) recast: SlotSet,
+    /// Those of which more than the box has changed: the role, the outline, or a push.
+    pub(crate) altered: SlotSet,
     /// Whether restored contacts have to be gone through, even if no body is left.
     is_restored: bool,
 }
@@ -126,10 +124,12 @@ impl Store {
     pub(crate) fn add(&mut self, role: Role, piece: Piece, (placed, outline): Figure) -> Slot {
         let slot = self.free.pop().unwrap_or(self.slot_count() as Slot);
         if slot as usize == self.slot_count() {
-            self.boxes.push(placed);
+            self.boxes.grow();
             self.roles.push(Role::VACANT);
+            self.entity_indices.push(0);
         }
-        self.boxes[slot as usize] = placed;
+        self.boxes.set(slot, placed);
+        self.entity_indices[slot as usize] = role.entity.index_u32();
         self.outlines.set(slot, outline);
         self.set_piece(slot, piece);
         self.set_role(slot, role);
@@ -138,6 +138,7 @@ impl Store {
 
     pub(crate) fn remove(&mut self, slot: Slot) {
         self.set_role(slot, Role::VACANT);
+        self.boxes.set_scale(slot, None);
         self.outlines.remove(slot);
         self.pieces.remove(slot);
         self.free.push(slot);
@@ -152,13 +153,9 @@ impl Store {
         if old == role {
             return;
         }
-        let Kinds { fixed, kinematic, dynamic, swept, with_history, with_parent } = &mut self.kinds;
-        fixed.set(slot, role.solid == Some(Solid::Static));
-        kinematic.set(slot, role.solid == Some(Solid::Kinematic));
-        dynamic.set(slot, role.solid == Some(Solid::Dynamic));
-        swept.set(slot, role.swept);
-        with_history.set(slot, role.has_history());
-        with_parent.set(slot, role.has_parent);
+        for (set, is_member) in self.kinds.all_mut().into_iter().zip(Kinds::of(&role)) {
+            set.set(slot, is_member);
+        }
         if !role.has_history() {
             self.continuous.remove(slot);
         }
@@ -167,34 +164,71 @@ impl Store {
         }
         self.dirty.changed.insert(slot);
         self.dirty.recast.insert(slot);
+        self.dirty.altered.insert(slot);
         self.trees.refile(slot, &old, &role);
     }
 
     /// Gives a body a finite figure.
     #[inline(always)]
     pub(crate) fn set_figure(&mut self, slot: Slot, (placed, outline): Figure) {
-        if self.boxes[slot as usize] != placed || self.outlines.get(slot) != outline.as_ref() {
-            self.boxes[slot as usize] = placed;
+        if self.outlines.get(slot) != outline.as_ref() {
             self.outlines.set(slot, outline);
+            self.dirty.altered.insert(slot);
+            self.touch(slot);
+        }
+        self.boxes.set_scale(slot, None);
+        if self.boxes.set(slot, placed) {
             self.touch(slot);
         }
     }
 
-    /// Has the next step look at a body as if it had moved.
+    /// Says that while its entity keeps this scale, a body only follows that one's translation.
+    pub(crate) fn set_rigid(&mut self, slot: Slot, scale: Vec3) {
+        self.boxes.set_scale(slot, Some(scale));
+    }
+
+    /// Moves the bodies in some of up to 64 `rows`, if they are such. Returns the other rows.
+    #[inline]
+    pub(crate) fn translate(
+        &mut self,
+        rows: u64,
+        entities: &[Entity],
+        transforms: &[Transform],
+    ) -> u64 {
+        let (slots, transforms) = (&self.slots[..], &transforms[..entities.len()]);
+        let slot = |entity: Entity| *slots.get(entity.index_u32() as usize).unwrap_or(&NO_SLOT);
+        let all = set_bits(rows).map(|row| (row, slot(entities[row]), &transforms[row]));
+        self.boxes.translate(all, self.trees.moved_mut())
+    }
+
+    /// Has a body count as changed, and as moved in its tree, from the next flush.
     #[inline(always)]
     pub(crate) fn touch(&mut self, slot: Slot) {
-        self.dirty.changed.insert(slot);
-        self.trees.note_move(slot);
+        self.trees.moved_mut().insert(slot);
     }
 
     /// Moves a body on the step's behalf, and remembers where the game had put it.
     #[inline]
     pub(crate) fn push(&mut self, slot: Slot, to: Placed) {
-        let from = mem::replace(&mut self.boxes[slot as usize], to);
         if self.intended.get(slot).is_none() {
-            self.intended.insert(slot, from.position);
+            self.intended.insert(slot, self.boxes.position(slot));
         }
+        self.boxes.set(slot, to);
+        self.dirty.altered.insert(slot);
         self.touch(slot);
+    }
+
+    /// Reads a little of some bodies. Their cache misses then overlap, which they cannot in the long,
+    /// branching code that follows.
+    #[inline]
+    pub(crate) fn preload(&self, slots: impl IntoIterator<Item = Slot>) {
+        black_box(slots.into_iter().fold(0, |all, slot| {
+            let (bounds, role) = (self.boxes.bounds(slot), &self.roles[slot as usize]);
+            all ^ (bounds.min.x + bounds.max.z).to_bits()
+                ^ role.entity.index_u32()
+                ^ u32::from(role.has_parent)
+                ^ self.entity_indices[slot as usize]
+        }));
     }
 
     /// The bodies that this step has pushed, in no set order.
@@ -207,6 +241,8 @@ impl Store {
     pub(crate) fn end_step(&mut self, restless: impl IntoIterator<Item = Slot>) {
         self.dirty.changed.clear();
         self.dirty.recast.clear();
+        self.dirty.altered.clear();
+        self.dirty.altered.extend(self.intended.keys().iter().copied());
         self.dirty.is_restored = false;
         let mut intended = mem::take(&mut self.intended);
         intended.keys().iter().copied().chain(restless).for_each(|slot| self.touch(slot));

@@ -3,7 +3,9 @@
 //! Two boxes overlap while all six gaps between their facing sides are negative. Each gap changes
 //! linearly, so they overlap from the last time that a gap closes to the first time that one opens.
 
-use bevy::prelude::*;
+use std::array;
+
+use bevy::{math::DVec3, prelude::*};
 
 use super::{
     path::{Exact, Leg},
@@ -64,15 +66,16 @@ pub(crate) struct Impact {
     pub(crate) point: Vec3,
 }
 
-/// The distance by which `own` is on one side of `other`.
+/// The distance by which `own` is on each side of `other`.
 #[inline(always)]
-fn gap(own: &Exact, other: &Exact, side: Side) -> f64 {
-    let axis = side.axis();
-    if side.is_positive() {
-        own.min[axis] - other.max[axis]
-    } else {
-        other.min[axis] - own.max[axis]
-    }
+fn gaps(own: &Exact, other: &Exact) -> [f64; 6] {
+    by_side(own.min - other.max, other.min - own.max)
+}
+
+/// In the order of [`Side::ALL`].
+#[inline(always)]
+fn by_side(positive: DVec3, negative: DVec3) -> [f64; 6] {
+    [positive.y, negative.y, positive.x, negative.x, positive.z, negative.z]
 }
 
 /// Finds the impact of two legs, which may be after time 1.
@@ -81,32 +84,35 @@ fn gap(own: &Exact, other: &Exact, side: Side) -> f64 {
 /// as a ray has none, flush counts as a hit, so that it cannot slip into a seam, except on the
 /// axes in `sliding`.
 pub(crate) fn impact(shape: &Placed, mover: &Leg, target: &Leg, sliding: BVec3) -> Option<Impact> {
-    let slacks = [target.from.min, target.from.max].map(|faces| shape.slack_near(faces.as_vec3()));
-    let (mut time, mut order, mut exit, mut hit) =
-        (0.0_f64, f64::NEG_INFINITY, f64::INFINITY, Side::Above);
-    let mut gaps = [(0.0, 0.0, 0.0); 6];
-    for side in Side::ALL {
-        let axis = side.axis();
-        let slack = f64::from(slacks[usize::from(side.is_positive())][axis]);
-        let (gap, last_gap) =
-            (gap(&mover.from, &target.from, side), gap(&mover.to, &target.to, side));
-        let closing = gap - last_gap;
-        let rounding = mover.from.center()[axis].abs() * F64_ROUNDING;
-        gaps[side as usize] = (gap, closing, slack);
+    // Two rectangles overlap all along z.
+    let sides = Side::usable(shape.is_rectangle() && target.to.max.z == f32::MAX.into()).len();
+    let (starts, ends) = (gaps(&mover.from, &target.from), gaps(&mover.to, &target.to));
+    let closings: [f64; 6] = array::from_fn(|side| starts[side] - ends[side]);
+    let slack_near = |faces: DVec3| shape.slack_near(faces.as_vec3()).as_dvec3();
+    let slacks = by_side(slack_near(target.from.max), slack_near(target.from.min));
+    let rounding = mover.from.center().abs() * F64_ROUNDING;
+    let roundings = by_side(rounding, rounding);
+
+    let (mut time, mut order, mut exit, mut hit) = (0.0, f64::NEG_INFINITY, f64::INFINITY, 0);
+    for side in 0..sides {
+        let (gap, closing, slack) = (starts[side], closings[side], slacks[side]);
         if closing > 0.0 {
-            time = time.max(gap / closing);
-            let entry = (gap + slack + rounding) / closing;
+            let (touch, entry) = (gap / closing, (gap + slack + roundings[side]) / closing);
+            if touch > time {
+                time = touch;
+            }
             if entry > order {
                 (order, hit) = (entry, side);
             }
         } else if gap + slack >= 0.0 {
+            let axis = Side::ALL[side].axis();
             let is_in_seam =
                 gap == 0.0 && closing == 0.0 && shape.half()[axis] == 0.0 && !sliding.test(axis);
             if !is_in_seam {
                 return None;
             }
         } else if closing < 0.0 {
-            exit = exit.min((gap + slack - 2.0 * rounding) / closing);
+            exit = exit.min((gap + slack - 2.0 * roundings[side]) / closing);
         }
     }
     if order > exit {
@@ -115,16 +121,19 @@ pub(crate) fn impact(shape: &Placed, mover: &Leg, target: &Leg, sliding: BVec3) 
 
     // The narrowest overlap across the face. If it is mere rounding, the mover has caught the edge
     // of a face that it was travelling along, and that face is the one that it hit.
-    let overlap = |side: Side| gaps[side as usize].1 * order.max(0.0) - gaps[side as usize].0;
-    let across = Side::ALL.into_iter().filter(|side| side.axis() != hit.axis());
-    let edge = across.min_by(|&a, &b| overlap(a).total_cmp(&overlap(b)))?;
-    let (_, edge_closing, edge_slack) = gaps[edge as usize];
-    if overlap(edge) < 2.0 * edge_slack && edge_closing.abs() < gaps[hit as usize].1 {
+    let (mut edge, mut breadth) = (hit, f64::INFINITY);
+    for side in (0..sides).filter(|side| side / 2 != hit / 2) {
+        let overlap = closings[side] * order.max(0.0) - starts[side];
+        if overlap < breadth {
+            (edge, breadth) = (side, overlap);
+        }
+    }
+    if breadth < 2.0 * slacks[edge] && closings[edge].abs() < closings[hit] {
         hit = edge;
     }
 
     let (a, b) = (mover.at(time), target.at(time));
     let point = Exact { min: a.min.max(b.min), max: a.max.min(b.max) }.center().as_vec3();
-    let face = (order >= 0.0).then_some(Face::Axis(hit));
-    Some(Impact { time, order: order.max(0.0), face, breadth: overlap(edge), point })
+    let face = (order >= 0.0).then_some(Face::Axis(Side::ALL[hit]));
+    Some(Impact { time, order: order.max(0.0), face, breadth, point })
 }

@@ -57,6 +57,13 @@ impl Placed {
         Bounds { min: self.position + self.low, max: self.position + self.high }
     }
 
+    /// Whether its bounds are finite, with no branch.
+    #[inline(always)]
+    pub(crate) fn is_finite(&self) -> bool {
+        let Bounds { min, max } = self.bounds();
+        (min * 0.0 + max * 0.0).element_sum() == 0.0
+    }
+
     /// The box around two that share a position.
     pub(crate) fn union(self, other: Self) -> Self {
         Self { low: self.low.min(other.low), high: self.high.max(other.high), ..self }
@@ -78,17 +85,36 @@ impl Placed {
     /// box's size, so that no tolerance can hide the box.
     #[inline]
     pub(crate) fn slack_near(&self, coordinates: Vec3) -> Vec3 {
-        let [low, high, coordinates, coarseness] =
-            [self.low, self.high, coordinates, self.coarseness].map(Vec3A::from);
-        let size = coordinates.abs() + low.abs().max(high.abs()) + coarseness;
-        let slack = Vec3::from((size * TOLERANCE).min(high * 0.25 - low * 0.25));
-        if self.is_rectangle() { slack.with_z(0.0) } else { slack }
+        self.tolerance(coordinates.into()).into()
     }
 
     /// The tolerance on each axis for this box's own faces.
     #[inline]
     pub(crate) fn slack(&self) -> Vec3 {
-        self.slack_near(self.center())
+        self.own_tolerance().into()
+    }
+
+    /// Its bounds, grown by so many times that.
+    #[inline(always)]
+    pub(crate) fn padded(&self, times: f32) -> Bounds {
+        let (position, margin) = (Vec3A::from(self.position), times * self.own_tolerance());
+        let min = (position + Vec3A::from(self.low) - margin).max(Vec3A::MIN);
+        let max = (position + Vec3A::from(self.high) + margin).min(Vec3A::MAX);
+        Bounds { min: min.into(), max: max.into() }
+    }
+
+    #[inline(always)]
+    fn own_tolerance(&self) -> Vec3A {
+        let offset = Vec3A::from(self.low) * 0.5 + Vec3A::from(self.high) * 0.5;
+        self.tolerance(Vec3A::from(self.position) + offset)
+    }
+
+    #[inline(always)]
+    fn tolerance(&self, coordinates: Vec3A) -> Vec3A {
+        let (low, high) = (Vec3A::from(self.low), Vec3A::from(self.high));
+        let size = coordinates.abs() + low.abs().max(high.abs()) + Vec3A::from(self.coarseness);
+        let slack = (size * TOLERANCE).min(high * 0.25 - low * 0.25);
+        Vec3A::select(BVec3A::new(false, false, self.is_rectangle()), Vec3A::ZERO, slack)
     }
 
     /// Whether the boxes overlap by more than rounding explains.

@@ -4,6 +4,7 @@
 use bevy::{math::DVec3, prelude::*};
 
 use super::{
+    ball::Ball,
     convex::Convex,
     impact::{Face, Impact},
     intersection,
@@ -57,14 +58,32 @@ impl Shape<'_> {
         [self, other].map(|shape| Convex::new(shape.outline, shape.bounds, is_flat))
     }
 
+    /// Two round shapes, which are the commonest after boxes and need no hull.
+    #[inline(always)]
+    fn ball_pair(&self, other: &Self) -> Option<[Ball; 2]> {
+        let is_flat = self.bounds.is_rectangle() || other.bounds.is_rectangle();
+        let ball = |shape: &Self| match shape.outline {
+            Some(&Outline::Round { radius }) => Some(Ball::new(shape.bounds, radius, is_flat)),
+            _ => None,
+        };
+        Some([ball(self)?, ball(other)?])
+    }
+
     /// Whether the two share more than their surfaces.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn overlaps(&self, other: &Self) -> bool {
         if !self.bounds.overlaps(&other.bounds) {
             return false;
         }
         if self.is_box() && other.is_box() {
             return true;
+        }
+        self.outlines_overlap(other)
+    }
+
+    fn outlines_overlap(&self, other: &Self) -> bool {
+        if let Some([a, b]) = self.ball_pair(other) {
+            return a.depth_in(&b) > 0.0;
         }
         let [a, b] = self.convex_pair(other);
         a.overlaps(&b)
@@ -93,17 +112,18 @@ impl Shape<'_> {
 
     /// How this lies in `other`: along `normal` if that is given, and else the shortest way out.
     pub(crate) fn penetration(&self, other: &Self, normal: Option<Vec3>) -> Penetration {
-        let [a, b] = self.convex_pair(other);
-        let normal = normal.map_or_else(|| a.parting(&b).normal, |normal| normal.as_dvec3());
-        let mut point = a.meeting_point(&b, normal).as_vec3();
+        let normal = normal.map(|normal| normal.as_dvec3());
+        let of_balls = self.ball_pair(other).and_then(|[a, b]| a.penetration(&b, normal));
+        let (normal, depth, point) = of_balls.unwrap_or_else(|| {
+            let [a, b] = self.convex_pair(other);
+            let normal = normal.unwrap_or_else(|| a.parting(&b).normal);
+            (normal, a.depth_along(&b, normal), a.meeting_point(&b, normal))
+        });
+        let mut point = point.as_vec3();
         if self.bounds.is_rectangle() || other.bounds.is_rectangle() {
             point.z = intersection(&self.bounds, &other.bounds).center().z;
         }
-        Penetration {
-            normal: normal.as_vec3() + 0.0,
-            depth: a.depth_along(&b, normal) as f32,
-            point,
-        }
+        Penetration { normal: normal.as_vec3() + 0.0, depth: depth as f32, point }
     }
 }
 

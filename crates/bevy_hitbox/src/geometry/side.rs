@@ -27,12 +27,14 @@ impl Side {
         [Self::Above, Self::Below, Self::Right, Self::Left, Self::Back, Self::Forward];
 
     /// The unit vector that points to this side.
+    #[inline]
     pub const fn normal(self) -> Vec3 {
         [Vec3::Y, Vec3::NEG_Y, Vec3::X, Vec3::NEG_X, Vec3::Z, Vec3::NEG_Z][self as usize]
     }
 
     /// The side across the box.
     #[must_use]
+    #[inline]
     pub const fn opposite(self) -> Self {
         Self::ALL[self as usize ^ 1]
     }
@@ -46,29 +48,39 @@ impl Side {
     }
 
     /// The sides that a rectangle, or else a cuboid, can be left through.
+    #[inline]
     pub(crate) fn usable(is_rectangle: bool) -> &'static [Self] {
         &Self::ALL[..if is_rectangle { 4 } else { 6 }]
     }
 
     /// The index of this side's axis in a vector.
+    #[inline]
     pub(crate) const fn axis(self) -> usize {
-        [1, 0, 2][self as usize / 2]
+        match self {
+            Self::Right | Self::Left => 0,
+            Self::Above | Self::Below => 1,
+            Self::Back | Self::Forward => 2,
+        }
     }
 
+    #[inline]
     pub(crate) const fn is_positive(self) -> bool {
         self as usize & 1 == 0
     }
 
+    #[inline]
     pub(crate) const fn sign(self) -> f32 {
         if self.is_positive() { 1.0 } else { -1.0 }
     }
 
     /// Whether coordinate `a` lies further towards this side than `b`.
+    #[inline]
     pub(crate) fn is_beyond(self, a: f32, b: f32) -> bool {
         self.sign() * a > self.sign() * b
     }
 
     /// Whichever coordinate lies further towards this side.
+    #[inline]
     pub(crate) fn furthest(self, a: f32, b: f32) -> f32 {
         if self.is_beyond(b, a) { b } else { a }
     }

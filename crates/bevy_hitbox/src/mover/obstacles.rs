@@ -14,7 +14,7 @@ use crate::{
 };
 
 /// With more than this many obstacles around a move, the trees are quicker than a list.
-const MOST_NEIGHBOURS: usize = 16;
+pub(crate) const MOST_NEIGHBOURS: usize = 16;
 
 /// A body, as one part of the mover meets it.
 #[derive(Clone, Copy, Debug)]
@@ -113,25 +113,18 @@ impl<'a> Obstacles<'a> {
         }
     }
 
-    /// Searches once, for all the questions about a region that are to come.
-    pub(crate) fn look_around(&mut self, region: Bounds) {
-        for tree in &self.trees {
-            for slot in tree.query(region) {
-                for &(part, _) in &self.parts {
-                    if let Some(obstacle) = (self.admit)(part, self.store.body(slot))
-                        && self.neighbours.try_push(obstacle).is_err()
-                    {
-                        return;
-                    }
+    /// Takes in all the bodies that come into a region, so that no question about that needs a search.
+    pub(crate) fn know(&mut self, region: Bounds, near: &[Slot]) {
+        for &slot in near {
+            for &(part, _) in &self.parts {
+                if let Some(obstacle) = (self.admit)(part, self.store.body(slot))
+                    && self.neighbours.try_push(obstacle).is_err()
+                {
+                    return;
                 }
             }
         }
         self.known = Some(region);
-    }
-
-    /// Whether [`look_around`](Self::look_around) found nothing.
-    pub(crate) fn are_none_near(&self) -> bool {
-        self.known.is_some() && self.neighbours.is_empty()
     }
 
     /// The mover's parts, were it at a position.

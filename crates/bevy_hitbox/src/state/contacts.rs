@@ -21,21 +21,28 @@ use crate::{Contact, Side, geometry::impact::Face, store::Body};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Key {
     pub(crate) lower_index: u32,
-    higher_index: u32,
+    pub(crate) higher_index: u32,
     /// The group of the side that is a grid. Two grids never meet.
-    pub(super) group: u32,
+    pub(crate) group: u32,
 }
 
 impl Key {
     #[inline]
-    pub(super) fn new(entities: [Entity; 2], group: u32) -> Self {
+    pub(crate) fn new(entities: [Entity; 2], group: u32) -> Self {
         let [a, b] = entities.map(Entity::index_u32);
         Self { lower_index: a.min(b), higher_index: a.max(b), group }
     }
 
+    /// That of two hitboxes, without reading their roles.
+    #[inline(always)]
+    pub(crate) fn of_hitboxes(a: Body, b: Body) -> Self {
+        let (a, b) = (a.entity_index(), b.entity_index());
+        Self { lower_index: a.min(b), higher_index: a.max(b), group: 0 }
+    }
+
     #[inline]
     pub(crate) fn of(a: Body, b: Body) -> Self {
-        Self::new([a.entity(), b.entity()], a.role().group | b.role().group)
+        Self { group: a.role().group | b.role().group, ..Self::of_hitboxes(a, b) }
     }
 }
 
@@ -84,6 +91,14 @@ pub(crate) enum Source {
     Loaded(u32),
 }
 
+impl Source {
+    /// Whether it is of two bodies that block, and press, in this way.
+    #[inline(always)]
+    pub(crate) fn is_like(self, blocking: bool, pressing: Option<Side>) -> bool {
+        matches!(self, Self::Bodies { blocks, press, .. } if (blocks, press) == (blocking, pressing))
+    }
+}
+
 #[derive(Clone, Default)]
 pub(crate) struct Contacts {
     /// Sorted by key.
@@ -99,7 +114,8 @@ pub(crate) struct Contacts {
 /// What follows from the open contacts. A clone may be mapped to other entities, so it has none.
 #[derive(Default)]
 pub(crate) struct Derived {
-    /// The number of open contacts between each two owners.
+    /// The number of open contacts between two owners. Most pairs have no entry, and then have none
+    /// but that between their own two hitboxes.
     pub(crate) owners: HashMap<[Entity; 2], u32>,
     /// Made when first asked for after a step: the contacts by serial, and by entity.
     by_age: OnceLock<Vec<u32>>,
@@ -149,8 +165,8 @@ impl Contacts {
         match open.source {
             Source::Loaded(index) => Party::in_contact(&self.loaded[index as usize]),
             Source::Bodies { rows, .. } => rows.map(|row| Party {
-                hitbox: self.snapshots[row].entity,
-                owner: self.snapshots[row].owner,
+                hitbox: self.snapshots.get(row).traits.entity,
+                owner: self.snapshots.get(row).traits.owner,
             }),
         }
     }
@@ -160,11 +176,12 @@ impl Contacts {
         match open.source {
             Source::Loaded(index) => self.loaded[index as usize],
             Source::Bodies { rows, blocks, press } => {
-                let ([a, b], face) = (rows.map(|row| &self.snapshots[row]), press.map(Face::Axis));
-                if a.precedes(b) {
-                    a.contact_with(b, blocks, face)
+                let ([a, b], face) =
+                    (rows.map(|row| self.snapshots.get(row)), press.map(Face::Axis));
+                if a.precedes(&b) {
+                    a.contact_with(&b, blocks, face)
                 } else {
-                    b.contact_with(a, blocks, face).flipped()
+                    b.contact_with(&a, blocks, face).flipped()
                 }
             }
         }

@@ -98,6 +98,7 @@ struct Place {
     entity: Entity,
     parent: Option<Entity>,
     position: Vec3,
+    /// Both are the position if they were not kept, as a trigger's are not.
     corners: [Vec3; 2],
 }
 
@@ -194,20 +195,16 @@ impl From<Contacts> for contacts::Contacts {
 
 impl From<&history::History> for History {
     fn from(history: &history::History) -> Self {
-        let mut places = history.places.values().to_vec();
-        places.sort_unstable_by_key(|place| (place.entity, place.part));
-        let mut parents = Vec::from_iter(places.iter().filter_map(|place| place.parent));
+        let mut places = Vec::from_iter(history.iter());
+        places.sort_unstable_by_key(|(_, place)| (place.entity, place.part));
+        let mut parents = Vec::from_iter(places.iter().filter_map(|(_, place)| place.parent));
         parents.sort_unstable();
         parents.dedup();
 
         let mut saved = Self::default();
-        for history::Place { entity, parent, position, bounds, .. } in places {
-            saved.places.push(Place {
-                entity,
-                parent,
-                position,
-                corners: [bounds.min, bounds.max],
-            });
+        for (position, history::Place { entity, parent, bounds, .. }) in places {
+            let corners = bounds.map_or([position; 2], |bounds| [bounds.min, bounds.max]);
+            saved.places.push(Place { entity, parent, position, corners });
         }
         for parent in parents {
             let Some(scale) = history.ancestors.get(&parent).and_then(|it| it.scale) else {
@@ -233,9 +230,9 @@ impl TryFrom<History> for history::History {
             for (&Place { entity, parent, position, corners: [min, max] }, part) in
                 parts.iter().zip(0..)
             {
-                let place =
-                    history::Place { entity, parent, part, position, bounds: Bounds { min, max } };
-                history.places.insert(history.places.keys().len() as u32, place);
+                let bounds = ([min, max] != [position; 2]).then_some(Bounds { min, max });
+                let row = history.places.keys().len() as u32;
+                history.insert(row, position, history::Place { entity, parent, part, bounds });
             }
         }
         let mut rest = saved.ancestors.as_slice();

@@ -15,8 +15,15 @@ use crate::{
 };
 
 /// All that a contact's geometry needs of one side.
+#[derive(Clone, Copy)]
+pub(crate) struct Snapshot<'a> {
+    pub(crate) bounds: Bounds,
+    pub(crate) traits: &'a Traits,
+}
+
+/// What stays as it is while a body only moves.
 #[derive(Clone, Copy, MapEntities)]
-pub(crate) struct Snapshot {
+pub(crate) struct Traits {
     #[entities]
     pub(crate) entity: Entity,
     #[entities]
@@ -24,14 +31,13 @@ pub(crate) struct Snapshot {
     pub(crate) slot: Slot,
     inertia: u8,
     pushes_sideways: bool,
-    bounds: Bounds,
-    /// Where the game had put it, before push-out.
-    intended: Bounds,
+    /// If it was pushed, where the game had put it.
+    intended: Option<Bounds>,
     piece: Piece,
     outline: Option<Outline>,
 }
 
-impl Snapshot {
+impl Traits {
     #[inline(always)]
     pub(crate) fn of(body: Body) -> Self {
         Self {
@@ -40,31 +46,51 @@ impl Snapshot {
             slot: body.slot,
             inertia: body.inertia(),
             pushes_sideways: body.role().pushes_sideways,
-            bounds: body.bounds(),
-            intended: body.intended_bounds(),
+            intended: (body.intended() != body.position()).then(|| body.intended_bounds()),
             piece: body.piece(),
             outline: body.outline().copied(),
         }
     }
+}
+
+impl Snapshot<'_> {
+    /// Lends the snapshots of two bodies as they are now, the lesser first.
+    #[inline(always)]
+    pub(crate) fn with_pair<T>(a: Body, b: Body, work: impl FnOnce([Snapshot; 2]) -> T) -> T {
+        let [a, b] = a.in_order(b);
+        let (own, others) = (&Traits::of(a), &Traits::of(b));
+        work([
+            Snapshot { bounds: a.bounds(), traits: own },
+            Snapshot { bounds: b.bounds(), traits: others },
+        ])
+    }
 
     #[inline]
     pub(crate) fn precedence(&self) -> Precedence {
-        Precedence { inertia: self.inertia, place: rank(&self.bounds) }
+        Precedence { inertia: self.traits.inertia, place: rank(&self.bounds) }
     }
 
     /// Whether this is the lesser of the two, as [`Body::in_order`] would say.
     #[inline]
     pub(crate) fn precedes(&self, other: &Self) -> bool {
-        (self.precedence(), self.slot) < (other.precedence(), other.slot)
+        (self.precedence(), self.traits.slot) < (other.precedence(), other.traits.slot)
     }
 
     #[inline]
     pub(crate) fn part_at(&self, point: Vec3) -> Part {
-        self.piece.part_at(point, &self.bounds)
+        self.traits.piece.part_at(point, &self.bounds)
+    }
+
+    /// Some bits from each of its cache lines.
+    #[inline(always)]
+    pub(super) fn digest(&self) -> u32 {
+        let Traits { entity, inertia, intended, outline, .. } = self.traits;
+        let flags = u32::from(intended.is_some()) + u32::from(outline.is_some());
+        self.bounds.min.x.to_bits() ^ entity.index_u32() ^ u32::from(*inertia) ^ flags
     }
 
     fn shape(&self) -> Shape<'_> {
-        Shape { bounds: self.bounds, outline: self.outline.as_ref() }
+        Shape { bounds: self.bounds, outline: self.traits.outline.as_ref() }
     }
 
     /// The contact of this with `other`, which it [precedes](Self::precedes), across a `face` of that
@@ -78,11 +104,11 @@ impl Snapshot {
                 self.shape().penetration(&other.shape(), face.map(Face::normal))
             };
         Contact {
-            entity: self.entity,
-            owner: self.owner,
+            entity: self.traits.entity,
+            owner: self.traits.owner,
             part: self.part_at(point),
-            other: other.entity,
-            other_owner: other.owner,
+            other: other.traits.entity,
+            other_owner: other.traits.owner,
             other_part: other.part_at(point),
             normal,
             depth: depth.max(0.0) + 0.0,
@@ -93,12 +119,17 @@ impl Snapshot {
 
     #[inline]
     fn box_penetration(&self, other: &Self, blocks: bool, face: Option<Face>) -> Penetration {
-        let (now, before) = ([self.bounds, other.bounds], [self.intended, other.intended]);
+        let (now, before) = (
+            [self.bounds, other.bounds],
+            [self, other].map(|it| it.traits.intended.unwrap_or(it.bounds)),
+        );
         // Solids end flush on the side that stopped them, which at a seam is not the nearest way out.
         let judged = if !blocks && before[0].overlaps(&before[1]) { &before } else { &now };
         let side = match face {
             Some(face) => face.side(),
-            None => rules::way_out(judged, self.pushes_sideways && other.pushes_sideways),
+            None => {
+                rules::way_out(judged, self.traits.pushes_sideways && other.traits.pushes_sideways)
+            }
         };
         let [own, others] = if blocks { &before } else { judged };
         let point = intersection(&self.bounds, &other.bounds).center();

@@ -1,11 +1,14 @@
 //! A snapshot of each body that is in a contact, which all its contacts share.
 
-use std::ops::Index;
+use std::hint::black_box;
 
 use bevy::ecs::entity::{EntityMapper, MapEntities};
 
-use super::snapshot::Snapshot;
-use crate::store::{Body, Slot, SlotSet, Store};
+use super::snapshot::{Snapshot, Traits};
+use crate::{
+    Bounds,
+    store::{Body, Slot, SlotSet, Store},
+};
 
 /// A snapshot's position in [`Snapshots`].
 pub(crate) type Row = u32;
@@ -14,7 +17,9 @@ const NO_ROW: Row = Row::MAX;
 
 #[derive(Default)]
 pub(crate) struct Snapshots {
-    rows: Vec<Snapshot>,
+    /// Apart from the rest, since these are all that most steps write.
+    bounds: Vec<Bounds>,
+    traits: Vec<Traits>,
     /// The number of contacts that use each row.
     users: Vec<u32>,
     free: Vec<Row>,
@@ -26,8 +31,13 @@ pub(crate) struct Snapshots {
 /// A clone is for a restore, after which slots mean nothing.
 impl Clone for Snapshots {
     fn clone(&self) -> Self {
-        let (rows, users, free) = (self.rows.clone(), self.users.clone(), self.free.clone());
-        Self { rows, users, free, ..Self::default() }
+        Self {
+            bounds: self.bounds.clone(),
+            traits: self.traits.clone(),
+            users: self.users.clone(),
+            free: self.free.clone(),
+            ..Self::default()
+        }
     }
 }
 
@@ -42,12 +52,16 @@ impl Snapshots {
     pub(crate) fn acquire(&mut self, body: Body) -> Row {
         let mut row = self.row_of(body.slot);
         if row == NO_ROW {
-            row = self.free.pop().unwrap_or(self.rows.len() as Row);
-            match self.rows.get_mut(row as usize) {
-                Some(vacant) => *vacant = Snapshot::of(body),
-                None => self.rows.push(Snapshot::of(body)),
+            if let Some(vacant) = self.free.pop() {
+                row = vacant;
+                self.bounds[row as usize] = body.bounds();
+                self.traits[row as usize] = Traits::of(body);
+            } else {
+                row = self.users.len() as Row;
+                self.bounds.push(body.bounds());
+                self.traits.push(Traits::of(body));
+                self.users.push(0);
             }
-            self.users.resize(self.rows.len(), 0);
             self.by_slot.resize(self.by_slot.len().max(body.slot as usize + 1), NO_ROW);
             self.by_slot[body.slot as usize] = row;
             self.followed.insert(body.slot);
@@ -60,7 +74,7 @@ impl Snapshots {
         self.users[row as usize] -= 1;
         if self.users[row as usize] == 0 {
             self.free.push(row);
-            let slot = self[row].slot;
+            let slot = self.traits[row as usize].slot;
             if self.row_of(slot) == row {
                 self.let_go(slot);
             }
@@ -82,25 +96,32 @@ impl Snapshots {
     /// Takes the changed bodies anew.
     pub(crate) fn refresh(&mut self, store: &Store) {
         store.dirty().changed.and(&self.followed).for_each(|slot| {
-            self.rows[self.by_slot[slot as usize] as usize] = Snapshot::of(store.body(slot));
+            self.bounds[self.by_slot[slot as usize] as usize] = store.body(slot).bounds();
         });
+        for slot in store.dirty().altered.and(&self.followed) {
+            self.traits[self.by_slot[slot as usize] as usize] = Traits::of(store.body(slot));
+        }
     }
-}
 
-impl Index<Row> for Snapshots {
-    type Output = Snapshot;
+    #[inline(always)]
+    pub(crate) fn get(&self, row: Row) -> Snapshot<'_> {
+        Snapshot { bounds: self.bounds[row as usize], traits: &self.traits[row as usize] }
+    }
 
-    #[inline]
-    fn index(&self, row: Row) -> &Snapshot {
-        &self.rows[row as usize]
+    /// Reads a little of some rows, so that their cache misses overlap.
+    pub(crate) fn preload(&self, rows: impl IntoIterator<Item = Row>) {
+        black_box(
+            rows.into_iter()
+                .fold(0, |all, row| all ^ self.get(row).digest() ^ self.users[row as usize]),
+        );
     }
 }
 
 impl MapEntities for Snapshots {
     fn map_entities<M: EntityMapper>(&mut self, mapper: &mut M) {
-        for (snapshot, _) in self.rows.iter_mut().zip(&self.users).filter(|(_, users)| **users > 0)
+        for (traits, _) in self.traits.iter_mut().zip(&self.users).filter(|(_, users)| **users > 0)
         {
-            snapshot.map_entities(mapper);
+            traits.map_entities(mapper);
         }
     }
 }

@@ -2,8 +2,12 @@
 //! crossed on the way. It finds out no more of a contact's geometry than the step itself needs.
 
 mod crossings;
+mod occupancy;
 mod touching;
 
+use std::mem;
+
+use arrayvec::ArrayVec;
 use bevy::prelude::*;
 
 use super::{
@@ -12,6 +16,7 @@ use super::{
 };
 use crate::{
     Side, Touching,
+    buffers::{bucket_sort, recycle},
     geometry::intersection,
     parallel::Jobs,
     rules::{self, Relation},
@@ -21,6 +26,9 @@ use crate::{
 use crossings::Crossings;
 pub(super) use crossings::trace_paths;
 use touching::Sides;
+
+/// This many pairs are read ahead at a time: few enough to stay in the nearest cache.
+const READ_AHEAD: usize = 32;
 
 /// Two bodies in contact. A contact of the game's has several, if either side has several bodies.
 #[derive(Clone, Copy, Debug)]
@@ -69,6 +77,8 @@ pub(super) struct NarrowPhase {
     crossings: Crossings,
     sides: Sides,
     fresh: Vec<BodyContact>,
+    sorted: Vec<BodyContact>,
+    buckets: Vec<u32>,
     found: Found,
 }
 
@@ -85,7 +95,7 @@ impl NarrowPhase {
         pressed: &Pressed,
         limit: usize,
     ) {
-        let Self { jobs, crossings, sides, fresh, found } = self;
+        let Self { jobs, crossings, sides, fresh, sorted, buckets, found } = self;
         let changed = &store.dirty().changed;
         found.contacts.retain(|contact| {
             let stays = !changed.contains_either(contact.slots);
@@ -95,10 +105,10 @@ impl NarrowPhase {
             stays
         });
 
-        let least = if changed.len() < 1000 { usize::MAX } else { 2000 };
+        let least = if changed.len() < 1000 { usize::MAX } else { 500 };
         let outputs = jobs.share(&pairs.all, least, |pairs, contacts| {
-            for &pair in pairs.iter().filter(|&&pair| changed.contains_either(pair)) {
-                contacts.extend(judge(pair.map(|slot| store.body(slot)), pressed));
+            for run in pairs.chunks(READ_AHEAD) {
+                judge_run(run, store, pressed, contacts);
             }
         });
         outputs.iter_mut().for_each(|contacts| fresh.append(contacts));
@@ -112,9 +122,42 @@ impl NarrowPhase {
                 found.restless.extend(contact.slots.into_iter().filter(is_dynamic));
             }
         }
-        found.contacts.append(fresh);
-        found.contacts.sort_by_key(|contact| contact.key);
+        bucket_sort(fresh, sorted, buckets, |it| it.key.lower_index, |it| it.key);
+        if found.contacts.is_empty() {
+            mem::swap(&mut found.contacts, sorted);
+        } else {
+            // Two sorted runs, which this merges.
+            found.contacts.append(sorted);
+            found.contacts.sort_by_key(|contact| contact.key);
+        }
+        recycle(fresh);
         sides.sum_up(store, &found.contacts, &mut found.touching);
+    }
+}
+
+/// Judges the pairs in which something has changed. Those of plain triggers need no roles read.
+#[inline]
+fn judge_run(
+    pairs: &[[Slot; 2]],
+    store: &Store,
+    pressed: &Pressed,
+    contacts: &mut Vec<BodyContact>,
+) {
+    let (changed, plain) = (&store.dirty().changed, &store.kinds().plain);
+    let mut others = ArrayVec::<[Slot; 2], READ_AHEAD>::new();
+    for &slots in pairs.iter().filter(|&&pair| changed.contains_either(pair)) {
+        if !plain.contains(slots[0]) || !plain.contains(slots[1]) {
+            others.push(slots);
+            continue;
+        }
+        let (a, b) = (store.body(slots[0]), store.body(slots[1]));
+        if a.entity_index() != b.entity_index() && a.overlaps(b) {
+            contacts.push(BodyContact { key: Key::of_hitboxes(a, b), slots, blocking: None });
+        }
+    }
+    store.preload(others.as_flattened().iter().copied());
+    for &[a, b] in &others {
+        contacts.extend(judge([store.body(a), store.body(b)], pressed));
     }
 }
 

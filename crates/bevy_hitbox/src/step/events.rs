@@ -1,5 +1,7 @@
 //! Brings the open contacts up to date, ends the step, and tells the game what changed.
 
+mod announce;
+mod choice;
 mod deliver;
 mod merge;
 
@@ -12,11 +14,13 @@ use crate::{
     CollisionState, Touching,
     store::{Store, Walker},
 };
+use announce::Announcer;
 pub(super) use deliver::Report;
-use merge::Merge;
+use merge::Changes;
 
 pub(super) struct Reporter {
-    merge: Merge,
+    changes: Changes,
+    announcer: Announcer,
     touchings: QueryState<&'static mut Touching>,
     /// It is away while it is being delivered.
     report: Option<Report>,
@@ -24,7 +28,12 @@ pub(super) struct Reporter {
 
 impl Reporter {
     pub(super) fn new(world: &mut World) -> Self {
-        Self { merge: default(), touchings: world.query(), report: Some(Report::new(world)) }
+        Self {
+            changes: default(),
+            announcer: default(),
+            touchings: world.query(),
+            report: Some(Report::new(world)),
+        }
     }
 
     pub(super) fn run(
@@ -51,7 +60,8 @@ impl Reporter {
 
         let mut state = world.resource_mut::<CollisionState>();
         let CollisionState { contacts, history, .. } = state.bypass_change_detection();
-        self.merge.run(contacts, store, found, &mut report.events);
+        self.changes.find(contacts, store, found);
+        self.announcer.run(&mut self.changes, contacts, store, found, &mut report.events);
         store.record_history(history);
         let piled = mem::take(&mut store.piles.crowded);
         store.end_step(found.restless.iter().copied().chain(piled.iter()));

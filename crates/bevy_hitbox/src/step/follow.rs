@@ -43,7 +43,7 @@ impl Placements {
             let entity = body.entity();
             if body.role().has_parent || store.hierarchy.link(entity).is_some() {
                 let depth = store.hierarchy.chain_above(entity).map_or(0, |chain| chain.depth);
-                self.related.push((depth, body.slot, *body.placed()));
+                self.related.push((depth, body.slot, body.placed()));
             } else {
                 let is_2d = body.placed().is_rectangle();
                 self.all.push(Placement { entity, translation: body.position(), is_2d });
@@ -99,7 +99,7 @@ fn follow(store: &mut Store, first: Slot) -> bool {
     let moves = hull != body.hull() && hull.bounds().is_finite();
     if moves {
         store.for_parts(first, |store, slot| {
-            let Placed { low, high, .. } = *store.body(slot).placed();
+            let Placed { low, high, .. } = store.body(slot).placed();
             store.push(slot, Placed { low, high, ..hull });
         });
     }

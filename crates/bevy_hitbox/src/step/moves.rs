@@ -7,11 +7,13 @@ mod immovables;
 mod presses;
 mod riders;
 
+use arrayvec::ArrayVec;
 use bevy::prelude::*;
+use hitbox_tree::Layers;
 
 use crate::{
-    CrushEvent,
-    geometry::{impact::Impact, path::Path, rank},
+    Bounds, CrushEvent,
+    geometry::{impact::Impact, path::Path, placed::Placed, rank},
     mover::{
         self,
         push_out::{Search, push_out},
@@ -21,7 +23,11 @@ use crate::{
     store::{Body, Slot, SlotSet, Sparse, Store},
 };
 pub(super) use immovables::Immovables;
+use immovables::Near;
 use riders::{Carry, Riders};
+
+/// The bodies whose obstacles are looked for together.
+const RUN: usize = 32;
 
 /// The first moment in the step at which a path meets a body.
 #[derive(Clone, Copy, Debug)]
@@ -52,9 +58,14 @@ impl Moved {
         path
     }
 
-    /// The box around that.
+    #[inline]
+    pub(super) fn is_straight(&self, body: Body) -> bool {
+        self.bends.get(body.slot).is_none()
+    }
+
+    /// The box around a body's path.
     #[inline(always)]
-    pub(super) fn reach(&self, body: Body) -> crate::Bounds {
+    pub(super) fn reach(&self, body: Body) -> Bounds {
         let start = self.bends.get(body.slot).map_or_else(|| body.start_bounds(), Path::bounds);
         start.union(&body.bounds())
     }
@@ -82,6 +93,8 @@ struct Outcomes {
     crushes: Vec<CrushEvent>,
     held: Vec<Held>,
     search: Search,
+    /// For each of the bodies that are being moved, the solids near it.
+    near: Vec<Near>,
 }
 
 impl Moves {
@@ -127,8 +140,14 @@ impl Moves {
     fn run_wave(&mut self, store: &mut Store, pressed: &Pressed) {
         let Self { wave, riders, jobs, held, moved, .. } = self;
         let all = jobs.share(wave, 64, |slots, outcomes| {
-            for body in slots.iter().map(|&slot| store.body(slot)) {
-                outcomes.move_body(body, riders.carry(body), &moved.immovables, pressed);
+            for run in slots.chunks(RUN) {
+                let plans = run.iter().map(|&slot| Plan::new(store.body(slot), riders));
+                let plans = ArrayVec::<_, RUN>::from_iter(plans);
+                let regions = ArrayVec::<_, RUN>::from_iter(plans.iter().map(Plan::region));
+                moved.immovables.find_near(store, &regions, &mut outcomes.near);
+                for (plan, index) in plans.iter().zip(0..) {
+                    outcomes.move_body(plan, regions[index].0, index, &moved.immovables, pressed);
+                }
             }
         });
         for outcomes in all {
@@ -142,30 +161,63 @@ impl Moves {
     }
 }
 
-impl Outcomes {
-    fn move_body(
-        &mut self,
-        body: Body,
-        carry: Option<Carry>,
-        immovables: &Immovables,
-        pressed: &Pressed,
-    ) {
-        let (hull, previous) = (body.hull(), body.previous());
+/// The way that a body is to go.
+struct Plan<'a> {
+    body: Body<'a>,
+    hull: Placed,
+    start: Vec3,
+    goal: Vec3,
+    carry: Option<Carry>,
+}
+
+impl<'a> Plan<'a> {
+    #[inline]
+    fn new(body: Body<'a>, riders: &Riders) -> Self {
+        let (hull, carry) = (body.hull(), riders.carry(body));
         // A body without `Swept` jumps if its own move is longer than itself.
         let is_path = |start: &Vec3| {
             body.role().swept || (hull.position - *start).abs().cmple(2.0 * hull.half()).all()
         };
-        let [start, goal] = match previous.filter(is_path) {
+        let [start, goal] = match body.previous().filter(is_path) {
             Some(start) => [start, carry.map_or(hull.position, |carry| carry.goal)],
             None => [hull.position; 2],
         };
-        let reach = hull.at(start).bounds().union(&hull.at(goal).bounds());
-        let mut obstacles = immovables.obstacles_of(body);
-        obstacles.look_around(reach.grown(8.0 * (hull.at(start).slack() + hull.slack())));
-        let mut presses = presses::still_on(body, &obstacles, pressed);
-        if obstacles.are_none_near() && presses.is_empty() && carry.is_none() {
+        Self { body, hull, start, goal, carry }
+    }
+
+    #[inline]
+    fn reach(&self) -> Bounds {
+        self.hull.at(self.start).bounds().union(&self.hull.at(self.goal).bounds())
+    }
+
+    /// Where to look for obstacles: the reach, with room for rounding.
+    #[inline]
+    fn region(&self) -> (Bounds, Layers) {
+        let [start, goal] = [self.hull.at(self.start), self.hull.at(self.goal)];
+        (start.padded(16.0).union(&goal.padded(16.0)), self.body.layers_for_tree())
+    }
+}
+
+impl Outcomes {
+    /// The plan's solids are those at `index` in `near`.
+    fn move_body(
+        &mut self,
+        plan: &Plan,
+        region: Bounds,
+        index: usize,
+        immovables: &Immovables,
+        pressed: &Pressed,
+    ) {
+        let (&Plan { body, hull, start, goal, carry }, near) = (plan, &self.near[index]);
+        if near.is_empty() && carry.is_none() && pressed.on(body.entity()).next().is_none() {
             return;
         }
+        let (reach, previous) = (plan.reach(), body.previous());
+        let mut obstacles = immovables.obstacles_of(body);
+        if !near.is_full() {
+            obstacles.know(region, near);
+        }
+        let mut presses = presses::still_on(body, &obstacles, pressed);
 
         // Without `Swept`, a path is only for being carried, pushed or pressed.
         let needs_path = body.role().swept && start != goal

@@ -10,9 +10,12 @@ use std::{
     sync::atomic::{AtomicUsize, Ordering},
 };
 
+use arrayvec::ArrayVec;
 use bevy::prelude::*;
+use hitbox_tree::{Layers, Tree};
 
 use crate::{
+    Bounds,
     buffers::recycle,
     parallel::Jobs,
     store::{Slot, Store},
@@ -20,6 +23,9 @@ use crate::{
 
 /// A search for the pairs of fewer bodies than this is not worth waking a thread for.
 const LEAST_TO_SHARE: usize = 800;
+
+/// Movers are few if the level has this many bodies for each.
+const FEW_IN_LEVEL: usize = 8;
 
 /// The jobs of a search add up their counts this many pairs at a time.
 const TALLY: usize = 1024;
@@ -29,7 +35,29 @@ pub(super) struct Pairs {
     /// In no set order.
     pub(super) all: Vec<[Slot; 2]>,
     jobs: Jobs<Vec<[Slot; 2]>>,
+    movers: Vec<(Slot, Bounds, Layers)>,
     has_warned: bool,
+}
+
+/// A part of the search, which one thread runs.
+enum Search<'a> {
+    Trees(hitbox_tree::Pairs<'a>),
+    /// Some bodies against the static tree.
+    Level(&'a [(Slot, Bounds, Layers)]),
+}
+
+impl Search<'_> {
+    fn run(&self, level: &Tree, mut found: impl FnMut([Slot; 2]) -> ControlFlow<()>) {
+        match self {
+            Self::Trees(pairs) => pairs.for_each(|a, b| found([a, b])),
+            Self::Level(movers) => {
+                for run in movers.chunks(64) {
+                    let queries = ArrayVec::<_, 64>::from_iter(run.iter().map(|it| (it.1, it.2)));
+                    level.query_many(&queries, |index, solid| found([run[index].0, solid]));
+                }
+            }
+        }
+    }
 }
 
 impl Pairs {
@@ -57,23 +85,36 @@ impl Pairs {
 
     /// It breaks off if there would be more than `limit` pairs in all.
     fn add_changed(&mut self, store: &Store, limit: usize) -> ControlFlow<()> {
-        let tree = store.dynamic_tree();
-        let searches = [tree.pairs(), tree.pairs_with(store.static_tree())];
-        let parts = searches.map(|search| search.changed().split());
-        let is_large = store.unsearched().len().min(tree.len()) >= LEAST_TO_SHARE;
-        let least = if is_large { 1 } else { parts.as_flattened().len() };
+        let (tree, level, unsearched) =
+            (store.dynamic_tree(), store.static_tree(), store.unsearched());
+        self.movers.clear();
+        // A few movers in a large level share few of its nodes, and are quicker asked for one by one.
+        let are_few = unsearched.len() * FEW_IN_LEVEL < level.len()
+            && !unsearched.iter().any(|slot| store.body(slot).role().is_level());
+        let mut searches =
+            ArrayVec::<_, 16>::from_iter(tree.pairs().changed().split().map(Search::Trees));
+        if are_few {
+            self.movers.extend(
+                unsearched.and(store.in_dynamic_tree()).map(|slot| store.body(slot).tree_entry()),
+            );
+            let runs = self.movers.chunks(self.movers.len().div_ceil(8).max(64));
+            searches.extend(runs.map(Search::Level));
+        } else {
+            searches.extend(tree.pairs_with(level).changed().split().map(Search::Trees));
+        }
+        let is_large = unsearched.len().min(tree.len()) >= LEAST_TO_SHARE;
+        let least = if is_large { 1 } else { searches.len() };
 
         let tally = AtomicUsize::new(self.all.len());
-        let found = self.jobs.share(parts.as_flattened(), least, |parts, found| {
+        let found = self.jobs.share(&searches, least, |searches, found| {
             recycle(found);
-            for part in parts {
-                part.for_each(|a, b| {
-                    found.push([a, b]);
-                    if found.len() % TALLY == 0 && tally.fetch_add(TALLY, Ordering::Relaxed) > limit
-                    {
-                        return ControlFlow::Break(());
-                    }
-                    ControlFlow::Continue(())
+            let mut is_over = false;
+            for search in searches {
+                search.run(level, |pair| {
+                    found.push(pair);
+                    is_over |= found.len() % TALLY == 0
+                        && tally.fetch_add(TALLY, Ordering::Relaxed) > limit;
+                    if is_over { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
                 });
             }
         });

@@ -101,10 +101,10 @@ fn is_behind(store: &Store, own: Slot, other: Slot, towards: Side) -> bool {
     }
     if a.is_whole() && b.is_whole() {
         return (key(store, own, axis) < key(store, other, axis)) == towards.is_positive()
-            && (is_clear(*a.placed()) || parting_axis(store, [own, other]) == axis);
+            && (is_clear(a.placed()) || parting_axis(store, [own, other]) == axis);
     }
     if parting_axis(store, [own, other]) != axis {
-        return is_clear(*a.placed());
+        return is_clear(a.placed());
     }
     // Both must come to the same answer, so a tie goes by their order.
     let firsts = [own, other].map(|slot| store.body(slot).first().slot);

@@ -128,10 +128,10 @@ impl Reader {
         let Self { changes, archetypes, ancestors, hitboxes, grids, stale, teleported, .. } = self;
         let (placing, edited, touchings, grid_query, state) =
             changes.get(world).expect("queries are always valid");
+        for_changed(&edited.0, |entity, _| stale.push(entity));
+        archetypes.find_changes(world, stale);
         ancestors.read(teleported, store, world, stale);
         stale.append(teleported);
-        archetypes.find_changes(world.archetypes(), stale);
-        for_changed(&edited.0, |entity, _| stale.push(entity));
         for_changed(&edited.1, |entity, _| stale.push(entity));
         for_changed(&edited.2, |entity, _| stale.push(entity));
         for_changed(&edited.3, |entity, _| stale.push(entity));

@@ -8,6 +8,7 @@ use super::{NO_SLOT, Role, Slot, Store, Walker};
 use crate::{
     Bounds, Part, Solid,
     geometry::{
+        ordered,
         placed::Placed,
         rank,
         shape::{Outline, Shape},
@@ -62,20 +63,45 @@ impl<'a> Body<'a> {
         self.role().entity
     }
 
+    #[inline(always)]
+    pub(crate) fn entity_index(self) -> u32 {
+        self.store.entity_indices[self.slot as usize]
+    }
+
     /// Its upright box.
     #[inline(always)]
-    pub(crate) fn placed(self) -> &'a Placed {
-        &self.store.boxes[self.slot as usize]
+    pub(crate) fn placed(self) -> Placed {
+        self.store.boxes.get(self.slot)
     }
 
     #[inline(always)]
     pub(crate) fn position(self) -> Vec3 {
-        self.placed().position
+        self.store.boxes.position(self.slot)
     }
 
     #[inline(always)]
     pub(crate) fn bounds(self) -> Bounds {
-        self.placed().bounds()
+        self.store.boxes.bounds(self.slot)
+    }
+
+    /// Whether the two shapes share more than their surfaces.
+    #[inline(always)]
+    pub(crate) fn overlaps(self, other: Self) -> bool {
+        let boxes = &self.store.boxes;
+        let ([min, max], [others_min, others_max]) =
+            (boxes.corners(self.slot), boxes.corners(other.slot));
+        (min.cmplt(others_max) & others_min.cmplt(max)).all()
+            && (self.outline().is_none() && other.outline().is_none()
+                || self.shape().overlaps(&other.shape()))
+    }
+
+    /// The corners of a box around a straight path from where it was, read without its role. It
+    /// is too large for a body that has jumped.
+    #[inline(always)]
+    pub(crate) fn straight_reach(self) -> [Vec3A; 2] {
+        let (end, [low, high]) = (Vec3A::from(self.position()), self.store.boxes.extent(self.slot));
+        let start = self.store.history_of(self.slot).map_or(end, Vec3A::from);
+        [start.min(end) + low, start.max(end) + high]
     }
 
     #[inline(always)]
@@ -130,7 +156,7 @@ impl<'a> Body<'a> {
     /// The box around this part and those after it.
     #[inline]
     pub(crate) fn hull(self) -> Placed {
-        self.parts().skip(1).fold(*self.placed(), |hull, part| hull.union(*part.placed()))
+        self.parts().skip(1).fold(self.placed(), |hull, part| hull.union(part.placed()))
     }
 
     /// For the first part of a dynamic solid.
@@ -200,7 +226,13 @@ impl<'a> Body<'a> {
     /// The two, the lesser by [`Precedence`] first. Slots break ties between identical boxes.
     #[inline]
     pub(crate) fn in_order(self, other: Self) -> [Self; 2] {
-        let is_lesser = (self.precedence(), self.slot) < (other.precedence(), other.slot);
+        // The first two numbers nearly always decide.
+        let [own, others] = [self, other].map(|it| (it.inertia(), ordered(it.bounds().min.x)));
+        let is_lesser = if own == others {
+            (self.precedence(), self.slot) < (other.precedence(), other.slot)
+        } else {
+            own < others
+        };
         if is_lesser { [self, other] } else { [other, self] }
     }
 }

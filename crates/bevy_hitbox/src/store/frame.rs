@@ -20,7 +20,7 @@ pub(crate) struct Frame<'a> {
 }
 
 impl<'a> Frame<'a> {
-    #[inline]
+    #[inline(always)]
     pub(crate) fn new(
         transform: &'a Transform,
         parents: Option<&'a ParentChain>,
@@ -29,18 +29,18 @@ impl<'a> Frame<'a> {
         Self { transform, parents, is_2d }
     }
 
-    #[inline]
+    #[inline(always)]
     fn own(&self, vector: Vec3) -> Vec3 {
         if self.is_2d { vector.with_z(0.0) } else { vector }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn position(&self) -> Vec3 {
         let local = self.own(self.transform.translation);
         self.parents.map_or(local, |parents| parents.to_world(self.is_2d).transform_point3(local))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn scale(&self) -> Vec3 {
         self.own(
             self.parents
@@ -60,6 +60,21 @@ impl<'a> Frame<'a> {
         if let Some(placed) = self.place_box(part) {
             return (placed, None);
         }
+        self.place_round(part).unwrap_or_else(|| self.place_hull(part))
+    }
+
+    /// A hitbox that is one circle or sphere.
+    #[inline(always)]
+    fn place_round(&self, hitbox: &Hitbox) -> Option<Figure> {
+        let (Form::Circle(radius) | Form::Sphere(radius)) = hitbox.form else { return None };
+        // `max_element` would hide a NaN, and a sum does not.
+        let radius =
+            radius.abs() * self.scale().abs().max_element() + (self.scale() * 0.0).element_sum();
+        let extent = Bounds::from_center_size(self.offset(hitbox), Vec3::splat(2.0 * radius));
+        Some((self.placed(extent), Some(Outline::Round { radius })))
+    }
+
+    fn place_hull(&self, part: &Hitbox) -> Figure {
         let (extent, outline) = self.outline(part, self.offset(part));
         (self.placed(extent), outline)
     }
@@ -98,18 +113,9 @@ impl<'a> Frame<'a> {
         self.own(parents.coarseness) + parents.to_world(self.is_2d).matrix3.abs() * local
     }
 
-    /// The bounds, from the entity's position, and the outline of a part that is no upright box.
+    /// The bounds, from the entity's position, and the outline of a triangle or a box that turns.
     fn outline(&self, part: &Hitbox, offset: Vec3) -> (Bounds, Option<Outline>) {
         match &part.form {
-            Form::Circle(radius) | Form::Sphere(radius) => {
-                // `max_element` would hide a NaN, and a sum does not.
-                let radius = radius.abs() * self.scale().abs().max_element()
-                    + (self.scale() * 0.0).element_sum();
-                (
-                    Bounds::from_center_size(offset, Vec3::splat(2.0 * radius)),
-                    Some(Outline::Round { radius }),
-                )
-            }
             Form::Triangle(corners) => {
                 let corners = corners.map(|corner| offset + self.turn(corner.extend(0.0)));
                 let extent = around(corners);
@@ -139,7 +145,7 @@ pub(crate) fn figures<'a>(
     hitbox.parts().map(move |part| frame.place(&part))
 }
 
-#[inline]
-pub(crate) fn is_finite((shape, _): &Figure) -> bool {
-    shape.bounds().is_finite()
+#[inline(always)]
+pub(crate) fn is_finite((placed, _): &Figure) -> bool {
+    placed.is_finite()
 }

@@ -18,7 +18,9 @@ const SCALE_ROUNDING: f32 = 8.0 * f32::EPSILON;
 
 #[derive(Clone, Default)]
 pub(crate) struct History {
-    /// By slot, which means nothing after a restore: then each is found by its entity.
+    /// Both are by slot, which means nothing after a restore: then each is found by its entity. A step
+    /// writes no more than the position of a trigger that only moves.
+    pub(crate) positions: Sparse<Vec3>,
     pub(crate) places: Sparse<Place>,
     pub(crate) ancestors: EntityHashMap<Ancestor>,
 }
@@ -29,8 +31,8 @@ pub(crate) struct Place {
     pub(crate) entity: Entity,
     pub(crate) parent: Option<Entity>,
     pub(crate) part: u32,
-    pub(crate) position: Vec3,
-    pub(crate) bounds: Bounds,
+    /// Only a solid has them.
+    pub(crate) bounds: Option<Bounds>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -38,6 +40,18 @@ pub(crate) struct Ancestor {
     pub(crate) parent: Option<Entity>,
     /// In the world. A saved state has it only for the parents of hitboxes.
     pub(crate) scale: Option<Vec3>,
+}
+
+impl History {
+    pub(crate) fn insert(&mut self, slot: Slot, position: Vec3, place: Place) {
+        self.positions.insert(slot, position);
+        self.places.insert(slot, place);
+    }
+
+    pub(crate) fn iter(&self) -> impl Iterator<Item = (Vec3, Place)> {
+        let places = self.places.keys().iter().zip(self.places.values());
+        places.filter_map(|(&slot, &place)| Some((*self.positions.get(slot)?, place)))
+    }
 }
 
 impl MapEntities for History {
@@ -54,26 +68,19 @@ impl MapEntities for History {
     }
 }
 
-impl<'a> Body<'a> {
-    #[inline(always)]
-    fn place(self) -> Option<&'a Place> {
-        self.store
-            .history
-            .places
-            .get(self.slot)
-            .filter(|_| self.store.continuous.contains(self.slot))
-    }
-
+impl Body<'_> {
     /// Its position after the last step, if it has a history and has not jumped since.
     #[inline(always)]
     pub(crate) fn previous(self) -> Option<Vec3> {
-        Some(self.first().place()?.position)
+        let (store, first) = (self.store, self.first().slot);
+        store.history.positions.get(first).copied().filter(|_| store.continuous.contains(first))
     }
 
     /// Its bounds after the last step. Without a history, they are those that the game gave it.
     pub(crate) fn previous_bounds(self) -> Bounds {
-        match self.place() {
-            Some(place) => place.bounds,
+        let place = self.store.history.places.get(self.slot);
+        match place.filter(|_| self.store.continuous.contains(self.slot)).and_then(|it| it.bounds) {
+            Some(bounds) => bounds,
             None => self.placed().at(self.previous().unwrap_or(self.intended())).bounds(),
         }
     }
@@ -102,6 +109,11 @@ impl<'a> Body<'a> {
 }
 
 impl Store {
+    #[inline(always)]
+    pub(super) fn history_of(&self, slot: Slot) -> Option<Vec3> {
+        self.history.positions.get(slot).copied()
+    }
+
     /// Makes a hitbox's move since the last step a jump.
     pub(crate) fn cut_path(&mut self, first: Slot) {
         if self.continuous.contains(first) {
@@ -125,30 +137,36 @@ impl Store {
     pub(crate) fn record_history(&mut self, shared: &mut Option<Arc<History>>) {
         // That leaves the store as the only holder, unless the state has been cloned.
         *shared = None;
-        let mut continuous = std::mem::take(&mut self.continuous);
         let mut history = std::mem::take(Arc::make_mut(&mut self.history));
-        for slot in self.dirty.recast.without(&self.kinds.with_history) {
+        let (dirty, kinds) = (&self.dirty, &self.kinds);
+        for slot in dirty.recast.without(&kinds.with_history) {
+            history.positions.remove(slot);
             history.places.remove(slot);
         }
-        self.dirty.changed.and(&self.kinds.with_history).for_each(|slot| {
-            self.record(self.body(slot), &mut history);
-            continuous.insert(slot);
-        });
+        for slot in dirty.changed.and(&kinds.with_history) {
+            history.positions.insert(slot, self.boxes.position(slot));
+        }
+        // A plain trigger that has only moved needs no more than that.
+        let sets =
+            [&dirty.changed, &dirty.altered, &kinds.plain, &kinds.with_parent, &self.continuous];
+        let rest =
+            kinds.with_history.select(sets, |[changed, altered, plain, child, continuous]| {
+                changed & (altered | !plain | child | !continuous)
+            });
+        rest.for_each(|slot| self.record(self.body(slot), &mut history));
         if history.ancestors.len() > 2 * self.hierarchy.len() {
             history.ancestors.retain(|&entity, _| self.hierarchy.link(entity).is_some());
         }
         *Arc::make_mut(&mut self.history) = history;
-        self.continuous = continuous;
+        self.continuous.clone_from(&self.kinds.with_history);
         *shared = Some(self.history.clone());
     }
 
-    #[inline(always)]
     fn record(&self, body: Body, history: &mut History) {
         let part = if let Piece::Part { index, .. } = body.piece() { index } else { 0 };
         let (entity, parent) = (body.entity(), body.parent());
-        let place =
-            Place { entity, parent, part, position: body.position(), bounds: body.bounds() };
-        history.places.insert(body.slot, place);
+        let bounds = body.role().solid.map(|_| body.bounds());
+        history.places.insert(body.slot, Place { entity, parent, part, bounds });
         if parent.is_some() && part == 0 {
             for ancestor in self.hierarchy.ancestors(entity) {
                 let parent = self.hierarchy.link(ancestor).and_then(|link| link.parent);
@@ -162,12 +180,12 @@ impl Store {
     pub(crate) fn recall(&mut self, restored: &History) {
         let mut history = History { ancestors: restored.ancestors.clone(), ..default() };
         self.continuous.clear();
-        for place in restored.places.values() {
+        for (position, place) in restored.iter() {
             let is_same = |body: &Body| body.role().has_history() && body.parent() == place.parent;
             let first = self.of(place.entity).filter(is_same);
             let part = first.and_then(|first| first.parts().nth(place.part as usize));
-            if let Some(Body { slot, .. }) = part.filter(|_| place.position.is_finite()) {
-                history.places.insert(slot, *place);
+            if let Some(Body { slot, .. }) = part.filter(|_| position.is_finite()) {
+                history.insert(slot, position, place);
                 self.continuous.insert(slot);
             }
         }

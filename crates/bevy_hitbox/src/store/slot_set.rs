@@ -5,7 +5,7 @@ use fixedbitset::FixedBitSet;
 use super::Slot;
 
 /// It grows as needed, knows its size, and lists its slots in order.
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub(crate) struct SlotSet {
     bits: FixedBitSet,
     len: usize,
@@ -46,6 +46,15 @@ impl SlotSet {
         self.bits.grow((slot as usize + 1).next_power_of_two());
     }
 
+    /// For a tight loop that inserts slots below `end`.
+    #[inline(always)]
+    pub(super) fn inserter(&mut self, end: usize) -> Inserter<'_> {
+        if end > self.bits.len() {
+            self.make_room(end as Slot);
+        }
+        Inserter { words: self.bits.as_mut_slice(), len: &mut self.len }
+    }
+
     /// Returns whether the slot was there.
     #[inline]
     pub(crate) fn remove(&mut self, slot: Slot) -> bool {
@@ -69,9 +78,14 @@ impl SlotSet {
         }
     }
 
+    pub(crate) fn clone_from(&mut self, other: &Self) {
+        self.bits.clone_from(&other.bits);
+        self.len = other.len;
+    }
+
     pub(crate) fn union_with(&mut self, other: &Self) {
+        self.len += other.len - self.count_in(other);
         self.bits.union_with(&other.bits);
-        self.len = self.bits.count_ones(..);
     }
 
     pub(crate) fn iter(&self) -> impl Iterator<Item = Slot> {
@@ -83,10 +97,28 @@ impl SlotSet {
         slots_in(self.words().iter().zip(other.words()).map(|(own, others)| own & others))
     }
 
+    /// The number of those.
+    pub(crate) fn count_in(&self, other: &Self) -> usize {
+        let both = self.words().iter().zip(other.words()).map(|(own, others)| own & others);
+        both.filter(|&word| word != 0).map(|word| word.count_ones() as usize).sum()
+    }
+
     /// The slots that are not in `other`.
     pub(crate) fn without(&self, other: &Self) -> impl Iterator<Item = Slot> {
-        let others = other.words().iter().chain(std::iter::repeat(&0));
-        slots_in(self.words().iter().zip(others).map(|(own, others)| own & !others))
+        self.select([other], |[other]| !other)
+    }
+
+    /// The slots whose membership of `others` passes a test, which is given a word of each set at a
+    /// time.
+    pub(crate) fn select<const N: usize>(
+        &self,
+        others: [&Self; N],
+        test: impl Fn([usize; N]) -> usize,
+    ) -> impl Iterator<Item = Slot> {
+        let others = others.map(Self::words);
+        slots_in(self.words().iter().enumerate().map(move |(index, own)| {
+            own & test(others.map(|words| words.get(index).copied().unwrap_or(0)))
+        }))
     }
 
     fn words(&self) -> &[usize] {
@@ -94,14 +126,35 @@ impl SlotSet {
     }
 }
 
+pub(super) struct Inserter<'a> {
+    words: &'a mut [usize],
+    len: &'a mut usize,
+}
+
+impl Inserter<'_> {
+    #[inline(always)]
+    pub(super) fn insert(&mut self, slot: Slot) {
+        let (word, bit) = (&mut self.words[(slot / usize::BITS) as usize], slot % usize::BITS);
+        *self.len += !*word >> bit & 1;
+        *word |= 1 << bit;
+    }
+}
+
+#[inline(always)]
 fn slots_in(words: impl Iterator<Item = usize>) -> impl Iterator<Item = Slot> {
-    words.zip((0..).step_by(usize::BITS as usize)).flat_map(|(mut word, first): (_, Slot)| {
-        std::iter::from_fn(move || {
-            let bit = (word != 0).then_some(word.trailing_zeros())?;
+    let (mut words, mut word, mut first) = (words.enumerate(), 0, 0);
+    std::iter::from_fn(
+        #[inline(always)]
+        move || {
+            while word == 0 {
+                let (index, next) = words.next()?;
+                (word, first) = (next, index as Slot * usize::BITS);
+            }
+            let bit = word.trailing_zeros();
             word &= word - 1;
             Some(first + bit)
-        })
-    })
+        },
+    )
 }
 
 impl Extend<Slot> for SlotSet {

@@ -46,8 +46,13 @@ impl<T> Sparse<T> {
     pub(crate) fn insert(&mut self, slot: Slot, value: T) {
         if let Some(old) = self.get_mut(slot) {
             *old = value;
-            return;
+        } else {
+            self.add(slot, value);
         }
+    }
+
+    #[inline]
+    fn add(&mut self, slot: Slot, value: T) {
         if self.rows.len() <= slot as usize {
             self.rows.resize(slot as usize + 1, NO_ROW);
         }

@@ -11,10 +11,13 @@ use std::{mem, sync::OnceLock};
 use bevy::prelude::*;
 use hitbox_tree::{DynamicTree, Layers, Padding, Rebuilt, StaticTree, Tree};
 
-use super::{Body, Role, Slot, SlotSet, Store};
-use crate::{Bounds, geometry::placed::Placed};
+use super::{Body, Boxes, Role, Slot, SlotSet, Store};
+use crate::{Bounds, parallel};
 
 const IN_STEP: &str = "a tree holds the finite bounds of each of its bodies, once";
+
+/// A refit of fewer bodies than this is not worth waking a thread for.
+const LEAST_TO_REFIT: usize = 4000;
 
 #[derive(Default)]
 pub(super) struct Trees {
@@ -59,11 +62,11 @@ impl Trees {
     }
 
     #[inline(always)]
-    pub(super) fn note_move(&mut self, slot: Slot) {
-        self.moved.insert(slot);
+    pub(super) fn moved_mut(&mut self) -> &mut SlotSet {
+        &mut self.moved
     }
 
-    fn make_moves(&mut self, bounds: impl Fn(Slot) -> Bounds) {
+    fn make_moves(&mut self, boxes: &Boxes, dynamic: &SlotSet) {
         if self.moved.and(&self.loose).next().is_some() {
             self.loose_tree.take();
         }
@@ -73,9 +76,23 @@ impl Trees {
             self.take_out(slot);
             self.arrived.insert(slot);
         }
-        self.moved.and(&self.in_dynamic_tree).for_each(|slot| self.batch.push(slot));
-        let moves = self.batch.drain(..).map(|slot| (slot, bounds(slot)));
-        self.dynamic_tree.set_many(moves).expect(IN_STEP);
+        let Self { dynamic_tree, moved, batch, .. } = self;
+        let count = moved.count_in(&self.in_dynamic_tree);
+        if dynamic_tree.prefers_refit(count) {
+            dynamic_tree.refit(|stretches| {
+                parallel::for_each(stretches, count / LEAST_TO_REFIT, |stretch| {
+                    stretch.gather(
+                        |slot| moved.contains(slot),
+                        #[inline(always)]
+                        |slot| tree_bounds(boxes, slot, dynamic),
+                    );
+                });
+            });
+        } else {
+            batch.extend(moved.and(&self.in_dynamic_tree));
+            let bounds = |slot| (slot, tree_bounds(boxes, slot, dynamic));
+            dynamic_tree.set_many(batch.drain(..).map(bounds)).expect(IN_STEP);
+        }
         self.unsearched.union_with(&self.moved);
         self.moved.clear();
     }
@@ -119,19 +136,24 @@ impl Trees {
 
 /// A dynamic solid must also find what it is flush with but for rounding.
 #[inline(always)]
-fn tree_bounds(placed: &Placed, is_dynamic: bool) -> Bounds {
-    if is_dynamic { placed.bounds().grown(2.0 * placed.slack()) } else { placed.bounds() }
+fn tree_bounds(boxes: &Boxes, slot: Slot, dynamic: &SlotSet) -> Bounds {
+    if dynamic.contains(slot) { boxes.get(slot).padded(2.0) } else { boxes.bounds(slot) }
 }
 
 impl Body<'_> {
     /// The box that its tree holds.
     pub(crate) fn tree_bounds(self) -> Bounds {
-        tree_bounds(self.placed(), self.is_dynamic())
+        tree_bounds(&self.store.boxes, self.slot, &self.store.kinds.dynamic)
     }
 
     /// What a tree needs to hold it.
     pub(crate) fn tree_entry(self) -> (Slot, Bounds, Layers) {
-        (self.slot, self.tree_bounds(), self.role().layers.for_tree())
+        (self.slot, self.tree_bounds(), self.layers_for_tree())
+    }
+
+    #[inline]
+    pub(crate) fn layers_for_tree(self) -> Layers {
+        self.role().layers.for_tree()
     }
 }
 
@@ -141,10 +163,11 @@ impl Store {
         if self.trees.moved.is_empty() && self.trees.arrived.is_empty() {
             return;
         }
-        let Self { trees, boxes, roles, kinds, .. } = self;
-        let bounds = |slot: Slot| tree_bounds(&boxes[slot as usize], kinds.dynamic.contains(slot));
+        let Self { trees, boxes, roles, kinds, dirty, .. } = self;
+        dirty.changed.union_with(&trees.moved);
+        let bounds = |slot: Slot| tree_bounds(boxes, slot, &kinds.dynamic);
         trees.whole_tree.take();
-        trees.make_moves(bounds);
+        trees.make_moves(boxes, &kinds.dynamic);
         trees.admit_arrivals(roles, bounds);
     }
 
@@ -160,6 +183,11 @@ impl Store {
 
     pub(crate) fn in_dynamic_tree(&self) -> &SlotSet {
         &self.trees.in_dynamic_tree
+    }
+
+    /// All bodies that are not loose.
+    pub(crate) fn in_trees(&self) -> impl Iterator<Item = Slot> {
+        self.trees.in_static_tree.iter().chain(self.trees.in_dynamic_tree.iter())
     }
 
     pub(crate) fn loose(&self) -> &SlotSet {

@@ -3,8 +3,7 @@
 use bevy::prelude::*;
 use hitbox_tree::Tree;
 
-use super::{Body, NO_SLOT, Piece, Store};
-use crate::Solid;
+use super::{Body, Kinds, NO_SLOT, Piece, Store};
 
 fn require(holds: bool, fault: &str) -> Result<(), String> {
     if holds { Ok(()) } else { Err(fault.into()) }
@@ -24,12 +23,11 @@ impl Store {
         require(filed == count, "a tree holds a body that is gone")?;
         require(count + self.free.len() == self.slot_count(), "a slot is lost or free twice")?;
 
-        let kinds = &self.kinds;
-        let sets = [&kinds.fixed, &kinds.kinematic, &kinds.dynamic, &kinds.swept, &self.continuous];
+        let sets = self.kinds.all().into_iter().chain([&self.continuous]);
         let columns = [self.outlines.keys(), self.pieces.keys(), self.walkers.keys()];
         let firsts = self.slots.iter().filter(|&&slot| slot != NO_SLOT);
         let listed = columns.into_iter().flatten().chain(firsts).copied();
-        let mut all = listed.chain(sets.into_iter().flat_map(|set| set.iter()));
+        let mut all = listed.chain(sets.flat_map(|set| set.iter()));
         require(all.all(|slot| self.get(slot).is_some()), "an empty slot is still listed")?;
         require(self.intended.keys().is_empty(), "a push has outlived its step")?;
         require(self.hierarchy.is_linked(), "the hierarchy is out of order")
@@ -38,15 +36,8 @@ impl Store {
     fn validate_body(&self, body: Body) -> Result<(), String> {
         let (slot, role, kinds) = (body.slot, body.role(), &self.kinds);
         require(body.bounds().is_finite(), "it is not finite")?;
-        let memberships = [
-            (&kinds.fixed, role.solid == Some(Solid::Static)),
-            (&kinds.kinematic, role.solid == Some(Solid::Kinematic)),
-            (&kinds.dynamic, role.solid == Some(Solid::Dynamic)),
-            (&kinds.swept, role.swept),
-            (&kinds.with_history, role.has_history()),
-            (&kinds.with_parent, role.has_parent),
-        ];
-        let is_filed = memberships.iter().all(|(set, is_member)| set.contains(slot) == *is_member);
+        require(body.entity_index() == role.entity.index_u32(), "it has another's index")?;
+        let is_filed = kinds.all().map(|set| set.contains(slot)) == Kinds::of(role);
         require(is_filed, "its kind does not fit its role")?;
 
         let tree: &Tree = if role.is_level() { self.static_tree() } else { self.dynamic_tree() };
@@ -59,7 +50,8 @@ impl Store {
         }
         if self.continuous.contains(slot) {
             let place = self.history.places.get(slot);
-            let is_own = place.is_some_and(|place| place.entity == role.entity);
+            let is_own = place.is_some_and(|place| place.entity == role.entity)
+                && self.history.positions.get(slot).is_some();
             require(is_own && role.has_history(), "it has another's history")?;
         }
 

@@ -1,16 +1,22 @@
 //! What the paths of swept hitboxes meet on the way. Each path is searched once, and for a loose body
 //! that search also finds the contacts at its end.
 
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::{
+    ops::ControlFlow,
+    sync::atomic::{AtomicUsize, Ordering},
+};
 
+use arrayvec::ArrayVec;
 use bevy::prelude::*;
 use hitbox_tree::{DynamicTree, Next, Padding, Tree};
 
-use super::{BodyContact, Found, judge};
+use super::{BodyContact, Found, judge, occupancy::Occupancy};
 use crate::{
+    Bounds,
+    buffers::{bucket_sort, recycle},
     geometry::{
         impact::{Impact, impact},
-        path::Path,
+        path::Leg,
         shape::refine,
     },
     parallel::Jobs,
@@ -23,20 +29,39 @@ use crate::{
 /// If the box around a path holds more bodies than this, a cast along it is the quicker search.
 const MOST_IN_BOX: usize = 16;
 
+/// The paths that are searched together.
+const RUN: usize = 64;
+
 /// Fewer paths than this are not worth waking a thread for.
 const LEAST_PATHS: usize = 400;
+
+/// With this many loose bodies for each other one, a map of those others saves more than it costs.
+const LOOSE_FOR_A_MAP: usize = 4;
 
 pub(super) struct Crossings {
     /// The bodies with a path that a swept one can meet, each by the box around it.
     moving: DynamicTree,
+    /// The bodies whose paths are to be searched.
     swept: Vec<Slot>,
+    targets: Vec<Bounds>,
+    occupancy: Occupancy,
+    unsorted: Vec<(Key, Crossing)>,
+    buckets: Vec<u32>,
     jobs: Jobs<Met>,
 }
 
 impl Default for Crossings {
     fn default() -> Self {
         let moving = DynamicTree::with_padding(Padding::Absolute(0.0));
-        Self { moving, swept: default(), jobs: default() }
+        Self {
+            moving,
+            swept: default(),
+            targets: default(),
+            occupancy: default(),
+            unsorted: default(),
+            buckets: default(),
+            jobs: default(),
+        }
     }
 }
 
@@ -53,6 +78,8 @@ struct Met {
 struct Scene<'a> {
     store: &'a Store,
     moved: &'a Moved,
+    /// Where there is anything for a loose body to meet.
+    occupancy: Option<&'a Occupancy>,
     /// The tree of paths, and then the store's two.
     trees: [&'a Tree; 3],
 }
@@ -72,14 +99,16 @@ impl Crossings {
             (Key::of(a, b), crossing)
         };
         found.overloaded = None;
-        found.crossings.clear();
+        recycle(&mut self.unsorted);
         let is_kept =
             |it: &Crossing| !store.piles.parts(store.body(it.slots[0]), store.body(it.slots[1]));
-        found.crossings.extend(moved.crossings.iter().copied().filter(is_kept).map(keyed));
+        self.unsorted.extend(moved.crossings.iter().copied().filter(is_kept).map(keyed));
         self.gather_moving(store, moved);
+        let is_mapped = self.map_targets(store, moved);
         let scene = Scene {
             store,
             moved,
+            occupancy: is_mapped.then_some(&self.occupancy),
             trees: [&self.moving, store.static_tree(), store.dynamic_tree()],
         };
 
@@ -92,12 +121,33 @@ impl Crossings {
                 true => self.swept.extend(swept.and(crowded)),
             }
             for met in scene.follow_all(&self.swept, limit, &mut self.jobs) {
-                found.crossings.extend(met.crossings.drain(..).map(keyed));
+                self.unsorted.extend(met.crossings.drain(..).map(keyed));
                 found.overloaded = found.overloaded.or(met.overloaded.take());
                 contacts.append(&mut met.contacts);
             }
         }
-        found.crossings.sort_unstable_by_key(|(key, _)| *key);
+        bucket_sort(
+            &self.unsorted,
+            &mut found.crossings,
+            &mut self.buckets,
+            |it| it.0.lower_index,
+            |it| it.0,
+        );
+    }
+
+    /// Returns whether that was worth doing.
+    fn map_targets(&mut self, store: &Store, moved: &Moved) -> bool {
+        let (loose, others) =
+            (store.loose().len(), store.static_tree().len() + store.dynamic_tree().len());
+        if loose < LEAST_PATHS.max(LOOSE_FOR_A_MAP * others) || others > u16::MAX.into() {
+            return false;
+        }
+        recycle(&mut self.targets);
+        let met = |&body: &Body| rules::is_on_layers(body, store.loose_layers().filters);
+        let targets = store.in_trees().map(|slot| store.body(slot)).filter(met);
+        self.targets.extend(targets.map(|body| moved.reach(body)));
+        self.occupancy.build(&self.targets, loose);
+        true
     }
 
     fn gather_moving(&mut self, store: &Store, moved: &Moved) {
@@ -113,7 +163,7 @@ impl Crossings {
         let entries = in_tree()
             .chain(platforms.filter(|body| !body.role().swept))
             .filter(|&body| rules::is_on_layers(body, wanted) && body.path_start().is_some())
-            .map(|body| (body.slot, moved.reach(body), body.tree_entry().2))
+            .map(|body| (body.slot, moved.reach(body), body.layers_for_tree()))
             .filter(|(_, reach, _)| reach.is_finite());
         self.moving.extend(entries).expect("slots are distinct");
     }
@@ -131,10 +181,12 @@ impl Scene<'_> {
         let passed = AtomicUsize::new(0);
         jobs.share(swept, LEAST_PATHS, |slots, met| {
             // Adding up after each path would have the threads wait for each other.
-            for run in slots.chunks(64) {
+            let mut slots = slots;
+            while !slots.is_empty() {
+                let run = &self.take_run(&mut slots);
                 let Some(room) = limit.checked_sub(passed.load(Ordering::Relaxed)) else { return };
                 let mut own = 0;
-                for &slot in run {
+                for slot in self.with_any_near(run) {
                     own += self.follow(self.store.body(slot), room.saturating_sub(own), met);
                 }
                 passed.fetch_add(own, Ordering::Relaxed);
@@ -149,6 +201,50 @@ impl Scene<'_> {
             });
         }
         jobs.outputs()
+    }
+
+    /// Takes the next few bodies off a list, and leaves out those that the map shows to be alone.
+    fn take_run(&self, slots: &mut &[Slot]) -> ArrayVec<Slot, RUN> {
+        let (mut run, loose) = (ArrayVec::new(), self.store.loose());
+        while !run.is_full()
+            && let Some(&slot) = slots.split_off_first()
+        {
+            if let Some(occupancy) = self.occupancy
+                && loose.contains(slot)
+                && !occupancy.may_touch(self.store.body(slot).straight_reach())
+            {
+                continue;
+            }
+            run.push(slot);
+        }
+        run
+    }
+
+    /// Those of some bodies that have anything near their paths. For most bullets, nothing is.
+    fn with_any_near(&self, slots: &[Slot]) -> impl Iterator<Item = Slot> {
+        let (store, loose_layers) = (self.store, self.store.loose_layers());
+        let mut queries = ArrayVec::<_, RUN>::new();
+        let mut can_cross_level = !store.kinds().passable.is_empty();
+        for body in slots.iter().map(|&slot| store.body(slot)) {
+            // This saves reading a bullet's role.
+            if store.loose().contains(body.slot) {
+                let [min, max] = body.straight_reach().map(Vec3::from);
+                queries.push((Bounds { min, max }, loose_layers));
+                can_cross_level = true;
+            } else {
+                queries.push((self.moved.reach(body), body.layers_for_tree()));
+                can_cross_level |= !rules::is_stopped_by_all_walls(body);
+            }
+        }
+        let mut near = [false; RUN];
+        let [moving, level, others] = self.trees;
+        for tree in [moving, others].into_iter().chain(can_cross_level.then_some(level)) {
+            tree.query_many(&queries, |index, other| {
+                near[index] |= other != slots[index];
+                if near[index] { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            });
+        }
+        slots.iter().zip(near).filter(|&(_, is_near)| is_near).map(|(&slot, _)| slot)
     }
 
     /// Finds what one body meets, unless it passes more than `most` others. Returns how many it passes,
@@ -198,7 +294,7 @@ impl Scene<'_> {
         }
         met.near.sort_unstable();
         met.near.dedup();
-        let (store, path) = (self.store, self.moved.path(body));
+        let store = self.store;
         let is_loose = store.loose().contains(body.slot);
         for other in met.near.iter().map(|&slot| store.body(slot)) {
             if !rules::can_cross(body, other) || store.piles.parts(body, other) {
@@ -208,11 +304,10 @@ impl Scene<'_> {
                 met.contacts.extend(judge([body, other], &Pressed::default()));
             }
             if body.path_start().is_some() || other.path_start().is_some() {
-                let others = self.moved.path(other);
-                met.crossings.extend(cross([body, other], [&path, &others]));
+                met.crossings.extend(cross([body, other], self.moved));
                 // Two swept hitboxes each cross the other, but none can find a loose one.
                 if is_loose && other.role().swept {
-                    met.crossings.extend(cross([other, body], [&others, &path]));
+                    met.crossings.extend(cross([other, body], self.moved));
                 }
             }
         }
@@ -221,19 +316,29 @@ impl Scene<'_> {
 }
 
 /// When two bodies first meet on their paths, by the first one's tolerances.
-fn cross([a, b]: [Body; 2], paths: [&Path; 2]) -> Option<Crossing> {
+fn cross([a, b]: [Body; 2], moved: &Moved) -> Option<Crossing> {
+    if moved.is_straight(a) && moved.is_straight(b) {
+        let (own, others) = (a.start_bounds(), b.start_bounds());
+        let legs = [Leg::new(own, a.bounds()), Leg::new(others, b.bounds())];
+        return cross_legs([a, b], [0.0, 1.0], &legs)
+            .filter(|_| own.is_finite() && others.is_finite());
+    }
+    let paths = [moved.path(a), moved.path(b)];
     if !paths.iter().all(|path| path.bounds().is_finite()) {
         return None;
     }
+    paths[0].alongside(&paths[1]).find_map(|(times, legs)| cross_legs([a, b], times, &legs))
+}
+
+/// The same within one stretch of time, in which both go straight.
+fn cross_legs([a, b]: [Body; 2], [from, to]: [f64; 2], legs: &[Leg; 2]) -> Option<Crossing> {
+    let boxes =
+        impact(&a.placed(), &legs[0], &legs[1], BVec3::FALSE).filter(|it| it.order < 1.0)?;
     let blocks = a.is_dynamic() && b.is_dynamic() && rules::can_block(a, b);
-    let outlines = [a, b].map(|body| body.outline().filter(|_| !blocks));
-    paths[0].alongside(paths[1]).find_map(|([from, to], legs)| {
-        let boxes =
-            impact(a.placed(), &legs[0], &legs[1], BVec3::FALSE).filter(|it| it.order < 1.0)?;
-        let shapes = refine(boxes, outlines, legs.each_ref()).filter(|it| it.time < 1.0)?;
-        let impact = Impact { time: from + (to - from) * shapes.time, ..shapes };
-        Some(Crossing { slots: [a.slot, b.slot], impact, blocks })
-    })
+    let outlines = if blocks { [None; 2] } else { [a.outline(), b.outline()] };
+    let shapes = refine(boxes, outlines, [&legs[0], &legs[1]]).filter(|it| it.time < 1.0)?;
+    let impact = Impact { time: from + (to - from) * shapes.time, ..shapes };
+    Some(Crossing { slots: [a.slot, b.slot], impact, blocks })
 }
 
 /// Lists the straight parts of the swept bodies' paths, for drawing.

@@ -1,15 +1,21 @@
 //! The solids that a dynamic one must stay out of.
 
-use hitbox_tree::{DynamicTree, Tree};
+use std::ops::ControlFlow;
+
+use arrayvec::ArrayVec;
+use hitbox_tree::{DynamicTree, Layers, Tree, Upkeep};
 
 use crate::{
     Bounds,
-    mover::obstacles::{Obstacle, Obstacles},
+    mover::obstacles::{MOST_NEIGHBOURS, Obstacle, Obstacles},
     rules::{self, Faces},
     store::{Body, Slot, SlotSet, Store},
 };
 
 const IN_STEP: &str = "the tree holds the finite bounds of each kinematic solid, once";
+
+/// The bodies near a move. If it is full, there may be more.
+pub(super) type Near = ArrayVec<Slot, MOST_NEIGHBOURS>;
 
 /// The static solids are in the store's tree. This adds a tree of the kinematic ones, so that looking
 /// for those never goes through a crowd.
@@ -45,9 +51,27 @@ impl Immovables {
         let moves = self.changed.drain(..).map(|slot| (slot, reach(slot)));
         self.kinematic.set_many(moves).expect(IN_STEP);
         let arrivals = changed.and(kinematic).filter(|&slot| self.members.insert(slot));
-        let entries = arrivals.map(|slot| (slot, reach(slot), hitbox_tree::Layers::ALL));
+        let entries = arrivals.map(|slot| (slot, reach(slot), Layers::ALL));
         self.kinematic.extend(entries).expect(IN_STEP);
-        self.kinematic.maintain(hitbox_tree::Upkeep::default());
+        self.kinematic.maintain(Upkeep::default());
+    }
+
+    /// Lists the solids that come into each region, and starts reading them.
+    pub(super) fn find_near(
+        &self,
+        store: &Store,
+        regions: &[(Bounds, Layers)],
+        near: &mut Vec<Near>,
+    ) {
+        near.clear();
+        near.resize_with(regions.len(), Near::new);
+        for tree in [store.static_tree(), &*self.kinematic] as [&Tree; 2] {
+            tree.query_many(regions, |index, slot| match near[index].try_push(slot) {
+                Ok(()) => ControlFlow::Continue(()),
+                Err(_) => ControlFlow::Break(()),
+            });
+        }
+        store.preload(near.iter().flatten().copied());
     }
 
     /// Whether the path of any kinematic solid comes into a region.
@@ -60,7 +84,7 @@ impl Immovables {
     #[inline]
     pub(in crate::step) fn obstacles_of<'a>(&'a self, body: Body<'a>) -> Obstacles<'a> {
         let trees: [&Tree; 2] = [body.store.static_tree(), &self.kinematic];
-        let parts = body.parts().map(|part| (part.slot, *part.placed()));
+        let parts = body.parts().map(|part| (part.slot, part.placed()));
         let mut obstacles = Obstacles::new(body.store, trees, parts, &admit);
         obstacles.previous = body.previous();
         obstacles

@@ -45,7 +45,7 @@ fn add_rest_of_walls(presses: &mut Presses, body: Body, start: Vec3, obstacles: 
         let Press { by, side, .. } = presses[index];
         let (placed, wall) = (body.store.body(by.part).placed(), body.store.body(by.slot));
         let way = placed.bounds().union(&placed.at(start).bounds());
-        obstacles.touching(by.part, placed, way, |obstacle| {
+        obstacles.touching(by.part, &placed, way, |obstacle| {
             if obstacle.faces.are_all()
                 && rules::is_behind(body.store.body(obstacle.slot), wall, side)
             {

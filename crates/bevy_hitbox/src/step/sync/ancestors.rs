@@ -14,7 +14,7 @@ use crate::store::{Store, parent_chain::Link};
 type OfParent<T> = Watched<'static, 'static, T, With<Children>>;
 
 pub(super) struct Ancestors {
-    changes: SystemState<(OfParent<Transform>, OfParent<ChildOf>)>,
+    changes: SystemState<(OfParent<Transform>, OfParent<ChildOf>, OfParent<Children>)>,
     archetypes: ArchetypeDiff,
     /// Those whose links have to be read in full.
     stale: Vec<Entity>,
@@ -40,9 +40,11 @@ impl Ancestors {
         world: &World,
         below: &mut Vec<Entity>,
     ) {
-        let (transforms, parents) = self.changes.get(world).expect("queries are always valid");
+        let (transforms, parents, children) =
+            self.changes.get(world).expect("queries are always valid");
         let (hierarchy, read) = (&mut store.hierarchy, |entity| Link::read(entity, world));
-        self.archetypes.find_changes(world.archetypes(), &mut self.stale);
+        for_changed(&children, |entity, _| self.stale.push(entity));
+        self.archetypes.find_changes(world, &mut self.stale);
         if !hierarchy.is_empty() {
             self.stale.extend(teleported);
             for_changed(&parents, |entity, _| self.stale.push(entity));

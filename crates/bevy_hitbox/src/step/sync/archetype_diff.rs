@@ -7,7 +7,7 @@
 
 use bevy::{
     ecs::{
-        archetype::{ArchetypeEntity, ArchetypeId, Archetypes},
+        archetype::{ArchetypeEntity, ArchetypeId},
         component::ComponentId,
     },
     prelude::*,
@@ -28,32 +28,48 @@ impl ArchetypeDiff {
         Self { component, known: 0, lists: Vec::new() }
     }
 
-    /// Adds the entities that came or went, and a few that only changed places, to `changed`.
-    pub(super) fn find_changes(&mut self, archetypes: &Archetypes, changed: &mut Vec<Entity>) {
-        let new = archetypes
-            .iter()
-            .skip(self.known)
-            .filter(|archetype| archetype.contains(self.component));
+    /// Adds the entities that came or went, and a few that only changed places, to `changed`. That
+    /// must already hold those that have gained the component.
+    ///
+    /// The longest list, which is often a whole level, is compared only if it can have changed. Whoever
+    /// entered it has gained the component or left another list, and if none has, its length shows
+    /// whether any has left.
+    pub(super) fn find_changes(&mut self, world: &World, changed: &mut Vec<Entity>) {
+        let archetypes = world.archetypes();
+        let new = archetypes.iter().skip(self.known).filter(|it| it.contains(self.component));
         self.lists.extend(new.map(|archetype| (archetype.id(), Vec::new())));
         self.known = archetypes.len();
 
-        for (archetype, before) in &mut self.lists {
-            let now = archetypes[*archetype].entities();
-            changed.extend(before.drain(now.len().min(before.len())..));
-            for (before, now) in before.chunks_mut(RUN).zip(now.chunks(RUN)) {
-                let differences =
-                    before.iter().zip(now).map(|(old, new)| old.to_bits() ^ new.id().to_bits());
-                if differences.fold(0, |all, difference| all | difference) != 0 {
-                    for (old, new) in
-                        before.iter_mut().zip(now).filter(|(old, new)| **old != new.id())
-                    {
-                        changed.extend([std::mem::replace(old, new.id()), new.id()]);
-                    }
-                }
-            }
-            let added = now[before.len()..].iter().map(ArchetypeEntity::id);
-            changed.extend(added.clone());
-            before.extend(added);
+        let longest = (0..self.lists.len()).max_by_key(|&index| self.lists[index].1.len());
+        let Some(longest) = longest else { return };
+        self.lists.swap(0, longest);
+        for (archetype, before) in &mut self.lists[1..] {
+            compare(before, archetypes[*archetype].entities(), changed);
+        }
+        let (archetype, before) = &mut self.lists[0];
+        let now = archetypes[*archetype].entities();
+        let is_in_it = |&entity: &Entity| {
+            world.get_entity(entity).is_ok_and(|it| it.location().archetype_id == *archetype)
+        };
+        if before.len() != now.len() || changed.iter().any(is_in_it) {
+            compare(before, now, changed);
         }
     }
+}
+
+/// Makes `before` what `now` is, and lists the entities in the rows that differ.
+fn compare(before: &mut Vec<Entity>, now: &[ArchetypeEntity], changed: &mut Vec<Entity>) {
+    changed.extend(before.drain(now.len().min(before.len())..));
+    for (before, now) in before.chunks_mut(RUN).zip(now.chunks(RUN)) {
+        let differences =
+            before.iter().zip(now).map(|(old, new)| old.to_bits() ^ new.id().to_bits());
+        if differences.fold(0, |all, difference| all | difference) != 0 {
+            for (old, new) in before.iter_mut().zip(now).filter(|(old, new)| **old != new.id()) {
+                changed.extend([std::mem::replace(old, new.id()), new.id()]);
+            }
+        }
+    }
+    let added = now[before.len()..].iter().map(ArchetypeEntity::id);
+    changed.extend(added.clone());
+    before.extend(added);
 }

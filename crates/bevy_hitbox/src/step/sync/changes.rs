@@ -2,28 +2,33 @@
 //! quick as a `Changed` filter while few have changed.
 
 use bevy::{
-    ecs::{change_detection::ContiguousRef, query::ArchetypeFilter},
+    ecs::{
+        change_detection::{ContiguousRef, Tick},
+        query::ArchetypeFilter,
+    },
     prelude::*,
 };
 
-/// The rows that are tested at once, with no branch.
+use crate::buffers::set_bits;
+
+/// The rows that are tested at once, with no branch: the bits of a `u64`.
 pub(super) const RUN: usize = 64;
 
-/// Calls `found` with each row of a column that has changed.
+/// The runs of a column's rows in which any has changed: the first row, and a bit for each that has.
 #[inline(always)]
-pub(super) fn for_changed_rows<T>(column: &ContiguousRef<T>, mut found: impl FnMut(usize)) {
+pub(super) fn changed_runs<T>(column: &ContiguousRef<T>) -> impl Iterator<Item = (usize, u64)> {
+    // Unlike `is_newer_than`, this compiles to SIMD. It passes every tick that that does.
     let (last_run, this_run) = (column.last_run_tick(), column.this_run_tick());
-    // This passes every tick that `is_newer_than` does, and compiles to SIMD.
-    let age = |tick: u32| this_run.get().wrapping_sub(tick);
-    for (ticks, first) in column.changed_ticks_slice().chunks(RUN).zip((0..).step_by(RUN)) {
-        let may_have_changed =
-            ticks.iter().fold(false, |any, tick| any | (age(tick.get()) < age(last_run.get())));
-        for (tick, row) in ticks.iter().zip(first..).take_while(|_| may_have_changed) {
-            if tick.is_newer_than(last_run, this_run) {
-                found(row);
-            }
-        }
-    }
+    let age = move |tick: &Tick| this_run.get().wrapping_sub(tick.get());
+    let is_new = move |tick: &Tick| age(tick) < age(&last_run);
+    column.changed_ticks_slice().chunks(RUN).enumerate().filter_map(move |(run, ticks)| {
+        let rows = match ticks.iter().map(|tick| u32::from(is_new(tick))).sum() {
+            0 => return None,
+            u64::BITS => u64::MAX,
+            _ => ticks.iter().rev().fold(0, |rows, tick| rows << 1 | u64::from(is_new(tick))),
+        };
+        Some((run * RUN, rows))
+    })
 }
 
 pub(super) type Watched<'w, 's, T, F> = Query<'w, 's, (Entity, Ref<'static, T>), F>;
@@ -35,7 +40,9 @@ pub(super) fn for_changed<T: Component, F: ArchetypeFilter>(
 ) {
     match query.contiguous_iter() {
         Ok(tables) => tables.for_each(|(entities, column)| {
-            for_changed_rows(&column, |row| found(entities[row], &column[row]));
+            for (first, rows) in changed_runs(&column) {
+                set_bits(rows).for_each(|row| found(entities[first + row], &column[first + row]));
+            }
         }),
         // A disabling component in a sparse set leaves no whole columns.
         Err(_) => {

@@ -2,9 +2,10 @@
 
 use bevy::prelude::*;
 
-use super::changes::for_changed_rows;
+use super::changes::changed_runs;
 use crate::{
     Hitbox,
+    buffers::set_bits,
     components::hitbox::Form,
     store::{
         Store,
@@ -22,41 +23,59 @@ pub(super) fn read(placing: &Placing, store: &mut Store, stale: &mut Vec<Entity>
         return stale.extend(placing.iter().filter(|it| it.2.is_changed()).map(|it| it.0));
     };
     for (entities, hitboxes, transforms, parents) in tables {
-        match parents {
-            None => for_changed_rows(
-                &transforms,
-                #[inline(always)]
-                |row| {
-                    let figure = place(&hitboxes[row], &transforms[row], None);
-                    apply(entities[row], figure, store, stale);
-                },
-            ),
-            Some(parents) => for_changed_rows(&transforms, |row| {
-                let (entity, transform) = (entities[row], &transforms[row]);
-                if let Some(member) = store.hierarchy.member_mut(entity) {
-                    member.translation = transform.translation;
+        for (first, mut rows) in changed_runs(&transforms) {
+            if parents.is_none() {
+                rows = store.translate(rows, &entities[first..], &transforms[first..]);
+            }
+            for row in set_bits(rows).map(|row| first + row) {
+                let (entity, hitbox, transform) = (entities[row], &hitboxes[row], &transforms[row]);
+                let is_done = match parents {
+                    None => place_root(entity, hitbox, transform, store),
+                    Some(parents) => place_child(entity, hitbox, transform, &parents[row], store),
+                };
+                if !is_done {
+                    stale.push(entity);
                 }
-                let chain = store.hierarchy.chain(parents[row].parent());
-                let figure = chain.and_then(|chain| place(&hitboxes[row], transform, Some(chain)));
-                apply(entity, figure, store, stale);
-            }),
+            }
         }
     }
 }
 
+/// Returns whether that was all that the hitbox needs.
+fn place_child(
+    entity: Entity,
+    hitbox: &Hitbox,
+    transform: &Transform,
+    child_of: &ChildOf,
+    store: &mut Store,
+) -> bool {
+    if let Some(member) = store.hierarchy.member_mut(entity) {
+        member.translation = transform.translation;
+    }
+    let chain = store.hierarchy.chain(child_of.parent());
+    let figure = chain.and_then(|chain| figure(hitbox, transform, Some(chain)));
+    let Some((slot, figure)) = store.slot_at_index(entity).zip(figure) else { return false };
+    store.set_figure(slot, figure);
+    true
+}
+
+/// The same for one with no parent.
+fn place_root(entity: Entity, hitbox: &Hitbox, transform: &Transform, store: &mut Store) -> bool {
+    let figure = figure(hitbox, transform, None);
+    let Some((slot, figure)) = store.slot_at_index(entity).zip(figure) else { return false };
+    store.set_figure(slot, figure);
+    let is_round = matches!(hitbox.form, Form::Circle(_) | Form::Sphere(_));
+    let is_upright = matches!(hitbox.form, Form::Rectangle(_) | Form::Cuboid(_)) && !hitbox.rotates;
+    if hitbox.offset() == Vec3::ZERO && (is_round || is_upright) {
+        store.set_rigid(slot, transform.scale);
+    }
+    true
+}
+
 /// There is none for a compound, or if it is not finite.
-#[inline(always)]
-fn place(hitbox: &Hitbox, transform: &Transform, parents: Option<&ParentChain>) -> Option<Figure> {
+fn figure(hitbox: &Hitbox, transform: &Transform, parents: Option<&ParentChain>) -> Option<Figure> {
     if matches!(hitbox.form, Form::Compound(_)) {
         return None;
     }
     Some(Frame::new(transform, parents, hitbox.is_2d()).place(hitbox)).filter(is_finite)
-}
-
-#[inline(always)]
-fn apply(entity: Entity, figure: Option<Figure>, store: &mut Store, stale: &mut Vec<Entity>) {
-    match (store.slot_at_index(entity), figure) {
-        (Some(slot), Some(figure)) => store.set_figure(slot, figure),
-        _ => stale.push(entity),
-    }
 }

@@ -1,0 +1,86 @@
+//! Which of the pairs of bodies in one contact stands for it, and what the contact then looks like.
+
+use std::cmp::Reverse;
+
+use crate::{
+    Contact, Part,
+    geometry::{impact::Face, ordered},
+    state::{contacts::Key, snapshot::Snapshot},
+    step::{contacts::BodyContact, moves::Crossing},
+    store::Store,
+};
+
+/// The greatest stands for a contact at the end of a step.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Prominence {
+    blocks: bool,
+    depth: i32,
+    upwardness: i32,
+    cover: i32,
+    parts: Reverse<[Part; 2]>,
+    point: [i32; 3],
+}
+
+/// The position of the one that stands for all. If none has changed, that is the one that is
+/// `as_before`.
+#[inline(always)]
+pub(super) fn deepest(
+    all: &[BodyContact],
+    as_before: impl Fn(&BodyContact) -> bool,
+    store: &Store,
+) -> Option<usize> {
+    if all.len() <= 1 {
+        return all.first().map(|_| 0);
+    }
+    let has_changed = all.iter().any(|it| store.dirty().changed.contains_either(it.slots));
+    let same = if has_changed { None } else { all.iter().position(as_before) };
+    same.or_else(|| (0..all.len()).max_by_key(|&index| prominence(&all[index], store)))
+}
+
+fn prominence(touching: &BodyContact, store: &Store) -> Prominence {
+    let [a, b] = touching.slots.map(|slot| store.body(slot));
+    let contact = Snapshot::with_pair(a, b, |pair| at_end(pair, touching));
+    Prominence {
+        blocks: contact.blocks,
+        depth: ordered(contact.depth),
+        upwardness: ordered(contact.normal.y),
+        cover: ordered(touching.blocking.map_or(0.0, |it| it.cover)),
+        parts: Reverse([contact.part, contact.other_part]),
+        point: contact.point.to_array().map(ordered),
+    }
+}
+
+/// The position of the crossing by which a contact began. Two swept hitboxes find each other twice,
+/// with tolerances of their own, and the earlier counts.
+#[inline(always)]
+pub(super) fn first(all: &[(Key, Crossing)], store: &Store) -> Option<usize> {
+    if all.len() <= 1 {
+        return all.first().map(|_| 0);
+    }
+    (0..all.len()).min_by_key(|&index| {
+        let Crossing { slots, impact, blocks } = all[index].1;
+        let sides = slots.map(|slot| store.body(slot).precedence());
+        (ordered(impact.time as f32), sides, !blocks, impact.point.to_array().map(ordered))
+    })
+}
+
+/// The contact of two bodies, the lesser first, where the step leaves them.
+#[inline]
+pub(super) fn at_end([a, b]: [Snapshot; 2], touching: &BodyContact) -> Contact {
+    a.contact_with(&b, touching.blocking.is_some(), touching.press().map(Face::Axis))
+}
+
+/// The same where their paths first met.
+#[inline]
+pub(super) fn at_crossing(
+    [a, b]: [Snapshot; 2],
+    crossing: &Crossing,
+    touching: Option<&BodyContact>,
+) -> Contact {
+    let (face, point) = (crossing.impact.face, crossing.impact.point);
+    let face = if crossing.slots[0] == a.traits.slot { face } else { face.map(Face::opposite) };
+    let blocks = crossing.blocks || touching.is_some_and(|it| it.blocking.is_some());
+    let contact = a.contact_with(&b, blocks, face);
+    let depth = if touching.is_some() || blocks { contact.depth } else { 0.0 };
+    Contact { point, depth, part: a.part_at(point), other_part: b.part_at(point), ..contact }
+}

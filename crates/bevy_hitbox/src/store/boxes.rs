@@ -1,0 +1,117 @@
+//! The bodies' upright boxes: the column that every step reads.
+
+use bevy::prelude::*;
+
+use super::{Slot, SlotSet, Sparse};
+use crate::{Bounds, geometry::placed::Placed};
+
+/// All of a box that is centred on an entity with no parent, as most are.
+#[derive(Clone, Copy, Default, PartialEq)]
+struct Core {
+    position: Vec3A,
+    high: Vec3A,
+}
+
+/// The rest of any other.
+#[derive(Clone, Copy, PartialEq)]
+struct Rest {
+    low: Vec3,
+    coarseness: Vec3,
+}
+
+#[derive(Default)]
+pub(super) struct Boxes {
+    cores: Vec<Core>,
+    rests: Sparse<Rest>,
+    /// The scale at which a body was placed, if nothing else but its translation matters. Else NaN.
+    scales: Vec<Vec3>,
+}
+
+impl Boxes {
+    /// Adds a slot.
+    pub(super) fn grow(&mut self) {
+        self.cores.push(Core::default());
+        self.scales.push(Vec3::NAN);
+    }
+
+    #[inline(always)]
+    pub(super) fn position(&self, slot: Slot) -> Vec3 {
+        self.cores[slot as usize].position.into()
+    }
+
+    #[inline(always)]
+    pub(super) fn get(&self, slot: Slot) -> Placed {
+        let Core { position, high } = self.cores[slot as usize];
+        let centered = Rest { low: (Vec3A::ZERO - high).into(), coarseness: Vec3::ZERO };
+        let Rest { low, coarseness } = self.rests.get(slot).copied().unwrap_or(centered);
+        Placed { position: position.into(), low, high: high.into(), coarseness }
+    }
+
+    /// The lowest and highest corner, from its position.
+    #[inline(always)]
+    pub(super) fn extent(&self, slot: Slot) -> [Vec3A; 2] {
+        let high = self.cores[slot as usize].high;
+        [self.rests.get(slot).map_or(Vec3A::ZERO - high, |rest| rest.low.into()), high]
+    }
+
+    /// The same in the world.
+    #[inline(always)]
+    pub(super) fn corners(&self, slot: Slot) -> [Vec3A; 2] {
+        let (position, [low, high]) = (self.cores[slot as usize].position, self.extent(slot));
+        [position + low, position + high]
+    }
+
+    #[inline(always)]
+    pub(super) fn bounds(&self, slot: Slot) -> Bounds {
+        let [min, max] = self.corners(slot);
+        Bounds { min: min.into(), max: max.into() }
+    }
+
+    /// Returns whether that is a change.
+    #[inline(always)]
+    pub(super) fn set(&mut self, slot: Slot, placed: Placed) -> bool {
+        let Placed { position, low, high, coarseness } = placed;
+        let is_centered = low == Vec3::ZERO - high && coarseness == Vec3::ZERO;
+        let core = Core { position: position.into(), high: high.into() };
+        let rest = (!is_centered).then_some(Rest { low, coarseness });
+        let is_change = self.cores[slot as usize] != core || self.rests.get(slot) != rest.as_ref();
+        if is_change {
+            self.cores[slot as usize] = core;
+            self.rests.set(slot, rest);
+        }
+        is_change
+    }
+
+    pub(super) fn set_scale(&mut self, slot: Slot, scale: Option<Vec3>) {
+        self.scales[slot as usize] = scale.unwrap_or(Vec3::NAN);
+    }
+
+    /// Moves boxes to their transforms' translations, and adds those that this changes to `moved`.
+    /// Returns a bit for each of at most 64 for which that is not enough, or would not be finite.
+    #[inline(always)]
+    pub(super) fn translate<'a>(
+        &mut self,
+        all: impl Iterator<Item = (usize, Slot, &'a Transform)>,
+        moved: &mut SlotSet,
+    ) -> u64 {
+        let (cores, mut left) = (&mut self.cores[..], 0);
+        let (scales, mut moved) = (&self.scales[..cores.len()], moved.inserter(cores.len()));
+        for (bit, slot, transform) in all {
+            let Some(core) = cores.get_mut(slot as usize) else {
+                left |= 1 << bit;
+                continue;
+            };
+            // Only a rectangle is that deep, and its z stays zero.
+            let is_flat = core.high.cmpeq(vec3a(f32::NAN, f32::NAN, f32::MAX));
+            let position = Vec3A::select(is_flat, Vec3A::ZERO, transform.translation.into());
+            let is_finite = (position.abs() + core.high).cmple(Vec3A::MAX).all();
+            if !is_finite || transform.scale != scales[slot as usize] {
+                left |= 1 << bit;
+            } else if position != core.position {
+                core.position = position;
+                moved.insert(slot);
+            }
+        }
+        left
+    }
+}
