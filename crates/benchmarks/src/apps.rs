@@ -1,11 +1,15 @@
 //! Runs each scene in an app with each engine, checks that they agree, and prints the times.
 
+#[cfg(feature = "avian")]
 mod avian;
 pub mod engine;
 mod memory;
 pub mod ours;
 mod rapier;
+#[cfg(feature = "rapier3d")]
+mod rapier3d;
 pub mod scene;
+mod shots;
 
 use std::error::Error;
 
@@ -14,6 +18,7 @@ use clap::ValueEnum;
 
 use engine::{EMPTY, Engine, Starts, median, time};
 use scene::{Motion, Scene};
+use shots::Shots;
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -52,8 +57,15 @@ struct Run {
 
 pub fn run(options: &Options) -> Result<(), Box<dyn Error>> {
     let engines = |scene| {
-        let peers = [avian::setups(scene), rapier::setups(scene)].concat();
-        [vec![EMPTY, ours::ENGINE], if options.alone { Vec::new() } else { peers }].concat()
+        let mut engines = vec![EMPTY, ours::ENGINE];
+        if !options.alone {
+            #[cfg(feature = "avian")]
+            engines.extend(avian::setups(scene));
+            engines.extend(rapier::setups(scene));
+            #[cfg(feature = "rapier3d")]
+            engines.extend(rapier3d::setups(scene));
+        }
+        engines
     };
     if options.memory {
         return memory::run(&engines(Scene::Swarm), options.memory_of);
@@ -83,10 +95,15 @@ impl Run {
             self.engine.spawn(&mut app, &things);
             app.update();
         });
-        (0..scene.steps(n).0).for_each(|_| app.update());
+        let mut shots = Shots::new(&mut app, scene, &things);
+        let mut step = |app: &mut App| {
+            shots.replace_some(app.world_mut(), &self.engine);
+            app.update();
+        };
+        (0..scene.steps(n).0).for_each(|_| step(&mut app));
         let before = positions(app.insert_resource(Starts::default()));
         for quickest in &mut self.times {
-            let ms = if scene == Scene::Spawning { spawning } else { time(|| app.update()) };
+            let ms = if scene == Scene::Spawning { spawning } else { time(|| step(&mut app)) };
             *quickest = quickest.min(ms);
         }
         self.starts = *app.world_mut().resource_mut::<Starts>().0.get_mut();
@@ -104,8 +121,10 @@ fn print(scene: Scene, n: usize, runs: &[Run]) -> Result<(), String> {
     let agrees = |run: &Run| {
         match scene {
             // Each engine pushes in its own way, and only ours reports it here.
-            Scene::Walkers => (0.8..1.25).contains(&(run.travel / ours.travel)),
+            Scene::Walkers | Scene::Lift => (0.8..1.25).contains(&(run.travel / ours.travel)),
             Scene::Horde => run.travel > 0.0,
+            // A new bullet has no path for us in its first step, and the peers cast one.
+            Scene::Shots => (0.8..1.25).contains(&(run.starts as f64 / ours.starts as f64)),
             _ => run.starts.abs_diff(ours.starts) as f64 <= AGREEMENT * ours.starts as f64,
         }
     };

@@ -2,7 +2,9 @@
 
 mod apps;
 mod grid;
+#[cfg(feature = "panel")]
 mod panel;
+#[cfg(feature = "trees")]
 mod trees;
 
 use clap::{Parser, Subcommand};
@@ -16,20 +18,24 @@ struct Arguments {
 #[derive(Subcommand)]
 enum Suite {
     /// `hitbox_tree` beside parry2d, broccoli and Box2D, on one thread.
+    #[cfg(feature = "trees")]
     Trees(trees::Options),
     /// Whole frames of a headless app, beside avian and rapier.
     Apps(apps::Options),
     /// A tile grid of 1,000 x 1,000 cells.
     Grid,
     /// The panel's own work over 100,000 hitboxes.
+    #[cfg(feature = "panel")]
     Panel,
 }
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     match Arguments::parse().suite {
+        #[cfg(feature = "trees")]
         Suite::Trees(options) => trees::run(&options)?,
         Suite::Apps(options) => apps::run(&options)?,
         Suite::Grid => grid::run()?,
+        #[cfg(feature = "panel")]
         Suite::Panel => panel::run(),
     }
     Ok(())

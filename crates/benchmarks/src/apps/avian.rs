@@ -6,11 +6,8 @@ use bevy::prelude::*;
 
 use super::{
     engine::{EMPTY, Engine, Starts, move_transforms, spawn},
-    scene::{BULLET, Kind, Motion, Scene, Thing, WALKER, steer},
+    scene::{BULLET, Kind, LENGTH_UNIT, Motion, Scene, Thing, WALKER, steer},
 };
-
-/// The size of a typical thing, by which the peers scale their tolerances.
-pub const LENGTH_UNIT: f32 = 16.0;
 
 pub fn setups(scene: Scene) -> Vec<Engine> {
     let bodies = Engine { name: "avian", setup: "bodies", add, spawn: spawn_kind::<true> };
@@ -31,9 +28,9 @@ fn add(app: &mut App, scene: Scene) {
         .insert_resource(Gravity::ZERO)
         .add_systems(Update, count::<CollisionStart>);
     match scene {
-        Scene::Walkers => app.add_systems(FixedUpdate, walk.after(steer)),
+        Scene::Walkers | Scene::Lift => app.add_systems(FixedUpdate, walk.after(steer)),
         Scene::Horde => app.add_systems(FixedUpdate, press.after(steer)),
-        Scene::Bullets => {
+        Scene::Bullets | Scene::Shots => {
             app.add_systems(FixedUpdate, (shoot, move_transforms).chain().after(steer))
         }
         _ => app.add_systems(FixedUpdate, move_transforms.after(steer)),
@@ -47,6 +44,8 @@ fn count<M: Message>(mut events: MessageReader<M>, starts: Res<Starts>) {
 fn spawn_kind<const HAS_BODIES: bool>(world: &mut World, kind: Kind, things: &[Thing]) {
     let flat = |size: Vec3| Collider::rectangle(size.x, size.y);
     let sensor = |size| (flat(size), Sensor, CollisionEventsEnabled);
+    let round_sensor =
+        |size: Vec3| (Collider::circle(size.x / 2.0), Sensor, CollisionEventsEnabled);
     let sensor_3d = |size: Vec3| {
         (
             solid::Collider::cuboid(size.x, size.y, size.z),
@@ -59,6 +58,13 @@ fn spawn_kind<const HAS_BODIES: bool>(world: &mut World, kind: Kind, things: &[T
             spawn(world, things, |size| (sensor(size), RigidBody::Kinematic))
         }
         Kind::Mover => spawn(world, things, sensor),
+        Kind::Circle if HAS_BODIES => {
+            spawn(world, things, |size| (round_sensor(size), RigidBody::Kinematic));
+        }
+        Kind::Circle => spawn(world, things, round_sensor),
+        Kind::Lift => spawn(world, things, |size| {
+            (flat(size), RigidBody::Kinematic, LinearVelocity(Vec2::X * 64.0))
+        }),
         Kind::Mover3d if HAS_BODIES => {
             spawn(world, things, |size| (sensor_3d(size), solid::RigidBody::Kinematic));
         }
@@ -74,7 +80,11 @@ fn spawn_kind<const HAS_BODIES: bool>(world: &mut World, kind: Kind, things: &[T
     }
 }
 
-fn walk(mut walkers: Query<(&mut Transform, &Motion)>, slide: MoveAndSlide, time: Res<Time>) {
+fn walk(
+    mut walkers: Query<(&mut Transform, &Motion), Without<Collider>>,
+    slide: MoveAndSlide,
+    time: Res<Time>,
+) {
     let (shape, config, filter) = (Collider::rectangle(WALKER, WALKER), default(), default());
     walkers.par_iter_mut().for_each(|(mut transform, motion)| {
         let (from, velocity) =

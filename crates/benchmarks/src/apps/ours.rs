@@ -23,6 +23,8 @@ fn spawn_kind(world: &mut World, kind: Kind, things: &[Thing]) {
     match kind {
         Kind::Mover | Kind::Target => spawn(world, things, flat),
         Kind::Mover3d => spawn(world, things, |size| Hitbox::cuboid(size.x, size.y, size.z)),
+        Kind::Circle => spawn(world, things, |size| Hitbox::circle(size.x / 2.0)),
+        Kind::Lift => spawn(world, things, |size| (flat(size), Solid::Kinematic, MovingPlatform)),
         Kind::Tile => spawn(world, things, |size| (flat(size), Solid::Static)),
         Kind::Walker => spawn(world, things, |size| (flat(size), Solid::Dynamic, Swept, apart)),
         Kind::Presser => spawn(world, things, |size| (flat(size), Solid::Dynamic)),

@@ -2,49 +2,39 @@
 
 use bevy::prelude::*;
 use bevy_rapier2d::prelude::*;
-use bevy_rapier3d::prelude as solid;
 
 use super::{
-    avian::LENGTH_UNIT,
-    engine::{EMPTY, Engine, Starts, move_transforms, spawn},
-    scene::{BULLET, Kind, Motion, Scene, Thing, WALKER, steer},
+    engine::{Engine, Starts, move_transforms, spawn},
+    scene::{BULLET, Kind, LENGTH_UNIT, Motion, Scene, Thing, WALKER, steer},
 };
 
 pub fn setups(scene: Scene) -> Vec<Engine> {
     let bodies = Engine { name: "rapier", setup: "bodies", add, spawn: spawn_kind::<true> };
     let bare = Engine { setup: "bare colliders", spawn: spawn_kind::<false>, ..bodies };
-    let has_sensors = matches!(scene, Scene::Swarm | Scene::Swarm3d | Scene::Level);
-    if has_sensors { vec![bodies, bare] } else { vec![bodies] }
+    match scene {
+        Scene::Swarm3d => Vec::new(),
+        Scene::Swarm | Scene::Circles | Scene::Level => vec![bodies, bare],
+        _ => vec![bodies],
+    }
 }
 
 fn add(app: &mut App, scene: Scene) {
     let dt = Time::<Fixed>::default().timestep().as_secs_f32();
-    if scene == Scene::Swarm3d {
-        (EMPTY.add)(app, scene);
-        let plugin = solid::RapierPhysicsPlugin::<solid::NoUserData>::default();
-        app.insert_resource(solid::TimestepMode::Fixed { dt, substeps: 1 })
-            .add_plugins(plugin.with_length_unit(LENGTH_UNIT).in_schedule(FixedPostUpdate))
-            .add_systems(
-                Update,
-                count(|event| matches!(event, solid::CollisionEvent::Started(..))),
-            );
-        return;
-    }
     let plugin = RapierPhysicsPlugin::<NoUserData>::default();
     app.insert_resource(TimestepMode::Fixed { dt, substeps: 1 })
         .add_plugins(plugin.with_length_unit(LENGTH_UNIT).in_schedule(FixedPostUpdate))
         .add_systems(Update, count(|event| matches!(event, CollisionEvent::Started(..))));
     match scene {
-        Scene::Walkers => app.add_systems(FixedUpdate, walk.after(steer)),
+        Scene::Walkers | Scene::Lift => app.add_systems(FixedUpdate, walk.after(steer)),
         Scene::Horde => app.add_systems(FixedUpdate, press.after(steer)),
-        Scene::Bullets => {
+        Scene::Bullets | Scene::Shots => {
             app.add_systems(FixedUpdate, (shoot, move_transforms).chain().after(steer))
         }
         _ => app.add_systems(FixedUpdate, move_transforms.after(steer)),
     };
 }
 
-fn count<M: Message>(is_start: fn(&M) -> bool) -> impl Fn(MessageReader<M>, Res<Starts>) {
+pub fn count<M: Message>(is_start: fn(&M) -> bool) -> impl Fn(MessageReader<M>, Res<Starts>) {
     move |mut events, starts| starts.add(events.read().filter(|event| is_start(event)).count())
 }
 
@@ -55,23 +45,21 @@ fn square(side: f32) -> Collider {
 fn spawn_kind<const HAS_BODIES: bool>(world: &mut World, kind: Kind, things: &[Thing]) {
     let sensor = |size: Vec3| {
         let events = (ActiveEvents::COLLISION_EVENTS, ActiveCollisionTypes::all());
-        (Collider::cuboid(size.x / 2.0, size.y / 2.0), Sensor, events)
-    };
-    let sensor_3d = |size: Vec3| {
-        let events = (solid::ActiveEvents::COLLISION_EVENTS, solid::ActiveCollisionTypes::all());
-        (solid::Collider::cuboid(size.x / 2.0, size.y / 2.0, size.z / 2.0), solid::Sensor, events)
+        let shape = match kind {
+            Kind::Circle => Collider::ball(size.x / 2.0),
+            _ => Collider::cuboid(size.x / 2.0, size.y / 2.0),
+        };
+        (shape, Sensor, events)
     };
     match kind {
-        Kind::Mover if HAS_BODIES => {
+        Kind::Mover | Kind::Circle if HAS_BODIES => {
             spawn(world, things, |size| (sensor(size), RigidBody::KinematicPositionBased));
         }
-        Kind::Mover => spawn(world, things, sensor),
-        Kind::Mover3d if HAS_BODIES => {
-            spawn(world, things, |size| {
-                (sensor_3d(size), solid::RigidBody::KinematicPositionBased)
-            });
-        }
-        Kind::Mover3d => spawn(world, things, sensor_3d),
+        Kind::Mover | Kind::Circle => spawn(world, things, sensor),
+        Kind::Mover3d => unreachable!("the 3D scene has set-ups of its own"),
+        Kind::Lift => spawn(world, things, |size| {
+            (square(size.x), RigidBody::KinematicVelocityBased, Velocity::linear(Vec2::X * 64.0))
+        }),
         Kind::Tile | Kind::Target => spawn(world, things, |size| square(size.x)),
         Kind::Presser => spawn(world, things, |size| {
             let free = (GravityScale(0.0), Friction::new(0.0), LockedAxes::ROTATION_LOCKED);

@@ -9,6 +9,8 @@ use fastrand::Rng;
 /// The number of tiles in a level, which fill a quarter of its cells.
 const TILES: usize = 100_000;
 const TILE: f32 = 16.0;
+/// The size of a typical thing, by which the peers scale their tolerances.
+pub const LENGTH_UNIT: f32 = 16.0;
 pub const WALKER: f32 = 12.0;
 pub const BULLET: f32 = 2.0;
 
@@ -19,6 +21,8 @@ pub enum Scene {
     Swarm,
     /// The same in a cube, with as many contacts for each box.
     Swarm3d,
+    /// The flat swarm, of circles.
+    Circles,
     /// Such triggers over 100,000 static tiles.
     Level,
     /// The tiles alone.
@@ -27,16 +31,22 @@ pub enum Scene {
     Spawning,
     /// Swept solids that slide along the tiles, and ignore each other.
     Walkers,
+    /// The same, and one moving platform far from them all.
+    Lift,
     /// Dynamic solids that press toward one point.
     Horde,
     /// Swept bullets that fly 40 units a step among 500 targets.
     Bullets,
+    /// The same, of which one in 20 is despawned and spawned anew in each step.
+    Shots,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Kind {
     Mover,
     Mover3d,
+    Circle,
+    Lift,
     Tile,
     Walker,
     Presser,
@@ -63,10 +73,10 @@ impl Scene {
     pub fn sizes(self) -> &'static [usize] {
         match self {
             Self::Swarm => &[1000, 10_000, 100_000],
-            Self::Level | Self::Walkers => &[1000],
-            Self::Swarm3d | Self::Horde => &[10_000],
+            Self::Level | Self::Walkers | Self::Lift => &[1000],
+            Self::Swarm3d | Self::Circles | Self::Horde => &[10_000],
             Self::Idle | Self::Spawning => &[TILES],
-            Self::Bullets => &[50_000],
+            Self::Bullets | Self::Shots => &[50_000],
         }
     }
 
@@ -84,6 +94,11 @@ impl Scene {
         match self {
             Self::Swarm => movers(rng, Kind::Mover, n, 48.0 * (n as f32).sqrt()),
             Self::Swarm3d => movers(rng, Kind::Mover3d, n, 42.0 * (n as f32).cbrt()),
+            Self::Circles => movers(rng, Kind::Circle, n, 48.0 * (n as f32).sqrt()),
+            Self::Lift => {
+                let lift = heading(rng, Kind::Lift, Vec3::NEG_Y * 5000.0, 64.0, 1.0, f32::MAX);
+                Self::Walkers.things(n).into_iter().chain([lift]).collect()
+            }
             Self::Idle | Self::Spawning => level(rng, n).0,
             Self::Level => {
                 let (mut things, _, side) = level(rng, TILES);
@@ -101,7 +116,7 @@ impl Scene {
                 let presser = |at| heading(rng, Kind::Presser, at - middle, 10.0, 1.0, f32::MAX);
                 lattice(n, 12.0).map(presser).collect()
             }
-            Self::Bullets => {
+            Self::Bullets | Self::Shots => {
                 let mut things =
                     Vec::from_iter(lattice(500, 256.0).map(|at| still(Kind::Target, at, 32.0)));
                 let side = things[499].at.max_element();
@@ -165,7 +180,9 @@ pub fn steer(
         let Motion { velocity, world_side } = *motion;
         motion.velocity = match *scene {
             Scene::Horde => (-at).clamp_length_max(1.0),
-            Scene::Walkers if step.is_multiple_of(32) => velocity.xy().perp().extend(0.0),
+            Scene::Walkers | Scene::Lift if step.is_multiple_of(32) => {
+                velocity.xy().perp().extend(0.0)
+            }
             _ => {
                 let inwards = Vec3::select(at.cmplt(Vec3::ZERO), velocity.abs(), velocity);
                 Vec3::select(at.cmpgt(Vec3::splat(world_side)), -velocity.abs(), inwards)
