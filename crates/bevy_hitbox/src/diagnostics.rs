@@ -9,6 +9,7 @@ use crate::{
     CollisionPlugin, CollisionState,
     CollisionSystems::{self, *},
     measures::Measures,
+    schedule::StepSystems,
 };
 
 /// Measures each step. Bevy's `LogDiagnosticsPlugin` can print the results.
@@ -51,7 +52,7 @@ impl Plugin for CollisionDiagnosticsPlugin {
         else {
             return warn!("There is no `CollisionPlugin`, so there are no steps to measure.");
         };
-        app.add_systems(schedule, publish.after(Report));
+        app.add_systems(schedule, publish.in_set(Report).after(StepSystems::Events));
     }
 }
 

@@ -5,7 +5,7 @@ use std::fmt;
 use bevy::{ecs::entity_disabling::DefaultQueryFilters, prelude::*};
 
 use crate::{
-    Bounds, Hitbox, HitboxTrees, TileGrid,
+    Bounds, CollisionState, Hitbox, HitboxTrees, TileGrid,
     geometry::{depths, ordered},
     rules::{self, Ignored, Relation, Reported},
     store::{
@@ -109,7 +109,7 @@ pub fn explain(world: &World, a: Entity, b: Entity) -> Explanation {
     };
     let pairs = own.iter().flat_map(|&a| others.iter().map(move |&b| (a, b)));
     let answers = pairs.map(|(a, b)| {
-        (explain_pair(a, b), depths(&a.bounds(), &b.bounds()).min(Vec3::ZERO).length())
+        (explain_pair(a, b, world), depths(&a.bounds(), &b.bounds()).min(Vec3::ZERO).length())
     });
     let nearest = answers
         .min_by_key(|&(why, gap)| (why != Explanation::Blocking, !why.in_contact(), ordered(gap)));
@@ -139,8 +139,13 @@ fn find(world: &World, store: &Store, entity: Entity) -> Result<Option<Bounds>, 
     Ok(Some(first.hull().bounds()))
 }
 
-fn explain_pair(a: Body, b: Body) -> Explanation {
-    let reported = match rules::relation(a, b) {
+fn explain_pair(a: Body, b: Body, world: &World) -> Explanation {
+    let state = world.get_resource::<CollisionState>();
+    let relation = match state.and_then(|state| state.contacts.blocks(a, b)) {
+        Some(blocks) => rules::relation_as_recorded(a, b, blocks),
+        None => rules::relation(a, b),
+    };
+    let reported = match relation {
         Relation::Ignore(Ignored::SameOwner(owner)) => return Explanation::SameOwner(owner),
         Relation::Ignore(Ignored::BothImmovable) => return Explanation::BothImmovable,
         Relation::Ignore(Ignored::Layers { entity, filters, memberships }) => {

@@ -79,5 +79,5 @@ pub(crate) fn ordered(value: f32) -> i32 {
 #[inline]
 pub(crate) fn rank(bounds: &Bounds) -> [i32; 6] {
     let Bounds { min, max } = bounds;
-    [min.x, min.y, min.z, max.x, max.y, max.z].map(ordered)
+    [ordered(min.x), ordered(min.y), ordered(min.z), ordered(max.x), ordered(max.y), ordered(max.z)]
 }

@@ -120,7 +120,7 @@ pub(crate) fn walk(
         // Hit each moving solid once. If the body cannot then clear it, it is being pressed.
         if hit.obstacle.is_moving() {
             obstacles.ignored.push(hit.obstacle.pair());
-            presses.add(hit.obstacle, hit.side);
+            presses.add_blow(hit.obstacle, hit.side);
         }
         Some((hit, Turn::Slide))
     });

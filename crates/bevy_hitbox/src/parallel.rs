@@ -1,21 +1,12 @@
 //! Shares work among the compute threads, with results in an order that they cannot change.
 
-use std::{
-    hint,
-    sync::{
-        Mutex,
-        atomic::{AtomicUsize, Ordering},
-    },
-};
+use std::sync::Mutex;
 
 use bevy::tasks::ComputeTaskPool;
 
 /// A loop is cut into at most this many jobs. More would even out the threads' loads further, and
 /// keep more buffers.
 const MOST_JOBS: usize = 16;
-
-/// How long a thread waits awake for the others: about 0.1 ms.
-const MOST_SPINS: usize = 2000;
 
 /// An output for each job. They are kept, so that a steady step does not allocate them.
 #[derive(Default)]
@@ -53,24 +44,18 @@ pub(crate) fn for_each<J>(
     let Some(pool) = ComputeTaskPool::try_get().filter(|_| helpers > 0) else {
         return jobs.for_each(work);
     };
-    let (jobs, busy) = (Mutex::new(jobs), AtomicUsize::new(0));
+    let jobs = Mutex::new(jobs);
     let take_jobs = || {
-        busy.fetch_add(1, Ordering::Relaxed);
         // The guard ends in the closure, so the lock is held only to take the next.
         while let Some(job) = jobs.lock().ok().and_then(|mut jobs| jobs.next()) {
             work(job);
         }
-        busy.fetch_sub(1, Ordering::Relaxed);
     };
     pool.scope(|scope| {
         for _ in 0..helpers.min(pool.thread_num()) {
             scope.spawn(async { take_jobs() });
         }
         take_jobs();
-        // The last jobs usually end sooner than this thread could go to sleep and wake.
-        for _ in (0..MOST_SPINS).take_while(|_| busy.load(Ordering::Relaxed) > 0) {
-            hint::spin_loop();
-        }
     });
 }
 

@@ -58,6 +58,17 @@ pub(crate) fn relation(a: Body, b: Body) -> Relation {
     relation
 }
 
+/// How two bodies related in the last step, given whether their contact `blocks`. The history by
+/// which a one-way judged that has been overwritten since.
+pub(crate) fn relation_as_recorded(a: Body, b: Body, blocks: bool) -> Relation {
+    match (relation_by_role(a, b), [a, b].into_iter().find(|&body| is_one_way(body))) {
+        (Relation::Block, Some(one_way)) if !blocks => {
+            Relation::Report(Reported::WrongSide(one_way.entity()))
+        }
+        (relation, _) => relation,
+    }
+}
+
 /// How two bodies relate wherever they are. A one-way blocks if it does so from some side.
 #[inline(always)]
 pub(crate) fn relation_by_role(a: Body, b: Body) -> Relation {
@@ -108,6 +119,7 @@ fn reported(a: Body, b: Body) -> Option<Reported> {
         // A compound meets a one-way with its feet alone, so that it never hangs on one by an arm.
         if let Some(side) = solid.role().one_way
             && (body.role().drops_through
+                || body.is_dropping_past(solid)
                 || body.role().inner_sides >> side.opposite() as u8 & 1 != 0)
         {
             return Some(Reported::DropsThrough(body.entity()));
@@ -144,6 +156,7 @@ impl Faces {
     }
 
     /// The only face that blocks, unless all do.
+    #[cfg(feature = "gizmos")]
     pub(crate) fn only(self) -> Option<Side> {
         self.only
     }
@@ -164,13 +177,26 @@ impl Faces {
     }
 }
 
+/// Whether a body with `DropThrough` stands on a one-way that could sink from under it.
+pub(crate) fn drops_from_lift(body: Body, ground: Body) -> bool {
+    body.role().drops_through && is_one_way(ground) && !ground.is_static()
+}
+
 /// Whether a body was on one side of a solid before this step.
 fn came_from(side: Side, body: Body, solid: Body) -> bool {
-    let (was, solid_was) = (body.previous_bounds(), solid.previous_bounds());
-    let was = Placed { position: Vec3::ZERO, low: was.min, high: was.max, ..body.placed() };
+    let (was, mut solid_was) = (body.previous_bounds(), solid.previous_bounds());
+    let mut was = Placed { position: Vec3::ZERO, low: was.min, high: was.max, ..body.placed() };
+    // Cells have no history, and nor has a solid whose level has jumped.
+    if let Some(drift) = body.drift_with(solid).filter(|_| solid.recorded().is_none()) {
+        solid_was = Bounds { min: solid_was.min - drift, max: solid_was.max - drift };
+        was.coarseness += drift.abs();
+    }
     // A path shows where a body came in, so a swept one that came round the edge is not lifted.
-    was.is_clear_of(&solid_was, side)
-        && (!body.role().swept || was.is_in_line_with(&solid_was, side.axis()))
+    let was_outside = was.is_clear_of(&solid_was, side)
+        && (!body.role().swept || was.is_in_line_with(&solid_was, side.axis()));
+    // With no history, it may have been moved since it was put there, as by gravity after a spawn.
+    let is_mostly_outside = side.is_beyond(was.center()[side.axis()], face(&solid.bounds(), side));
+    was_outside || body.recorded().is_none() && is_mostly_outside
 }
 
 /// Whether two bodies that do not ignore each other are in contact.

@@ -5,6 +5,7 @@
 
 mod body;
 mod boxes;
+mod drift;
 pub(crate) mod frame;
 pub(crate) mod hierarchy;
 pub(crate) mod history;
@@ -29,6 +30,7 @@ use crate::{
 };
 pub(crate) use body::{Body, Piece, Precedence};
 use boxes::Boxes;
+use drift::Drifts;
 use frame::Figure;
 use hierarchy::Hierarchy;
 use history::History;
@@ -69,6 +71,7 @@ pub(crate) struct Store {
     history: Arc<History>,
     /// The bodies whose entry in `history` holds: they were there then, and have not jumped since.
     continuous: SlotSet,
+    drifts: Drifts,
     /// Those that the last search for pairs found piled up.
     pub(crate) piles: Piles,
 }
@@ -82,8 +85,8 @@ pub(crate) struct Dirty {
     pub(crate) recast: SlotSet,
     /// Those of which more than the box has changed: the role, the outline, or a push.
     pub(crate) altered: SlotSet,
-    /// Whether restored contacts have to be gone through, even if no body is left.
-    is_restored: bool,
+    /// Whether the state has to be brought up to date, even if no body has changed.
+    is_state_stale: bool,
 }
 
 impl Store {
@@ -117,7 +120,7 @@ impl Store {
 
     /// Whether a step would find nothing to do.
     pub(crate) fn is_idle(&self) -> bool {
-        self.dirty.changed.is_empty() && !self.dirty.is_restored
+        self.dirty.changed.is_empty() && !self.dirty.is_state_stale
     }
 
     /// Adds a body with a finite figure. It enters its tree at the next [`flush`](Self::flush).
@@ -145,7 +148,10 @@ impl Store {
     }
 
     fn set_piece(&mut self, slot: Slot, piece: Piece) {
-        self.pieces.set(slot, (piece != Piece::WHOLE).then_some(piece));
+        if self.body(slot).piece() != piece {
+            self.pieces.set(slot, (piece != Piece::WHOLE).then_some(piece));
+            self.dirty.altered.insert(slot);
+        }
     }
 
     fn set_role(&mut self, slot: Slot, role: Role) {
@@ -153,9 +159,7 @@ impl Store {
         if old == role {
             return;
         }
-        for (set, is_member) in self.kinds.all_mut().into_iter().zip(Kinds::of(&role)) {
-            set.set(slot, is_member);
-        }
+        self.kinds.file(slot, &role);
         if !role.has_history() {
             self.continuous.remove(slot);
         }
@@ -239,11 +243,12 @@ impl Store {
     /// Forgets what was dirty. The next step looks again at what this one pushed, and at the
     /// `restless`.
     pub(crate) fn end_step(&mut self, restless: impl IntoIterator<Item = Slot>) {
+        self.drifts.bodies.clear();
         self.dirty.changed.clear();
         self.dirty.recast.clear();
         self.dirty.altered.clear();
         self.dirty.altered.extend(self.intended.keys().iter().copied());
-        self.dirty.is_restored = false;
+        self.dirty.is_state_stale = false;
         let mut intended = mem::take(&mut self.intended);
         intended.keys().iter().copied().chain(restless).for_each(|slot| self.touch(slot));
         intended.clear();

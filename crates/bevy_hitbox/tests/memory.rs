@@ -91,6 +91,24 @@ fn allocations_in_a_steady_step_do_not_grow_with_the_number_of_hitboxes() {
 }
 
 #[test]
+fn nor_do_they_grow_with_the_number_of_turned_cuboids() {
+    let _turn = take_turn();
+    let [few, many] = [200, 4000].map(|count| {
+        let (mut app, mut rng) = (app(), Rng::with_seed(1));
+        let mut random = || vec3(rng.f32(), rng.f32(), rng.f32());
+        for _ in 0..count {
+            let pose = Transform::from_translation(random() * 30.0 * (count as f32).cbrt())
+                .with_rotation(Quat::from_scaled_axis(random()));
+            let cuboid = Hitbox::cuboid(8.0, 12.0, 16.0).rotating();
+            app.world_mut().spawn((cuboid, pose, Swept, Velocity(random() * 4.0 - 2.0)));
+        }
+        (0..20).for_each(|_| app.update());
+        (0..10).map(|_| allocations(|| app.update())).min().unwrap()
+    });
+    assert!(many <= few + 5, "{few} and {many}");
+}
+
+#[test]
 fn searching_a_tree_allocates_nothing() {
     let _turn = take_turn();
     let (app, mut found) = (crowd(2000), 0);

@@ -20,9 +20,15 @@ pub(crate) struct Press {
     pub(crate) side: Side,
     /// What keeps the body from giving way, once that is known.
     pub(crate) against: Option<Slot>,
+    /// Whether it ran into the body in this step. It may then have gone right through.
+    is_blow: bool,
 }
 
 impl Press {
+    pub(super) fn new(by: Obstacle, side: Side, against: Option<Slot>) -> Self {
+        Self { by, side, against, is_blow: false }
+    }
+
     /// How far the body at a position is from being clear of the solid.
     pub(crate) fn depth(&self, position: Vec3, obstacles: &Obstacles) -> f32 {
         depth(&obstacles.part(self.by.part, position).bounds(), &self.by.bounds, self.side)
@@ -40,14 +46,19 @@ impl Presses {
 
     pub(crate) fn add(&mut self, by: Obstacle, side: Side) {
         if !self.pairs().any(|pair| pair == by.pair()) {
-            self.0.push(Press { by, side, against: None });
+            self.0.push(Press::new(by, side, None));
         }
+    }
+
+    /// Adds a solid that has just run into the body.
+    pub(super) fn add_blow(&mut self, by: Obstacle, side: Side) {
+        self.0.push(Press { is_blow: true, ..Press::new(by, side, None) });
     }
 
     /// At the end of a path, lets each press push the body as far as it will go, and keeps those
     /// that it cannot get away from.
     pub(super) fn bear_down(&mut self, mut position: Vec3, obstacles: &Obstacles) -> Vec3 {
-        self.0.retain(|Press { by, side, against }| {
+        self.0.retain(|Press { by, side, against, .. }| {
             let (part, axis) = (obstacles.part(by.part, position), side.axis());
             if part.is_in_line_with(&by.bounds, axis) && !part.is_clear_of(&by.bounds, *side) {
                 (position[axis], *against) =
@@ -67,8 +78,13 @@ impl Presses {
 
     /// Keeps the presses that crush the body where it ends, the deepest first.
     pub(crate) fn settle(&mut self, end: Vec3, obstacles: &Obstacles) {
-        self.0
-            .retain(|Press { by, .. }| obstacles.part(by.part, end).bounds().overlaps(&by.bounds));
+        self.0.retain(|&mut Press { by, side, is_blow, .. }| {
+            let part = obstacles.part(by.part, end);
+            let has_gone_through = is_blow
+                && part.is_in_line_with(&by.bounds, side.axis())
+                && !part.is_clear_of(&by.bounds, side);
+            has_gone_through || part.bounds().overlaps(&by.bounds)
+        });
         self.0.sort_by_key(|press| (ordered(-press.depth(end, obstacles)), rank(&press.by.bounds)));
     }
 }

@@ -41,7 +41,7 @@ pub(super) fn find(position: Vec3, obstacles: &Obstacles) -> SmallVec<[Press; 2]
     walls(position, obstacles, side.opposite())
         .into_iter()
         .filter(|wall| wall.part.with(side.axis(), against.flush).is_in(&wall.obstacle.bounds))
-        .map(|wall| Press { by: wall.obstacle, side, against: Some(against.obstacle.slot) })
+        .map(|wall| Press::new(wall.obstacle, side, Some(against.obstacle.slot)))
         .collect()
 }
 

@@ -142,8 +142,11 @@ impl Sweep {
         self.advance(hit);
         self.shift(axis, flush);
         self.mark_corner();
-        self.goal.position[axis] =
-            hit.side.furthest(flush, flush + (flush - self.goal.position[axis]));
+        let mirrored = hit.side.furthest(flush, flush + (flush - self.goal.position[axis]));
+        // The end of the range of `f32` stops it as a wall would.
+        let everything = Bounds { min: Vec3::MAX, max: Vec3::MIN };
+        let last = self.goal.flush(&everything, hit.side.opposite());
+        self.goal.position[axis] = hit.side.opposite().furthest(mirrored, last);
     }
 
     pub(super) fn sidestep(&mut self, hit: &Hit, way: Side, coordinate: f32) {

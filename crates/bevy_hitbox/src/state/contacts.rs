@@ -92,6 +92,9 @@ pub(crate) enum Source {
 }
 
 impl Source {
+    /// That of a contact that starts in this step, until its event has been made.
+    pub(crate) const PENDING: Self = Self::Loaded(u32::MAX);
+
     /// Whether it is of two bodies that block, and press, in this way.
     #[inline(always)]
     pub(crate) fn is_like(self, blocking: bool, pressing: Option<Side>) -> bool {
@@ -187,7 +190,13 @@ impl Contacts {
         }
     }
 
-    /// The same from the side of one of its hitboxes or owners.
+    /// Whether the contact that two bodies are part of blocks, if it is open.
+    pub(crate) fn blocks(&self, a: Body, b: Body) -> Option<bool> {
+        let index = self.open.binary_search_by_key(&Key::of(a, b), |open| open.key).ok()?;
+        Some(self.describe(&self.open[index]).blocks)
+    }
+
+    /// The same as [`describe`](Self::describe), from the side of one of its hitboxes or owners.
     pub(crate) fn describe_for(&self, entity: Entity, open: &Open) -> Contact {
         let contact = self.describe(open);
         if self.parties(open)[0].is(entity) { contact } else { contact.flipped() }

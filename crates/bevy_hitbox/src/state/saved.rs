@@ -1,14 +1,17 @@
 //! `CollisionState` as it is stored. These types are the format, and owe nothing to how a step
 //! keeps its data.
 //!
-//! A format with no field names, such as postcard, has only the order of the fields, and version 1
-//! left no place there for a number. So only text states its version, and the fields of every
-//! version must lie as they do here.
+//! A format with no field names, such as postcard, has only the order of the fields. So a version
+//! adds fields at the end and changes none. Version 1 stated no version, and a later one says that
+//! more follows by ending [`History::lineages`] with an empty one.
 
-use std::sync::Arc;
+use std::{fmt, sync::Arc};
 
 use bevy::prelude::*;
-use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error};
+use serde::{
+    Deserialize, Deserializer, Serialize, Serializer,
+    de::{Error, MapAccess, SeqAccess, Visitor, value::MapAccessDeserializer},
+};
 
 use super::{
     CollisionState,
@@ -17,22 +20,9 @@ use super::{
 };
 use crate::{Bounds, Part, Side, store::history};
 
-/// The latest version. A text without one is version 1.
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 
-#[derive(Serialize, Deserialize)]
-#[serde(rename = "CollisionState")]
-struct Text {
-    #[serde(default = "first_version")]
-    version: u32,
-    contacts: Contacts,
-    pressed: Pressed,
-    history: History,
-}
-
-fn first_version() -> u32 {
-    1
-}
+const MORE_FOLLOWS: (u32, Vec3) = (0, Vec3::ZERO);
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "CollisionState")]
@@ -40,6 +30,20 @@ struct Saved {
     contacts: Contacts,
     pressed: Pressed,
     history: History,
+    #[serde(default = "first_version")]
+    version: u32,
+    /// Since version 2: where the ancestors in the history were in the world.
+    #[serde(default)]
+    origins: Vec<(Entity, Vec3)>,
+    /// Since version 2: each body that is falling through a lift, with that lift.
+    #[serde(default)]
+    drops: Vec<(Entity, Entity)>,
+}
+
+const FIELDS: &[&str] = &["contacts", "pressed", "history", "version", "origins", "drops"];
+
+fn first_version() -> u32 {
+    1
 }
 
 #[derive(Serialize, Deserialize)]
@@ -112,30 +116,72 @@ impl Serialize for CollisionState {
             side: it.side,
             front: it.front,
         })));
-        let history = self.history.as_deref().map(History::from).unwrap_or_default();
-        if serializer.is_human_readable() {
-            Text { version: VERSION, contacts, pressed, history }.serialize(serializer)
-        } else {
-            Saved { contacts, pressed, history }.serialize(serializer)
-        }
+        let known = self.history.clone().unwrap_or_default();
+        let mut history = History::from(&*known);
+        history.lineages.push(MORE_FOLLOWS);
+        let origin = |&entity: &Entity| Some((entity, known.ancestors.get(&entity)?.origin?));
+        let mut origins = Vec::from_iter(history.ancestors.iter().filter_map(origin));
+        origins.sort_unstable_by_key(|&(entity, _)| entity);
+        origins.dedup();
+        let drops = known.drops.iter().map(|&drop| drop.into()).collect();
+        Saved { contacts, pressed, history, version: VERSION, origins, drops }.serialize(serializer)
     }
+}
+
+/// Reads as many fields as the version has.
+struct AnyVersion;
+
+impl<'de> Visitor<'de> for AnyVersion {
+    type Value = Saved;
+
+    fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str("a `CollisionState`")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, fields: A) -> Result<Saved, A::Error> {
+        let saved = Saved::deserialize(MapAccessDeserializer::new(fields))?;
+        check_version(saved.version).map(|_| saved)
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut fields: A) -> Result<Saved, A::Error> {
+        let missing = A::Error::missing_field;
+        let mut saved = Saved {
+            contacts: fields.next_element()?.ok_or_else(|| missing("contacts"))?,
+            pressed: fields.next_element()?.ok_or_else(|| missing("pressed"))?,
+            history: fields.next_element()?.ok_or_else(|| missing("history"))?,
+            version: first_version(),
+            origins: Vec::new(),
+            drops: Vec::new(),
+        };
+        if saved.history.lineages.last() == Some(&MORE_FOLLOWS) {
+            let version = fields.next_element()?.ok_or_else(|| missing("version"))?;
+            saved.version = check_version(version)?;
+            saved.origins = fields.next_element()?.ok_or_else(|| missing("origins"))?;
+            saved.drops = fields.next_element()?.ok_or_else(|| missing("drops"))?;
+        }
+        Ok(saved)
+    }
+}
+
+fn check_version<E: Error>(version: u32) -> Result<u32, E> {
+    if (1..=VERSION).contains(&version) {
+        return Ok(version);
+    }
+    Err(E::custom(format!(
+        "this `CollisionState` has format version {version}, and this release of bevy_hitbox \
+         reads 1 to {VERSION}"
+    )))
 }
 
 impl<'de> Deserialize<'de> for CollisionState {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let saved = if deserializer.is_human_readable() {
-            let Text { version, contacts, pressed, history } = Text::deserialize(deserializer)?;
-            if !(1..=VERSION).contains(&version) {
-                return Err(D::Error::custom(format!(
-                    "this `CollisionState` has format version {version}, and this release of \
-                     bevy_hitbox reads 1 to {VERSION}"
-                )));
-            }
-            Saved { contacts, pressed, history }
-        } else {
-            Saved::deserialize(deserializer)?
-        };
-        let history = history::History::try_from(saved.history).map_err(D::Error::custom)?;
+        let saved = deserializer.deserialize_struct("CollisionState", FIELDS, AnyVersion)?;
+        let mut history = history::History::try_from(saved.history).map_err(D::Error::custom)?;
+        history.drops = saved.drops.into_iter().map(Into::into).collect();
+        history.drops.sort_unstable();
+        for (entity, origin) in saved.origins {
+            history.ancestors.entry(entity).and_modify(|ancestor| ancestor.origin = Some(origin));
+        }
         let mut state =
             Self { contacts: saved.contacts.into(), history: Some(Arc::new(history)), ..default() };
         state.pressed.replace(saved.pressed.0.into_iter().map(|it| pressed::Held {

@@ -119,10 +119,9 @@ impl Snapshot<'_> {
 
     #[inline]
     fn box_penetration(&self, other: &Self, blocks: bool, face: Option<Face>) -> Penetration {
-        let (now, before) = (
-            [self.bounds, other.bounds],
-            [self, other].map(|it| it.traits.intended.unwrap_or(it.bounds)),
-        );
+        let now = [self.bounds, other.bounds];
+        let before =
+            [self.traits.intended.unwrap_or(now[0]), other.traits.intended.unwrap_or(now[1])];
         // Solids end flush on the side that stopped them, which at a seam is not the nearest way out.
         let judged = if !blocks && before[0].overlaps(&before[1]) { &before } else { &now };
         let side = match face {

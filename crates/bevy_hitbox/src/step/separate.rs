@@ -3,7 +3,7 @@
 //! On one axis, the bodies that must stay in order form a graph without cycles. One pass up the
 //! axis finds where each would be if everything gave way upwards, and one pass down the reverse.
 //! Halfway between the two, all are apart and each pair has shared its push equally. Walls then
-//! limit that, through any number of store, so a backed row settles at once. It takes
+//! limit that, through any number of bodies, so a backed row settles at once. It takes
 //! O(n log n) in the bodies that are pushed, and makes no new overlap.
 
 mod compound_separation;

@@ -6,8 +6,10 @@
 mod ancestors;
 mod archetype_diff;
 mod changes;
+mod drops;
 mod grids;
 mod hitboxes;
+mod levels;
 mod transforms;
 
 use bevy::{
@@ -30,6 +32,7 @@ use archetype_diff::ArchetypeDiff;
 use changes::{Watched, for_changed};
 use grids::{GridQuery, Grids};
 use hitboxes::Hitboxes;
+use levels::Levels;
 use transforms::Placing;
 
 type OfHitbox<T> = Watched<'static, 'static, T, With<Hitbox>>;
@@ -88,7 +91,10 @@ impl Reader {
         world: &mut World,
     ) -> Vec<Entity> {
         self.refresh(store, warnings, world);
+        let mut levels = Levels::default();
+        store.find_drifts(|entity| levels.contains(entity, world), || self.grids.ancestors(world));
         store.check_lineages();
+        drops::update(store);
         store.flush();
         warnings.check_shapeless(world, &mut self.shapeless);
 

@@ -227,7 +227,8 @@ impl<'a> Body<'a> {
     #[inline]
     pub(crate) fn in_order(self, other: Self) -> [Self; 2] {
         // The first two numbers nearly always decide.
-        let [own, others] = [self, other].map(|it| (it.inertia(), ordered(it.bounds().min.x)));
+        let own = (self.inertia(), ordered(self.bounds().min.x));
+        let others = (other.inertia(), ordered(other.bounds().min.x));
         let is_lesser = if own == others {
             (self.precedence(), self.slot) < (other.precedence(), other.slot)
         } else {

@@ -23,6 +23,8 @@ pub(crate) struct History {
     pub(crate) positions: Sparse<Vec3>,
     pub(crate) places: Sparse<Place>,
     pub(crate) ancestors: EntityHashMap<Ancestor>,
+    /// Each body that is falling through a lift, with that lift, sorted.
+    pub(crate) drops: Vec<[Entity; 2]>,
 }
 
 /// One part of a hitbox.
@@ -40,6 +42,8 @@ pub(crate) struct Ancestor {
     pub(crate) parent: Option<Entity>,
     /// In the world. A saved state has it only for the parents of hitboxes.
     pub(crate) scale: Option<Vec3>,
+    /// Its position in the world, which version 1 of the saved state lacks.
+    pub(crate) origin: Option<Vec3>,
 }
 
 impl History {
@@ -65,15 +69,36 @@ impl MapEntities for History {
             (mapper.get_mapped(entity), ancestor)
         });
         self.ancestors = mapped.collect();
+        self.drops.as_flattened_mut().iter_mut().for_each(|entity| entity.map_entities(mapper));
+        self.drops.sort_unstable();
     }
 }
 
 impl Body<'_> {
     /// Its position after the last step, if it has a history and has not jumped since.
     #[inline(always)]
-    pub(crate) fn previous(self) -> Option<Vec3> {
+    pub(crate) fn recorded(self) -> Option<Vec3> {
         let (store, first) = (self.store, self.first().slot);
         store.history.positions.get(first).copied().filter(|_| store.continuous.contains(first))
+    }
+
+    /// Where its own move since then began: that position, moved with its level.
+    #[inline(always)]
+    pub(crate) fn previous(self) -> Option<Vec3> {
+        let (recorded, drift) = (self.recorded()?, self.store.drifts.bodies.get(self.first().slot));
+        Some(drift.map_or(recorded, |drift| recorded + drift.by))
+    }
+
+    /// Whether it has dropped through a lift, and is not yet past it.
+    #[inline]
+    pub(crate) fn is_dropping_past(self, lift: Self) -> bool {
+        self.store.drops().binary_search(&[self.entity(), lift.entity()]).is_ok()
+    }
+
+    /// Whether the history in its slot is its own, under the same parent.
+    pub(super) fn is_on_record(self) -> bool {
+        let place = self.store.history.places.get(self.slot);
+        place.is_some_and(|place| (place.entity, place.parent) == (self.entity(), self.parent()))
     }
 
     /// Its bounds after the last step. Without a history, they are those that the game gave it.
@@ -81,7 +106,7 @@ impl Body<'_> {
         let place = self.store.history.places.get(self.slot);
         match place.filter(|_| self.store.continuous.contains(self.slot)).and_then(|it| it.bounds) {
             Some(bounds) => bounds,
-            None => self.placed().at(self.previous().unwrap_or(self.intended())).bounds(),
+            None => self.placed().at(self.recorded().unwrap_or(self.intended())).bounds(),
         }
     }
 
@@ -112,6 +137,21 @@ impl Store {
     #[inline(always)]
     pub(super) fn history_of(&self, slot: Slot) -> Option<Vec3> {
         self.history.positions.get(slot).copied()
+    }
+
+    pub(crate) fn drops(&self) -> &[[Entity; 2]] {
+        &self.history.drops
+    }
+
+    pub(crate) fn set_drops(&mut self, drops: Vec<[Entity; 2]>) {
+        let old = std::mem::replace(&mut Arc::make_mut(&mut self.history).drops, drops);
+        // The step must judge those bodies again, and must run, to hand this to the state.
+        self.dirty.is_state_stale = true;
+        for [body, _] in old {
+            if let Some(Body { slot, .. }) = self.of(body) {
+                self.for_parts(slot, Self::touch);
+            }
+        }
     }
 
     /// Makes a hitbox's move since the last step a jump.
@@ -170,15 +210,20 @@ impl Store {
         if parent.is_some() && part == 0 {
             for ancestor in self.hierarchy.ancestors(entity) {
                 let parent = self.hierarchy.link(ancestor).and_then(|link| link.parent);
-                let scale = self.hierarchy.chain(ancestor).map(|chain| chain.scale);
-                history.ancestors.insert(ancestor, Ancestor { parent, scale });
+                let chain = self.hierarchy.chain(ancestor);
+                let (scale, origin) = chain.map(|it| (it.scale, it.origin())).unzip();
+                history.ancestors.insert(ancestor, Ancestor { parent, scale, origin });
             }
         }
     }
 
     /// Gives the bodies a restored history, and has the next step look at all that can move.
     pub(crate) fn recall(&mut self, restored: &History) {
-        let mut history = History { ancestors: restored.ancestors.clone(), ..default() };
+        let mut history = History {
+            ancestors: restored.ancestors.clone(),
+            drops: restored.drops.clone(),
+            ..default()
+        };
         self.continuous.clear();
         for (position, place) in restored.iter() {
             let is_same = |body: &Body| body.role().has_history() && body.parent() == place.parent;
@@ -190,7 +235,7 @@ impl Store {
             }
         }
         self.history = Arc::new(history);
-        self.dirty.is_restored = true;
+        self.dirty.is_state_stale = true;
         let mobile = self.in_dynamic_tree().iter().chain(self.loose().iter());
         for slot in Vec::from_iter(mobile.chain(self.kinds.with_history.iter())) {
             self.touch(slot);

@@ -92,6 +92,11 @@ impl ParentChain {
         }
     }
 
+    /// The parent's position in the world.
+    pub(super) fn origin(&self) -> Vec3 {
+        self.to_world.translation.into()
+    }
+
     /// The map from the parent's space to the world. For a rectangle it keeps z at zero.
     #[inline]
     pub(crate) fn to_world(&self, is_rectangle: bool) -> Affine3A {

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use hitbox_tree::Tree;
 
-use super::{Body, Kinds, NO_SLOT, Piece, Store};
+use super::{Body, NO_SLOT, Piece, Slot, Store};
 
 fn require(holds: bool, fault: &str) -> Result<(), String> {
     if holds { Ok(()) } else { Err(fault.into()) }
@@ -23,22 +23,22 @@ impl Store {
         require(filed == count, "a tree holds a body that is gone")?;
         require(count + self.free.len() == self.slot_count(), "a slot is lost or free twice")?;
 
-        let sets = self.kinds.all().into_iter().chain([&self.continuous]);
+        let mut roles = (0..).zip(&self.roles);
+        let is_filed = |(slot, role): (Slot, _)| self.kinds.is_filed(slot, role);
+        require(roles.all(is_filed), "a slot's kinds do not fit its role")?;
         let columns = [self.outlines.keys(), self.pieces.keys(), self.walkers.keys()];
         let firsts = self.slots.iter().filter(|&&slot| slot != NO_SLOT);
         let listed = columns.into_iter().flatten().chain(firsts).copied();
-        let mut all = listed.chain(sets.flat_map(|set| set.iter()));
+        let mut all = listed.chain(self.continuous.iter());
         require(all.all(|slot| self.get(slot).is_some()), "an empty slot is still listed")?;
         require(self.intended.keys().is_empty(), "a push has outlived its step")?;
         require(self.hierarchy.is_linked(), "the hierarchy is out of order")
     }
 
     fn validate_body(&self, body: Body) -> Result<(), String> {
-        let (slot, role, kinds) = (body.slot, body.role(), &self.kinds);
+        let (slot, role) = (body.slot, body.role());
         require(body.bounds().is_finite(), "it is not finite")?;
         require(body.entity_index() == role.entity.index_u32(), "it has another's index")?;
-        let is_filed = kinds.all().map(|set| set.contains(slot)) == Kinds::of(role);
-        require(is_filed, "its kind does not fit its role")?;
 
         let tree: &Tree = if role.is_level() { self.static_tree() } else { self.dynamic_tree() };
         match tree.get(slot) {

@@ -40,6 +40,22 @@ fn no_two_systems_are_in_ambiguous_order_and_global_transforms_are_never_late() 
 }
 
 #[test]
+fn the_diagnostics_have_a_place_among_the_public_sets() {
+    let mut s = Scene::default();
+    s.app.add_plugins(bevy_hitbox::CollisionDiagnosticsPlugin::default()).finish();
+    s.app.add_systems(PostUpdate, refresh_hitboxes.after(CollisionSystems::Report));
+    s.app.edit_schedule(PostUpdate, |schedule| {
+        let ambiguity_detection = LogLevel::Error;
+        schedule.set_build_settings(ScheduleBuildSettings { ambiguity_detection, ..default() });
+    });
+    s.floor();
+    s.player((0, 5));
+    let measured = s.step().world().resource::<bevy::diagnostic::DiagnosticsStore>();
+    let contacts = measured.get(&bevy_hitbox::CollisionDiagnosticsPlugin::CONTACTS);
+    assert_eq!(contacts.unwrap().value(), Some(1.0));
+}
+
+#[test]
 fn readers_in_any_schedule_see_each_fixed_step_event_once() {
     #[derive(Resource, Default)]
     struct Counts([usize; 3]);

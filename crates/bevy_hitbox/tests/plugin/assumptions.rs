@@ -46,7 +46,7 @@ fn any_mutable_access_stays_visible_in_the_tick_column_until_it_is_read() {
     assert_eq!([changed(&world), changed(&world)], [[true, false, true], [false; 3]]);
 }
 
-/// `roster` compares archetypes, and `ancestry` reads through the world.
+/// `archetype_diff` compares archetypes, and `parent_chain` reads through the world.
 #[test]
 fn disabling_moves_an_entity_to_a_new_archetype_and_hides_it_from_queries_alone() {
     let mut world = World::new();
@@ -58,7 +58,7 @@ fn disabling_moves_an_entity_to_a_new_archetype_and_hides_it_from_queries_alone(
     assert_eq!(world.query::<&Mark>().iter(&world).count(), 0);
 }
 
-/// `changes` and `moves` have a second way for this.
+/// `changes` and `transforms` have a second way for this.
 #[test]
 fn a_sparse_disabling_component_leaves_no_columns_and_the_plugin_still_works() {
     #[derive(Component)]

@@ -9,6 +9,8 @@ mod compounds;
 mod crowds;
 mod events;
 mod grids;
+mod history;
+mod limits;
 mod logs;
 mod mistakes;
 mod model;

@@ -102,3 +102,15 @@ fn a_long_diagonal_move_looks_only_at_what_lies_along_it() {
     });
     assert_eq!((moved.hits.len(), looked_at.load(Relaxed)), (100, 100));
 }
+
+#[test]
+fn a_bounce_stops_at_the_end_of_the_range_of_f32() {
+    for sign in [1.0, -1.0] {
+        let mut s = Scene::default();
+        s.wall(vec2(0.0, sign * 3e38), vec2(100.0, 1e37));
+        let (from, by) = (vec2(0.0, sign * 3.3e38), vec2(0.0, sign * -1e38));
+        let all = HitboxFilter::all();
+        let moved = s.step().ask(|q| q.move_box(from, SIZE, by, &all, |_, _| Response::Bounce));
+        assert_eq!(moved.center, vec2(0.0, sign * f32::MAX));
+    }
+}

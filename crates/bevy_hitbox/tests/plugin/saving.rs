@@ -160,3 +160,39 @@ fn a_grid_whose_saved_cells_do_not_fit_it_is_refused() {
         assert!(error.to_string().contains(cause), "{error}");
     }
 }
+
+/// A player who stands on one-way cells, in a level that is about to rise.
+fn rising_level() -> Scene {
+    let mut s = registered();
+    let mut grid = TileGrid::new(uvec2(8, 1), Vec2::splat(16.0)).unwrap();
+    (0..8).for_each(|x| grid.set(uvec2(x, 0), Tile::ONE_WAY).unwrap());
+    let level = s.node((0, 0), (Name::new("Lift"), grid));
+    s.spawn((12, 24), (16, 16), (Name::new("Rider"), Solid::Dynamic, ChildOf(level)));
+    s.step();
+    s
+}
+
+#[test]
+fn a_level_can_move_in_the_first_step_after_it_is_loaded() {
+    let (mut s, fixture) = (rising_level(), include_str!("../fixtures/version_2.scn.ron"));
+    let text = save(&mut s);
+    let expected = play(&mut s, 3);
+    assert_eq!(expected.last().unwrap(), "Rider (12.0, 24.0)");
+    assert_eq!(play(&mut load(&text), 3), expected);
+    assert_eq!(play(&mut load(fixture), 3), expected);
+}
+
+#[test]
+fn a_state_from_a_later_release_is_refused_by_its_version() {
+    let state = CollisionState::default();
+    let text = ron::to_string(&state).unwrap().replace("version:2", "version:99");
+    let error = ron::from_str::<CollisionState>(&text).err().unwrap().to_string();
+    assert!(error.contains("format version 99"), "{error}");
+
+    let mut bytes = postcard::to_allocvec(&state).unwrap();
+    assert!(postcard::from_bytes::<CollisionState>(&bytes).is_ok());
+    // The version, and then two empty lists.
+    assert_eq!(bytes.split_off(bytes.len() - 3), [2, 0, 0]);
+    bytes.extend([99, 0, 0]);
+    assert!(postcard::from_bytes::<CollisionState>(&bytes).is_err());
+}

@@ -23,6 +23,13 @@ struct Visit {
 }
 
 impl Tree {
+    /// At least the layers of all objects. It is for `bevy_hitbox`.
+    #[doc(hidden)]
+    pub fn layers(&self) -> Layers {
+        let root = self.node(ROOT);
+        lanes(root.used()).fold(Layers::NONE, |all, lane| all.union(root.layers[lane]))
+    }
+
     /// Calls `found` with the position of a query and the id of an object, for each object whose
     /// bounds [touch](Bounds::touches) that query's and whose layers [meet](Layers::meets) its own.
     /// They come in no set order. Breaking off ends that one query.
@@ -54,8 +61,7 @@ impl Tree {
         mut found: impl FnMut(usize, u32) -> bool,
     ) {
         let mut waiting = SmallVec::<[Visit; 8 * BATCH]>::new();
-        let root = self.node(ROOT);
-        let held = lanes(root.used()).fold(Layers::NONE, |all, lane| all.union(root.layers[lane]));
+        let held = self.layers();
         let wanted = (0..).zip(queries).filter(|(_, query)| held.meets(query.1));
         waiting.extend(wanted.map(|(query, _)| Visit { node: ROOT, query }));
         let (mut batch, mut ended) = ([Visit::default(); BATCH], 0_u64);

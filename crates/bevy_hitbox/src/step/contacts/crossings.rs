@@ -8,7 +8,7 @@ use std::{
 
 use arrayvec::ArrayVec;
 use bevy::prelude::*;
-use hitbox_tree::{DynamicTree, Next, Padding, Tree};
+use hitbox_tree::{DynamicTree, Layers, Next, Padding, Tree};
 
 use super::{BodyContact, Found, judge, occupancy::Occupancy};
 use crate::{
@@ -28,6 +28,9 @@ use crate::{
 
 /// If the box around a path holds more bodies than this, a cast along it is the quicker search.
 const MOST_IN_BOX: usize = 16;
+
+/// The bodies in the box around a path. If it is full, there may be more.
+type Near = ArrayVec<Slot, MOST_IN_BOX>;
 
 /// The paths that are searched together.
 const RUN: usize = 64;
@@ -80,6 +83,8 @@ struct Scene<'a> {
     moved: &'a Moved,
     /// Where there is anything for a loose body to meet.
     occupancy: Option<&'a Occupancy>,
+    /// The layers of all in the dynamic tree.
+    mobile_layers: Layers,
     /// The tree of paths, and then the store's two.
     trees: [&'a Tree; 3],
 }
@@ -108,6 +113,7 @@ impl Crossings {
         let scene = Scene {
             store,
             moved,
+            mobile_layers: store.dynamic_tree().layers(),
             occupancy: is_mapped.then_some(&self.occupancy),
             trees: [&self.moving, store.static_tree(), store.dynamic_tree()],
         };
@@ -169,25 +175,25 @@ impl Crossings {
     }
 }
 
-impl Scene<'_> {
+impl<'a> Scene<'a> {
     /// If the paths pass more than `limit` bodies in all, those that pass more than their share meet
     /// none.
-    fn follow_all<'a>(
+    fn follow_all<'j>(
         &self,
         swept: &[Slot],
         limit: usize,
-        jobs: &'a mut Jobs<Met>,
-    ) -> &'a mut [Met] {
+        jobs: &'j mut Jobs<Met>,
+    ) -> &'j mut [Met] {
         let passed = AtomicUsize::new(0);
         jobs.share(swept, LEAST_PATHS, |slots, met| {
             // Adding up after each path would have the threads wait for each other.
             let mut slots = slots;
-            while !slots.is_empty() {
-                let run = &self.take_run(&mut slots);
-                let Some(room) = limit.checked_sub(passed.load(Ordering::Relaxed)) else { return };
+            while !slots.is_empty()
+                && let Some(room) = limit.checked_sub(passed.load(Ordering::Relaxed))
+            {
                 let mut own = 0;
-                for slot in self.with_any_near(run) {
-                    own += self.follow(self.store.body(slot), room.saturating_sub(own), met);
+                for (body, near) in self.find_near(&self.take_run(&mut slots)) {
+                    own += self.follow(body, &near, room.saturating_sub(own), met);
                 }
                 passed.fetch_add(own, Ordering::Relaxed);
             }
@@ -195,84 +201,77 @@ impl Scene<'_> {
         if passed.into_inner() > limit {
             *jobs = default();
             jobs.share(swept, LEAST_PATHS, |slots, met| {
-                for &slot in slots {
-                    self.follow(self.store.body(slot), limit / swept.len(), met);
+                for (body, near) in slots.chunks(RUN).flat_map(|run| self.find_near(run)) {
+                    self.follow(body, &near, limit / swept.len(), met);
                 }
             });
         }
         jobs.outputs()
     }
 
-    /// Takes the next few bodies off a list, and leaves out those that the map shows to be alone.
+    /// Takes the next few bodies off a list, and leaves out those that plainly meet nothing.
     fn take_run(&self, slots: &mut &[Slot]) -> ArrayVec<Slot, RUN> {
-        let (mut run, loose) = (ArrayVec::new(), self.store.loose());
+        let mut run = ArrayVec::new();
         while !run.is_full()
             && let Some(&slot) = slots.split_off_first()
         {
-            if let Some(occupancy) = self.occupancy
-                && loose.contains(slot)
-                && !occupancy.may_touch(self.store.body(slot).straight_reach())
-            {
-                continue;
+            let body = self.store.body(slot);
+            let may_meet = if self.store.loose().contains(slot) {
+                self.occupancy.is_none_or(|map| map.may_touch(body.straight_reach()))
+            } else {
+                self.can_cross_level(body) || self.mobile_layers.meets(body.layers_for_tree())
+            };
+            if may_meet {
+                run.push(slot);
             }
-            run.push(slot);
         }
         run
     }
 
-    /// Those of some bodies that have anything near their paths. For most bullets, nothing is.
-    fn with_any_near(&self, slots: &[Slot]) -> impl Iterator<Item = Slot> {
-        let (store, loose_layers) = (self.store, self.store.loose_layers());
-        let mut queries = ArrayVec::<_, RUN>::new();
-        let mut can_cross_level = !store.kinds().passable.is_empty();
-        for body in slots.iter().map(|&slot| store.body(slot)) {
-            // This saves reading a bullet's role.
-            if store.loose().contains(body.slot) {
-                let [min, max] = body.straight_reach().map(Vec3::from);
-                queries.push((Bounds { min, max }, loose_layers));
-                can_cross_level = true;
-            } else {
-                queries.push((self.moved.reach(body), body.layers_for_tree()));
-                can_cross_level |= !rules::is_stopped_by_all_walls(body);
-            }
-        }
-        let mut near = [false; RUN];
+    /// What stops a path is the mover's to report, and for most walkers that is the whole level.
+    fn can_cross_level(&self, body: Body) -> bool {
+        !self.store.kinds().passable.is_empty() || !rules::is_stopped_by_all_walls(body)
+    }
+
+    /// Those of some bodies that have others in the box around their paths, each with those others.
+    fn find_near(&self, slots: &[Slot]) -> impl Iterator<Item = (Body<'a>, Near)> + use<'a> {
+        let store = self.store;
+        store.preload(slots.iter().copied());
+        let bodies = ArrayVec::<_, RUN>::from_iter(slots.iter().map(|&slot| store.body(slot)));
+        let mut near = ArrayVec::<_, RUN>::from_iter(slots.iter().map(|_| Near::new()));
+        let regions = bodies.iter().map(|&body| (self.moved.reach(body), body.layers_for_tree()));
+        let regions = ArrayVec::<_, RUN>::from_iter(regions);
         let [moving, level, others] = self.trees;
-        for tree in [moving, others].into_iter().chain(can_cross_level.then_some(level)) {
-            tree.query_many(&queries, |index, other| {
-                near[index] |= other != slots[index];
-                if near[index] { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        let level = bodies.iter().any(|&body| self.can_cross_level(body)).then_some(level);
+        for tree in [moving, others].into_iter().chain(level) {
+            tree.query_many(&regions, |index, other| {
+                let is_full = other != slots[index] && near[index].try_push(other).is_err();
+                if is_full { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
             });
         }
-        slots.iter().zip(near).filter(|&(_, is_near)| is_near).map(|(&slot, _)| slot)
+        bodies.into_iter().zip(near).filter(|(_, near)| !near.is_empty())
     }
 
     /// Finds what one body meets, unless it passes more than `most` others. Returns how many it passes,
     /// as far as they were counted.
-    #[inline(always)]
-    fn follow(&self, body: Body, most: usize, met: &mut Met) -> usize {
-        let (has_path, is_loose) =
-            (body.path_start().is_some(), self.store.loose().contains(body.slot));
-        // One that stands still can only be crossed by the paths of others.
-        let trees = &self.trees[..if has_path || is_loose { 3 } else { 1 }];
-        let (reach, layers) = (self.moved.reach(body), rules::layers_met_by(body));
+    fn follow(&self, body: Body, near: &Near, most: usize, met: &mut Met) -> usize {
         met.near.clear();
-        for tree in trees.iter().filter(|tree| !tree.is_empty()) {
-            for other in tree.query(reach).on_layers(layers) {
-                if met.near.len() == MOST_IN_BOX {
-                    self.cast(body, trees, most, &mut met.near);
-                    return self.meet_near(body, most, met);
-                } else if other != body.slot {
-                    met.near.push(other);
-                }
-            }
+        if near.is_full() {
+            self.cast(body, most, &mut met.near);
+        } else {
+            met.near.extend(near);
         }
-        if met.near.is_empty() { 0 } else { self.meet_near(body, most, met) }
+        if !self.can_cross_level(body) {
+            met.near.retain(|&slot| !self.store.body(slot).is_static());
+        }
+        self.meet_near(body, most, met)
     }
 
     /// Lists what a path passes, and stops at more than `most`.
-    fn cast(&self, body: Body, trees: &[&Tree], most: usize, near: &mut Vec<Slot>) {
-        near.clear();
+    fn cast(&self, body: Body, most: usize, near: &mut Vec<Slot>) {
+        // One that stands still can only be crossed by the paths of others.
+        let searches_all = body.path_start().is_some() || self.store.loose().contains(body.slot);
+        let trees = &self.trees[..if searches_all { 3 } else { 1 }];
         for (_, leg) in self.moved.path(body).legs() {
             let cast = leg.cast().on_layers(rules::layers_met_by(body));
             for tree in trees {

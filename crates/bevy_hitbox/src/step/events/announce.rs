@@ -34,6 +34,7 @@ pub(super) struct Announcer {
     starts: Vec<CollisionEvent>,
     /// The beginning of each start's [`full_order`], and its position.
     order: Vec<(u64, u32)>,
+    ties: Vec<([Precedence; 2], u32)>,
     passed_through: Vec<Delivery>,
 }
 
@@ -54,15 +55,20 @@ impl Announcer {
             || {
                 describe_ends(ended, contacts, events);
                 // Only now, because an end repeats the geometry that its contact last had.
+                ended.iter().for_each(|open| release(contacts, open));
                 contacts.snapshots.refresh(store);
             },
         );
         for event in &self.starts {
             begin_count(event, before, contacts);
         }
-        ended.iter().for_each(|open| release(contacts, open));
         contacts.loaded = Vec::new();
-        for (start, event) in started.iter().zip(&self.starts) {
+        for (index, (start, event)) in started.iter().zip(&self.starts).enumerate() {
+            if index % READ_AHEAD == 0 {
+                let lasting =
+                    started[index..].iter().take(READ_AHEAD).filter(|it| it.lasting.is_some());
+                store.preload(lasting.flat_map(|start| start.slots));
+            }
             if let Some([touching, open]) = start.lasting {
                 let source =
                     acquire(contacts, store, &found.contacts[touching as usize], parties(event));
@@ -102,10 +108,15 @@ impl Announcer {
             }
         }
         self.order.sort_unstable_by_key(|&(order, _)| order);
-        for ties in self.order.chunk_by_mut(|a, b| a.0 == b.0) {
-            ties.sort_unstable_by_key(|&(_, index)| {
-                (full_order(&started[index as usize], store), index)
-            });
+        for ties in self.order.chunk_by_mut(|a, b| a.0 == b.0).filter(|ties| ties.len() > 1) {
+            recycle(&mut self.ties);
+            let in_full =
+                |&(_, index): &(u64, u32)| (full_order(&started[index as usize], store), index);
+            self.ties.extend(ties.iter().map(in_full));
+            self.ties.sort_unstable();
+            for (tie, &(_, index)) in ties.iter_mut().zip(&self.ties) {
+                tie.1 = index;
+            }
         }
     }
 }

@@ -6,7 +6,10 @@ use super::choice::{deepest, first};
 use crate::{
     buffers::recycle,
     state::contacts::{Contacts, Key, Open, Party, Source},
-    step::contacts::{BodyContact, Found},
+    step::{
+        contacts::{BodyContact, Found},
+        moves::Crossing,
+    },
     store::{Body, Slot, Store},
 };
 
@@ -51,8 +54,7 @@ impl Changes {
         let (mut old, mut now, mut crossed) =
             (&self.before[..], &found.contacts[..], &found.crossings[..]);
         loop {
-            let same = keep_unchanged(old, now, crossed.first().map(|it| it.0), contacts);
-            (old, now) = (&old[same..], &now[same..]);
+            keep_unchanged(&mut old, &mut now, &mut crossed, contacts);
             let Some(key) = least(now.first().map(|it| it.key), crossed.first().map(|it| it.0))
             else {
                 break;
@@ -98,32 +100,34 @@ impl Changes {
                 lasting,
             });
             if lasting.is_some() {
-                contacts.open.push(Open { key, serial: 0, source: Source::Loaded(0) });
+                contacts.open.push(Open { key, serial: 0, source: Source::PENDING });
             }
         }
         self.ended.extend(old);
     }
 }
 
-/// Keeps the contacts at the front of both lists that go on between the same two bodies alone, as most
-/// do. It stops at the key `until`, and returns their number.
+/// Takes the contacts off the front of the lists that go on between the same two bodies alone, as
+/// most do.
 #[inline(always)]
 fn keep_unchanged(
-    old: &[Open],
-    now: &[BodyContact],
-    until: Option<Key>,
+    old: &mut &[Open],
+    now: &mut &[BodyContact],
+    crossed: &mut &[(Key, Crossing)],
     contacts: &mut Contacts,
-) -> usize {
-    let is_unchanged = |&(open, [own, next]): &(&Open, &[BodyContact; 2])| {
-        open.key == own.key
-            && own.key != next.key
-            && until.is_none_or(|until| own.key < until)
-            && is_between(open, own.slots, contacts)
-            && open.source.is_like(own.blocking.is_some(), own.press())
-    };
-    let count = old.iter().zip(now.array_windows()).take_while(is_unchanged).count();
-    contacts.open.extend(&old[..count]);
-    count
+) {
+    while let [open, ..] = old
+        && let [own, next, ..] = now
+        && open.key == own.key
+        && own.key != next.key
+        && crossed.first().is_none_or(|crossing| crossing.0 >= own.key)
+        && is_between(open, own.slots, contacts)
+        && open.source.is_like(own.blocking.is_some(), own.press())
+    {
+        contacts.open.push(*open);
+        take_run(crossed, |crossing| crossing.0 == own.key);
+        (*old, *now) = (&old[1..], &now[1..]);
+    }
 }
 
 #[inline(always)]

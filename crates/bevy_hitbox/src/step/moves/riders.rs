@@ -94,7 +94,10 @@ impl Riders {
             return None;
         }
         let (ground, start) = (ground_of(body)?, body.previous()?);
-        let mut by = platform_move(ground).or(self.carried.get(ground.slot).copied())?;
+        let mut by = match ground.path_start_beside(body).filter(|_| ground.role().carries) {
+            Some(from) => ground.position() - from,
+            None => *self.carried.get(ground.slot)?,
+        };
         if !body.parts().any(|foot| rules::can_block(foot, ground)) {
             return None;
         }
@@ -103,7 +106,7 @@ impl Riders {
         }
         let mut goal = body.position() + by;
         // The height comes from the ground's top and not from its move, so no rounding adds up.
-        if let Some(height) = standing_height(body, start, ground) {
+        if let Some(height) = standing_height(body, ground) {
             goal.y = height + (body.position().y - start.y);
         }
         Some(Carry { by, goal })
@@ -115,8 +118,9 @@ fn riders_of(stacked: &[[Slot; 2]], ground: Slot) -> impl Iterator<Item = Slot> 
     stacked[from..].iter().take_while(move |pair| pair[0] == ground).map(|pair| pair[1])
 }
 
-/// The height at which a body would now stand on the part of its ground that it stood on at `start`.
-fn standing_height(body: Body, start: Vec3, ground: Body) -> Option<f32> {
+/// The height at which a body would now stand on the part of its ground that it last stood on.
+fn standing_height(body: Body, ground: Body) -> Option<f32> {
+    let start = body.recorded()?;
     for foot in body.parts().map(|part| part.placed().at(start)) {
         for top in ground.parts() {
             let stood = foot.flush(&top.previous_bounds(), Side::Above);

@@ -87,6 +87,13 @@ pub(super) struct Grids {
 }
 
 impl Grids {
+    /// The ancestors of each grid. One in a loop of parents is not finite, and so is not among them.
+    pub(super) fn ancestors(&self, world: &World) -> EntityHashMap<Vec<Entity>> {
+        let parent = |entity: &Entity| world.get(*entity).map(ChildOf::parent);
+        let above = |grid| Vec::from_iter(std::iter::successors(parent(&grid), parent));
+        self.laid.keys().map(|&grid| (grid, above(grid))).collect()
+    }
+
     pub(super) fn read(
         &mut self,
         grids: &GridQuery,
