@@ -2,6 +2,7 @@
 
 #[cfg(feature = "avian")]
 mod avian;
+mod crowding;
 pub mod engine;
 mod memory;
 pub mod ours;
@@ -16,6 +17,7 @@ use std::error::Error;
 use bevy::prelude::*;
 use clap::ValueEnum;
 
+use crowding::Crowding;
 use engine::{EMPTY, Engine, Starts, median, time};
 use scene::{Motion, Scene};
 use shots::Shots;
@@ -53,6 +55,7 @@ struct Run {
     starts: usize,
     /// The sum of the distances between where things were before the timed steps and after.
     travel: f32,
+    crowding: Option<Crowding>,
 }
 
 pub fn run(options: &Options) -> Result<(), Box<dyn Error>> {
@@ -77,6 +80,7 @@ pub fn run(options: &Options) -> Result<(), Box<dyn Error>> {
                 times: vec![f64::MAX; scene.steps(n).1],
                 starts: 0,
                 travel: 0.0,
+                crowding: None,
             };
             let mut runs = Vec::from_iter(engines(scene).into_iter().map(new));
             for _ in 0..options.turns {
@@ -108,6 +112,7 @@ impl Run {
         }
         self.starts = *app.world_mut().resource_mut::<Starts>().0.get_mut();
         self.travel = before.iter().zip(positions(&mut app)).map(|(a, b)| a.distance(b)).sum();
+        self.crowding = (scene == Scene::Horde).then(|| Crowding::of(positions(&mut app)));
     }
 }
 
@@ -133,6 +138,9 @@ fn print(scene: Scene, n: usize, runs: &[Run]) -> Result<(), String> {
         let (Engine { name, setup, .. }, ms) = (run.engine, median(&run.times));
         let worst = run.times.iter().copied().fold(0.0, f64::max);
         print!("  {name:<12}{setup:<14}{ms:>9.3} ms, worst {worst:>9.3}");
+        if let Some(crowding) = run.crowding.as_ref().filter(|_| index > 0) {
+            print!(", {crowding}");
+        }
         match index {
             0 => println!(),
             1 => println!(", {:>7} starts, {:.3} ms above the empty app", run.starts, ms - empty),

@@ -12,6 +12,7 @@ const TILE: f32 = 16.0;
 /// The size of a typical thing, by which the peers scale their tolerances.
 pub const LENGTH_UNIT: f32 = 16.0;
 pub const WALKER: f32 = 12.0;
+pub const PRESSER: f32 = 10.0;
 pub const BULLET: f32 = 2.0;
 
 #[derive(Resource, Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
@@ -113,7 +114,7 @@ impl Scene {
             }
             Self::Horde => {
                 let middle = Vec3::splat(6.0 * (n as f32).sqrt()).with_z(0.0);
-                let presser = |at| heading(rng, Kind::Presser, at - middle, 10.0, 1.0, f32::MAX);
+                let presser = |at| heading(rng, Kind::Presser, at - middle, PRESSER, 1.0, f32::MAX);
                 lattice(n, 12.0).map(presser).collect()
             }
             Self::Bullets | Self::Shots => {
