@@ -161,7 +161,7 @@ fn explain_pair(a: Body, b: Body, world: &World) -> Explanation {
             gap => Explanation::Apart(gap),
         };
     }
-    if a.store.piles.parts(a, b) {
+    if a.store.piles.drops_pair(a, b) {
         return Explanation::PiledUp(if a.role().is_level() { b } else { a }.entity());
     }
     match reported {

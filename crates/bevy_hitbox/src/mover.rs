@@ -20,7 +20,6 @@ mod step_up;
 pub(crate) mod sweep;
 
 use bevy::prelude::*;
-use smallvec::SmallVec;
 
 use crate::{Side, store::Walker};
 use crush::Presses;
@@ -75,20 +74,20 @@ pub(crate) struct Walk {
     pub(crate) end: Vec3,
     /// The axes on which something stopped or pushed the body.
     pub(crate) stopped: BVec3,
-    /// One for each part.
-    pub(crate) sweeps: SmallVec<[Sweep; 1]>,
 }
 
 /// Follows a dynamic solid's path among solids that move at the same time.
 ///
 /// `presses` holds the solids that pressed the body at the start, and is left holding those that
 /// press it at the end. `stopped_by` hears each hit that it slides from, with its time in the step.
+/// `sweeps` is left holding one for each part.
 pub(crate) fn walk(
     [start, goal]: [Vec3; 2],
     walker: &Walker,
     obstacles: &mut Obstacles,
     presses: &mut Presses,
     search: &mut Search,
+    sweeps: &mut Vec<Sweep>,
     mut stopped_by: impl FnMut(&Hit, f64),
 ) -> Walk {
     obstacles.ignored.extend(presses.pairs());
@@ -98,12 +97,10 @@ pub(crate) fn walk(
     let start = push_out(start, obstacles, &mut Presses::default(), search);
     obstacles.only_resting = false;
 
-    let mut sweeps = SmallVec::<[Sweep; 1]>::new();
-    for (_, part) in obstacles.parts(start) {
-        sweeps.push(Sweep::new(&part, goal));
-    }
+    sweeps.clear();
+    sweeps.extend(obstacles.parts(start).map(|(_, part)| Sweep::new(&part, goal)));
     let (mut stopped, mut is_standing) = (BVec3::FALSE, walker.ground().is_some());
-    travel(&mut sweeps, |sweeps| {
+    travel(sweeps, |sweeps| {
         let hit = obstacles.first_hit(sweeps)?;
         is_standing |= hit.side == Side::Above;
         let help = match hit.side {
@@ -126,5 +123,5 @@ pub(crate) fn walk(
     });
     obstacles.ignored.clear();
     let end = presses.bear_down(sweeps[0].goal.position, obstacles);
-    Walk { end, stopped, sweeps }
+    Walk { end, stopped }
 }

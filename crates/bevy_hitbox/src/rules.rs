@@ -1,7 +1,7 @@
 //! How two bodies relate: they ignore each other, report, or block.
 //!
 //! Nothing else decides anything by layers, one-ways or owners. The step, the queries and `explain`
-//! all ask here. Trees are given layers too, but only to skip pairs that would be ignored.
+//! all ask here. Trees know layers too, and the store knows some kinds of role, but only to skip work.
 
 use bevy::prelude::*;
 
@@ -58,8 +58,8 @@ pub(crate) fn relation(a: Body, b: Body) -> Relation {
     relation
 }
 
-/// How two bodies related in the last step, given whether their contact `blocks`. The history by
-/// which a one-way judged that has been overwritten since.
+/// How two bodies related in the last step, given whether their contact `blocks`. One-ways need
+/// the history, which that step overwrote.
 pub(crate) fn relation_as_recorded(a: Body, b: Body, blocks: bool) -> Relation {
     match (relation_by_role(a, b), [a, b].into_iter().find(|&body| is_one_way(body))) {
         (Relation::Block, Some(one_way)) if !blocks => {

@@ -132,7 +132,7 @@ pub(crate) fn solve(world: &mut World) {
             measures.lap(BroadPhase);
 
             contacts.run(store, pairs, moved, pressed, *pair_limit);
-            pairs.warn_of_pile_up(store, contacts.found().overloaded, *pair_limit);
+            pairs.warn_of_pile_up(store, contacts.found().overloaded.first().copied(), *pair_limit);
             let mut trails = world.resource_mut::<Trails>();
             if trails.are_wanted {
                 contacts::trace_paths(store, moved, &mut trails.lines);

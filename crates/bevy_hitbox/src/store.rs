@@ -31,6 +31,7 @@ use crate::{
 pub(crate) use body::{Body, Piece, Precedence};
 use boxes::Boxes;
 use drift::Drifts;
+pub(crate) use drift::Surroundings;
 use frame::Figure;
 use hierarchy::Hierarchy;
 use history::History;
@@ -191,7 +192,7 @@ impl Store {
         self.boxes.set_scale(slot, Some(scale));
     }
 
-    /// Moves the bodies in some of up to 64 `rows`, if they are such. Returns the other rows.
+    /// Moves the bodies in some of up to 64 `rows`, if they are rigid. Returns the other rows.
     #[inline]
     pub(crate) fn translate(
         &mut self,
@@ -227,12 +228,20 @@ impl Store {
     #[inline]
     pub(crate) fn preload(&self, slots: impl IntoIterator<Item = Slot>) {
         black_box(slots.into_iter().fold(0, |all, slot| {
-            let (bounds, role) = (self.boxes.bounds(slot), &self.roles[slot as usize]);
-            all ^ (bounds.min.x + bounds.max.z).to_bits()
-                ^ role.entity.index_u32()
-                ^ u32::from(role.has_parent)
-                ^ self.entity_indices[slot as usize]
+            let role = &self.roles[slot as usize];
+            all ^ self.digest(slot) ^ role.entity.index_u32() ^ u32::from(role.has_parent)
         }));
+    }
+
+    /// The same, without their roles.
+    #[inline]
+    pub(crate) fn preload_boxes(&self, slots: &[Slot]) {
+        black_box(slots.iter().fold(0, |all, &slot| all ^ self.digest(slot)));
+    }
+
+    #[inline(always)]
+    fn digest(&self, slot: Slot) -> u32 {
+        self.boxes.digest(slot) ^ self.entity_indices[slot as usize]
     }
 
     /// The bodies that this step has pushed, in no set order.

@@ -88,6 +88,11 @@ pub(crate) fn impact(shape: &Placed, mover: &Leg, target: &Leg, sliding: BVec3) 
     let sides = Side::usable(shape.is_rectangle() && target.to.max.z == f32::MAX.into()).len();
     let (starts, ends) = (gaps(&mover.from, &target.from), gaps(&mover.to, &target.to));
     let closings: [f64; 6] = array::from_fn(|side| starts[side] - ends[side]);
+    // Most that are near are passed by, or slid along.
+    let has_thickness = shape.half().cmpgt(Vec3::ZERO).all();
+    if has_thickness && (0..6).any(|side| starts[side] >= 0.0 && closings[side] <= 0.0) {
+        return None;
+    }
     let slack_near = |faces: DVec3| shape.slack_near(faces.as_vec3()).as_dvec3();
     let slacks = by_side(slack_near(target.from.max), slack_near(target.from.min));
     let rounding = mover.from.center().abs() * F64_ROUNDING;

@@ -67,7 +67,9 @@ impl Leg {
 
 /// The corners of a box's way, each with its time in the step, from 0 to 1.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Path(SmallVec<[(f64, Exact); 4]>);
+pub(crate) struct Path(SmallVec<[Corner; 4]>);
+
+pub(crate) type Corner = (f64, Exact);
 
 impl Path {
     #[inline]
@@ -82,8 +84,13 @@ impl Path {
         self.0.push((time, corner));
     }
 
-    pub(crate) fn corner_count(&self) -> usize {
-        self.0.len()
+    pub(crate) fn through(corners: &[Corner]) -> Self {
+        Self(SmallVec::from_slice(corners))
+    }
+
+    #[inline]
+    pub(crate) fn corners(&self) -> &[Corner] {
+        &self.0
     }
 
     /// The box around all corners.

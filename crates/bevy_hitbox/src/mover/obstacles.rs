@@ -100,17 +100,20 @@ impl<'a> Obstacles<'a> {
         parts: impl IntoIterator<Item = (Slot, Placed)>,
         admit: Admit<'a>,
     ) -> Self {
-        Self {
+        let mut obstacles = Self {
             store,
-            trees: trees.into_iter().filter(|tree| !tree.is_empty()).collect(),
+            trees: ArrayVec::new(),
             admit,
-            parts: parts.into_iter().collect(),
+            parts: SmallVec::new(),
             previous: None,
             ignored: SmallVec::new(),
             only_resting: false,
             known: None,
             neighbours: ArrayVec::new(),
-        }
+        };
+        obstacles.trees.extend(trees.into_iter().filter(|tree| !tree.is_empty()));
+        parts.into_iter().for_each(|part| obstacles.parts.push(part));
+        obstacles
     }
 
     /// Takes in all the bodies that come into a region, so that no question about that needs a search.

@@ -42,7 +42,7 @@ impl Clone for Snapshots {
 }
 
 impl Snapshots {
-    /// The row that follows a body. It is none of a contact's if there is no such.
+    /// The row that follows a body, or `NO_ROW`.
     #[inline(always)]
     pub(crate) fn row_of(&self, slot: Slot) -> Row {
         self.by_slot.get(slot as usize).copied().unwrap_or(NO_ROW)
@@ -93,11 +93,11 @@ impl Snapshots {
         self.followed.clear();
     }
 
-    /// Takes the changed bodies anew.
+    /// Updates the snapshots of the bodies that have changed.
     pub(crate) fn refresh(&mut self, store: &Store) {
-        store.dirty().changed.and(&self.followed).for_each(|slot| {
+        for slot in store.dirty().changed.and(&self.followed) {
             self.bounds[self.by_slot[slot as usize] as usize] = store.body(slot).bounds();
-        });
+        }
         for slot in store.dirty().altered.and(&self.followed) {
             self.traits[self.by_slot[slot as usize] as usize] = Traits::of(store.body(slot));
         }

@@ -65,10 +65,11 @@ pub(super) struct Found {
     pub(super) crossings: Vec<(Key, Crossing)>,
     /// The dynamic solids whose `Touching` is to change.
     pub(super) touching: Vec<(Slot, Touching)>,
-    /// The dynamic solids that are left overlapping a solid.
+    /// The bodies to look at again in the next step: the overloaded, and the dynamic solids that
+    /// are left overlapping a solid.
     pub(super) restless: Vec<Slot>,
-    /// A body whose path passed too many others to be followed.
-    pub(super) overloaded: Option<Slot>,
+    /// The bodies whose paths passed too many others to meet them all.
+    pub(super) overloaded: Vec<Slot>,
 }
 
 #[derive(Default)]
@@ -114,7 +115,7 @@ impl NarrowPhase {
         outputs.iter_mut().for_each(|contacts| fresh.append(contacts));
         crossings.find(store, moved, limit, fresh, found);
 
-        found.restless.clear();
+        found.restless.clone_from(&found.overloaded);
         for contact in &*fresh {
             sides.note_change(contact, store);
             if contact.blocking.is_some_and(|it| it.overlaps) {
@@ -144,6 +145,9 @@ fn judge_run(
     contacts: &mut Vec<BodyContact>,
 ) {
     let (changed, plain) = (&store.dirty().changed, &store.kinds().plain);
+    if pairs.first().is_some_and(|&pair| changed.contains_either(pair)) {
+        store.preload_boxes(pairs.as_flattened());
+    }
     let mut others = ArrayVec::<[Slot; 2], READ_AHEAD>::new();
     for &slots in pairs.iter().filter(|&&pair| changed.contains_either(pair)) {
         if !plain.contains(slots[0]) || !plain.contains(slots[1]) {

@@ -7,16 +7,24 @@ mod immovables;
 mod presses;
 mod riders;
 
+use std::ops::Range;
+
 use arrayvec::ArrayVec;
 use bevy::prelude::*;
 use hitbox_tree::Layers;
 
 use crate::{
     Bounds, CrushEvent,
-    geometry::{impact::Impact, path::Path, placed::Placed, rank},
+    geometry::{
+        impact::Impact,
+        path::{Corner, Path},
+        placed::Placed,
+        rank,
+    },
     mover::{
         self,
         push_out::{Search, push_out},
+        sweep::Sweep,
     },
     parallel::Jobs,
     state::pressed::{Held, Pressed},
@@ -41,8 +49,9 @@ pub(super) struct Crossing {
 /// What came of the moves, besides the positions in the store.
 #[derive(Default)]
 pub(super) struct Moved {
-    /// The paths that bend, each without its last corner.
-    bends: Sparse<Path>,
+    /// For each path that bends, its run of `corners`, which leaves out its end.
+    bends: Sparse<Range<usize>>,
+    corners: Vec<Corner>,
     /// What stopped or turned the swept solids.
     pub(super) crossings: Vec<Crossing>,
     pub(super) crushes: Vec<CrushEvent>,
@@ -52,10 +61,20 @@ pub(super) struct Moved {
 impl Moved {
     /// A body's way through the step, to where it is now.
     pub(super) fn path(&self, body: Body) -> Path {
-        let bends = self.bends.get(body.slot).cloned();
-        let mut path = bends.unwrap_or_else(|| Path::starting_at(body.start_bounds().into()));
+        let mut path = match self.bends.get(body.slot) {
+            Some(run) => Path::through(&self.corners[run.clone()]),
+            None => Path::starting_at(body.start_bounds().into()),
+        };
         path.push(1.0, body.bounds().into());
         path
+    }
+
+    /// The same as `other` sees it. One that bends was walked within its level.
+    pub(super) fn path_beside(&self, body: Body, other: Body) -> Path {
+        if !self.is_straight(body) {
+            return self.path(body);
+        }
+        Path::through(&[(0.0, body.start_bounds_beside(other).into()), (1.0, body.bounds().into())])
     }
 
     #[inline]
@@ -66,8 +85,7 @@ impl Moved {
     /// The box around a body's path.
     #[inline(always)]
     pub(super) fn reach(&self, body: Body) -> Bounds {
-        let start = self.bends.get(body.slot).map_or_else(|| body.start_bounds(), Path::bounds);
-        start.union(&body.bounds())
+        if self.is_straight(body) { body.reach() } else { self.path(body).bounds() }
     }
 }
 
@@ -88,11 +106,14 @@ struct Outcomes {
     ends: Vec<(Slot, Vec3)>,
     /// How far each rider was really carried.
     carried: Vec<(Slot, Vec3)>,
-    bends: Vec<(Slot, Path)>,
+    /// Each with the number of its corners.
+    bends: Vec<(Slot, usize)>,
+    corners: Vec<Corner>,
     crossings: Vec<Crossing>,
     crushes: Vec<CrushEvent>,
     held: Vec<Held>,
     search: Search,
+    sweeps: Vec<Sweep>,
     /// For each of the bodies that are being moved, the solids near it.
     near: Vec<Near>,
 }
@@ -105,6 +126,7 @@ impl Moves {
     /// `pressed` comes from the last step, and is left as this one finds it.
     pub(super) fn run(&mut self, store: &mut Store, pressed: &mut Pressed) -> &Moved {
         self.moved.bends.clear();
+        self.moved.corners.clear();
         self.moved.crossings.clear();
         self.moved.crushes.clear();
         self.moved.immovables.update(store);
@@ -153,7 +175,12 @@ impl Moves {
         for outcomes in all {
             outcomes.ends.drain(..).for_each(|(first, end)| store.push_hitbox(first, end));
             outcomes.carried.drain(..).for_each(|(first, carry)| riders.note(first, carry));
-            outcomes.bends.drain(..).for_each(|(slot, path)| moved.bends.insert(slot, path));
+            let mut start = moved.corners.len();
+            for (slot, count) in outcomes.bends.drain(..) {
+                moved.bends.insert(slot, start..start + count);
+                start += count;
+            }
+            moved.corners.append(&mut outcomes.corners);
             moved.crossings.append(&mut outcomes.crossings);
             moved.crushes.append(&mut outcomes.crushes);
             held.append(&mut outcomes.held);
@@ -227,13 +254,14 @@ impl Outcomes {
         let mut position = hull.position;
         if needs_path && previous.is_some() && reach.is_finite() {
             let (walker, is_swept) = (body.walker().expect("it is dynamic"), body.role().swept);
-            let Self { search, crossings, .. } = self;
+            let Self { search, sweeps, crossings, .. } = self;
             let walk = mover::walk(
                 [start, goal],
                 walker,
                 &mut obstacles,
                 &mut presses,
                 search,
+                sweeps,
                 |hit, time| {
                     if is_swept {
                         let impact = Impact { time, ..hit.impact };
@@ -249,9 +277,11 @@ impl Outcomes {
             if let Some(carry) = carry {
                 self.carried.push((body.slot, carry.achieved(walk.end - start, walk.stopped)));
             }
-            if is_swept && walk.sweeps[0].path.corner_count() > 1 {
-                let paths = walk.sweeps.into_iter().map(|sweep| sweep.path);
-                self.bends.extend(body.parts().map(|part| part.slot).zip(paths));
+            if is_swept && sweeps[0].path.corners().len() > 1 {
+                for (part, sweep) in body.parts().zip(&*sweeps) {
+                    self.bends.push((part.slot, sweep.path.corners().len()));
+                    self.corners.extend(sweep.path.corners());
+                }
             }
         }
 

@@ -263,7 +263,7 @@ impl Crowd {
                     let is_ahead = other.is_dynamic()
                         && body.placed().is_in_line_with(&other.bounds(), axis)
                         && rules::can_block(body, other)
-                        && !store.piles.parts(body, other)
+                        && !store.piles.drops_pair(body, other)
                         && is_behind(store, part, slot, towards);
                     if is_ahead {
                         let ahead = self.join(store, slot, axis);

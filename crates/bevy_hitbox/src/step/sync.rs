@@ -91,8 +91,7 @@ impl Reader {
         world: &mut World,
     ) -> Vec<Entity> {
         self.refresh(store, warnings, world);
-        let mut levels = Levels::default();
-        store.find_drifts(|entity| levels.contains(entity, world), || self.grids.ancestors(world));
+        store.find_drifts(&mut Levels::new(world, &self.grids));
         store.check_lineages();
         drops::update(store);
         store.flush();

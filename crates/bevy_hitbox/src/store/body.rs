@@ -95,13 +95,14 @@ impl<'a> Body<'a> {
                 || self.shape().overlaps(&other.shape()))
     }
 
-    /// The corners of a box around a straight path from where it was, read without its role. It
-    /// is too large for a body that has jumped.
+    /// The corners of a box around its [`reach`](Self::reach), found without reading its role.
     #[inline(always)]
-    pub(crate) fn straight_reach(self) -> [Vec3A; 2] {
-        let (end, [low, high]) = (Vec3A::from(self.position()), self.store.boxes.extent(self.slot));
-        let start = self.store.history_of(self.slot).map_or(end, Vec3A::from);
-        [start.min(end) + low, start.max(end) + high]
+    pub(crate) fn rough_reach(self) -> [Vec3A; 2] {
+        let (store, first) = (self.store, self.first().slot);
+        let (end, [low, high]) = (Vec3A::from(self.position()), store.boxes.extent(self.slot));
+        let start = store.history_of(first).map_or(end, Vec3A::from);
+        let drifted = store.drifts.bodies.get(first).map_or(start, |it| start + Vec3A::from(it.by));
+        [start.min(drifted).min(end) + low, start.max(drifted).max(end) + high]
     }
 
     #[inline(always)]
@@ -190,19 +191,32 @@ impl<'a> Body<'a> {
         self.placed().at(self.intended()).bounds()
     }
 
-    /// Where this step's path starts, if it has one.
+    /// Whether it would have a path in this step, were that to start there.
     #[inline]
-    pub(crate) fn path_start(self) -> Option<Vec3> {
-        if !self.role().swept && self.role().solid != Some(Solid::Kinematic) {
-            return None;
-        }
-        self.previous().filter(|&start| start != self.position() || start != self.intended())
+    pub(super) fn is_path_from(self, start: Vec3) -> bool {
+        (self.role().swept || self.role().solid == Some(Solid::Kinematic))
+            && (start != self.position() || start != self.intended())
     }
 
-    /// Its bounds at the start of this step's path. Without one, it stands where it is now.
+    /// Whether it has one, as any other sees it.
+    #[inline]
+    pub(crate) fn has_path(self) -> bool {
+        self.previous().is_some_and(|start| self.is_path_from(start))
+            || self.start_bounds_outside().is_some()
+    }
+
+    /// Its bounds at the start of that path. Without one, it stands where it is now.
     #[inline]
     pub(crate) fn start_bounds(self) -> Bounds {
-        self.placed().at(self.path_start().unwrap_or(self.position())).bounds()
+        let start = self.previous().filter(|&start| self.is_path_from(start));
+        self.placed().at(start.unwrap_or(self.position())).bounds()
+    }
+
+    /// The box around a straight path, as any other sees it.
+    #[inline]
+    pub(crate) fn reach(self) -> Bounds {
+        let reach = self.start_bounds().union(&self.bounds());
+        self.start_bounds_outside().map_or(reach, |start| reach.union(&start))
     }
 
     /// How readily it moves, from 0 for a swept dynamic solid.

@@ -7,6 +7,7 @@ use crate::{Bounds, geometry::placed::Placed};
 
 /// All of a box that is centred on an entity with no parent, as most are.
 #[derive(Clone, Copy, Default, PartialEq)]
+#[repr(align(32))]
 struct Core {
     position: Vec3A,
     high: Vec3A,
@@ -37,6 +38,12 @@ impl Boxes {
     #[inline(always)]
     pub(super) fn position(&self, slot: Slot) -> Vec3 {
         self.cores[slot as usize].position.into()
+    }
+
+    /// A few bits of a box, for a loop that reads ahead.
+    #[inline(always)]
+    pub(super) fn digest(&self, slot: Slot) -> u32 {
+        self.cores[slot as usize].high.x.to_bits()
     }
 
     #[inline(always)]

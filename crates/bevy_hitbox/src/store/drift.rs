@@ -1,13 +1,14 @@
-//! A dynamic solid whose level has moved is judged by its own move within that level.
+//! A body whose level has moved is judged, against all else in that level, by its own move within it.
 
 use bevy::{ecs::entity::EntityHashMap, prelude::*};
 
-use super::{Body, Slot, Sparse, Store};
+use super::{Body, Sparse, Store};
+use crate::Bounds;
 
 /// The moves of levels in this step.
 #[derive(Default)]
 pub(super) struct Drifts {
-    /// By the first parts of dynamic solids.
+    /// By the first parts of the hitboxes that have a history.
     pub(super) bodies: Sparse<Drift>,
     /// The parents of grids and their ancestors, which the hierarchy lacks.
     above_grids: EntityHashMap<Vec<Entity>>,
@@ -21,10 +22,10 @@ pub(super) struct Drift {
 }
 
 impl Body<'_> {
-    /// How far it has moved with its level, if that is a solid's level too.
+    /// How far it has moved with its level, if `other` is in that level too.
     #[inline]
-    pub(crate) fn drift_with(self, solid: Self) -> Option<Vec3> {
-        let (Store { drifts, hierarchy, .. }, entity) = (self.store, solid.entity());
+    pub(crate) fn drift_with(self, other: Self) -> Option<Vec3> {
+        let (Store { drifts, hierarchy, .. }, entity) = (self.store, other.entity());
         let Drift { level, by } = *drifts.bodies.get(self.first().slot)?;
         let is_shared = entity == level
             || hierarchy.ancestors(entity).any(|it| it == level)
@@ -35,56 +36,80 @@ impl Body<'_> {
     /// Where its path starts as `other` sees it: a move of a level that they share is none.
     #[inline]
     pub(crate) fn path_start_beside(self, other: Self) -> Option<Vec3> {
-        let start = self.path_start()?;
-        Some(other.drift_with(self).map_or(start, |drift| start + drift))
+        let start =
+            if self.drift_with(other).is_some() { self.previous() } else { self.recorded() };
+        start.filter(|&start| self.is_path_from(start))
     }
+
+    /// Its bounds there. Without a path, it stands where it is now.
+    #[inline]
+    pub(crate) fn start_bounds_beside(self, other: Self) -> Bounds {
+        self.placed().at(self.path_start_beside(other).unwrap_or(self.position())).bounds()
+    }
+
+    /// Its bounds at the start of its path as those outside its level see it, if that has moved.
+    #[inline]
+    pub(crate) fn start_bounds_outside(self) -> Option<Bounds> {
+        self.store.drifts.bodies.get(self.first().slot)?;
+        let start = self.recorded().filter(|&start| self.is_path_from(start))?;
+        Some(self.placed().at(start).bounds())
+    }
+}
+
+/// What [`Store::find_drifts`] has to ask the world.
+pub(crate) trait Surroundings {
+    /// Whether an entity has a static solid or a grid on it or below it.
+    fn is_level(&mut self, entity: Entity, store: &Store) -> bool;
+
+    fn teleports(&self, entity: Entity) -> bool;
+
+    fn above_grids(&self) -> EntityHashMap<Vec<Entity>>;
 }
 
 impl Store {
-    /// Finds the dynamic solids whose levels have moved. A body's level is the nearest of its
-    /// ancestors that passes `is_level`.
-    pub(crate) fn find_drifts(
-        &mut self,
-        mut is_level: impl FnMut(Entity) -> bool,
-        above_grids: impl FnOnce() -> EntityHashMap<Vec<Entity>>,
-    ) {
+    /// Finds the bodies whose levels have moved. A body's level is the nearest above it.
+    pub(crate) fn find_drifts(&mut self, world: &mut impl Surroundings) {
         self.drifts.bodies.clear();
-        let children = self.dirty.changed.and(&self.kinds.with_parent).map(|slot| self.body(slot));
-        let solids = children.filter(|body| body.is_dynamic() && body.first().slot == body.slot);
-        let found = solids.filter_map(|body| Some((body.slot, drift_of(body, &mut is_level)?)));
+        let sets = [&self.dirty.changed, &self.kinds.with_history];
+        let children = self.kinds.with_parent.select(sets, |[changed, known]| changed & known);
+        let firsts = children.map(|slot| self.body(slot)).filter(|it| it.first().slot == it.slot);
+        let found = firsts.filter_map(|body| Some((body.slot, drift_of(body, world)?)));
         for (first, drift) in Vec::from_iter(found) {
             self.drifts.bodies.insert(first, drift);
-            self.keep_short_path(first, drift.by);
+            self.for_parts(first, |store, slot| _ = store.continuous.insert(slot));
         }
         if !self.drifts.bodies.keys().is_empty() {
-            self.drifts.above_grids = above_grids();
-        }
-    }
-
-    /// A `Teleport` on a level is no jump for a body that stays about where it was in that level.
-    fn keep_short_path(&mut self, first: Slot, drift: Vec3) {
-        let (hull, before) = (self.body(first).hull(), self.history.positions.get(first));
-        let is_short = |&before: &Vec3| {
-            (hull.position - (before + drift)).abs().cmple(2.0 * hull.half()).all()
-        };
-        if before.is_some_and(is_short) && self.body(first).parts().all(Body::is_on_record) {
-            self.for_parts(first, |store, slot| _ = store.continuous.insert(slot));
+            self.drifts.above_grids = world.above_grids();
         }
     }
 }
 
-fn drift_of(body: Body, is_level: &mut impl FnMut(Entity) -> bool) -> Option<Drift> {
+/// A `Teleport` on a level is no jump for a dynamic solid that stays about where it was in it.
+fn only_level_jumped(body: Body, level: Entity, by: Vec3, world: &impl Surroundings) -> bool {
+    let (hull, before) = (body.hull(), body.store.history.positions.get(body.slot));
+    let is_short =
+        |&before: &Vec3| (hull.position - (before + by)).abs().cmple(2.0 * hull.half()).all();
+    let between = body.store.hierarchy.ancestors(body.entity()).take_while(|&it| it != level);
+    body.is_dynamic()
+        && before.is_some_and(is_short)
+        && !between.chain([body.entity()]).any(|entity| world.teleports(entity))
+}
+
+fn drift_of(body: Body, world: &mut impl Surroundings) -> Option<Drift> {
     let Store { hierarchy, history, .. } = body.store;
     let move_of = |entity| {
         let by = hierarchy.chain(entity)?.origin() - history.ancestors.get(&entity)?.origin?;
         let by = if body.placed().is_rectangle() { by.with_z(0.0) } else { by };
         (by != Vec3::ZERO && by.is_finite()).then_some(by)
     };
-    // Finding the level can take a search, which a body whose parent stands still is spared.
-    move_of(hierarchy.member(body.entity())?.parent)?;
-    let mut ancestors = hierarchy.ancestors(body.entity());
-    let nearest = ancestors.find(|&entity| is_level(entity))?;
+    // Finding the level can take a search, so only those that have moved are asked about.
+    let mut ancestors = hierarchy.ancestors(body.entity()).take_while(|&it| move_of(it).is_some());
+    let nearest = ancestors.find(|&entity| world.is_level(entity, body.store))?;
     let by = move_of(nearest)?;
+    let has_history = body.recorded().is_some() || only_level_jumped(body, nearest, by, world);
+    if !has_history || !body.parts().all(Body::is_on_record) {
+        return None;
+    }
     let rounding = body.placed().slack_near(by);
     let moves_alike =
         |&it: &Entity| move_of(it).is_some_and(|it| (it - by).abs().cmple(rounding).all());

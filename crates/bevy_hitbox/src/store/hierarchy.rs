@@ -1,4 +1,4 @@
-//! A copy of the part of the entity hierarchy that lies above hitboxes and grids.
+//! A copy of the part of the entity hierarchy that lies above hitboxes.
 //!
 //! Each ancestor is a node that keeps its chain, so a change costs only what is below it. A level of
 //! tiles under one entity is one node.
@@ -22,7 +22,7 @@ struct Node {
     is_stale: bool,
 }
 
-/// A hitbox or a grid with a parent.
+/// A hitbox with a parent.
 #[derive(Clone, Copy)]
 pub(crate) struct Member {
     pub(crate) parent: Entity,

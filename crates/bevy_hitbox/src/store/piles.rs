@@ -14,7 +14,7 @@ pub(crate) struct Piles {
 
 impl Piles {
     /// Whether two bodies have lost their pair. Two solids lose it only to a pile of solids.
-    pub(crate) fn parts(&self, a: Body, b: Body) -> bool {
+    pub(crate) fn drops_pair(&self, a: Body, b: Body) -> bool {
         let are_solid = a.role().solid.is_some() && b.role().solid.is_some();
         let piled = if are_solid { &self.crowded_solids } else { &self.crowded };
         let is_piled =

@@ -82,6 +82,7 @@ impl Trees {
             dynamic_tree.refit(|stretches| {
                 parallel::for_each(stretches, count / LEAST_TO_REFIT, |stretch| {
                     stretch.gather(
+                        |slot| boxes.digest(slot),
                         |slot| moved.contains(slot),
                         #[inline(always)]
                         |slot| tree_bounds(boxes, slot, dynamic),
@@ -183,6 +184,12 @@ impl Store {
 
     pub(crate) fn in_dynamic_tree(&self) -> &SlotSet {
         &self.trees.in_dynamic_tree
+    }
+
+    /// Whether a body is level geometry, without reading its role.
+    #[inline]
+    pub(crate) fn is_level(&self, slot: Slot) -> bool {
+        self.trees.in_static_tree.contains(slot)
     }
 
     /// All bodies that are not loose.

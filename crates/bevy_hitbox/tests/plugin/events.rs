@@ -280,3 +280,16 @@ fn collisions_lists_each_contact_once_and_finds_it_from_either_side() {
     };
     s.step().world().run_system_once(check).unwrap();
 }
+
+#[test]
+fn a_second_contact_of_two_owners_is_not_their_first_while_layers_change() {
+    each_unswept(|s| {
+        let [a, _, c, _] = [0, 4, 100, 104].map(|x| s.spawn((x, 0), (8, 8), HitboxOwner));
+        s.step();
+        for entity in [a, c] {
+            s.edit(entity).insert(CollisionLayers::new(1, 1));
+        }
+        let arm = s.spawn((4, 0), (2, 2), ChildOf(a));
+        assert!(!s.step().starts_of(arm)[0].owners_started());
+    });
+}

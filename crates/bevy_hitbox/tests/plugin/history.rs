@@ -96,11 +96,46 @@ fn a_lift_in_a_moving_level_carries_by_its_own_move() {
 }
 
 #[test]
+fn a_platform_that_moves_against_its_level_carries_though_it_stands_still_in_the_world() {
+    each(|s| {
+        let lift = s.spawn((0, 40), (32, 8), (Solid::Kinematic, MovingPlatform));
+        let (floor, p) = (s.floor(), s.player((0, 52)));
+        let level = level_of(s, &[floor, lift, p]);
+        s.step().shift(level, (2, 0)).shift(lift, (-2, 0));
+        assert_eq!(s.go(p, (0, -1)), (-2.0, 52.0));
+    });
+}
+
+#[test]
+fn a_levels_move_is_a_path_only_to_what_is_outside_it() {
+    each_swept(|s| {
+        let (floor, p, coin) = (s.floor(), s.player((0, 20)), s.trigger((60, 20), (4, 4)));
+        let (ram, buoy) = (s.spawn((30, 20), (4, 4), Swept), s.trigger((115, 20), (4, 4)));
+        let level = level_of(s, &[floor, p, coin, ram]);
+        s.step().go(level, (100, 0));
+        assert_eq!((s.counts(), s.starts_of(buoy)[0].other), ((1, 1), ram));
+    });
+}
+
+#[test]
+fn a_body_in_a_moving_level_can_be_teleported_or_spawned_below_a_one_way() {
+    each(|s| {
+        let (shelf, p) = (shelf(s, true), s.player((-20, 8)));
+        let level = level_of(s, &[shelf, p]);
+        s.step().shift(level, (1, 20)).edit(p).insert(Teleport);
+        let newcomer = s.player((20, -10));
+        s.edit(newcomer).insert(ChildOf(level));
+        assert_eq!((s.go(p, (0, -12)), s.at(newcomer)), ((-20.0, -4.0), (20.0, -10.0)));
+    });
+}
+
+#[test]
 fn a_parent_that_is_no_level_gives_its_child_a_path() {
     each_swept(|s| {
         s.wall((50, 0), (4, 100));
         let p = s.player((0, 0));
-        let rig = level_of(s, &[p]);
+        let ghost = s.spawn((0, 90), (4, 4), (Solid::Static, Disabled));
+        let rig = level_of(s, &[p, ghost]);
         s.step().go(rig, (100, 0));
         assert_eq!(s.at(p), (-60.0, 0.0));
     });

@@ -85,3 +85,14 @@ fn a_thousand_bullets_hit_what_they_hit_a_hundred_at_a_time() {
         assert_eq!(together, apart);
     }
 }
+
+#[test]
+fn a_bullet_that_flies_through_a_heap_still_meets_the_wall_behind_it() {
+    let mut s = limited();
+    let apart = CollisionLayers::new(1, 2);
+    (0..1100).for_each(|_| _ = s.spawn((50, 0), (4, 4), apart));
+    let wall = s.wall((100, 0), (8, 8));
+    let bullet = s.spawn((0, 0), (2, 2), (Swept, CollisionLayers::new(2, 1)));
+    s.step().go(bullet, (100, 0));
+    assert_eq!((s.counts(), s.starts_of(bullet)[0].other), ((1, 0), wall));
+}

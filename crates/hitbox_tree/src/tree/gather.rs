@@ -4,6 +4,7 @@
 //! and fits the nodes that hold only objects. The upper levels, an eighth of the work, come after.
 
 use std::{
+    hint::black_box,
     mem,
     sync::atomic::{AtomicBool, Ordering},
 };
@@ -30,13 +31,21 @@ pub struct Stretch<'a> {
 }
 
 impl Stretch<'_> {
-    /// Gives each object its bounds, which must be valid, and marks those that have moved.
+    /// Gives each object its bounds, which must be valid, and marks those that have moved. `preload`
+    /// reads a little of what `bounds_of` will, so that the cache misses of many overlap.
     #[inline]
-    pub fn gather(self, has_moved: impl Fn(u32) -> bool, bounds_of: impl Fn(u32) -> Bounds) {
+    pub fn gather(
+        self,
+        preload: impl Fn(u32) -> u32,
+        has_moved: impl Fn(u32) -> bool,
+        bounds_of: impl Fn(u32) -> Bounds,
+    ) {
         let mut flat = self.all_rectangles.load(Ordering::Relaxed);
         for (nodes, fits) in self.nodes.chunks_mut(GROUP).zip(self.fits.chunks_mut(GROUP)) {
             let objects =
                 nodes.iter().rev().fold(0, |all, node| all << WIDTH | u64::from(node.objects));
+            let ids = lanes(objects).map(|bit| nodes[bit / WIDTH].children[bit % WIDTH]);
+            black_box(ids.fold(0, |all, id| all ^ preload(id)));
             let mut moved = 0_u64;
             for bit in lanes(objects) {
                 let (node, lane) = (&mut nodes[bit / WIDTH], bit % WIDTH);

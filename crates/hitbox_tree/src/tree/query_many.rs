@@ -79,7 +79,10 @@ impl Tree {
             }
             for_hits(&branches, count, |index, lane| {
                 let Visit { node, query } = batch[index];
-                waiting.push(Visit { node: self.node(node).children[lane], query });
+                let node = self.node(node);
+                if node.layers[lane].meets(queries[query as usize].1) {
+                    waiting.push(Visit { node: node.children[lane], query });
+                }
             });
             for_hits(&objects, count, |index, lane| {
                 let (node, query) = (self.node(batch[index].node), batch[index].query as usize);

@@ -99,7 +99,7 @@ impl Model {
             let moved = BTreeMap::from_iter(moves);
             tree.refit(|stretches| {
                 for stretch in stretches {
-                    stretch.gather(|id| moved.contains_key(&id), |id| self.objects[&id].0);
+                    stretch.gather(|id| id, |id| moved.contains_key(&id), |id| self.objects[&id].0);
                 }
             });
         } else if self.rng.bool() {

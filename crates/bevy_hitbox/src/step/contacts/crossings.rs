@@ -73,7 +73,7 @@ impl Default for Crossings {
 struct Met {
     crossings: Vec<Crossing>,
     contacts: Vec<BodyContact>,
-    overloaded: Option<Slot>,
+    overloaded: Vec<Slot>,
     near: Vec<Slot>,
 }
 
@@ -103,10 +103,11 @@ impl Crossings {
             let [a, b] = crossing.slots.map(|slot| store.body(slot));
             (Key::of(a, b), crossing)
         };
-        found.overloaded = None;
+        found.overloaded.clear();
         recycle(&mut self.unsorted);
-        let is_kept =
-            |it: &Crossing| !store.piles.parts(store.body(it.slots[0]), store.body(it.slots[1]));
+        let is_kept = |it: &Crossing| {
+            !store.piles.drops_pair(store.body(it.slots[0]), store.body(it.slots[1]))
+        };
         self.unsorted.extend(moved.crossings.iter().copied().filter(is_kept).map(keyed));
         self.gather_moving(store, moved);
         let is_mapped = self.map_targets(store, moved);
@@ -128,7 +129,7 @@ impl Crossings {
             }
             for met in scene.follow_all(&self.swept, limit, &mut self.jobs) {
                 self.unsorted.extend(met.crossings.drain(..).map(keyed));
-                found.overloaded = found.overloaded.or(met.overloaded.take());
+                found.overloaded.append(&mut met.overloaded);
                 contacts.append(&mut met.contacts);
             }
         }
@@ -168,7 +169,7 @@ impl Crossings {
         let platforms = store.dirty().changed.and(&kinds.kinematic).map(|slot| store.body(slot));
         let entries = in_tree()
             .chain(platforms.filter(|body| !body.role().swept))
-            .filter(|&body| rules::is_on_layers(body, wanted) && body.path_start().is_some())
+            .filter(|&body| rules::is_on_layers(body, wanted) && body.has_path())
             .map(|body| (body.slot, moved.reach(body), body.layers_for_tree()))
             .filter(|(_, reach, _)| reach.is_finite());
         self.moving.extend(entries).expect("slots are distinct");
@@ -176,8 +177,7 @@ impl Crossings {
 }
 
 impl<'a> Scene<'a> {
-    /// If the paths pass more than `limit` bodies in all, those that pass more than their share meet
-    /// none.
+    /// If the paths pass more than `limit` bodies in all, each is held to its share.
     fn follow_all<'j>(
         &self,
         swept: &[Slot],
@@ -217,7 +217,7 @@ impl<'a> Scene<'a> {
         {
             let body = self.store.body(slot);
             let may_meet = if self.store.loose().contains(slot) {
-                self.occupancy.is_none_or(|map| map.may_touch(body.straight_reach()))
+                self.occupancy.is_none_or(|map| map.may_touch(body.rough_reach()))
             } else {
                 self.can_cross_level(body) || self.mobile_layers.meets(body.layers_for_tree())
             };
@@ -242,9 +242,14 @@ impl<'a> Scene<'a> {
         let regions = bodies.iter().map(|&body| (self.moved.reach(body), body.layers_for_tree()));
         let regions = ArrayVec::<_, RUN>::from_iter(regions);
         let [moving, level, others] = self.trees;
-        let level = bodies.iter().any(|&body| self.can_cross_level(body)).then_some(level);
-        for tree in [moving, others].into_iter().chain(level) {
-            tree.query_many(&regions, |index, other| {
+        let mut in_level = regions.clone();
+        for (region, _) in
+            in_level.iter_mut().zip(&bodies).filter(|it| !self.can_cross_level(*it.1))
+        {
+            region.1 = Layers::NONE;
+        }
+        for (tree, regions) in [(moving, &regions), (others, &regions), (level, &in_level)] {
+            tree.query_many(regions, |index, other| {
                 let is_full = other != slots[index] && near[index].try_push(other).is_err();
                 if is_full { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
             });
@@ -252,27 +257,36 @@ impl<'a> Scene<'a> {
         bodies.into_iter().zip(near).filter(|(_, near)| !near.is_empty())
     }
 
-    /// Finds what one body meets, unless it passes more than `most` others. Returns how many it passes,
-    /// as far as they were counted.
+    /// Finds what one body meets. If it passes more than `most` others in the level, or among all
+    /// else, it meets none of those. Returns how many it passes, as far as they were counted.
     fn follow(&self, body: Body, near: &Near, most: usize, met: &mut Met) -> usize {
+        let [moving, level, others] = self.trees;
+        let mut passed = 0;
         met.near.clear();
-        if near.is_full() {
-            self.cast(body, most, &mut met.near);
-        } else {
-            met.near.extend(near);
+        for (trees, is_level) in [(&[moving, others][..], false), (&[level], true)] {
+            if is_level && !self.can_cross_level(body) {
+                break;
+            }
+            let before = met.near.len();
+            if near.is_full() {
+                self.cast(body, trees, before.saturating_add(most), &mut met.near);
+            } else {
+                met.near.extend(near.iter().filter(|&&it| self.store.is_level(it) == is_level));
+            }
+            passed += met.near.len() - before;
+            if met.near.len() - before > most {
+                met.near.truncate(before);
+                met.overloaded.push(body.slot);
+            }
         }
-        if !self.can_cross_level(body) {
-            met.near.retain(|&slot| !self.store.body(slot).is_static());
-        }
-        self.meet_near(body, most, met)
+        self.meet_near(body, met);
+        passed
     }
 
-    /// Lists what a path passes, and stops at more than `most`.
-    fn cast(&self, body: Body, most: usize, near: &mut Vec<Slot>) {
-        // One that stands still can only be crossed by the paths of others.
-        let searches_all = body.path_start().is_some() || self.store.loose().contains(body.slot);
-        let trees = &self.trees[..if searches_all { 3 } else { 1 }];
-        for (_, leg) in self.moved.path(body).legs() {
+    /// Lists what a path passes, and stops when the list has more than `most`.
+    fn cast(&self, body: Body, trees: &[&Tree], most: usize, near: &mut Vec<Slot>) {
+        let outside = body.start_bounds_outside().map(|start| Leg::new(start, body.bounds()));
+        for leg in self.moved.path(body).legs().map(|(_, leg)| leg).chain(outside) {
             let cast = leg.cast().on_layers(rules::layers_met_by(body));
             for tree in trees {
                 tree.cast(&cast, |other, _| {
@@ -285,24 +299,19 @@ impl<'a> Scene<'a> {
         }
     }
 
-    fn meet_near(&self, body: Body, most: usize, met: &mut Met) -> usize {
-        let passed = met.near.len();
-        if passed > most {
-            met.overloaded = Some(body.slot);
-            return passed;
-        }
+    fn meet_near(&self, body: Body, met: &mut Met) {
         met.near.sort_unstable();
         met.near.dedup();
         let store = self.store;
         let is_loose = store.loose().contains(body.slot);
         for other in met.near.iter().map(|&slot| store.body(slot)) {
-            if !rules::can_cross(body, other) || store.piles.parts(body, other) {
+            if !rules::can_cross(body, other) || store.piles.drops_pair(body, other) {
                 continue;
             }
             if is_loose && store.dirty().changed.contains_either([body.slot, other.slot]) {
                 met.contacts.extend(judge([body, other], &Pressed::default()));
             }
-            if body.path_start().is_some() || other.path_start().is_some() {
+            if body.has_path() || other.has_path() {
                 met.crossings.extend(cross([body, other], self.moved));
                 // Two swept hitboxes each cross the other, but none can find a loose one.
                 if is_loose && other.role().swept {
@@ -310,19 +319,18 @@ impl<'a> Scene<'a> {
                 }
             }
         }
-        passed
     }
 }
 
 /// When two bodies first meet on their paths, by the first one's tolerances.
 fn cross([a, b]: [Body; 2], moved: &Moved) -> Option<Crossing> {
     if moved.is_straight(a) && moved.is_straight(b) {
-        let (own, others) = (a.start_bounds(), b.start_bounds());
+        let (own, others) = (a.start_bounds_beside(b), b.start_bounds_beside(a));
         let legs = [Leg::new(own, a.bounds()), Leg::new(others, b.bounds())];
         return cross_legs([a, b], [0.0, 1.0], &legs)
             .filter(|_| own.is_finite() && others.is_finite());
     }
-    let paths = [moved.path(a), moved.path(b)];
+    let paths = [moved.path_beside(a, b), moved.path_beside(b, a)];
     if !paths.iter().all(|path| path.bounds().is_finite()) {
         return None;
     }
@@ -343,7 +351,7 @@ fn cross_legs([a, b]: [Body; 2], [from, to]: [f64; 2], legs: &[Leg; 2]) -> Optio
 /// Lists the straight parts of the swept bodies' paths, for drawing.
 pub(in crate::step) fn trace_paths(store: &Store, moved: &Moved, lines: &mut Vec<[Vec3; 2]>) {
     let swept = store.kinds().swept.iter().map(|slot| store.body(slot));
-    for body in swept.filter(|body| body.path_start().is_some()) {
+    for body in swept.filter(|body| body.has_path()) {
         for (_, leg) in moved.path(body).legs() {
             lines.push([leg.from, leg.to].map(|end| end.center().as_vec3()));
         }

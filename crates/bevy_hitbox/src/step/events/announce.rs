@@ -48,14 +48,14 @@ impl Announcer {
         found: &Found,
         events: &mut Vec<Delivery>,
     ) {
-        let Changes { before, ended, started } = changes;
+        let Changes { before, ended, replaced, started } = changes;
         join(
             ended.len().min(started.len()) >= LEAST_TO_SHARE,
             || self.describe_starts(started, store, found),
             || {
                 describe_ends(ended, contacts, events);
                 // Only now, because an end repeats the geometry that its contact last had.
-                ended.iter().for_each(|open| release(contacts, open));
+                ended.iter().chain(&*replaced).for_each(|open| release(contacts, open));
                 contacts.snapshots.refresh(store);
             },
         );

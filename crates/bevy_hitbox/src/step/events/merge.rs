@@ -31,6 +31,8 @@ pub(super) struct Changes {
     pub(super) before: Vec<Open>,
     /// They still hold their snapshots.
     pub(super) ended: Vec<Open>,
+    /// Those that go on with other snapshots, as they were.
+    pub(super) replaced: Vec<Open>,
     /// Among the open contacts, these have no serial number or snapshots yet.
     pub(super) started: Vec<Start>,
 }
@@ -48,6 +50,7 @@ impl Changes {
         contacts.derived.forget_indices();
         store.dirty().recast.iter().for_each(|slot| contacts.snapshots.let_go(slot));
         recycle(&mut self.ended);
+        recycle(&mut self.replaced);
         recycle(&mut self.started);
         mem::swap(&mut contacts.open, &mut self.before);
         contacts.open.clear();
@@ -71,7 +74,8 @@ impl Changes {
                 |it: &BodyContact| open.is_some_and(|open| is_between(open, it.slots, contacts));
             let deepest = deepest(touching, as_before, store);
             if let Some((open, index)) = open.zip(deepest)
-                && let Some(open) = carry_on(contacts, store, open, &touching[index])
+                && let Some(open) =
+                    carry_on(contacts, store, open, &touching[index], &mut self.replaced)
             {
                 contacts.open.push(open);
                 continue;
@@ -145,6 +149,7 @@ fn carry_on(
     store: &Store,
     open: &Open,
     now: &BodyContact,
+    replaced: &mut Vec<Open>,
 ) -> Option<Open> {
     let source = match open.source {
         Source::Bodies { rows, .. } if is_between(open, now.slots, contacts) => {
@@ -152,7 +157,7 @@ fn carry_on(
         }
         _ => {
             let source = acquire(contacts, store, now, contacts.parties(open))?;
-            release(contacts, open);
+            replaced.push(*open);
             source
         }
     };

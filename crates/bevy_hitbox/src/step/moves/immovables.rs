@@ -33,7 +33,7 @@ impl Immovables {
     /// The box around a solid's path. One from an earlier position at a new size can overflow, and
     /// then only its end counts.
     pub(super) fn reach(solid: Body) -> Bounds {
-        let reach = solid.start_bounds().union(&solid.bounds());
+        let reach = solid.reach();
         if reach.is_finite() { reach } else { solid.bounds() }
     }
 
@@ -44,7 +44,7 @@ impl Immovables {
             self.members.remove(slot);
             self.kinematic.remove(slot).expect(IN_STEP);
         }
-        self.any_moves = changed.and(kinematic).any(|slot| store.body(slot).path_start().is_some());
+        self.any_moves = changed.and(kinematic).any(|slot| store.body(slot).has_path());
 
         let reach = |slot| Self::reach(store.body(slot));
         self.changed.extend(changed.and(&self.members));
@@ -76,8 +76,7 @@ impl Immovables {
 
     /// Whether the path of any kinematic solid comes into a region.
     pub(super) fn any_moves_through(&self, region: Bounds, store: &Store) -> bool {
-        self.any_moves
-            && self.kinematic.query(region).any(|slot| store.body(slot).path_start().is_some())
+        self.any_moves && self.kinematic.query(region).any(|slot| store.body(slot).has_path())
     }
 
     /// Those that block a dynamic solid, which is given by its first part.

@@ -26,7 +26,7 @@ pub(super) fn still_on(body: Body, obstacles: &Obstacles, pressed: &Pressed) -> 
                     solid.is_static() || solid.is_immovable() && solid.previous().is_some();
                 if is_same
                     && held.is_by(solid)
-                    && placed.is_in(&solid.start_bounds())
+                    && placed.is_in(&solid.start_bounds_beside(body))
                     && let Some(obstacle) = obstacles.get(part, solid.slot)
                 {
                     presses.add(obstacle, held.side);

@@ -36,9 +36,8 @@ pub(super) struct Riders {
     carried: Sparse<Vec3>,
 }
 
-/// How far a platform carries in this step, if it does.
-fn platform_move(ground: Body) -> Option<Vec3> {
-    ground.path_start().filter(|_| ground.role().carries).map(|start| ground.position() - start)
+fn is_moving_platform(ground: Body) -> bool {
+    ground.role().carries && ground.has_path()
 }
 
 fn ground_of(body: Body) -> Option<Body> {
@@ -53,14 +52,14 @@ impl Riders {
         self.latest.clear();
         self.carried.clear();
         let mut platforms = store.dirty().changed.and(&store.kinds().kinematic);
-        self.are_any = platforms.any(|slot| platform_move(store.body(slot)).is_some());
+        self.are_any = platforms.any(|slot| is_moving_platform(store.body(slot)));
         if !self.are_any {
             return;
         }
         for body in store.kinds().dynamic.iter().map(|slot| store.body(slot)) {
             match ground_of(body) {
                 Some(ground) if ground.is_dynamic() => self.stacked.push([ground.slot, body.slot]),
-                Some(ground) if platform_move(ground).is_some() => self.latest.push(body.slot),
+                Some(ground) if is_moving_platform(ground) => self.latest.push(body.slot),
                 _ => {}
             }
         }

@@ -47,7 +47,7 @@ pub(super) fn search(store: &mut Store, limit: usize, pairs: &mut Vec<[Slot; 2]>
                 || is_solid(*body) && !piles.crowded_solids.contains(body.slot)
         };
         let all = mobile().filter(may_keep_any).flat_map(with_level);
-        pairs.extend(all.filter(|&[a, b]| !piles.parts(a, b)).map(slots));
+        pairs.extend(all.filter(|&[a, b]| !piles.drops_pair(a, b)).map(slots));
     }
 
     // The trees have tested the layers of one side only.

@@ -87,6 +87,10 @@ pub(super) struct Grids {
 }
 
 impl Grids {
+    pub(super) fn contains(&self, entity: Entity) -> bool {
+        self.laid.contains_key(&entity)
+    }
+
     /// The ancestors of each grid. One in a loop of parents is not finite, and so is not among them.
     pub(super) fn ancestors(&self, world: &World) -> EntityHashMap<Vec<Entity>> {
         let parent = |entity: &Entity| world.get(*entity).map(ChildOf::parent);

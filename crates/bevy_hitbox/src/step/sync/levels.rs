@@ -2,24 +2,42 @@
 
 use bevy::{ecs::entity::EntityHashMap, prelude::*};
 
-use crate::{Solid, TileGrid};
+use super::grids::Grids;
+use crate::{
+    Teleport,
+    store::{Store, Surroundings},
+};
 
-/// The answers so far in one step, so that no entity is looked at twice.
-#[derive(Default)]
-pub(super) struct Levels(EntityHashMap<bool>);
+pub(super) struct Levels<'a> {
+    world: &'a World,
+    grids: &'a Grids,
+    /// The answers so far in this step, so that no entity is looked at twice.
+    known: EntityHashMap<bool>,
+    /// The way down in a search: each entity, with the number of its children that are done.
+    way: Vec<(Entity, usize)>,
+}
 
-impl Levels {
-    pub(super) fn contains(&mut self, top: Entity, world: &World) -> bool {
-        // The way down from `top`, each entity with the number of its children that are done.
-        let mut way = vec![(top, 0)];
+impl<'a> Levels<'a> {
+    pub(super) fn new(world: &'a World, grids: &'a Grids) -> Self {
+        Self { world, grids, known: default(), way: Vec::new() }
+    }
+}
+
+impl Surroundings for Levels<'_> {
+    fn is_level(&mut self, top: Entity, store: &Store) -> bool {
+        let is_terrain = |entity| {
+            store.of(entity).is_some_and(|body| body.is_static()) || self.grids.contains(entity)
+        };
+        let way = &mut self.way;
+        way.push((top, 0));
         while let Some(&(entity, done)) = way.last() {
-            let known = if done == 0 { self.0.get(&entity).copied() } else { None };
-            if known.unwrap_or_else(|| is_terrain(entity, world)) {
-                self.0.extend(way.into_iter().map(|(entity, _)| (entity, true)));
+            let known = if done == 0 { self.known.get(&entity).copied() } else { None };
+            if known.unwrap_or_else(|| is_terrain(entity)) {
+                self.known.extend(way.drain(..).map(|(entity, _)| (entity, true)));
                 return true;
             }
-            self.0.insert(entity, false);
-            let children = world.get::<Children>(entity).filter(|_| known.is_none());
+            self.known.insert(entity, false);
+            let children = self.world.get::<Children>(entity).filter(|_| known.is_none());
             way.pop();
             if let Some(&child) = children.and_then(|children| children.get(done)) {
                 way.extend([(entity, done + 1), (child, 0)]);
@@ -27,8 +45,12 @@ impl Levels {
         }
         false
     }
-}
 
-fn is_terrain(entity: Entity, world: &World) -> bool {
-    world.get(entity) == Some(&Solid::Static) || world.get::<TileGrid>(entity).is_some()
+    fn teleports(&self, entity: Entity) -> bool {
+        self.world.get::<Teleport>(entity).is_some()
+    }
+
+    fn above_grids(&self) -> EntityHashMap<Vec<Entity>> {
+        self.grids.ancestors(self.world)
+    }
 }
