@@ -46,7 +46,7 @@ impl Reporter {
         // An observer can run a step from within a step.
         let report = self.report.get_or_insert_with(|| Report::new(world));
         report.crushes.extend(&moved.crushes);
-        let mut touchings = self.touchings.query_mut(world);
+        let mut touchings = self.touchings.query_mut(&mut *world);
         for &(slot, touching) in &found.touching {
             let body = store.body(slot);
             match touchings.get_mut(body.entity()) {

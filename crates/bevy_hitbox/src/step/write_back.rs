@@ -22,7 +22,7 @@ impl Writer {
         warnings: &mut Warnings,
         world: &mut World,
     ) {
-        let mut transforms = self.0.query_mut(world);
+        let mut transforms = self.0.query_mut(&mut *world);
         for placement in &placements.all {
             if let Ok(mut transform) = transforms.get_mut(placement.entity) {
                 transform.translation = placement.apply(transform.translation);
