@@ -172,10 +172,11 @@ pub struct CrushEvent {
     pub entity: Entity,
     /// The solid that it is left overlapping: the kinematic one, if only one is.
     pub by: Entity,
-    /// The solid that it is flush with on the opposite side.
+    /// The solid that it is flush with on the opposite side. It is `by` itself once the body has slipped
+    /// off that, and is on its way out.
     pub against: Entity,
     /// The direction in which `by` presses it.
     pub normal: Vec3,
-    /// How much too narrow the gap is.
+    /// How deep it is in `by`, which is how much too narrow the gap is.
     pub depth: f32,
 }

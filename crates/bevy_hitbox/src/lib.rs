@@ -59,7 +59,7 @@ pub mod prelude {
             layers::CollisionLayers,
             movement::{CornerNudge, StepUp, Swept, Teleport},
             platform::{DropThrough, MovingPlatform, OneWay},
-            solid::{PushSideways, Solid},
+            solid::{PushSideways, PushWeight, Solid},
             touching::Touching,
         },
         event::{CollisionEvent, CollisionPhase, CrushEvent},

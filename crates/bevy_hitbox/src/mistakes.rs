@@ -91,11 +91,11 @@ pub(crate) fn check_role(
             "has `OneWay`, which does nothing without `Solid::Static` or `Solid::Kinematic`.",
         );
     }
-    if carries && solid != Some(Solid::Kinematic) {
+    if carries && solid.is_none_or(|solid| solid == Solid::Static) {
         warnings.once(
             world,
             entity,
-            "has `MovingPlatform`, which does nothing without `Solid::Kinematic`.",
+            "has `MovingPlatform`, which does nothing without `Solid::Kinematic` or `Solid::Dynamic`.",
         );
     }
 }

@@ -16,7 +16,7 @@ mod narrow_gap;
 pub(crate) mod obstacles;
 pub(crate) mod push_out;
 mod sidestep;
-mod step_up;
+pub(crate) mod step_up;
 pub(crate) mod sweep;
 
 use bevy::prelude::*;

@@ -60,6 +60,7 @@ impl Plugin for CollisionPlugin {
             .register_type::<DropThrough>()
             .register_type::<MovingPlatform>()
             .register_type::<PushSideways>()
+            .register_type::<PushWeight>()
             .register_type::<TileGrid>()
             .add_message::<CollisionEvent>()
             .add_message::<CrushEvent>()

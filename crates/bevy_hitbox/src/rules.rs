@@ -4,10 +4,11 @@
 //! all ask here. Trees know layers too, and the store knows some kinds of role, but only to skip work.
 
 use bevy::prelude::*;
+use hitbox_tree::Layers;
 
 use crate::{
     Bounds, Side,
-    geometry::{depths, face, nearest_side, nearest_side_in_x, placed::Placed},
+    geometry::{depths, face, nearest_side, nearest_side_in_x, placed::Placed, side::Sides},
     store::Body,
 };
 
@@ -133,47 +134,60 @@ fn is_one_way(body: Body) -> bool {
     body.role().one_way.is_some()
 }
 
-/// The faces of a solid that block a body: all, or the one of a one-way.
+/// The faces of a solid that block a body: all, the one of a one-way, or those of a dynamic solid that
+/// cannot give way.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Faces {
-    only: Option<Side>,
-    /// Whether the body came from outside that one, so that it is held even while it is inside.
+    sides: Sides,
+    /// Whether the body came from outside those, so that it is held even while it is inside.
     came_from_outside: bool,
 }
 
 impl Faces {
+    /// Some that block a body wherever it is.
+    #[inline]
+    pub(crate) fn from_outside(sides: Sides) -> Self {
+        Self { sides, came_from_outside: true }
+    }
+
     /// Those that block a body with no past, which is taken to be outside.
     #[inline]
     pub(crate) fn of(solid: Body) -> Self {
-        Self { only: solid.role().one_way, came_from_outside: true }
+        Self::from_outside(solid.role().one_way.map_or(Sides::ALL, Sides::only))
     }
 
     /// Those that block this body in this step.
     #[inline]
     pub(crate) fn towards(body: Body, solid: Body) -> Self {
-        let only = solid.role().one_way;
-        Self { only, came_from_outside: only.is_none_or(|side| came_from(side, body, solid)) }
+        let came_from_outside =
+            solid.role().one_way.is_none_or(|side| came_from(side, body, solid));
+        Self { came_from_outside, ..Self::of(solid) }
+    }
+
+    /// Some that stop a path, and let be a body that has come in by another.
+    pub(crate) fn on_path(sides: Sides) -> Self {
+        Self { sides, came_from_outside: false }
     }
 
     /// The only face that blocks, unless all do.
     #[cfg(feature = "gizmos")]
     pub(crate) fn only(self) -> Option<Side> {
-        self.only
+        self.sides.iter().next().filter(|_| !self.are_all())
     }
 
     pub(crate) fn are_all(self) -> bool {
-        self.only.is_none()
+        self.sides == Sides::ALL
     }
 
     #[inline]
     pub(crate) fn include(self, side: Side) -> bool {
-        self.only.is_none_or(|only| only == side)
+        self.sides.contains(side)
     }
 
     /// Whether the solid, in these bounds, blocks the body where that is `placed`.
     #[inline]
     pub(crate) fn hold(self, placed: &Placed, solid: &Bounds) -> bool {
-        self.came_from_outside || self.only.is_some_and(|side| placed.is_clear_of(solid, side))
+        self.came_from_outside || self.sides.iter().any(|side| placed.is_clear_of(solid, side))
     }
 }
 
@@ -264,6 +278,18 @@ pub(crate) fn is_on_layers(body: Body, mask: u32) -> bool {
 #[inline]
 pub(crate) fn layers_met_by(body: Body) -> u32 {
     body.role().layers.filters
+}
+
+/// The layers that a dynamic solid is on, and those that block it, for a tree of such solids.
+#[inline]
+pub(crate) fn layers_blocking(body: Body) -> Layers {
+    let layers = body.role().layers;
+    Layers::new(layers.memberships, layers.filters & layers.blocked_by)
+}
+
+/// Whether any part of a body is blocked by what it stood on.
+pub(crate) fn can_ride(body: Body, ground: Body) -> bool {
+    body.parts().any(|foot| can_block(foot, ground))
 }
 
 /// Whether a body is an entity's own, or is owned by it.

@@ -4,9 +4,9 @@
 //! |---|---|---|
 //! | [`sync`] | Copies what changed in the ECS into the store | |
 //! | [`moves`] | Takes dynamic solids along their paths, and out of immovable ones | `Moved` |
-//! | [`pairs`] | Finds the boxes that touch | `Pairs` |
 //! | [`separate`] | Parts dynamic solids from each other | |
 //! | [`follow`] | Lets children follow what was pushed | `Placements` |
+//! | [`pairs`] | Finds the boxes that touch | `Pairs` |
 //! | [`contacts`] | Decides which pairs are in contact, and what paths cross | `Found` |
 //! | [`write_back`] | Writes transforms | |
 //! | [`events`] | Compares with the open contacts, and tells the game | |
@@ -118,19 +118,15 @@ pub(crate) fn solve(world: &mut World) {
         if stages.is_eventful {
             let mut state = world.resource_mut::<CollisionState>();
             let pressed = &mut state.bypass_change_detection().pressed;
-            let moved = moves.run(store, pressed);
+            moves.run(store, pressed);
+            separate.run(store, moves, pressed, *pair_limit);
+            follow.run(store);
             measures.lap(Resolve);
 
             measures.candidates = pairs.search(store, *pair_limit);
             measures.lap(BroadPhase);
 
-            separate.run(store, pairs, moved, pressed);
-            follow.run(store);
-            measures.lap(Resolve);
-
-            pairs.update(store, *pair_limit);
-            measures.lap(BroadPhase);
-
+            let moved = moves.moved();
             contacts.run(store, pairs, moved, pressed, *pair_limit);
             pairs.warn_of_pile_up(store, contacts.found().overloaded.first().copied(), *pair_limit);
             let mut trails = world.resource_mut::<Trails>();

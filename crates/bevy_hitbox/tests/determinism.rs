@@ -14,7 +14,7 @@ use bevy_hitbox::{prelude::*, tree::Padding};
 use yard::{Bullet, Record};
 
 /// What every build profile and machine must arrive at. A change to the rules changes it.
-const HASH: u64 = 4_171_753_705_929_348_216;
+const HASH: u64 = 863_459_961_668_475_639;
 
 fn play(padding: Padding, shuffle: u64) -> u64 {
     let mut app = App::new();

@@ -3,7 +3,8 @@ use bevy::prelude::*;
 /// The entity's move since the last step is a path, not a jump.
 ///
 /// A swept hitbox reports all that its path crosses, in order. A swept dynamic solid also stops at
-/// the first static or kinematic solid on its path, and slides with the rest of the move.
+/// the first solid on its path that cannot give way, and slides with the rest of the move. One that can
+/// give way is pushed by the face that was met.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
 #[reflect(Component, Clone, Debug, Default, PartialEq)]
 #[type_path = "bevy_hitbox"]
@@ -20,7 +21,7 @@ pub struct Swept;
 pub struct Teleport;
 
 /// Lets a dynamic solid that stands on something walk up a ledge of at most this height, if there
-/// is room on top.
+/// is room on top. It does so when it is pushed, too.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
 #[reflect(Component, Clone, Debug, PartialEq)]
 #[type_path = "bevy_hitbox"]

@@ -22,7 +22,8 @@ pub struct OneWay(pub Side);
 #[component(storage = "SparseSet")]
 pub struct DropThrough;
 
-/// Makes a kinematic solid carry the dynamic solids that stand on it, and those that stand on them.
+/// Makes a kinematic or dynamic solid carry the dynamic solids that stand on it, and those that stand on
+/// them. A dynamic one carries them as far as it really went, after walls and pushes.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
 #[reflect(Component, Clone, Debug, Default, PartialEq)]
 #[type_path = "bevy_hitbox"]

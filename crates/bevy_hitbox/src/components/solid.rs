@@ -35,3 +35,33 @@ fn add_touching(mut world: DeferredWorld, HookContext { entity, .. }: HookContex
 #[type_path = "bevy_hitbox"]
 #[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 pub struct PushSideways;
+
+/// How hard a dynamic solid is for others to push. Two share a push in inverse proportion to their
+/// weights, and one without this component weighs 1.
+///
+/// No dynamic solid moves one that weighs `f32::INFINITY`, and two of those only stop each other. A weight
+/// that is zero, negative or NaN counts as 1, with a warning.
+///
+/// ```
+/// # use bevy_hitbox::prelude::*;
+/// // A player who walks into it gets a quarter as far as they would have.
+/// let heavy_crate = (Hitbox::rectangle(16.0, 16.0), Solid::Dynamic, PushWeight(3.0));
+/// ```
+#[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
+#[reflect(Component, Clone, Debug, Default, PartialEq)]
+#[type_path = "bevy_hitbox"]
+#[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
+pub struct PushWeight(pub f32);
+
+impl Default for PushWeight {
+    fn default() -> Self {
+        Self(1.0)
+    }
+}
+
+impl PushWeight {
+    /// The weight, unless it is not a valid one.
+    pub(crate) fn valid(self) -> Option<f32> {
+        (self.0 > 0.0).then_some(self.0)
+    }
+}

@@ -138,12 +138,24 @@ impl Placed {
     pub(crate) fn flush(&self, other: &Bounds, side: Side) -> f32 {
         let (axis, sign) = (side.axis(), side.sign());
         let reach = if side.is_positive() { self.low[axis] } else { -self.high[axis] };
-        let face = sign * face(other, side);
-        let mut position = face - reach;
-        // Round outwards: (16.0 + 0.3) - 0.3 is below 16 in f32.
-        while position + reach < face {
-            position = position.next_up();
-        }
-        sign * position + 0.0
+        sign * flush_beyond(sign * face(other, side), reach) + 0.0
     }
+
+    /// Whether it lies flush on one side of `other`, give or take rounding, and over an area.
+    #[inline]
+    pub(crate) fn is_flush_on(&self, other: &Bounds, side: Side) -> bool {
+        depth(&self.bounds(), other, side).abs() <= self.slack()[side.axis()]
+            && self.is_in_line_with(other, side.axis())
+    }
+}
+
+/// The position at which a face that is `offset` from it lies on the coordinate `face`, or just beyond.
+#[inline]
+pub(crate) fn flush_beyond(face: f32, offset: f32) -> f32 {
+    let mut position = face - offset;
+    // Round outwards: (16.0 + 0.3) - 0.3 is below 16 in f32.
+    while position + offset < face {
+        position = position.next_up();
+    }
+    position
 }

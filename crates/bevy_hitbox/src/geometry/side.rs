@@ -1,4 +1,6 @@
 use bevy::prelude::*;
+
+use crate::buffers::set_bits;
 use serde::{Deserialize, Serialize};
 
 /// One of the six sides of a box, with y up.
@@ -83,5 +85,51 @@ impl Side {
     #[inline]
     pub(crate) fn furthest(self, a: f32, b: f32) -> f32 {
         if self.is_beyond(b, a) { b } else { a }
+    }
+}
+
+/// A set of sides.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Sides(u8);
+
+impl Sides {
+    pub(crate) const NONE: Self = Self(0);
+    pub(crate) const ALL: Self = Self(0b11_1111);
+
+    #[inline]
+    pub(crate) const fn only(side: Side) -> Self {
+        Self(1 << side as u8)
+    }
+
+    #[inline]
+    pub(crate) fn is_empty(self) -> bool {
+        self == Self::NONE
+    }
+
+    #[inline]
+    pub(crate) fn contains(self, side: Side) -> bool {
+        self.0 >> side as u8 & 1 != 0
+    }
+
+    #[inline]
+    pub(crate) fn union(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+
+    #[inline]
+    pub(crate) fn without(self, other: Self) -> Self {
+        Self(self.0 & !other.0)
+    }
+
+    #[inline]
+    pub(crate) fn iter(self) -> impl Iterator<Item = Side> + use<> {
+        set_bits(self.0.into()).map(|bit| Side::ALL[bit])
+    }
+}
+
+impl FromIterator<Side> for Sides {
+    #[inline]
+    fn from_iter<I: IntoIterator<Item = Side>>(sides: I) -> Self {
+        sides.into_iter().map(Self::only).fold(Self::NONE, Self::union)
     }
 }

@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     Side,
-    geometry::{depth, ordered, rank},
+    geometry::{depth, face, ordered, rank},
     store::Slot,
 };
 
@@ -27,6 +27,21 @@ pub(crate) struct Press {
 impl Press {
     pub(super) fn new(by: Obstacle, side: Side, against: Option<Slot>) -> Self {
         Self { by, side, against, is_blow: false }
+    }
+
+    /// The coordinate to which it would push the body from a position. One that it was left in comes
+    /// out by half its shortest side in a step, so it does not leap however deep it was.
+    fn target(&self, position: Vec3, obstacles: &Obstacles) -> f32 {
+        let (Self { by, side, .. }, axis) = (*self, self.side.axis());
+        let part = obstacles.part(by.part, position);
+        let flush = part.flush(&by.bounds, side);
+        let Some(previous) = obstacles.previous.filter(|_| !self.is_blow) else { return flush };
+        let advance = by
+            .start
+            .map_or(0.0, |start| side.sign() * (face(&by.bounds, side) - face(&start, side)));
+        let eased = previous[axis]
+            + side.sign() * (advance.max(0.0) + obstacles.hull(position).half().min_element());
+        side.opposite().furthest(flush, side.furthest(position[axis], eased))
     }
 
     /// How far the body at a position is from being clear of the solid.
@@ -56,15 +71,17 @@ impl Presses {
     }
 
     /// At the end of a path, lets each press push the body as far as it will go, and keeps those
-    /// that it cannot get away from.
+    /// that it is still in.
     pub(super) fn bear_down(&mut self, mut position: Vec3, obstacles: &Obstacles) -> Vec3 {
-        self.0.retain(|Press { by, side, against, .. }| {
+        self.0.retain(|press| {
+            let Press { by, side, .. } = *press;
             let (part, axis) = (obstacles.part(by.part, position), side.axis());
-            if part.is_in_line_with(&by.bounds, axis) && !part.is_clear_of(&by.bounds, *side) {
-                (position[axis], *against) =
-                    obstacles.advance(position, *side, part.flush(&by.bounds, *side));
+            if !part.is_in_line_with(&by.bounds, axis) || part.is_clear_of(&by.bounds, side) {
+                return false;
             }
-            against.is_some() && !part.at(position).is_clear_of(&by.bounds, *side)
+            (position[axis], press.against) =
+                obstacles.advance(position, side, press.target(position, obstacles));
+            !part.at(position).is_clear_of(&by.bounds, side)
         });
         position
     }

@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 use super::sweep::{Hit, Sweep};
 use crate::{
     Bounds, Side,
-    geometry::{ordered, path::Leg, placed::Placed, rank},
+    geometry::{ordered, path::Leg, placed::Placed, rank, side::Sides},
     rules::Faces,
     store::{Body, Slot, Store},
 };
@@ -79,6 +79,8 @@ pub(crate) struct Obstacles<'a> {
     /// They hold each obstacle once, by a box around its path.
     trees: ArrayVec<&'a Tree, 3>,
     admit: Admit<'a>,
+    /// Those that are in none of the trees.
+    pub(crate) others: &'a [Obstacle],
     /// The mover's parts, each with a number of the caller's choice.
     parts: SmallVec<[(Slot, Placed); 1]>,
     /// Where the mover was after the last step.
@@ -104,6 +106,7 @@ impl<'a> Obstacles<'a> {
             store,
             trees: ArrayVec::new(),
             admit,
+            others: &[],
             parts: SmallVec::new(),
             previous: None,
             ignored: SmallVec::new(),
@@ -167,6 +170,11 @@ impl<'a> Obstacles<'a> {
         Some(own.filter(move |it| it.reach().touches(&region) && self.counts(it)))
     }
 
+    #[inline]
+    fn others(&self, part: Slot) -> impl Iterator<Item = &Obstacle> {
+        self.others.iter().filter(move |it| it.part == part && self.counts(it))
+    }
+
     /// Calls `found` with the obstacles that touch a region and block a part when it is `placed`.
     #[inline]
     pub(crate) fn touching(
@@ -181,6 +189,7 @@ impl<'a> Obstacles<'a> {
                 found(obstacle);
             }
         };
+        self.others(part).for_each(&mut consider);
         if let Some(near) = self.near(part, region) {
             return near.for_each(consider);
         }
@@ -213,6 +222,30 @@ impl<'a> Obstacles<'a> {
             });
         }
         least
+    }
+
+    /// The blocking sides of obstacles on which the mover lies flush, were it at a position.
+    pub(crate) fn flush_sides(&self, position: Vec3) -> Sides {
+        let mut all = Sides::NONE;
+        for (part, placed) in self.parts(position) {
+            self.touching(
+                part,
+                &placed,
+                placed.padded(2.0),
+                |Obstacle { bounds, faces, .. }| {
+                    let is_flush =
+                        |&side: &Side| faces.include(side) && placed.is_flush_on(bounds, side);
+                    all = all.union(
+                        Side::usable(placed.is_rectangle())
+                            .iter()
+                            .copied()
+                            .filter(is_flush)
+                            .collect(),
+                    );
+                },
+            );
+        }
+        all
     }
 
     /// Moves from a position towards one side as far as the coordinate `target`. Returns the
@@ -254,6 +287,7 @@ impl<'a> Obstacles<'a> {
     /// [`order`](crate::geometry::impact::Impact::order) that is still of interest.
     #[inline]
     pub(crate) fn hits(&self, part: Slot, sweep: &Sweep, mut found: impl FnMut(Hit) -> f64) {
+        self.others(part).filter_map(|obstacle| sweep.hit(obstacle)).for_each(|hit| _ = found(hit));
         if let Some(near) = self.near(part, sweep.reach()) {
             return near.filter_map(|obstacle| sweep.hit(obstacle)).for_each(|hit| _ = found(hit));
         }

@@ -1,5 +1,7 @@
 //! A short move across a face that was hit, to where the way ahead is clear.
 
+use bevy::prelude::*;
+
 use super::{
     obstacles::{Obstacle, Obstacles},
     sweep::{Hit, Sweep},
@@ -21,13 +23,23 @@ pub(super) fn sidestep(
     limit: f32,
     obstacles: &Obstacles,
 ) -> Option<Sidestep> {
-    let (side, axis) = (hit.side, way.axis());
+    let side = hit.side;
     // Only a body that moves into the face is helped, not one that the face moves into.
     if !side.is_beyond(sweep.here().position[side.axis()], sweep.goal.position[side.axis()]) {
         return None;
     }
-    let here = sweep.at(hit).position;
-    let slack = obstacles.hull(here).slack();
+    sidestep_from(sweep.at(hit).position, side, way, limit, obstacles)
+}
+
+/// The same for a body that is flush on one `side` of what is in its way.
+pub(super) fn sidestep_from(
+    here: Vec3,
+    side: Side,
+    way: Side,
+    limit: f32,
+    obstacles: &Obstacles,
+) -> Option<Sidestep> {
+    let (axis, slack) = (way.axis(), obstacles.hull(here).slack());
     let is_in_the_way =
         |part: &Placed, solid: &Obstacle| solid.faces.include(side) && part.is_in(&solid.bounds);
     let mut probe = here - side.normal() * 4.0 * slack;

@@ -5,6 +5,7 @@
 
 mod immovables;
 mod presses;
+mod revise;
 mod riders;
 
 use std::ops::Range;
@@ -23,6 +24,7 @@ use crate::{
     },
     mover::{
         self,
+        obstacles::Obstacle,
         push_out::{Search, push_out},
         sweep::Sweep,
     },
@@ -32,6 +34,7 @@ use crate::{
 };
 pub(super) use immovables::Immovables;
 use immovables::Near;
+pub(super) use riders::ground_of;
 use riders::{Carry, Riders};
 
 /// The bodies whose obstacles are looked for together.
@@ -82,6 +85,16 @@ impl Moved {
         self.bends.get(body.slot).is_none()
     }
 
+    fn take_paths(&mut self, outcomes: &mut Outcomes) {
+        let mut start = self.corners.len();
+        for (slot, count) in outcomes.bends.drain(..) {
+            self.bends.insert(slot, start..start + count);
+            start += count;
+        }
+        self.corners.append(&mut outcomes.corners);
+        self.crossings.append(&mut outcomes.crossings);
+    }
+
     /// The box around a body's path.
     #[inline(always)]
     pub(super) fn reach(&self, body: Body) -> Bounds {
@@ -98,14 +111,18 @@ pub(super) struct Moves {
     jobs: Jobs<Outcomes>,
     held: Vec<Held>,
     moved: Moved,
+    /// For a move that is made again.
+    again: Outcomes,
+    /// For each body whose move has been made again, the first of the crossings that can be its own.
+    repeated: Sparse<usize>,
 }
 
 /// What is to become of some bodies.
 #[derive(Default)]
 struct Outcomes {
     ends: Vec<(Slot, Vec3)>,
-    /// How far each rider was really carried.
-    carried: Vec<(Slot, Vec3)>,
+    /// What each rider got from its ground, and how far it was really carried.
+    carried: Vec<(Slot, Carry, Vec3)>,
     /// Each with the number of its corners.
     bends: Vec<(Slot, usize)>,
     corners: Vec<Corner>,
@@ -124,7 +141,7 @@ impl Moves {
     }
 
     /// `pressed` comes from the last step, and is left as this one finds it.
-    pub(super) fn run(&mut self, store: &mut Store, pressed: &mut Pressed) -> &Moved {
+    pub(super) fn run(&mut self, store: &mut Store, pressed: &mut Pressed) {
         self.moved.bends.clear();
         self.moved.corners.clear();
         self.moved.crossings.clear();
@@ -140,7 +157,6 @@ impl Moves {
         store.flush();
         pressed.replace(self.held.drain(..));
         self.moved.crushes.sort_by_key(|crush| store.of(crush.entity).map(|it| rank(&it.bounds())));
-        &self.moved
     }
 
     /// Those that have changed, and those that a changed solid may push.
@@ -163,7 +179,8 @@ impl Moves {
         let Self { wave, riders, jobs, held, moved, .. } = self;
         let all = jobs.share(wave, 64, |slots, outcomes| {
             for run in slots.chunks(RUN) {
-                let plans = run.iter().map(|&slot| Plan::new(store.body(slot), riders));
+                let plans = run.iter().map(|&slot| store.body(slot));
+                let plans = plans.map(|body| Plan::new(body, riders.carry(body), &[]));
                 let plans = ArrayVec::<_, RUN>::from_iter(plans);
                 let regions = ArrayVec::<_, RUN>::from_iter(plans.iter().map(Plan::region));
                 moved.immovables.find_near(store, &regions, &mut outcomes.near);
@@ -174,14 +191,11 @@ impl Moves {
         });
         for outcomes in all {
             outcomes.ends.drain(..).for_each(|(first, end)| store.push_hitbox(first, end));
-            outcomes.carried.drain(..).for_each(|(first, carry)| riders.note(first, carry));
-            let mut start = moved.corners.len();
-            for (slot, count) in outcomes.bends.drain(..) {
-                moved.bends.insert(slot, start..start + count);
-                start += count;
-            }
-            moved.corners.append(&mut outcomes.corners);
-            moved.crossings.append(&mut outcomes.crossings);
+            outcomes
+                .carried
+                .drain(..)
+                .for_each(|(first, carry, achieved)| riders.note(first, carry, achieved));
+            moved.take_paths(outcomes);
             moved.crushes.append(&mut outcomes.crushes);
             held.append(&mut outcomes.held);
         }
@@ -195,21 +209,19 @@ struct Plan<'a> {
     start: Vec3,
     goal: Vec3,
     carry: Option<Carry>,
+    /// The dynamic solids that are obstacles to it.
+    firm: &'a [Obstacle],
 }
 
 impl<'a> Plan<'a> {
     #[inline]
-    fn new(body: Body<'a>, riders: &Riders) -> Self {
-        let (hull, carry) = (body.hull(), riders.carry(body));
-        // A body without `Swept` jumps if its own move is longer than itself.
-        let is_path = |start: &Vec3| {
-            body.role().swept || (hull.position - *start).abs().cmple(2.0 * hull.half()).all()
-        };
-        let [start, goal] = match body.previous().filter(is_path) {
+    fn new(body: Body<'a>, carry: Option<Carry>, firm: &'a [Obstacle]) -> Self {
+        let hull = body.hull().at(body.intended());
+        let [start, goal] = match body.previous().filter(|&start| body.is_a_move_from(start)) {
             Some(start) => [start, carry.map_or(hull.position, |carry| carry.goal)],
             None => [hull.position; 2],
         };
-        Self { body, hull, start, goal, carry }
+        Self { body, hull, start, goal, carry, firm }
     }
 
     #[inline]
@@ -226,6 +238,16 @@ impl<'a> Plan<'a> {
 }
 
 impl Outcomes {
+    fn clear(&mut self) {
+        self.ends.clear();
+        self.carried.clear();
+        self.bends.clear();
+        self.corners.clear();
+        self.crossings.clear();
+        self.crushes.clear();
+        self.held.clear();
+    }
+
     /// The plan's solids are those at `index` in `near`.
     fn move_body(
         &mut self,
@@ -235,12 +257,17 @@ impl Outcomes {
         immovables: &Immovables,
         pressed: &Pressed,
     ) {
-        let (&Plan { body, hull, start, goal, carry }, near) = (plan, &self.near[index]);
-        if near.is_empty() && carry.is_none() && pressed.on(body.entity()).next().is_none() {
+        let (&Plan { body, hull, start, goal, carry, firm }, near) = (plan, &self.near[index]);
+        if near.is_empty()
+            && firm.is_empty()
+            && carry.is_none()
+            && pressed.on(body.entity()).next().is_none()
+        {
             return;
         }
         let (reach, previous) = (plan.reach(), body.previous());
         let mut obstacles = immovables.obstacles_of(body);
+        obstacles.others = firm;
         if !near.is_full() {
             obstacles.know(region, near);
         }
@@ -275,7 +302,11 @@ impl Outcomes {
             );
             position = walk.end;
             if let Some(carry) = carry {
-                self.carried.push((body.slot, carry.achieved(walk.end - start, walk.stopped)));
+                self.carried.push((
+                    body.slot,
+                    carry,
+                    carry.achieved(walk.end - start, walk.stopped),
+                ));
             }
             if is_swept && sweeps[0].path.corners().len() > 1 {
                 for (part, sweep) in body.parts().zip(&*sweeps) {

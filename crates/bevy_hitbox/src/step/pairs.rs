@@ -61,21 +61,16 @@ impl Search<'_> {
 }
 
 impl Pairs {
-    /// The step's search. Returns the number of pairs that it found.
+    /// Finds the pairs of the bodies that have moved since the last call, and returns their number.
     pub(super) fn search(&mut self, store: &mut Store, limit: usize) -> usize {
         store.piles = default();
-        self.update(store, limit)
-    }
-
-    /// Finds the pairs of the bodies that have moved since the last call, if any has.
-    pub(super) fn update(&mut self, store: &mut Store, limit: usize) -> usize {
         store.flush();
         if store.unsearched().is_empty() {
             return 0;
         }
         self.all.retain(|&pair| !store.unsearched().contains_either(pair));
         let mut kept = self.all.len();
-        if !store.piles.crowded.is_empty() || self.add_changed(store, limit).is_break() {
+        if self.add_changed(store, limit).is_break() {
             (self.jobs, kept) = (default(), 0);
             pile_up::search(store, limit, &mut self.all);
         }

@@ -46,6 +46,7 @@ type Edited = (
     OfHitbox<ChildOf>,
     OfHitbox<StepUp>,
     OfHitbox<CornerNudge>,
+    OfHitbox<PushWeight>,
 );
 
 /// It has change ticks of its own, which a step and a refresh share.
@@ -143,6 +144,7 @@ impl Reader {
         for_changed(&edited.4, |entity, _| stale.push(entity));
         for_changed(&edited.5, |entity, _| stale.push(entity));
         for_changed(&edited.6, |entity, _| stale.push(entity));
+        for_changed(&edited.7, |entity, _| stale.push(entity));
         hitboxes.read_all(stale, store, warnings, world);
         recycle(stale);
 

@@ -191,6 +191,13 @@ impl<'a> Body<'a> {
         self.placed().at(self.intended()).bounds()
     }
 
+    /// For the first part of a dynamic solid: whether it went from a position to where the game put it
+    /// without a jump. Without `Swept`, a move that is longer than the hitbox is one.
+    #[inline]
+    pub(crate) fn is_a_move_from(self, start: Vec3) -> bool {
+        self.role().swept || (self.intended() - start).abs().cmple(2.0 * self.hull().half()).all()
+    }
+
     /// Whether it would have a path in this step, were that to start there.
     #[inline]
     pub(super) fn is_path_from(self, start: Vec3) -> bool {

@@ -31,6 +31,7 @@ kinds! {
     kinematic: role.solid == Some(Solid::Kinematic),
     dynamic: role.solid == Some(Solid::Dynamic),
     swept: role.swept,
+    carrying: role.carries,
     with_history: role.has_history(),
     with_parent: role.has_parent,
     dropping: role.drops_through,

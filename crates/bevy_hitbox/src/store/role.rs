@@ -75,6 +75,7 @@ pub(crate) struct Walker {
     pub(crate) touching: Option<Touching>,
     pub(crate) step_up: Option<f32>,
     pub(crate) corner_nudge: Option<f32>,
+    pub(crate) weight: Option<f32>,
 }
 
 impl Walker {

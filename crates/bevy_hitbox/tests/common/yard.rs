@@ -108,6 +108,9 @@ pub(crate) fn add(app: &mut App, schedule: impl ScheduleLabel + Clone, bays: u32
                 velocity,
             )),
             7..20 => entity.insert((shape, Solid::Dynamic, Swept, StepUp(3.0), velocity)),
+            20..23 => {
+                entity.insert((shape, Solid::Dynamic, PushWeight(3.0), MovingPlatform, velocity))
+            }
             _ => entity.insert((shape, Solid::Dynamic, velocity)),
         };
     }

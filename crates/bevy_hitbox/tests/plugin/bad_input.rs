@@ -54,7 +54,7 @@ const WAYS: [fn(&mut EntityWorldMut, f32); 21] = [
     |e, x| adopt(e, Transform::from_scale(vec3(x, 1.0, 1.0))),
     |e, x| adopt(e, Transform::from_xyz(x, x, x).with_scale(Vec3::splat(x))),
     |e, x| adopt(e, Transform::from_rotation(Quat::from_xyzw(x, x, 0.0, x))),
-    |e, x| _ = e.insert((StepUp(x), CornerNudge(x))),
+    |e, x| _ = e.insert((StepUp(x), CornerNudge(x), PushWeight(x))),
     |e, x| add_grid(e, Vec2::splat(x), Vec3::ZERO),
     |e, x| add_grid(e, Vec2::ONE, Vec3::splat(x)),
 ];

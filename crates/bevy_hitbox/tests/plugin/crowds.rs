@@ -123,3 +123,19 @@ fn a_crowd_with_room_to_give_is_parted_each_step_whatever_the_spawn_order() {
         assert_eq!(a, b);
     }
 }
+
+#[test]
+fn a_heap_of_hundreds_is_parted_in_one_step_in_the_open_and_in_a_corridor() {
+    for (spread, has_walls) in [(0.0, false), (3.0, false), (24.0, false), (0.0, true), (2.0, true)]
+    {
+        let (mut s, mut rng) = (Scene::default(), Rng::with_seed(1));
+        let walls = [-20, 20].into_iter().filter(|_| has_walls);
+        let mut all = Vec::from_iter(walls.map(|y| s.wall((0, y), (20_000, 16))));
+        all.extend((0..400).map(|_| s.player(vec2(rng.f32(), rng.f32()) * spread)));
+        s.step();
+        let boxes = Vec::from_iter(all.iter().map(|&it| s.bounds(it)));
+        for (i, a) in boxes.iter().enumerate() {
+            assert!(boxes[i + 1..].iter().all(|b| !a.overlaps(b)), "{spread} {has_walls}: {a:?}");
+        }
+    }
+}

@@ -30,6 +30,8 @@ struct Audit {
     log: Vec<String>,
     /// The length of the log when two boxes first coincided. From then on, ids may decide an order.
     tied_at: Option<usize>,
+    /// The bodies that had no room in the last step, or were still on their way out after that.
+    were_crushed: Vec<Entity>,
     steps: usize,
 }
 
@@ -54,7 +56,7 @@ fn check(
     mut crushes: MessageReader<CrushEvent>,
     trees: Res<HitboxTrees>,
 ) {
-    let Audit { facts, open, log, tied_at, steps } = &mut *audit;
+    let Audit { facts, open, log, tied_at, were_crushed, steps } = &mut *audit;
     let earlier_events = log.len();
     *steps += 1;
     assert_eq!(trees.validate(), Ok(()));
@@ -70,7 +72,8 @@ fn check(
             let (verdict, is_open) = (judge(a, b), open.contains(&[a.entity, b.entity]));
             // A crush must be reported, and the reference must see for itself that there is no room.
             let is_crushed = |body: &Facts, solid: &Facts| {
-                crushed.contains(&body.entity) && is_squeezed(body, solid, facts)
+                crushed.contains(&body.entity)
+                    && (is_squeezed(body, solid, facts) || were_crushed.contains(&body.entity))
             };
             assert!(
                 if is_open { verdict.may_meet } else { !verdict.must_meet },
@@ -94,6 +97,7 @@ fn check(
             }
         }
     }
+    *were_crushed = crushed;
     assert_eq!(explained, open.len(), "step {steps}: a contact has outlived a hitbox");
 }
 

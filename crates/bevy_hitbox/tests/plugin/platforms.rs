@@ -247,6 +247,10 @@ fn riders_that_overlap_for_lack_of_room_are_both_carried() {
         s.wall((0, 15), (200, 2));
         let lift = platform(s, (0, 0));
         let (tall, short) = (s.body((0, 9), (16, 10)), s.body((0, 6), (20, 4)));
+        // There is room sideways for any that another can move.
+        for rider in [tall, short] {
+            s.edit(rider).insert(PushWeight(f32::INFINITY));
+        }
         s.step().step().go(lift, (3, 0));
         assert_eq!((s.at(tall), s.at(short)), ((3.0, 9.0), (3.0, 6.0)));
     });

@@ -3,13 +3,37 @@
 use super::{Blocking, BodyContact};
 use crate::{
     Side, Touching,
-    geometry::{ordered, rank},
+    geometry::rank,
     rules,
-    store::{Slot, Sparse, Store},
+    store::{Body, Slot, Sparse, Store},
 };
 
-/// For each side of a body, the solid that covers most of it, and how much.
-type Covers = [Option<(f32, Slot)>; 6];
+/// A floor that covers this share of what a platform does is as good. The rest is the rounding of tiles.
+const AS_FULLY: f64 = 0.999;
+
+#[derive(Default)]
+struct Covers {
+    /// For each side of a body, the solid that covers most of it, and how much.
+    most: [Option<(f32, Slot)>; 6],
+    /// The same among the static solids below it, and how much they cover together.
+    floor: Option<(f32, Slot)>,
+    whole_floor: f64,
+}
+
+impl Covers {
+    /// A body that a static floor supports as fully as anything that could carry it stays with the floor.
+    fn solids(&self, store: &Store) -> [Option<Slot>; 6] {
+        let mut most = self.most;
+        let could_carry = |body: Body| body.role().carries || body.is_dynamic();
+        if let Some((cover, ground)) = most[Side::Below as usize]
+            && could_carry(store.body(ground))
+            && self.whole_floor >= AS_FULLY * f64::from(cover)
+        {
+            most[Side::Below as usize] = self.floor.or(Some((cover, ground)));
+        }
+        most.map(|it| it.map(|(_, solid)| solid))
+    }
+}
 
 #[derive(Default)]
 pub(super) struct Sides {
@@ -57,7 +81,8 @@ impl Sides {
             }
         }
         for (&slot, covers) in self.covers.keys().iter().zip(self.covers.values()) {
-            let touching = Touching::new(covers.map(|it| it.map(|it| store.body(it.1).entity())));
+            let touching =
+                Touching::new(covers.solids(store).map(|it| it.map(|it| store.body(it).entity())));
             if store.body(slot).walker().is_some_and(|walker| walker.touching != Some(touching)) {
                 changes.push((slot, touching));
             }
@@ -68,11 +93,18 @@ impl Sides {
     #[inline]
     fn cover(&mut self, store: &Store, slot: Slot, side: Side, solid: Slot, cover: f32) {
         let Some(covers) = self.covers.get_mut(store.body(slot).first().slot) else { return };
-        let order =
-            |(cover, solid): (f32, Slot)| (ordered(cover), rank(&store.body(solid).bounds()));
-        let best = &mut covers[side as usize];
-        if best.is_none_or(|best| order(best) < order((cover, solid))) {
-            *best = Some((cover, solid));
+        let place = |solid| rank(&store.body(solid).bounds());
+        let keep_most = |best: &mut Option<(f32, Slot)>| {
+            if best
+                .is_none_or(|(most, it)| most < cover || most == cover && place(it) < place(solid))
+            {
+                *best = Some((cover, solid));
+            }
+        };
+        keep_most(&mut covers.most[side as usize]);
+        if side == Side::Below && store.kinds().fixed.contains(solid) {
+            keep_most(&mut covers.floor);
+            covers.whole_floor += f64::from(cover);
         }
     }
 

@@ -74,6 +74,21 @@ impl Immovables {
         store.preload(near.iter().flatten().copied());
     }
 
+    /// Calls `found` with the index of each region that any solid comes into.
+    pub(in crate::step) fn find_any(
+        &self,
+        store: &Store,
+        regions: &[(Bounds, Layers)],
+        mut found: impl FnMut(usize),
+    ) {
+        for tree in [store.static_tree(), &*self.kinematic] as [&Tree; 2] {
+            tree.query_many(regions, |index, _| {
+                found(index);
+                ControlFlow::Break(())
+            });
+        }
+    }
+
     /// Whether the path of any kinematic solid comes into a region.
     pub(super) fn any_moves_through(&self, region: Bounds, store: &Store) -> bool {
         self.any_moves && self.kinematic.query(region).any(|slot| store.body(slot).has_path())

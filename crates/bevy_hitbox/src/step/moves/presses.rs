@@ -72,7 +72,7 @@ pub(super) fn crush(
     Some(CrushEvent {
         entity: body.entity(),
         by: body.store.body(deepest.by.slot).entity(),
-        against: body.store.body(deepest.against?).entity(),
+        against: body.store.body(deepest.against.unwrap_or(deepest.by.slot)).entity(),
         normal: deepest.side.normal(),
         depth: deepest.depth(end, obstacles),
     })

@@ -26,37 +26,43 @@ impl Carry {
 
 #[derive(Default)]
 pub(super) struct Riders {
-    /// Whether any platform moves in this step.
+    /// Whether any platform may move in this step.
     are_any: bool,
     /// Each dynamic solid that is stood on, with one that stands on it, sorted.
     stacked: Vec<[Slot; 2]>,
-    /// The riders of the latest wave.
+    /// The bodies of the latest wave that have a move to pass on.
     latest: Vec<Slot>,
-    /// How far each rider has been carried.
-    carried: Sparse<Vec3>,
+    /// Those that are above one that has.
+    above: SlotSet,
+    /// What each rider got from its ground, and how far it was really carried.
+    carried: Sparse<(Carry, Vec3)>,
 }
 
 fn is_moving_platform(ground: Body) -> bool {
     ground.role().carries && ground.has_path()
 }
 
-fn ground_of(body: Body) -> Option<Body> {
+/// What a dynamic solid stood on after the last step.
+pub(in crate::step) fn ground_of(body: Body) -> Option<Body> {
     body.store.of(body.walker()?.ground()?)
 }
 
 impl Riders {
-    /// Makes the first wave of the `active` bodies: it gains those that stand on a platform that moves,
-    /// and loses those that must wait for one of them.
+    /// Makes the first wave of the `active` bodies: it gains those that stand on a kinematic platform that
+    /// moves, and loses those that must wait for one of them, or for a dynamic platform.
     pub(super) fn find(&mut self, store: &Store, active: &mut SlotSet) {
         self.stacked.clear();
         self.latest.clear();
         self.carried.clear();
-        let mut platforms = store.dirty().changed.and(&store.kinds().kinematic);
-        self.are_any = platforms.any(|slot| is_moving_platform(store.body(slot)));
+        let kinds = store.kinds();
+        let mut platforms = store.dirty().changed.and(&kinds.kinematic);
+        self.latest.extend(active.and(&kinds.carrying));
+        self.are_any =
+            !self.latest.is_empty() || platforms.any(|slot| is_moving_platform(store.body(slot)));
         if !self.are_any {
             return;
         }
-        for body in store.kinds().dynamic.iter().map(|slot| store.body(slot)) {
+        for body in kinds.dynamic.iter().map(|slot| store.body(slot)) {
             match ground_of(body) {
                 Some(ground) if ground.is_dynamic() => self.stacked.push([ground.slot, body.slot]),
                 Some(ground) if is_moving_platform(ground) => self.latest.push(body.slot),
@@ -64,26 +70,42 @@ impl Riders {
             }
         }
         self.stacked.sort_unstable();
+        self.latest.sort_unstable();
+        self.latest.dedup();
         active.extend(self.latest.iter().copied());
 
-        // Each body has one ground, so these are trees, and no body is reached twice.
-        let (direct, mut next) = (self.latest.len(), 0);
-        while let Some(&ground) = self.latest.get(next) {
-            self.latest.extend(riders_of(&self.stacked, ground));
-            next += 1;
-        }
-        self.latest.drain(direct..).for_each(|rider| _ = active.remove(rider));
+        // Only the lowest of a stack goes first. Compounds that stand on each other in a ring have none.
+        self.find_above();
+        self.latest.retain(|&slot| !self.above.contains(slot));
+        self.find_above();
+        self.above.iter().for_each(|rider| _ = active.remove(rider));
     }
 
-    /// Replaces a wave with the bodies that stand on its riders.
+    fn find_above(&mut self) {
+        self.above.clear();
+        let (grounds, mut next) = (self.latest.len(), 0);
+        while let Some(&ground) = self.latest.get(next) {
+            self.latest
+                .extend(riders_of(&self.stacked, ground).filter(|&it| self.above.insert(it)));
+            next += 1;
+        }
+        self.latest.truncate(grounds);
+    }
+
+    /// Replaces a wave with the bodies that stand on its riders and platforms.
     pub(super) fn next_wave(&mut self, wave: &mut Vec<Slot>) {
         wave.clear();
         wave.extend(self.latest.iter().flat_map(|&ground| riders_of(&self.stacked, ground)));
         self.latest.clone_from(wave);
     }
 
-    pub(super) fn note(&mut self, rider: Slot, carried: Vec3) {
-        self.carried.insert(rider, carried);
+    pub(super) fn note(&mut self, rider: Slot, carry: Carry, achieved: Vec3) {
+        self.carried.insert(rider, (carry, achieved));
+    }
+
+    /// The carry of a body that has made its move.
+    pub(super) fn carry_given(&self, rider: Slot) -> Option<Carry> {
+        self.carried.get(rider).map(|&(carry, _)| carry)
     }
 
     /// There is one if the body stood on a platform that moves, or on a rider.
@@ -93,11 +115,16 @@ impl Riders {
             return None;
         }
         let (ground, start) = (ground_of(body)?, body.previous()?);
-        let mut by = match ground.path_start_beside(body).filter(|_| ground.role().carries) {
-            Some(from) => ground.position() - from,
-            None => *self.carried.get(ground.slot)?,
+        let from = match ground.is_dynamic() {
+            true => ground.previous().filter(|&from| from != ground.position()),
+            false => ground.path_start_beside(body),
         };
-        if !body.parts().any(|foot| rules::can_block(foot, ground)) {
+        let from = from.filter(|_| ground.role().carries);
+        let mut by = match from {
+            Some(from) => ground.position() - from,
+            None => self.carried.get(ground.slot)?.1,
+        };
+        if !rules::can_ride(body, ground) {
             return None;
         }
         if body.placed().is_rectangle() {
@@ -106,7 +133,14 @@ impl Riders {
         let mut goal = body.position() + by;
         // The height comes from the ground's top and not from its move, so no rounding adds up.
         if let Some(height) = standing_height(body, ground) {
-            goal.y = height + (body.position().y - start.y);
+            let rise = body.position().y - start.y;
+            // Its fall must not push down a platform that can give way, nor add to its ground's own.
+            let spared = match (from, ground.previous().filter(|_| ground.is_dynamic())) {
+                (_, None) => 0.0,
+                (Some(_), _) => f32::INFINITY,
+                (None, Some(from)) => (from.y + by.y - ground.position().y).max(0.0),
+            };
+            goal.y = height + if rise < 0.0 { (rise + spared).min(0.0) } else { rise };
         }
         Some(Carry { by, goal })
     }

@@ -25,6 +25,7 @@ struct Components {
     touching: Option<&'static Touching>,
     step_up: Option<&'static StepUp>,
     corner_nudge: Option<&'static CornerNudge>,
+    weight: Option<&'static PushWeight>,
     owns: Has<HitboxOwner>,
     swept: Has<Swept>,
     teleports: Has<Teleport>,
@@ -45,7 +46,7 @@ impl ComponentsItem<'_, '_> {
             one_way: self.one_way.filter(|_| is_immovable).map(|one_way| one_way.0),
             swept: self.swept && solid != Some(Solid::Static),
             drops_through: self.drops_through,
-            carries: self.carries && solid == Some(Solid::Kinematic),
+            carries: self.carries && matches!(solid, Some(Solid::Kinematic | Solid::Dynamic)),
             pushes_sideways: self.pushes_sideways && solid == Some(Solid::Dynamic),
             has_parent: parents.is_some(),
             ..Role::of(self.entity)
@@ -57,6 +58,7 @@ impl ComponentsItem<'_, '_> {
             touching: self.touching.copied(),
             step_up: self.step_up.map(|it| it.0),
             corner_nudge: self.corner_nudge.map(|it| it.0),
+            weight: self.weight.and_then(|it| it.valid()),
         }
     }
 }
@@ -135,6 +137,9 @@ impl Hitboxes {
             store.set_walker(first, found.walker());
         } else {
             release(entity, found.touching, &mut self.released);
+        }
+        if found.weight.is_some_and(|weight| weight.valid().is_none()) {
+            warnings.once(world, entity, "has a `PushWeight` that is zero, negative or NaN. It counts as 1 until it is above zero.");
         }
         let is_one_way = found.one_way.is_some();
         mistakes::check_role(warnings, world, entity, role.solid, is_one_way, found.carries);

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use fastrand::Rng;
 
-use super::prediction::{Kind, Rule, Thing, predict};
+use super::prediction::{Kind, Rule, Thing, neighbours, predict};
 use crate::scene::*;
 
 const STEPS: usize = 60;
@@ -52,6 +52,10 @@ fn choose_goal(thing: &Thing, rng: &mut Rng) -> DVec2 {
     (thing.start.round() + by).clamp(DVec2::splat(-f64::from(REACH)), DVec2::splat(REACH.into()))
 }
 
+fn near(index: usize, all: &[Thing]) -> Vec<Thing> {
+    neighbours(index, all).into_iter().map(|other| all[other]).collect()
+}
+
 /// Whether a body, or a row of bodies that it is in, reaches an immovable solid towards one side.
 fn is_backed(index: usize, all: &[Thing], axis: usize, sign: f64) -> bool {
     let body = &all[index];
@@ -74,7 +78,7 @@ fn is_backed(index: usize, all: &[Thing], axis: usize, sign: f64) -> bool {
     false
 }
 
-/// A body may be in another solid only where there is no room.
+/// A body may be in another solid only where there is no room, or on its way out after that.
 fn assert_clear(index: usize, all: &[Thing], is_crush_reported: bool) {
     let body = &all[index];
     let is_squeezed = |index| {
@@ -82,12 +86,19 @@ fn assert_clear(index: usize, all: &[Thing], is_crush_reported: bool) {
     };
     let is_against = |it: &&Thing| body.depths(body.end, it, it.end).min_element() >= 0.0;
     let immovables = all.iter().filter(|it| it.kind != Kind::Body).filter(is_against).count();
+    let comes_out = |solid: &Thing| {
+        let moved = (body.end - body.start) - (solid.end - solid.start);
+        body.depths(body.start, solid, solid.start).min_element() > 0.0
+            && moved.abs().max_element() >= body.half.min_element()
+    };
     for (other_index, other) in all.iter().enumerate() {
         if other_index != index && body.depths(body.end, other, other.end).min_element() > 0.0 {
             let is_allowed = match other.kind {
                 Kind::Shelf => true,
                 Kind::Body => is_squeezed(index) || is_squeezed(other_index),
-                Kind::Wall | Kind::Platform => immovables > 1 && is_crush_reported,
+                Kind::Wall | Kind::Platform => {
+                    is_crush_reported && (immovables > 1 || comes_out(other))
+                }
             };
             assert!(is_allowed, "{body:?} is in {other:?}");
         }
@@ -127,7 +138,13 @@ fn bodies_end_where_a_slow_reference_puts_them() {
                 assert_clear(index, &all, s.crushes.iter().any(|it| it.entity == entities[index]));
                 moves += 1;
                 if let Some((rule, end)) = predict(index, &all) {
-                    assert_eq!(all[index].end, end, "{rule:?}: {:?}", all[index]);
+                    assert_eq!(
+                        all[index].end,
+                        end,
+                        "{rule:?}: {:?} near {:?}",
+                        all[index],
+                        near(index, &all)
+                    );
                     *predicted.entry(rule).or_default() += 1;
                 }
             }

@@ -77,12 +77,15 @@ pub(super) fn predict(index: usize, all: &[Thing]) -> Option<(Rule, DVec2)> {
             if solids.iter().any(|it| it.kind == Kind::Wall && body.is_in(body.start, it)) {
                 return None;
             }
-            if body.is_swept { slide(body, &solids) } else { push_out(body, &solids) }
+            let found = if body.is_swept { slide(body, &solids) } else { push_out(body, &solids) };
+            // A platform may be in the way to that place, though it is near no other.
+            let mut platforms = all.iter().filter(|it| it.kind == Kind::Platform);
+            found.filter(|&(_, end)| !platforms.any(|it| Thing { end, ..*body }.comes_near(it)))
         }
     }
 }
 
-fn neighbours(index: usize, all: &[Thing]) -> Vec<usize> {
+pub(super) fn neighbours(index: usize, all: &[Thing]) -> Vec<usize> {
     (0..all.len()).filter(|&other| other != index && all[index].comes_near(&all[other])).collect()
 }
 
@@ -175,6 +178,12 @@ fn ride(body: &Thing, platform: &Thing) -> Option<(Rule, DVec2)> {
 
 /// Two that have met face to face, and not deeply, each go back by half.
 fn share(body: &Thing, other: &Thing) -> Option<(Rule, DVec2)> {
+    // To a path, one that jumps stands where it lands.
+    let beside = |own: &Thing, path: &Thing| {
+        let jumps = !own.is_swept && (own.goal - own.start).abs().cmpgt(2.0 * own.half).any();
+        Thing { start: if jumps && path.is_swept { own.goal } else { own.start }, ..*own }
+    };
+    let (body, other) = (&beside(body, other), &beside(other, body));
     let before = body.depths(body.start, other, other.start);
     let now = body.depths(body.goal, other, other.goal);
     let axis = usize::from(now.y <= now.x);

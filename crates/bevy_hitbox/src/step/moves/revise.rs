@@ -1,0 +1,79 @@
+//! Changes to a move once other dynamic solids have had their say.
+
+use bevy::prelude::*;
+
+use super::{Moves, Plan};
+use crate::{
+    geometry::path::Exact,
+    mover::obstacles::Obstacle,
+    state::pressed::Pressed,
+    store::{Body, Sparse, Store},
+};
+
+impl Moves {
+    /// Makes a body's move again with some `firm` dynamic solids in its way, and returns where it ends.
+    /// The first move stands if that end is not `allowed`, or if either leaves the body pressed: only
+    /// immovable solids crush.
+    pub(in crate::step) fn repeat(
+        &mut self,
+        body: Body,
+        firm: &[Obstacle],
+        pressed: &Pressed,
+        is_allowed: impl Fn(Vec3) -> bool,
+    ) -> Option<Vec3> {
+        if pressed.on(body.entity()).next().is_some() {
+            return None;
+        }
+        let Self { again, moved, repeated, riders, .. } = self;
+        let plan = Plan::new(body, riders.carry_given(body.slot), firm);
+        let region = plan.region();
+        moved.immovables.find_near(body.store, &[region], &mut again.near);
+        again.move_body(&plan, region.0, 0, &moved.immovables, pressed);
+
+        let end = again.ends.pop().map_or(plan.hull.position, |(_, end)| end);
+        let stands = again.held.is_empty() && is_allowed(end);
+        if stands {
+            body.parts().for_each(|part| moved.bends.remove(part.slot));
+            repeated.insert(body.slot, moved.crossings.len());
+            moved.take_paths(again);
+        }
+        again.clear();
+        stands.then_some(end)
+    }
+
+    /// Drops what was hit on the paths that have been replaced.
+    pub(in crate::step) fn forget_repeated(&mut self, store: &Store) {
+        let mut indices = 0..;
+        self.moved.crossings.retain(|crossing| {
+            let first = store.body(crossing.slots[0]).first().slot;
+            indices.next() >= self.repeated.get(first).copied()
+        });
+        self.repeated.clear();
+    }
+
+    /// A body that was pushed back from its `origin` never got to the rest of its path, nor to what it
+    /// hit there.
+    pub(in crate::step) fn cut_short(&mut self, store: &Store, origins: &Sparse<Vec3>) {
+        let moved = &mut self.moved;
+        for (&first, &origin) in origins.keys().iter().zip(origins.values()) {
+            for part in store.body(first).parts() {
+                let Some(run) = moved.bends.get(part.slot) else { continue };
+                let (end, push) = (Exact::from(part.bounds()), part.position() - origin);
+                for (_, corner) in &mut moved.corners[run.clone()][1..] {
+                    for axis in 0..3 {
+                        if f64::from(push[axis]) * (corner.min[axis] - end.min[axis]) < 0.0 {
+                            (corner.min[axis], corner.max[axis]) = (end.min[axis], end.max[axis]);
+                        }
+                    }
+                }
+            }
+        }
+        let mut crossings = std::mem::take(&mut moved.crossings);
+        crossings.retain(|crossing| {
+            let [part, solid] = crossing.slots.map(|slot| store.body(slot));
+            origins.get(part.first().slot).is_none()
+                || moved.reach(part).grown(4.0 * part.placed().slack()).touches(&solid.reach())
+        });
+        moved.crossings = crossings;
+    }
+}

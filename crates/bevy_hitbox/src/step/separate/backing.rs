@@ -1,0 +1,238 @@
+//! What cannot give way acts as if it were static.
+//!
+//! A face of a dynamic solid is *firm* if the body is flush on its far side with an immovable solid or a
+//! firm face, or if its weight is infinite. A body that ran into a firm face makes its move again, with
+//! those faces among its obstacles. It is then flush with them, so firmness spreads in waves.
+
+use bevy::prelude::*;
+
+use super::{
+    groups::Groups,
+    member::{Member, first_of, parts_of},
+    neighbours::Neighbours,
+    shove,
+};
+use crate::{
+    Bounds, Side,
+    geometry::{depth, nearest_side, side::Sides},
+    mover::{obstacles::Obstacle, step_up::push_along},
+    rules::Faces,
+    state::pressed::Pressed,
+    step::moves::{Moved, Moves},
+    store::{Sparse, Store},
+};
+
+/// A body makes its move again this often at most. What is left is parted like any other overlap.
+const MOST_REPEATS: u8 = 8;
+
+#[derive(Default)]
+pub(super) struct Backing {
+    /// These three are by the place of a hitbox's first part. A pair has that hitbox's part first.
+    pairs: Groups<[u32; 2]>,
+    firm: Vec<Sides>,
+    repeats: Vec<u8>,
+    /// The hitboxes whose firm faces have just changed, and those that are to change next.
+    wave: Vec<u32>,
+    next: Vec<(u32, Sides)>,
+    /// The hitboxes that ran into those, and where they end instead.
+    stopped: Vec<u32>,
+    ends: Vec<(u32, Vec3)>,
+    obstacles: Vec<Obstacle>,
+}
+
+impl Backing {
+    pub(super) fn run(
+        &mut self,
+        store: &mut Store,
+        Neighbours { members, pairs, .. }: &mut Neighbours,
+        moves: &mut Moves,
+        pressed: &Pressed,
+        origins: &mut Sparse<Vec3>,
+    ) {
+        for first in (0..members.len() as u32).filter(|&index| members[index as usize].part == 0) {
+            if parts_of(members, first).any(|part| members[part as usize].is_unsolved) {
+                let firm = firm_by_itself(&members[first as usize], store, moves.moved());
+                self.next.extend((!firm.is_empty()).then_some((first, firm)));
+            }
+        }
+        if self.next.is_empty() {
+            return;
+        }
+        let sides = pairs.iter().flat_map(|&[a, b]| [[a, b], [b, a]]);
+        self.pairs.fill(members.len(), sides.map(|pair| (first_of(members, pair[0]), pair)));
+        self.firm.clear();
+        self.firm.resize(members.len(), Sides::NONE);
+        self.repeats.clear();
+        self.repeats.resize(members.len(), 0);
+
+        // A wave reads only what the one before has left, so the order within it makes no difference.
+        while self.begin_wave() {
+            self.spread(members, store, moves.moved());
+            // Moves wait until all that is firm without them is known.
+            if !self.next.is_empty() {
+                continue;
+            }
+            self.repeat_moves(members, store, moves, pressed);
+            for &(first, end) in &self.ends {
+                shove(store, members[first as usize].slot, end, origins);
+                for part in parts_of(members, first) {
+                    let member = &mut members[part as usize];
+                    (member.placed.position, member.end) = (end, end);
+                }
+            }
+            self.judge_anew(members, store, moves.moved());
+        }
+        moves.forget_repeated(store);
+    }
+
+    fn begin_wave(&mut self) -> bool {
+        for (first, sides) in self.next.drain(..) {
+            self.firm[first as usize] = self.firm[first as usize].union(sides);
+            self.wave.push(first);
+        }
+        self.wave.sort_unstable();
+        self.wave.dedup();
+        !self.wave.is_empty()
+    }
+
+    /// Finds the neighbours that lie against the wave's firm faces, and those that ran into them.
+    fn spread(&mut self, members: &[Member], store: &Store, moved: &Moved) {
+        for first in self.wave.drain(..) {
+            for &[own, other] in self.pairs.get(first) {
+                let (solid, body) = (&members[own as usize], &members[other as usize]);
+                let (firm, other) = (self.firm[first as usize], first_of(members, other));
+                let gained = flush_on(body, solid, firm).without(self.firm[other as usize]);
+                self.next.extend((!gained.is_empty()).then_some((other, gained)));
+                let way =
+                    if body.is_swept { moved.reach(store.body(body.slot)) } else { body.bounds() };
+                // A path that has been turned may have been so by what has moved on since.
+                let repeats = self.repeats[other as usize];
+                let is_outdated = repeats > 0 && body.is_swept && way.touches(&solid.reach());
+                if repeats < MOST_REPEATS && (is_outdated || ran_into(body, &way, solid, firm)) {
+                    self.stopped.push(other);
+                }
+            }
+        }
+    }
+
+    fn repeat_moves(
+        &mut self,
+        members: &[Member],
+        store: &Store,
+        moves: &mut Moves,
+        pressed: &Pressed,
+    ) {
+        self.stopped.sort_unstable();
+        self.stopped.dedup();
+        for first in self.stopped.drain(..) {
+            self.repeats[first as usize] += 1;
+            self.obstacles.clear();
+            self.obstacles.extend(self.pairs.get(first).iter().filter_map(|&[own, other]| {
+                let firm = self.firm[first_of(members, other) as usize];
+                obstacle(&members[own as usize], &members[other as usize], firm)
+            }));
+            let member = &members[first as usize];
+            // Push-out can go as far as the body came, or half its side. Anything more is a leap.
+            let most = member.start.distance(member.intended) + 2.0 * member.margin;
+            let near = member.region.grown(Vec3::splat(most));
+            let is_near = |end| near.contains(&member.placed.at(end).bounds());
+            let end = moves.repeat(store.body(member.slot), &self.obstacles, pressed, is_near);
+            self.ends
+                .extend(end.filter(|&end| end != member.placed.position).map(|end| (first, end)));
+        }
+    }
+
+    /// Replaces the firm faces of the hitboxes that have just moved.
+    fn judge_anew(&mut self, members: &[Member], store: &Store, moved: &Moved) {
+        self.ends.iter().for_each(|&(first, _)| self.firm[first as usize] = Sides::NONE);
+        for (first, _) in self.ends.drain(..) {
+            let lent = self.pairs.get(first).iter().map(|&[own, other]| {
+                let firm = self.firm[first_of(members, other) as usize];
+                flush_on(&members[own as usize], &members[other as usize], firm)
+            });
+            let own = firm_by_itself(&members[first as usize], store, moved);
+            self.next.push((first, lent.fold(own, Sides::union)));
+        }
+    }
+}
+
+/// The faces of a hitbox that are firm with no help from other dynamic solids.
+fn firm_by_itself(first: &Member, store: &Store, moved: &Moved) -> Sides {
+    let position = first.placed.position;
+    let mut firm = Sides::NONE;
+    if first.weight == f32::INFINITY {
+        // One that advances can still be stopped.
+        let holds = |side: &Side| !side.is_beyond(position[side.axis()], first.start[side.axis()]);
+        firm = first.sides().iter().copied().filter(holds).collect();
+    }
+    if first.is_near_wall || !first.is_whole {
+        let body = store.body(first.slot);
+        let (obstacles, walker) = (moved.immovables.obstacles_of(body), body.walker());
+        let climbs = |side: Side| {
+            let target = position[side.axis()] - side.sign() * first.margin;
+            let walker = walker.expect("it is dynamic");
+            push_along(position, side.opposite(), target, walker, &obstacles).y != position.y
+        };
+        let backed = obstacles.flush_sides(position).iter();
+        firm = firm.union(
+            backed.filter(|&side| !first.steps_up || side.axis() == 1 || !climbs(side)).collect(),
+        );
+    }
+    firm
+}
+
+/// Those of some sides of a solid on which a body lies flush.
+#[inline]
+fn flush_on(body: &Member, solid: &Member, sides: Sides) -> Sides {
+    if body.pushes_sideways && solid.pushes_sideways {
+        return Sides::NONE;
+    }
+    sides.iter().filter(|&side| body.placed.is_flush_on(&solid.bounds(), side)).collect()
+}
+
+/// The firm faces of a solid that a body began outside of.
+#[inline]
+fn facing(body: &Member, solid: &Member, firm: Sides) -> Sides {
+    if !body.is_active || body.has_jumped || body.pushes_sideways && solid.pushes_sideways {
+        return Sides::NONE;
+    }
+    firm.iter().filter(|&side| body.began_clear_of(solid, side)).collect()
+}
+
+/// `way` is the box round the body's path, or where it ends if it has none.
+#[inline]
+fn ran_into(body: &Member, way: &Bounds, solid: &Member, firm: Sides) -> bool {
+    let has_crossed =
+        |side: Side| depth(way, &solid.bounds(), side) > body.placed.slack()[side.axis()];
+    way.overlaps(&if body.is_swept { solid.reach() } else { solid.bounds() })
+        && facing(body, solid, firm).iter().any(has_crossed)
+}
+
+fn obstacle(body: &Member, solid: &Member, firm: Sides) -> Option<Obstacle> {
+    let sides = facing(body, solid, firm);
+    (!sides.is_empty()).then(|| Obstacle {
+        part: body.slot,
+        slot: solid.slot,
+        bounds: solid.bounds(),
+        start: (solid.start != solid.placed.position).then(|| solid.start_bounds()),
+        is_static: false,
+        faces: blocking_faces(body, solid, sides),
+    })
+}
+
+/// A path tells which face it meets. A body without one is pushed out of the whole box, unless the two
+/// went the same way and the solid was stopped: so a narrow stack that falls does not part sideways.
+fn blocking_faces(body: &Member, solid: &Member, sides: Sides) -> Faces {
+    if body.is_swept {
+        return Faces::on_path(sides);
+    }
+    let [own, others] = [body, solid].map(|it| it.placed.at(it.intended).bounds());
+    let side = nearest_side(&own, &others);
+    let was_stopped =
+        side.is_beyond(solid.placed.position[side.axis()], solid.intended[side.axis()]);
+    Faces::from_outside(if was_stopped && sides.contains(side) {
+        Sides::only(side)
+    } else {
+        Sides::ALL
+    })
+}

@@ -1,0 +1,143 @@
+//! One part of a dynamic solid, with all that parting it from others reads.
+
+use bevy::prelude::*;
+
+use crate::{
+    Bounds, Side,
+    geometry::placed::Placed,
+    step::moves::Moved,
+    store::{Body, Slot},
+};
+
+/// Neighbours are looked for this far round a body, as a share of its shortest side.
+const MARGIN: f32 = 0.25;
+
+#[derive(Clone, Copy)]
+pub(super) struct Member {
+    pub(super) slot: Slot,
+    /// How many places before it in the list the first part of its hitbox is.
+    pub(super) part: u32,
+    pub(super) placed: Placed,
+    /// Its position when its move began. After a jump, that is where it landed.
+    pub(super) start: Vec3,
+    /// Its position after the last step, and where the game then put it.
+    pub(super) previous: Vec3,
+    pub(super) intended: Vec3,
+    /// Its position once it is parted.
+    pub(super) end: Vec3,
+    /// The box round its move, with the margin.
+    pub(super) region: Bounds,
+    /// The box in which its neighbours have been looked for.
+    pub(super) searched: Bounds,
+    pub(super) margin: f32,
+    pub(super) weight: f32,
+    /// Whether the round began with it. Any other rests, and was found as a neighbour.
+    pub(super) is_active: bool,
+    pub(super) has_jumped: bool,
+    pub(super) is_swept: bool,
+    pub(super) is_whole: bool,
+    pub(super) pushes_sideways: bool,
+    pub(super) steps_up: bool,
+    pub(super) has_stepped_up: bool,
+    /// Whether an immovable solid may be in its region.
+    pub(super) is_near_wall: bool,
+    /// Whether it has neighbours that `end` takes no account of.
+    pub(super) is_unsolved: bool,
+}
+
+impl Member {
+    /// Only in the first round of a step is there a `moved`: after that, the paths have been dealt with.
+    #[inline]
+    pub(super) fn new(body: Body, part: u32, is_active: bool, moved: Option<&Moved>) -> Self {
+        let (first, placed, role) = (body.first(), body.placed(), body.role());
+        let (walker, position) = (first.walker().copied().unwrap_or_default(), placed.position);
+        let (previous, intended) = (body.previous(), moved.map_or(position, |_| body.intended()));
+        let start = previous.filter(|&start| moved.is_some() && first.is_a_move_from(start));
+
+        // A box with no thickness has a margin too. A rectangle is longest along z.
+        let half = first.placed().half();
+        let middle = half.x.max(half.y).min(half.x.min(half.y).max(half.z));
+        let margin = (MARGIN * 2.0 * half.min_element().max(middle / 16.0))
+            .max(16.0 * first.placed().slack().max_element())
+            .max(f32::MIN_POSITIVE);
+        let mut reach = placed.bounds();
+        let mut padding = Vec3::splat(margin);
+        if let Some((start, moved)) = start.zip(moved) {
+            reach = reach.union(&placed.at(start).bounds()).union(&placed.at(intended).bounds());
+            // Where its ground would have carried it, had it not moved by itself.
+            reach = reach.union(&placed.at(position - (intended - start)).bounds());
+            if !moved.is_straight(body) {
+                reach = reach.union(&moved.reach(body));
+            }
+            let [nudge, step] = [walker.corner_nudge, walker.step_up].map(|it| it.unwrap_or(0.0));
+            padding = padding.max(vec3(margin.max(nudge), margin.max(step), margin.max(nudge)));
+        }
+        let region = if reach.is_finite() { reach } else { placed.bounds() }.grown(padding);
+        Self {
+            slot: body.slot,
+            part,
+            placed,
+            start: start.unwrap_or(position),
+            previous: previous.unwrap_or(intended),
+            intended,
+            end: position,
+            region,
+            searched: if is_active { region } else { placed.bounds() },
+            margin,
+            weight: walker.weight.unwrap_or(1.0),
+            is_active,
+            has_jumped: start.is_none(),
+            is_swept: role.swept && start.is_some(),
+            is_whole: body.is_whole(),
+            pushes_sideways: role.pushes_sideways,
+            steps_up: walker.step_up.is_some() && walker.ground().is_some(),
+            has_stepped_up: false,
+            is_near_wall: true,
+            is_unsolved: false,
+        }
+    }
+
+    #[inline]
+    pub(super) fn bounds(&self) -> Bounds {
+        self.placed.bounds()
+    }
+
+    #[inline]
+    pub(super) fn start_bounds(&self) -> Bounds {
+        self.placed.at(self.start).bounds()
+    }
+
+    #[inline]
+    pub(super) fn end_bounds(&self) -> Bounds {
+        self.placed.at(self.end).bounds()
+    }
+
+    /// The box round its move.
+    #[inline]
+    pub(super) fn reach(&self) -> Bounds {
+        self.start_bounds().union(&self.bounds())
+    }
+
+    pub(super) fn sides(&self) -> &'static [Side] {
+        Side::usable(self.placed.is_rectangle())
+    }
+
+    /// Whether it was wholly on one side of another when their moves began.
+    #[inline]
+    pub(super) fn began_clear_of(&self, other: &Self, side: Side) -> bool {
+        self.placed.at(self.start).is_clear_of(&other.start_bounds(), side)
+    }
+}
+
+/// The place in a list of the first part of a member's hitbox.
+#[inline]
+pub(super) fn first_of(members: &[Member], index: u32) -> u32 {
+    index - members[index as usize].part
+}
+
+/// The places of all the parts of a hitbox, given its first.
+#[inline]
+pub(super) fn parts_of(members: &[Member], first: u32) -> std::ops::Range<u32> {
+    let others = members[first as usize + 1..].iter().take_while(|member| member.part > 0);
+    first..first + 1 + others.count() as u32
+}

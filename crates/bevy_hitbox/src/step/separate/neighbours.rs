@@ -1,0 +1,355 @@
+//! The pairs of dynamic solids that overlap, or that a push could bring together.
+//!
+//! One search pairs the bodies that have changed, each with a margin round its move. Those at rest join
+//! as they are found, and are looked round only if something presses on them.
+
+use std::{
+    ops::ControlFlow,
+    sync::atomic::{AtomicUsize, Ordering},
+};
+
+use arrayvec::ArrayVec;
+use bevy::{platform::collections::HashSet, prelude::*};
+use hitbox_tree::{DynamicTree, Layers, Padding};
+
+use super::member::{Member, first_of, parts_of};
+use crate::{
+    Bounds, Side,
+    buffers::recycle,
+    geometry::{depth, face},
+    parallel::Jobs,
+    rules,
+    step::moves::{Immovables, Moved},
+    store::{Body, Slot, SlotSet, Sparse, Store},
+};
+
+/// With their margins, bodies in a heap have up to this many neighbours for each that they touch.
+const NEAR_PER_TOUCHING: usize = 4;
+
+/// A search along a push stops short of more bodies than this. The nearest pass the push on.
+const MOST_AHEAD: usize = 32;
+
+/// A search for the pairs of fewer bodies than this is not worth waking a thread for.
+const LEAST_TO_SHARE: usize = 800;
+
+/// The jobs of a search add up their counts this many pairs at a time.
+const TALLY: usize = 1024;
+
+pub(super) struct Neighbours {
+    /// The active come first. The parts of a hitbox are side by side.
+    pub(super) members: Vec<Member>,
+    /// Places in `members`, in no set order.
+    pub(super) pairs: Vec<[u32; 2]>,
+    /// The active members, by their regions.
+    tree: DynamicTree,
+    /// The place of each member that rests.
+    resting: Sparse<u32>,
+    active: SlotSet,
+    /// Whether this is the first round of a step.
+    with_paths: bool,
+    jobs: Jobs<Vec<[u32; 2]>>,
+    /// The pairs that were found after the first search, the lower place first.
+    added: HashSet<[u32; 2]>,
+    /// The members to look ahead of, each with the way and the distance.
+    waiting: Vec<(u32, Side, f32)>,
+    found: Vec<Slot>,
+}
+
+impl Default for Neighbours {
+    fn default() -> Self {
+        Self {
+            members: default(),
+            pairs: default(),
+            tree: DynamicTree::with_padding(Padding::Absolute(0.0)),
+            resting: default(),
+            active: default(),
+            with_paths: false,
+            jobs: default(),
+            added: default(),
+            waiting: default(),
+            found: default(),
+        }
+    }
+}
+
+impl Neighbours {
+    /// Starts anew with the `active` parts. Returns whether any has a neighbour.
+    pub(super) fn find(
+        &mut self,
+        store: &Store,
+        active: &SlotSet,
+        moved: &Moved,
+        with_paths: bool,
+        limit: usize,
+    ) -> bool {
+        let resting = store.kinds().dynamic.len() - active.len();
+        let bodies = || active.iter().map(|slot| store.body(slot));
+        let layers = bodies().map(rules::layers_blocking).fold(Layers::NONE, |a, b| {
+            Layers::new(a.memberships | b.memberships, a.filters | b.filters)
+        });
+        if active.is_empty() || resting == 0 && !layers.meets(layers) {
+            return false;
+        }
+
+        recycle(&mut self.members);
+        recycle(&mut self.pairs);
+        self.resting.clear();
+        self.added.clear();
+        self.active.clone_from(active);
+        self.with_paths = with_paths;
+        for first in bodies().filter(|body| body.first().slot == body.slot) {
+            let parts = first.parts().zip(0..);
+            let moved = with_paths.then_some(moved);
+            self.members.extend(parts.map(|(body, part)| Member::new(body, part, true, moved)));
+        }
+        let entries = self.members.iter().zip(0..).map(|(member, index)| {
+            (index, member.region, rules::layers_blocking(store.body(member.slot)))
+        });
+        self.tree.clear();
+        self.tree.extend(entries).expect("regions are finite, and places are distinct");
+
+        let limit = limit.saturating_mul(NEAR_PER_TOUCHING);
+        if self.pair_active(store, limit).is_break() {
+            self.pair_outside_piles(store, limit);
+        }
+        let with_resting = self.pairs.len();
+        self.pair_with_resting(store, resting, limit);
+        self.wake(store, with_resting);
+
+        for &index in self.pairs.as_flattened() {
+            self.members[index as usize].is_unsolved = true;
+        }
+        self.look_for_walls(store, &moved.immovables);
+        !self.pairs.is_empty()
+    }
+
+    /// It breaks off if there would be more than `limit` pairs.
+    fn pair_active(&mut self, store: &Store, limit: usize) -> ControlFlow<()> {
+        let (searches, tally) = (self.tree.pairs().split(), AtomicUsize::new(0));
+        let least = if self.members.len() >= LEAST_TO_SHARE { 1 } else { searches.len() };
+        let body = |index: u32| store.body(self.members[index as usize].slot);
+        let found = self.jobs.share(&searches, least, |searches, found| {
+            recycle(found);
+            for search in searches {
+                search.for_each(|a, b| {
+                    if !rules::can_block(body(a), body(b)) {
+                        return ControlFlow::Continue(());
+                    }
+                    found.push([a, b]);
+                    let is_over = found.len() % TALLY == 0
+                        && tally.fetch_add(TALLY, Ordering::Relaxed) > limit;
+                    if is_over { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+                });
+            }
+        });
+        if found.iter().map(Vec::len).sum::<usize>() > limit {
+            self.jobs = default();
+            return ControlFlow::Break(());
+        }
+        found.iter().for_each(|found| self.pairs.extend(found));
+        ControlFlow::Continue(())
+    }
+
+    /// The members with more than their share of the limit lose their pairs with each other.
+    fn pair_outside_piles(&mut self, store: &Store, limit: usize) {
+        let body = |index: u32| store.body(self.members[index as usize].slot);
+        let near = |index: u32| {
+            let region = self.members[index as usize].region;
+            self.tree.query(region).on_layers(rules::layers_blocking(body(index)).filters)
+        };
+        let (all, share) = (0..self.members.len() as u32, limit / self.members.len());
+        let piled = Vec::from_iter(all.clone().map(|index| near(index).nth(share + 1).is_some()));
+        for index in all.filter(|&index| !piled[index as usize]) {
+            let others = near(index).filter(|&other| piled[other as usize] || index < other);
+            let blocking = others.filter(|&other| rules::can_block(body(index), body(other)));
+            self.pairs.extend(blocking.map(|other| [index, other]));
+        }
+    }
+
+    /// Searches from whichever kind there are fewer of.
+    fn pair_with_resting(&mut self, store: &Store, resting: usize, limit: usize) {
+        let (active, mut found) = (self.members.len() as u32, Vec::new());
+        let most = limit.saturating_add(1);
+        if resting < self.members.len() {
+            let all = store.kinds().dynamic.without(&self.active).flat_map(|slot| {
+                self.tree.query(store.body(slot).bounds()).map(move |index| (index, slot))
+            });
+            found.extend(all.take(most));
+        } else {
+            let all = (0..active).flat_map(|index| {
+                let member = &self.members[index as usize];
+                self.resting_in(store.body(member.slot), member.region).map(move |it| (index, it))
+            });
+            found.extend(all.take(most));
+        }
+        if found.len() == most {
+            return;
+        }
+        for (index, slot) in found {
+            if rules::can_block(store.body(self.members[index as usize].slot), store.body(slot)) {
+                let other = self.join(store.body(slot));
+                self.pairs.push([index, other]);
+            }
+        }
+    }
+
+    /// The dynamic solids at rest that come into a region, on the layers that block a body.
+    fn resting_in<'a>(&'a self, body: Body<'a>, region: Bounds) -> impl Iterator<Item = Slot> {
+        let (store, layers) = (body.store, rules::layers_blocking(body).filters);
+        store.dynamic_tree().query(region).on_layers(layers).filter(move |&slot| {
+            store.kinds().dynamic.contains(slot)
+                && !self.active.contains(slot)
+                && store.body(slot).bounds().touches(&region)
+        })
+    }
+
+    /// The place of a body at rest, whose whole hitbox joins if it has not.
+    fn join(&mut self, body: Body) -> u32 {
+        if self.resting.get(body.slot).is_none() {
+            for (part, index) in body.first().parts().zip(0..) {
+                self.resting.insert(part.slot, self.members.len() as u32);
+                let member = Member::new(part, index, false, None);
+                let is_swept = self.with_paths && part.role().swept;
+                self.members.push(Member { has_jumped: false, is_swept, ..member });
+            }
+        }
+        *self.resting.get(body.slot).expect("it has joined")
+    }
+
+    /// Finds what backs the resting bodies that an active one comes up against.
+    fn wake(&mut self, store: &Store, first_pair: usize) {
+        for &[active, resting] in &self.pairs[first_pair..] {
+            let [own, other] = [active, resting].map(|index| &self.members[index as usize]);
+            if own.reach().touches(&other.placed.padded(2.0)) {
+                let sides = other.sides().iter().filter(|&&side| own.began_clear_of(other, side));
+                self.waiting.extend(sides.map(|side| (resting, side.opposite(), other.margin)));
+            }
+        }
+        self.look_ahead(store);
+    }
+
+    fn look_for_walls(&mut self, store: &Store, immovables: &Immovables) {
+        let mut paired = self.members.iter_mut().filter(|it| it.is_unsolved).peekable();
+        while paired.peek().is_some() {
+            let mut run = ArrayVec::<_, 64>::from_iter(paired.by_ref().take(64));
+            let regions = run.iter().map(|it| (it.region, store.body(it.slot).layers_for_tree()));
+            let regions = ArrayVec::<_, 64>::from_iter(regions);
+            run.iter_mut().for_each(|member| member.is_near_wall = false);
+            immovables.find_any(store, &regions, |index| run[index].is_near_wall = true);
+        }
+    }
+
+    /// Looks for neighbours wherever a member has been pushed past those that are known. Returns
+    /// whether there are any.
+    pub(super) fn widen_along_pushes(&mut self, store: &Store) -> bool {
+        for (member, index) in self.members.iter().zip(0..) {
+            let (from, to) = (member.bounds(), member.end_bounds());
+            if !member.searched.contains(&to) {
+                for &side in member.sides() {
+                    let distance = side.sign() * (face(&to, side) - face(&from, side));
+                    self.waiting.extend((distance > 0.0).then_some((index, side, distance)));
+                }
+            }
+        }
+        let known = self.pairs.len();
+        self.look_ahead(store);
+        for &index in self.pairs[known..].as_flattened() {
+            self.members[index as usize].is_unsolved = true;
+        }
+        self.pairs.len() > known
+    }
+
+    /// Finds what is ahead of each waiting member, and what is ahead of that.
+    fn look_ahead(&mut self, store: &Store) {
+        while let Some((index, towards, distance)) = self.waiting.pop() {
+            let Some(distance) = self.widen(index, towards, distance) else { continue };
+            let member = self.members[index as usize];
+            if !member.is_whole {
+                let parts = parts_of(&self.members, first_of(&self.members, index));
+                self.waiting.extend(parts.map(|part| (part, towards, distance)));
+            }
+            let (body, mut found) = (store.body(member.slot), std::mem::take(&mut self.found));
+            let region = self.uncrowded_region(body, &member, towards, distance);
+            found.extend(region.iter().flat_map(|&region| self.resting_in(body, region)));
+            found.iter_mut().for_each(|slot| *slot = self.join(store.body(*slot)));
+            found.extend(region.iter().flat_map(|&region| self.active_in(body, region)));
+            for other in found.drain(..) {
+                let ahead = &self.members[other as usize];
+                if !rules::can_block(body, store.body(ahead.slot)) {
+                    continue;
+                }
+                let gap = -depth(&ahead.bounds(), &member.bounds(), towards);
+                if member.placed.is_in_line_with(&ahead.bounds(), towards.axis())
+                    && (-member.margin..distance).contains(&gap)
+                {
+                    self.waiting.push((other, towards, distance - gap.max(0.0)));
+                }
+                self.add_pair(index, other);
+            }
+            self.found = found;
+        }
+    }
+
+    fn active_in(&self, body: Body, region: Bounds) -> impl Iterator<Item = u32> {
+        self.tree.query(region).on_layers(rules::layers_blocking(body).filters)
+    }
+
+    /// Notes a search to at least a distance, and returns how far it goes, unless one has been made.
+    /// That is a power of two, so that a member has few, and their order makes no difference.
+    fn widen(&mut self, index: u32, towards: Side, distance: f32) -> Option<f32> {
+        let member = &mut self.members[index as usize];
+        let front = face(&member.bounds(), towards);
+        if !towards.is_beyond(front + towards.sign() * distance, face(&member.searched, towards)) {
+            return None;
+        }
+        let mantissa = (1 << (f32::MANTISSA_DIGITS - 1)) - 1;
+        let rounded = (distance.max(member.margin).to_bits() + mantissa) & !mantissa;
+        let distance = f32::from_bits(rounded).min(f32::MAX);
+        let wider = member.searched.union(&stretched(member.bounds(), towards, distance));
+        (std::mem::replace(&mut member.searched, wider) != wider).then_some(distance)
+    }
+
+    /// As much of the way ahead of a member as is not crowded.
+    fn uncrowded_region(
+        &self,
+        body: Body,
+        member: &Member,
+        towards: Side,
+        mut distance: f32,
+    ) -> Option<Bounds> {
+        let is_crowded = |region| {
+            self.active_in(body, region)
+                .chain(self.resting_in(body, region))
+                .nth(MOST_AHEAD)
+                .is_some()
+        };
+        if is_crowded(member.region) {
+            // An active member's region has been searched.
+            return (!member.is_active).then_some(member.region);
+        }
+        let ahead = |distance| stretched(member.bounds(), towards, distance);
+        let region = |distance| member.region.union(&ahead(distance));
+        while is_crowded(region(distance)) {
+            distance /= 2.0;
+        }
+        Some(region(distance))
+    }
+
+    fn add_pair(&mut self, a: u32, b: u32) {
+        let pair = [a.min(b), a.max(b)];
+        let [low, high] = pair.map(|index| &self.members[index as usize]);
+        let searched = if high.is_active { high.region } else { high.bounds() };
+        let was_found = low.is_active && low.region.touches(&searched);
+        if !was_found && self.added.insert(pair) {
+            self.pairs.push(pair);
+        }
+    }
+}
+
+/// A box with one face moved outwards, as far as `f32` goes.
+fn stretched(mut bounds: Bounds, towards: Side, distance: f32) -> Bounds {
+    let corner = if towards.is_positive() { &mut bounds.max } else { &mut bounds.min };
+    let face = &mut corner[towards.axis()];
+    *face = (*face + towards.sign() * distance).clamp(f32::MIN, f32::MAX);
+    bounds
+}
