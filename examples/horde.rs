@@ -1,5 +1,5 @@
-//! Thousands of enemies that crowd around you, and a gun that fires by itself. Run it with
-//! `--release`.
+//! Thousands of enemies that crowd around you, a boss that wades through them, and a gun that fires by
+//! itself. Run it with `--release`.
 
 mod common;
 
@@ -28,10 +28,10 @@ fn main() -> AppExit {
         .run()
 }
 
-/// Only rocks block the player, who walks through enemies and is hurt by them.
+/// No enemy can shove the player, who is hurt by those that touch.
 #[derive(Component)]
-#[require(Hitbox::rectangle(16.0, 16.0), Solid::Dynamic, Swept)]
-#[require(CollisionLayers = CollisionLayers::new(PLAYER, ENEMY | ROCK).with_blocked_by(ROCK))]
+#[require(Hitbox::rectangle(16.0, 16.0), Solid::Dynamic, Swept, PushWeight(f32::INFINITY))]
+#[require(CollisionLayers::new(PLAYER, ENEMY | ROCK))]
 struct Player {
     health: f32,
     kills: u32,
@@ -43,7 +43,15 @@ impl Player {
 
 #[derive(Component)]
 #[require(Hitbox::rectangle(12.0, 12.0), Solid::Dynamic, CollisionLayers::new(ENEMY, !0))]
-struct Enemy;
+struct Enemy {
+    speed: f32,
+    health: u32,
+}
+
+/// It is quicker than the rest, and so heavy that they hardly slow it.
+#[derive(Component)]
+#[require(Hitbox::rectangle(44.0, 44.0), PushWeight(200.0))]
+struct Boss;
 
 /// Its velocity. Bullets ignore each other, so a cloud of them costs no pair tests.
 #[derive(Component)]
@@ -85,29 +93,36 @@ fn run(
 }
 
 fn chase(
-    mut enemies: Query<&mut Transform, With<Enemy>>,
+    mut enemies: Query<(&mut Transform, &Enemy)>,
     player: Single<&Transform, (With<Player>, Without<Enemy>)>,
     time: Res<Time>,
 ) {
-    for mut enemy in &mut enemies {
-        let way = player.translation - enemy.translation;
+    for (mut transform, enemy) in &mut enemies {
+        let way = player.translation - transform.translation;
         // One that is left behind comes back from the other side.
-        enemy.translation += if way.length() > RANGE {
+        transform.translation += if way.length() > RANGE {
             way * 1.8
         } else {
-            way.clamp_length_max(70.0 * seconds(&time))
+            way.clamp_length_max(enemy.speed * seconds(&time))
         };
     }
 }
 
 fn reinforce(
     enemies: Query<(), With<Enemy>>,
+    bosses: Query<(), With<Boss>>,
     player: Single<&Transform, With<Player>>,
     mut commands: Commands,
 ) {
+    let place = |share: f32| player.translation.xy() + any_direction() * RANGE * share;
     for _ in enemies.count()..MOST_ENEMIES {
-        let at = player.translation.xy() + any_direction() * RANGE * (0.4 + 0.6 * fastrand::f32());
-        commands.spawn((Enemy, square(Color::hsl(fastrand::f32() * 30.0, 0.7, 0.5), 12.0, at)));
+        let color = Color::hsl(fastrand::f32() * 30.0, 0.7, 0.5);
+        let at = place(0.4 + 0.6 * fastrand::f32());
+        commands.spawn((Enemy { speed: 70.0, health: 1 }, square(color, 12.0, at)));
+    }
+    if bosses.is_empty() {
+        let look = square(Color::hsl(285.0, 0.7, 0.6), 44.0, place(0.6));
+        commands.spawn((Boss, Enemy { speed: 100.0, health: 300 }, look));
     }
 }
 
@@ -148,15 +163,18 @@ fn fly(
 fn strike(
     hit: On<CollisionEvent>,
     bullets: Query<(), With<Bullet>>,
-    enemies: Query<(), With<Enemy>>,
+    mut enemies: Query<&mut Enemy>,
     mut player: Single<&mut Player>,
     mut commands: Commands,
 ) {
     if hit.started() && bullets.contains(hit.entity) {
         commands.entity(hit.entity).despawn();
-        if enemies.contains(hit.other) {
-            commands.entity(hit.other).despawn();
-            player.kills += 1;
+        if let Ok(mut enemy) = enemies.get_mut(hit.other) {
+            enemy.health -= 1;
+            if enemy.health == 0 {
+                commands.entity(hit.other).despawn();
+                player.kills += 1;
+            }
         }
     }
 }

@@ -5,8 +5,8 @@ use crate::{Coin, Enemy, Swing, Velocity, player};
 
 const TILE: f32 = 16.0;
 
-/// `#` tile, `_` low step, `-` one-way, `=` shuttle, `L` lift, `V` crusher, `B` crate, `E` enemy,
-/// `o` coin, `P` player.
+/// `#` tile, `_` low step, `-` one-way, `=` shuttle, `L` lift, `V` crusher, `B` light crate,
+/// `H` heavy crate, `E` enemy, `o` coin, `P` player.
 const MAP: &str = "\
 ########################################
 #                                      #
@@ -22,10 +22,10 @@ const MAP: &str = "\
 #                 ########     ---     #
 #       o         ########             #
 #      ---           V            o    #
-#           o                    ---   #
+#           B                    ---   #
 #          ###                         #
-#          ###                         #
-# P  _ B   ###   E   o o            L  #
+#   B      ###                         #
+# P B _  H ###   E   o o            L  #
 ###########################   ##########
 ###########################   ##########";
 
@@ -82,9 +82,15 @@ pub(crate) fn spawn(mut commands: Commands) {
                 block("Crusher", 48.0, TILE, 0.0, 0.0, 0.45),
                 swing(Vec3::NEG_Y * 4.0, 2.5),
             )),
-            'B' => {
-                commands.spawn((block("Crate", TILE, TILE, 0.0, 25.0, 0.42), Velocity::default()))
-            }
+            // Crates carry what is on them. A light one can be pushed up a step.
+            'B' => commands.spawn((
+                block("Light crate", TILE, TILE, 0.0, 30.0, 0.2 + shade),
+                (Velocity::default(), MovingPlatform, PushWeight(0.3), StepUp(4.0)),
+            )),
+            'H' => commands.spawn((
+                block("Heavy crate", 20.0, 20.0, 2.0, 10.0, 0.3),
+                (Velocity::default(), MovingPlatform, PushWeight(5.0)),
+            )),
             'o' => commands.spawn((block("Coin", 7.0, 7.0, 0.0, 52.0, 0.65), Coin)),
             'E' => commands.spawn((
                 block("Enemy", 14.0, 11.0, 0.0, 310.0, 0.6),

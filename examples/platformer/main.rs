@@ -1,5 +1,6 @@
-//! A small platformer: tiles, coins, enemies to stomp, one-way and moving platforms, a crate and a
-//! crusher. It runs in a fixed schedule, and `bevy_transform_interpolation` smooths it.
+//! A small platformer: tiles, coins, enemies to stomp, one-way and moving platforms, crates to push,
+//! stack and climb, and a crusher. It runs in a fixed schedule, and `bevy_transform_interpolation`
+//! smooths it.
 
 #[path = "../common/mod.rs"]
 mod common;
