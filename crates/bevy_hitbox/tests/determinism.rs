@@ -14,7 +14,7 @@ use bevy_hitbox::{prelude::*, tree::Padding};
 use yard::{Bullet, Record};
 
 /// What every build profile and machine must arrive at. A change to the rules changes it.
-const HASH: u64 = 863_459_961_668_475_639;
+const HASH: u64 = 2_074_827_487_122_918_690;
 
 fn play(padding: Padding, shuffle: u64) -> u64 {
     let mut app = App::new();

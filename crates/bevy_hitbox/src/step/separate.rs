@@ -31,10 +31,11 @@ use crate::{
 use backing::Backing;
 use island::{Island, Scene};
 use loads::Loads;
+use member::Paths;
 use neighbours::Neighbours;
 use partition::Partition;
 
-/// What is left after this many rounds waits for the next step. A heap needs three or four.
+/// What is left after this many rounds waits for the next step.
 const MOST_ROUNDS: usize = 8;
 
 /// An island starts over this often at most in one round.
@@ -67,7 +68,7 @@ impl Crowd {
     ) {
         self.active.clear();
         self.choose_active(store);
-        if !self.neighbours.find(store, &self.active, moves.moved(), true, limit) {
+        if !self.neighbours.find(store, &self.active, moves.moved(), Paths::Moves, limit) {
             return;
         }
         self.origins.clear();
@@ -76,8 +77,18 @@ impl Crowd {
         self.run_more_rounds(store, moves, pressed, limit);
 
         self.active.clear();
-        self.loads.carry(store, moves.moved(), &mut self.origins, &mut self.active);
-        self.run_more_rounds(store, moves, pressed, limit);
+        self.loads.carry(store, moves, &mut self.origins, &mut self.active);
+        store.flush();
+        if self.neighbours.find(
+            store,
+            &self.active,
+            moves.moved(),
+            Paths::From(&self.loads.starts),
+            limit,
+        ) {
+            self.run_round(store, moves, pressed);
+            self.run_more_rounds(store, moves, pressed, limit);
+        }
         moves.cut_short(store, &self.origins);
     }
 
@@ -128,7 +139,7 @@ impl Crowd {
     ) {
         for _ in 1..MOST_ROUNDS {
             store.flush();
-            if !self.neighbours.find(store, &self.active, moves.moved(), false, limit) {
+            if !self.neighbours.find(store, &self.active, moves.moved(), Paths::None, limit) {
                 return;
             }
             self.run_round(store, moves, pressed);

@@ -178,3 +178,42 @@ fn a_platform_that_is_level_with_a_floor_of_tiles_does_not_take_who_stands_on_th
         assert_eq!(walk(s, &[(p, (0, -1)), (lift, (-1, 0))], 40), (10.0, 10.0));
     });
 }
+
+#[test]
+fn a_crate_is_pushed_out_from_under_one_that_is_backed_and_falls() {
+    each(|s| {
+        s.floor();
+        s.wall((16, 26), (16, 12));
+        let [p, low, high] = [(-16, 8), (0, 8), (0, 24)].map(|at| s.player(at));
+        walk(s.step(), &[(p, (2, -1)), (low, (0, -1)), (high, (0, -1))], 10);
+        assert_eq!((s.at(low), s.at(high)), ((10.0, 8.0), (0.0, 24.0)));
+    });
+}
+
+#[test]
+fn a_rider_that_a_wall_stops_is_not_thrown_back_when_its_carrier_is_slowed() {
+    each(|s| {
+        s.floor();
+        s.wall((16, 26), (16, 12));
+        let [cart, rider, _] = [(0, 8), (0, 24), (16, 8)].map(|at| s.player(at));
+        s.edit(cart).insert(MovingPlatform);
+        assert_eq!(walk(s.step(), &[(cart, (4, -1)), (rider, (0, -1))], 1), (2.0, 8.0));
+        assert_eq!(s.at(rider), (0.0, 24.0));
+    });
+}
+
+#[test]
+fn the_load_of_a_pushed_cart_is_stopped_by_an_infinite_weight() {
+    for (weight, push) in [(1.0, 60), (f32::INFINITY, 60), (f32::INFINITY, 6)] {
+        each_swept(|s| {
+            s.floor();
+            let cart = s.spawn((92, 8), (200, 16), (Solid::Dynamic, MovingPlatform));
+            let (p, rider, post) =
+                (s.player((-16, 8)), s.player((0, 24)), s.body((12, 25), (4, 16)));
+            s.edit(rider).insert(PushWeight(weight));
+            s.edit(post).insert(PushWeight(f32::INFINITY));
+            walk(s.step(), &[(p, (push, -1)), (cart, (0, -1)), (rider, (0, -1))], 1);
+            assert_eq!((s.at(rider), s.at(post)), ((2.0, 24.0), (12.0, 25.0)));
+        });
+    }
+}

@@ -165,3 +165,33 @@ fn neither_a_far_scene_nor_a_restore_changes_anything() {
         }
     }
 }
+
+#[test]
+fn among_falling_crates_an_infinite_weight_gives_up_its_own_run_and_no_more() {
+    for seed in 0..seeds(60) {
+        let (mut s, mut rng) =
+            (Scene::new(Variant { swept: seed % 2 == 0, ..default() }), Rng::with_seed(seed));
+        s.wall((0, -8), (2000, 16));
+        s.wall((90, 100), (100, 200));
+        let all = Vec::from_iter((0..9).map(|i| {
+            let body =
+                s.body((i % 3 * 20 - 30 + rng.i32(0..4), 10 + i / 3 * 22), (rng.i32(12..=16), 20));
+            let is_infinite = rng.u8(..3) == 0;
+            s.edit(body).insert(PushWeight(if is_infinite { f32::INFINITY } else { 1.0 }));
+            (body, is_infinite, rng.i32(-5..=5) as f32)
+        }));
+        s.step();
+        for step in 0..20 {
+            let before = Vec::from_iter(all.iter().map(|it| s.at(it.0).0));
+            all.iter().for_each(|&(body, _, run)| _ = s.shift(body, (run, -2)));
+            s.step();
+            for (&(body, _, run), before) in all.iter().zip(before).filter(|it| it.0.1) {
+                let moved = s.at(body).0 - before;
+                assert!(
+                    (run.min(0.0)..=run.max(0.0)).contains(&moved),
+                    "seed {seed}, step {step}: {moved} of {run}"
+                );
+            }
+        }
+    }
+}

@@ -139,3 +139,21 @@ fn a_heap_of_hundreds_is_parted_in_one_step_in_the_open_and_in_a_corridor() {
         }
     }
 }
+
+#[test]
+fn a_heap_that_no_single_row_has_room_for_is_laid_out_in_layers() {
+    for (count, width, height) in [(30, 200, 200), (100, 720, 720), (300, 720, 720), (60, 500, 60)]
+    {
+        let mut s = Scene::default();
+        for sign in [-1, 1] {
+            s.wall((sign * (width / 2 + 8), 0), (16, height + 32));
+            s.wall((0, sign * (height / 2 + 8)), (width + 32, 16));
+        }
+        let all = Vec::from_iter((0..count).map(|_| s.player((0, 0))));
+        s.step();
+        let boxes = Vec::from_iter(all.iter().map(|&it| s.bounds(it)));
+        for (i, a) in boxes.iter().enumerate() {
+            assert!(boxes[i + 1..].iter().all(|b| !a.overlaps(b)), "{count}: {a:?}");
+        }
+    }
+}

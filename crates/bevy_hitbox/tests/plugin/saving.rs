@@ -145,6 +145,17 @@ fn a_saved_world_goes_on_the_same() {
 }
 
 #[test]
+fn weights_are_saved_even_if_infinite() {
+    for weight in [PushWeight(0.25), PushWeight(f32::INFINITY)] {
+        let mut s = registered();
+        s.spawn((0, 0), (8, 8), (Name::new("Crate"), Solid::Dynamic, weight));
+        let mut loaded = load(&save(s.step()));
+        let mut weights = loaded.world().query::<&PushWeight>();
+        assert_eq!(weights.single(loaded.world()).unwrap(), &weight);
+    }
+}
+
+#[test]
 fn a_world_saved_by_the_first_release_goes_on_the_same() {
     assert_eq!(play(&mut load(VERSION_1), 20), play(&mut level(), 20));
 }

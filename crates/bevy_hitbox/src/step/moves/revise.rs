@@ -7,7 +7,7 @@ use crate::{
     geometry::path::Exact,
     mover::obstacles::Obstacle,
     state::pressed::Pressed,
-    store::{Body, Sparse, Store},
+    store::{Body, Slot, Sparse, Store},
 };
 
 impl Moves {
@@ -39,6 +39,11 @@ impl Moves {
         }
         again.clear();
         stands.then_some(end)
+    }
+
+    /// How much of its ground's move a rider was kept from making.
+    pub(in crate::step) fn carry_denied(&self, rider: Slot) -> Vec3 {
+        self.riders.denied(rider)
     }
 
     /// Drops what was hit on the paths that have been replaced.

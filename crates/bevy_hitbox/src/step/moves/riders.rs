@@ -108,6 +108,10 @@ impl Riders {
         self.carried.get(rider).map(|&(carry, _)| carry)
     }
 
+    pub(super) fn denied(&self, rider: Slot) -> Vec3 {
+        self.carried.get(rider).map_or(Vec3::ZERO, |&(carry, achieved)| carry.by - achieved)
+    }
+
     /// There is one if the body stood on a platform that moves, or on a rider.
     #[inline]
     pub(super) fn carry(&self, body: Body) -> Option<Carry> {

@@ -23,7 +23,7 @@ use crate::{
 };
 
 /// A body makes its move again this often at most. What is left is parted like any other overlap.
-const MOST_REPEATS: u8 = 8;
+const MOST_REPEATS: u8 = 32;
 
 #[derive(Default)]
 pub(super) struct Backing {
@@ -105,9 +105,12 @@ impl Backing {
                 self.next.extend((!gained.is_empty()).then_some((other, gained)));
                 let way =
                     if body.is_swept { moved.reach(store.body(body.slot)) } else { body.bounds() };
-                // A path that has been turned may have been so by what has moved on since.
+                // A body that has been stopped may have been so by what has moved on since.
                 let repeats = self.repeats[other as usize];
-                let is_outdated = repeats > 0 && body.is_swept && way.touches(&solid.reach());
+                let has_moved_on =
+                    self.repeats[first as usize] > 0 && !facing(body, solid, firm).is_empty();
+                let is_outdated =
+                    repeats > 0 && (body.is_swept || has_moved_on) && way.touches(&solid.reach());
                 if repeats < MOST_REPEATS && (is_outdated || ran_into(body, &way, solid, firm)) {
                     self.stopped.push(other);
                 }
@@ -162,8 +165,7 @@ fn firm_by_itself(first: &Member, store: &Store, moved: &Moved) -> Sides {
     let mut firm = Sides::NONE;
     if first.weight == f32::INFINITY {
         // One that advances can still be stopped.
-        let holds = |side: &Side| !side.is_beyond(position[side.axis()], first.start[side.axis()]);
-        firm = first.sides().iter().copied().filter(holds).collect();
+        firm = first.sides().iter().copied().filter(|&side| !first.advances(side)).collect();
     }
     if first.is_near_wall || !first.is_whole {
         let body = store.body(first.slot);
@@ -196,7 +198,10 @@ fn facing(body: &Member, solid: &Member, firm: Sides) -> Sides {
     if !body.is_active || body.has_jumped || body.pushes_sideways && solid.pushes_sideways {
         return Sides::NONE;
     }
-    firm.iter().filter(|&side| body.began_clear_of(solid, side)).collect()
+    // An infinite weight is shoved by none, though what it stands on can lift it.
+    let shoves =
+        |side: Side| body.weight == f32::INFINITY && side != Side::Above && solid.advances(side);
+    firm.iter().filter(|&side| body.began_clear_of(solid, side) && !shoves(side)).collect()
 }
 
 /// `way` is the box round the body's path, or where it ends if it has none.
@@ -225,6 +230,10 @@ fn obstacle(body: &Member, solid: &Member, firm: Sides) -> Option<Obstacle> {
 fn blocking_faces(body: &Member, solid: &Member, sides: Sides) -> Faces {
     if body.is_swept {
         return Faces::on_path(sides);
+    }
+    // To leave by any other face would be to be shoved.
+    if body.weight == f32::INFINITY {
+        return Faces::from_outside(sides);
     }
     let [own, others] = [body, solid].map(|it| it.placed.at(it.intended).bounds());
     let side = nearest_side(&own, &others);

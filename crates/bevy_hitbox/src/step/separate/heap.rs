@@ -1,7 +1,8 @@
-//! Thins out the pairs of a heap, as when a thousand bodies are spawned on one point.
+//! Heaps, as when a thousand bodies are spawned on one point.
 //!
-//! Their number grows with the square of the bodies', and most say nothing new. So each body in a heap
-//! keeps only the next one above it. That stacks them, and later rounds part what is left.
+//! Their pairs grow with the square of their number, and most say nothing new. So each body in a heap
+//! keeps only the next one above it. That stacks them, and later rounds part what is left. If there is no
+//! room for a stack, they are laid out in layers.
 
 use super::member::Member;
 use crate::geometry::{ordered, rank};
@@ -30,17 +31,7 @@ pub(super) fn thin_out(members: &[Member], pairs: &[[u32; 2]]) -> Option<Thinned
             && !member.pushes_sideways
             && member.weight.is_finite()
     }));
-    heap.sort_by_cached_key(|&index| {
-        let member = &members[index];
-        (
-            ordered(member.placed.center().y),
-            ordered(member.previous.y),
-            rank(&member.bounds()),
-            member.slot,
-        )
-    });
-    let mut heights = vec![None; members.len()];
-    heap.iter().enumerate().for_each(|(height, &index)| heights[index] = Some(height));
+    let heights = sort_upwards(&mut heap, members);
 
     let (mut others, mut next) = (Vec::new(), vec![heap.len(); heap.len()]);
     for &pair in pairs {
@@ -58,4 +49,34 @@ pub(super) fn thin_out(members: &[Member], pairs: &[[u32; 2]]) -> Option<Thinned
         .zip(next)
         .filter_map(|(&low, high)| Some([low as u32, *heap.get(high)? as u32]));
     Some(Thinned { others, stacked: stacked.collect() })
+}
+
+/// If most of an island's members overlap each other, the place of each in their order upwards.
+pub(super) fn heights(members: &[Member], pairs: &[[u32; 2]]) -> Option<Vec<Option<usize>>> {
+    let overlap =
+        |[a, b]: &&[u32; 2]| members[*a as usize].placed.is_in(&members[*b as usize].bounds());
+    let (mut is_in_heap, mut count) = (vec![false; members.len()], 0);
+    for pair in pairs.iter().filter(overlap) {
+        pair.iter().for_each(|&index| is_in_heap[index as usize] = true);
+        count += 1;
+    }
+    let mut heap = Vec::from_iter((0..members.len()).filter(|&index| is_in_heap[index]));
+    (heap.len() > 2 && 8 * count >= heap.len().pow(2)).then(|| sort_upwards(&mut heap, members))
+}
+
+/// Sorts some members, and returns the place among them of each that is one.
+fn sort_upwards(heap: &mut [usize], members: &[Member]) -> Vec<Option<usize>> {
+    heap.sort_by_cached_key(|&index| {
+        let member = &members[index];
+        let previous = member.placed.at(member.previous).center();
+        (
+            ordered(member.placed.center().y),
+            ordered(previous.y),
+            rank(&member.bounds()),
+            member.slot,
+        )
+    });
+    let mut heights = vec![None; members.len()];
+    heap.iter().enumerate().for_each(|(height, &index)| heights[index] = Some(height));
+    heights
 }

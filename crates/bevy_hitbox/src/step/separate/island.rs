@@ -4,12 +4,14 @@
 //! no room on its own axis is given to the next. If none has room, the island only relaxes a little,
 //! and only if that leaves less overlap. So a jam comes to rest.
 
+mod room;
+
 use std::hint::select_unpredictable;
 
 use bevy::prelude::*;
 
 use super::{
-    heap::{Thinned, thin_out},
+    heap::{self, Thinned, thin_out},
     meeting::{Judge, Meeting, straight_impact},
     member::{Member, first_of},
     row::{Link, Row, UP},
@@ -17,11 +19,11 @@ use super::{
 use crate::{
     Side,
     geometry::{ordered, rank},
-    mover::step_up::push_along,
     state::pressed::Pressed,
     step::moves::Moved,
     store::Store,
 };
+use room::{Range, pushed, room};
 
 /// A pair that is left deeper than this many tolerances has no room. Less is a long row's rounding.
 const STUCK: f32 = 32.0;
@@ -41,14 +43,6 @@ pub(super) struct Scene<'a> {
     pub(super) store: &'a Store,
     pub(super) moved: &'a Moved,
     pub(super) pressed: &'a Pressed,
-}
-
-/// How far a push may take a member.
-#[derive(Clone, Copy, PartialEq)]
-enum Range {
-    Any,
-    /// Back along its move, or else by its margin.
-    Near,
 }
 
 /// What the loops over pairs read of a member.
@@ -103,7 +97,10 @@ impl Island {
         self.place_members(all, places);
         self.judge_pairs(pairs, scene);
         let any_meet = self.pairs.iter().any(|pair| pair.meeting.axis().is_some());
-        if any_meet && !self.part(Range::Any, scene) {
+        if any_meet
+            && !self.part(Range::Any, scene)
+            && !self.part_in_layers(all, places, pairs, scene)
+        {
             self.place_members(all, places);
             self.judge_pairs(pairs, scene);
             let before = self.overlap();
@@ -142,10 +139,41 @@ impl Island {
             }));
         }
         let pairs = thinned.as_ref().map_or(pairs, |it| &it.others);
+        self.add_pairs(pairs, scene);
+    }
+
+    fn add_pairs(&mut self, pairs: &[[u32; 2]], scene: Scene) {
         self.pairs.extend(pairs.iter().map(|&ends| {
             let [a, b] = ends.map(|index| &self.members[index as usize]);
             Pair { ends, meeting: self.judge.meeting(a, b, scene.store, scene.moved), failed: 0 }
         }));
+    }
+
+    /// Starts over with a heap as a square block, a wide one and a tall one. Returns whether any had room.
+    fn part_in_layers(
+        &mut self,
+        all: &[Member],
+        places: &[u32],
+        pairs: &[[u32; 2]],
+        scene: Scene,
+    ) -> bool {
+        self.place_members(all, places);
+        let Some(heights) = heap::heights(&self.members, pairs) else { return false };
+        let side = (heights.iter().flatten().count() - 1).isqrt() + 1;
+        [side, 3 * side, side.div_ceil(3)].into_iter().any(|width| {
+            self.place_members(all, places);
+            self.pairs.clear();
+            self.add_pairs(pairs, scene);
+            for Pair { ends, meeting, .. } in &mut self.pairs {
+                let [a, b] = ends.map(|index| heights[index as usize].map(|height| height / width));
+                let is_free =
+                    ends.iter().all(|&index| !self.members[index as usize].pushes_sideways);
+                if is_free && matches!(meeting, Meeting::Along(_)) {
+                    *meeting = Meeting::Along(u8::from(a != b));
+                }
+            }
+            self.part(Range::Any, scene)
+        })
     }
 
     /// Returns whether there was room.
@@ -322,37 +350,4 @@ fn is_higher(a: &Member, b: &Member, axis: usize) -> bool {
         (ordered(center(member, member.previous)), rank(&member.bounds()), member.slot)
     };
     tie(a) > tie(b)
-}
-
-/// How near a hitbox can be pushed to a coordinate.
-#[inline]
-fn room(first: &Member, towards: Side, target: f32, range: Range, scene: Scene) -> f32 {
-    let (axis, back) = (towards.axis(), towards.opposite());
-    let (here, start) = (first.placed.position[axis], first.start[axis]);
-    if !scene.pressed.is_empty()
-        && scene.pressed.is_held(scene.store.body(first.slot).entity(), axis)
-    {
-        return here;
-    }
-    let target = match range {
-        // It gives up its own move, and no more.
-        _ if first.weight == f32::INFINITY => back.furthest(target, towards.furthest(here, start)),
-        Range::Any => target,
-        Range::Near => {
-            let near =
-                towards.furthest(first.end[axis] + towards.sign() * first.margin / 2.0, start);
-            back.furthest(target, towards.furthest(here, near))
-        }
-    };
-    let is_in_the_open = first.is_whole
-        && !first.is_near_wall
-        && first.region.contains(&first.placed.with(axis, target).bounds());
-    if is_in_the_open { target } else { pushed(first, towards, target, scene)[axis] }
-}
-
-/// Where a push towards a coordinate takes a hitbox among the immovable solids.
-fn pushed(first: &Member, towards: Side, target: f32, scene: Scene) -> Vec3 {
-    let body = scene.store.body(first.slot);
-    let (obstacles, walker) = (scene.moved.immovables.obstacles_of(body), body.walker());
-    push_along(first.placed.position, towards, target, walker.expect("it is dynamic"), &obstacles)
 }

@@ -8,7 +8,7 @@ use crate::{
     geometry::{ordered, rank},
     mover::step_up::push_along,
     rules,
-    step::moves::{Moved, ground_of},
+    step::moves::{Moves, ground_of},
     store::{Slot, SlotSet, Sparse, Store},
 };
 
@@ -18,6 +18,8 @@ pub(super) struct Loads {
     riders: Vec<Slot>,
     /// How far each has been carried here.
     carried: Sparse<Vec3>,
+    /// Where each was before that.
+    pub(super) starts: Sparse<Vec3>,
 }
 
 impl Loads {
@@ -25,7 +27,7 @@ impl Loads {
     pub(super) fn carry(
         &mut self,
         store: &mut Store,
-        moved: &Moved,
+        moves: &Moves,
         origins: &mut Sparse<Vec3>,
         active: &mut SlotSet,
     ) {
@@ -39,6 +41,7 @@ impl Loads {
             (ordered(before.min.y), rank(&before))
         });
         self.carried.clear();
+        self.starts.clear();
         for slot in self.riders.drain(..) {
             let push =
                 |slot| origins.get(slot).map_or(Vec3::ZERO, |&it| store.body(slot).position() - it);
@@ -51,9 +54,11 @@ impl Loads {
             if by.xz() == Vec2::ZERO || !rules::can_ride(body, ground) {
                 continue;
             }
-            // What pushed the platform may have pushed the rider too.
-            let owed = by - push(slot).max(by.min(Vec3::ZERO)).min(by.max(Vec3::ZERO));
-            let (obstacles, mut position) = (moved.immovables.obstacles_of(body), body.position());
+            // What pushed the platform may have pushed the rider too, or a wall have held it back already.
+            let had = push(slot) - moves.carry_denied(slot);
+            let owed = by - had.max(by.min(Vec3::ZERO)).min(by.max(Vec3::ZERO));
+            let (obstacles, mut position) =
+                (moves.moved().immovables.obstacles_of(body), body.position());
             for &side in &Side::usable(body.placed().is_rectangle())[2..] {
                 let axis = side.axis();
                 if side.is_beyond(owed[axis], 0.0) {
@@ -64,6 +69,7 @@ impl Loads {
             drop(obstacles);
             self.carried.insert(slot, by - owed + position - body.position());
             if position != body.position() {
+                self.starts.insert(slot, body.position());
                 active.extend(body.parts().map(|part| part.slot));
                 shove(store, slot, position, origins);
             }

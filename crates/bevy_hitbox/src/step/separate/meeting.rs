@@ -141,18 +141,16 @@ fn by_depth(a: &Member, b: &Member) -> Meeting {
 }
 
 fn first_impact(a: &Member, b: &Member, store: &Store, moved: &Moved) -> Option<Impact> {
-    let [own, other] = [a, b].map(|member| store.body(member.slot));
-    let bends = |member: &Member, body| member.is_swept && !moved.is_straight(body);
-    if !bends(a, own) && !bends(b, other) {
+    if !a.bends && !b.bends {
         return straight_impact(a, b);
     }
-    let path = |member: &Member, body| match bends(member, body) {
-        true => moved.path(body),
+    let path = |member: &Member| match member.bends {
+        true => moved.path(store.body(member.slot)),
         false => {
             Path::through(&[(0.0, member.start_bounds().into()), (1.0, member.bounds().into())])
         }
     };
-    path(a, own).alongside(&path(b, other)).find_map(|(_, legs)| leg_impact(a, &legs))
+    path(a).alongside(&path(b)).find_map(|(_, legs)| leg_impact(a, &legs))
 }
 
 /// How two members meet if each goes straight from its start to where it is.

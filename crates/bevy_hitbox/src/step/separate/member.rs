@@ -6,8 +6,18 @@ use crate::{
     Bounds, Side,
     geometry::placed::Placed,
     step::moves::Moved,
-    store::{Body, Slot},
+    store::{Body, Slot, Sparse},
 };
+
+/// The paths by which the members of a round came to where they are.
+#[derive(Clone, Copy)]
+pub(super) enum Paths<'a> {
+    /// Their moves in this step.
+    Moves,
+    /// Straight ones from these positions, for the hitboxes that have one.
+    From(&'a Sparse<Vec3>),
+    None,
+}
 
 /// Neighbours are looked for this far round a body, as a share of its shortest side.
 const MARGIN: f32 = 0.25;
@@ -35,6 +45,8 @@ pub(super) struct Member {
     pub(super) is_active: bool,
     pub(super) has_jumped: bool,
     pub(super) is_swept: bool,
+    /// Whether its path is not the straight one from `start`.
+    pub(super) bends: bool,
     pub(super) is_whole: bool,
     pub(super) pushes_sideways: bool,
     pub(super) steps_up: bool,
@@ -88,6 +100,7 @@ impl Member {
             is_active,
             has_jumped: start.is_none(),
             is_swept: role.swept && start.is_some(),
+            bends: moved.is_some_and(|moved| !moved.is_straight(body)),
             is_whole: body.is_whole(),
             pushes_sideways: role.pushes_sideways,
             steps_up: walker.step_up.is_some() && walker.ground().is_some(),
@@ -95,6 +108,13 @@ impl Member {
             is_near_wall: true,
             is_unsolved: false,
         }
+    }
+
+    /// The same member, with a straight path from where it was before it was carried.
+    pub(super) fn carried_from(self, start: Vec3) -> Self {
+        let region =
+            self.region.union(&self.placed.at(start).bounds().grown(Vec3::splat(self.margin)));
+        Self { start, region, searched: region, has_jumped: false, is_swept: true, ..self }
     }
 
     #[inline]
@@ -116,6 +136,11 @@ impl Member {
     #[inline]
     pub(super) fn reach(&self) -> Bounds {
         self.start_bounds().union(&self.bounds())
+    }
+
+    /// Whether its move has taken it towards a side.
+    pub(super) fn advances(&self, side: Side) -> bool {
+        side.is_beyond(self.placed.position[side.axis()], self.start[side.axis()])
     }
 
     pub(super) fn sides(&self) -> &'static [Side] {

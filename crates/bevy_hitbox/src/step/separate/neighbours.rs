@@ -3,6 +3,8 @@
 //! One search pairs the bodies that have changed, each with a margin round its move. Those at rest join
 //! as they are found, and are looked round only if something presses on them.
 
+mod ahead;
+
 use std::{
     ops::ControlFlow,
     sync::atomic::{AtomicUsize, Ordering},
@@ -12,11 +14,10 @@ use arrayvec::ArrayVec;
 use bevy::{platform::collections::HashSet, prelude::*};
 use hitbox_tree::{DynamicTree, Layers, Padding};
 
-use super::member::{Member, first_of, parts_of};
+use super::member::{Member, Paths};
 use crate::{
     Bounds, Side,
     buffers::recycle,
-    geometry::{depth, face},
     parallel::Jobs,
     rules,
     step::moves::{Immovables, Moved},
@@ -25,9 +26,6 @@ use crate::{
 
 /// With their margins, bodies in a heap have up to this many neighbours for each that they touch.
 const NEAR_PER_TOUCHING: usize = 4;
-
-/// A search along a push stops short of more bodies than this. The nearest pass the push on.
-const MOST_AHEAD: usize = 32;
 
 /// A search for the pairs of fewer bodies than this is not worth waking a thread for.
 const LEAST_TO_SHARE: usize = 800;
@@ -79,7 +77,7 @@ impl Neighbours {
         store: &Store,
         active: &SlotSet,
         moved: &Moved,
-        with_paths: bool,
+        paths: Paths,
         limit: usize,
     ) -> bool {
         let resting = store.kinds().dynamic.len() - active.len();
@@ -96,11 +94,14 @@ impl Neighbours {
         self.resting.clear();
         self.added.clear();
         self.active.clone_from(active);
-        self.with_paths = with_paths;
+        self.with_paths = matches!(paths, Paths::Moves);
         for first in bodies().filter(|body| body.first().slot == body.slot) {
-            let parts = first.parts().zip(0..);
-            let moved = with_paths.then_some(moved);
-            self.members.extend(parts.map(|(body, part)| Member::new(body, part, true, moved)));
+            let moved = self.with_paths.then_some(moved);
+            let start = if let Paths::From(starts) = paths { starts.get(first.slot) } else { None };
+            for (body, part) in first.parts().zip(0..) {
+                let member = Member::new(body, part, true, moved);
+                self.members.push(start.map_or(member, |&start| member.carried_from(start)));
+            }
         }
         let entries = self.members.iter().zip(0..).map(|(member, index)| {
             (index, member.region, rules::layers_blocking(store.body(member.slot)))
@@ -216,18 +217,6 @@ impl Neighbours {
         *self.resting.get(body.slot).expect("it has joined")
     }
 
-    /// Finds what backs the resting bodies that an active one comes up against.
-    fn wake(&mut self, store: &Store, first_pair: usize) {
-        for &[active, resting] in &self.pairs[first_pair..] {
-            let [own, other] = [active, resting].map(|index| &self.members[index as usize]);
-            if own.reach().touches(&other.placed.padded(2.0)) {
-                let sides = other.sides().iter().filter(|&&side| own.began_clear_of(other, side));
-                self.waiting.extend(sides.map(|side| (resting, side.opposite(), other.margin)));
-            }
-        }
-        self.look_ahead(store);
-    }
-
     fn look_for_walls(&mut self, store: &Store, immovables: &Immovables) {
         let mut paired = self.members.iter_mut().filter(|it| it.is_unsolved).peekable();
         while paired.peek().is_some() {
@@ -238,118 +227,4 @@ impl Neighbours {
             immovables.find_any(store, &regions, |index| run[index].is_near_wall = true);
         }
     }
-
-    /// Looks for neighbours wherever a member has been pushed past those that are known. Returns
-    /// whether there are any.
-    pub(super) fn widen_along_pushes(&mut self, store: &Store) -> bool {
-        for (member, index) in self.members.iter().zip(0..) {
-            let (from, to) = (member.bounds(), member.end_bounds());
-            if !member.searched.contains(&to) {
-                for &side in member.sides() {
-                    let distance = side.sign() * (face(&to, side) - face(&from, side));
-                    self.waiting.extend((distance > 0.0).then_some((index, side, distance)));
-                }
-            }
-        }
-        let known = self.pairs.len();
-        self.look_ahead(store);
-        for &index in self.pairs[known..].as_flattened() {
-            self.members[index as usize].is_unsolved = true;
-        }
-        self.pairs.len() > known
-    }
-
-    /// Finds what is ahead of each waiting member, and what is ahead of that.
-    fn look_ahead(&mut self, store: &Store) {
-        while let Some((index, towards, distance)) = self.waiting.pop() {
-            let Some(distance) = self.widen(index, towards, distance) else { continue };
-            let member = self.members[index as usize];
-            if !member.is_whole {
-                let parts = parts_of(&self.members, first_of(&self.members, index));
-                self.waiting.extend(parts.map(|part| (part, towards, distance)));
-            }
-            let (body, mut found) = (store.body(member.slot), std::mem::take(&mut self.found));
-            let region = self.uncrowded_region(body, &member, towards, distance);
-            found.extend(region.iter().flat_map(|&region| self.resting_in(body, region)));
-            found.iter_mut().for_each(|slot| *slot = self.join(store.body(*slot)));
-            found.extend(region.iter().flat_map(|&region| self.active_in(body, region)));
-            for other in found.drain(..) {
-                let ahead = &self.members[other as usize];
-                if !rules::can_block(body, store.body(ahead.slot)) {
-                    continue;
-                }
-                let gap = -depth(&ahead.bounds(), &member.bounds(), towards);
-                if member.placed.is_in_line_with(&ahead.bounds(), towards.axis())
-                    && (-member.margin..distance).contains(&gap)
-                {
-                    self.waiting.push((other, towards, distance - gap.max(0.0)));
-                }
-                self.add_pair(index, other);
-            }
-            self.found = found;
-        }
-    }
-
-    fn active_in(&self, body: Body, region: Bounds) -> impl Iterator<Item = u32> {
-        self.tree.query(region).on_layers(rules::layers_blocking(body).filters)
-    }
-
-    /// Notes a search to at least a distance, and returns how far it goes, unless one has been made.
-    /// That is a power of two, so that a member has few, and their order makes no difference.
-    fn widen(&mut self, index: u32, towards: Side, distance: f32) -> Option<f32> {
-        let member = &mut self.members[index as usize];
-        let front = face(&member.bounds(), towards);
-        if !towards.is_beyond(front + towards.sign() * distance, face(&member.searched, towards)) {
-            return None;
-        }
-        let mantissa = (1 << (f32::MANTISSA_DIGITS - 1)) - 1;
-        let rounded = (distance.max(member.margin).to_bits() + mantissa) & !mantissa;
-        let distance = f32::from_bits(rounded).min(f32::MAX);
-        let wider = member.searched.union(&stretched(member.bounds(), towards, distance));
-        (std::mem::replace(&mut member.searched, wider) != wider).then_some(distance)
-    }
-
-    /// As much of the way ahead of a member as is not crowded.
-    fn uncrowded_region(
-        &self,
-        body: Body,
-        member: &Member,
-        towards: Side,
-        mut distance: f32,
-    ) -> Option<Bounds> {
-        let is_crowded = |region| {
-            self.active_in(body, region)
-                .chain(self.resting_in(body, region))
-                .nth(MOST_AHEAD)
-                .is_some()
-        };
-        if is_crowded(member.region) {
-            // An active member's region has been searched.
-            return (!member.is_active).then_some(member.region);
-        }
-        let ahead = |distance| stretched(member.bounds(), towards, distance);
-        let region = |distance| member.region.union(&ahead(distance));
-        while is_crowded(region(distance)) {
-            distance /= 2.0;
-        }
-        Some(region(distance))
-    }
-
-    fn add_pair(&mut self, a: u32, b: u32) {
-        let pair = [a.min(b), a.max(b)];
-        let [low, high] = pair.map(|index| &self.members[index as usize]);
-        let searched = if high.is_active { high.region } else { high.bounds() };
-        let was_found = low.is_active && low.region.touches(&searched);
-        if !was_found && self.added.insert(pair) {
-            self.pairs.push(pair);
-        }
-    }
-}
-
-/// A box with one face moved outwards, as far as `f32` goes.
-fn stretched(mut bounds: Bounds, towards: Side, distance: f32) -> Bounds {
-    let corner = if towards.is_positive() { &mut bounds.max } else { &mut bounds.min };
-    let face = &mut corner[towards.axis()];
-    *face = (*face + towards.sign() * distance).clamp(f32::MIN, f32::MAX);
-    bounds
 }

@@ -1,0 +1,141 @@
+//! Finds more neighbours along a push: what is ahead of the pushed body, and what is ahead of that.
+
+use super::Neighbours;
+use crate::{
+    Bounds, Side,
+    geometry::{depth, face},
+    rules,
+    step::separate::member::{Member, first_of, parts_of},
+    store::{Body, Store},
+};
+
+/// A search along a push stops short of more bodies than this. The nearest pass the push on.
+const MOST_AHEAD: usize = 32;
+
+impl Neighbours {
+    /// Finds what backs the resting bodies that an active one comes up against.
+    pub(super) fn wake(&mut self, store: &Store, first_pair: usize) {
+        for &[active, resting] in &self.pairs[first_pair..] {
+            let [own, other] = [active, resting].map(|index| &self.members[index as usize]);
+            if own.reach().touches(&other.placed.padded(2.0)) {
+                let sides = other.sides().iter().filter(|&&side| own.began_clear_of(other, side));
+                self.waiting.extend(sides.map(|side| (resting, side.opposite(), other.margin)));
+            }
+        }
+        self.look_ahead(store);
+    }
+
+    /// Looks for neighbours wherever a member has been pushed past those that are known. Returns
+    /// whether there are any.
+    pub(in crate::step::separate) fn widen_along_pushes(&mut self, store: &Store) -> bool {
+        for (member, index) in self.members.iter().zip(0..) {
+            let (from, to) = (member.bounds(), member.end_bounds());
+            if !member.searched.contains(&to) {
+                for &side in member.sides() {
+                    let distance = side.sign() * (face(&to, side) - face(&from, side));
+                    self.waiting.extend((distance > 0.0).then_some((index, side, distance)));
+                }
+            }
+        }
+        let known = self.pairs.len();
+        self.look_ahead(store);
+        for &index in self.pairs[known..].as_flattened() {
+            self.members[index as usize].is_unsolved = true;
+        }
+        self.pairs.len() > known
+    }
+
+    /// Finds what is ahead of each waiting member, and what is ahead of that.
+    fn look_ahead(&mut self, store: &Store) {
+        while let Some((index, towards, distance)) = self.waiting.pop() {
+            let Some(distance) = self.widen(index, towards, distance) else { continue };
+            let member = self.members[index as usize];
+            if !member.is_whole {
+                let parts = parts_of(&self.members, first_of(&self.members, index));
+                self.waiting.extend(parts.map(|part| (part, towards, distance)));
+            }
+            let (body, mut found) = (store.body(member.slot), std::mem::take(&mut self.found));
+            let region = self.uncrowded_region(body, &member, towards, distance);
+            found.extend(region.iter().flat_map(|&region| self.resting_in(body, region)));
+            found.iter_mut().for_each(|slot| *slot = self.join(store.body(*slot)));
+            found.extend(region.iter().flat_map(|&region| self.active_in(body, region)));
+            for other in found.drain(..) {
+                let ahead = &self.members[other as usize];
+                if !rules::can_block(body, store.body(ahead.slot)) {
+                    continue;
+                }
+                let gap = -depth(&ahead.bounds(), &member.bounds(), towards);
+                if member.placed.is_in_line_with(&ahead.bounds(), towards.axis())
+                    && (-member.margin..distance).contains(&gap)
+                {
+                    self.waiting.push((other, towards, distance - gap.max(0.0)));
+                }
+                self.add_pair(index, other);
+            }
+            self.found = found;
+        }
+    }
+
+    fn active_in(&self, body: Body, region: Bounds) -> impl Iterator<Item = u32> {
+        self.tree.query(region).on_layers(rules::layers_blocking(body).filters)
+    }
+
+    /// Notes a search to at least a distance, and returns how far it goes, unless one has been made.
+    /// That is a power of two, so that a member has few, and their order makes no difference.
+    fn widen(&mut self, index: u32, towards: Side, distance: f32) -> Option<f32> {
+        let member = &mut self.members[index as usize];
+        let front = face(&member.bounds(), towards);
+        if !towards.is_beyond(front + towards.sign() * distance, face(&member.searched, towards)) {
+            return None;
+        }
+        let mantissa = (1 << (f32::MANTISSA_DIGITS - 1)) - 1;
+        let rounded = (distance.max(member.margin).to_bits() + mantissa) & !mantissa;
+        let distance = f32::from_bits(rounded).min(f32::MAX);
+        let wider = member.searched.union(&stretched(member.bounds(), towards, distance));
+        (std::mem::replace(&mut member.searched, wider) != wider).then_some(distance)
+    }
+
+    /// As much of the way ahead of a member as is not crowded.
+    fn uncrowded_region(
+        &self,
+        body: Body,
+        member: &Member,
+        towards: Side,
+        mut distance: f32,
+    ) -> Option<Bounds> {
+        let is_crowded = |region| {
+            self.active_in(body, region)
+                .chain(self.resting_in(body, region))
+                .nth(MOST_AHEAD)
+                .is_some()
+        };
+        if is_crowded(member.region) {
+            // An active member's region has been searched.
+            return (!member.is_active).then_some(member.region);
+        }
+        let ahead = |distance| stretched(member.bounds(), towards, distance);
+        let region = |distance| member.region.union(&ahead(distance));
+        while is_crowded(region(distance)) {
+            distance /= 2.0;
+        }
+        Some(region(distance))
+    }
+
+    fn add_pair(&mut self, a: u32, b: u32) {
+        let pair = [a.min(b), a.max(b)];
+        let [low, high] = pair.map(|index| &self.members[index as usize]);
+        let searched = if high.is_active { high.region } else { high.bounds() };
+        let was_found = low.is_active && low.region.touches(&searched);
+        if !was_found && self.added.insert(pair) {
+            self.pairs.push(pair);
+        }
+    }
+}
+
+/// A box with one face moved outwards, as far as `f32` goes.
+fn stretched(mut bounds: Bounds, towards: Side, distance: f32) -> Bounds {
+    let corner = if towards.is_positive() { &mut bounds.max } else { &mut bounds.min };
+    let face = &mut corner[towards.axis()];
+    *face = (*face + towards.sign() * distance).clamp(f32::MIN, f32::MAX);
+    bounds
+}
