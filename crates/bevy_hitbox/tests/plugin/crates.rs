@@ -217,3 +217,14 @@ fn the_load_of_a_pushed_cart_is_stopped_by_an_infinite_weight() {
         });
     }
 }
+
+#[test]
+fn a_body_that_steps_up_onto_a_backed_crate_in_mid_move_goes_on_from_there() {
+    each_swept(|s| {
+        s.floor();
+        s.wall((40, 8), (16, 16));
+        s.spawn((24, 1.5), (16, 3), Solid::Dynamic);
+        let p = s.spawn((0, 8), (16, 16), (Solid::Dynamic, StepUp(4.0)));
+        assert_eq!(s.step().go(p, (12, 0)), (12.0, 11.0));
+    });
+}

@@ -83,6 +83,9 @@ impl Backing {
             self.judge_anew(members, store, moves.moved());
         }
         moves.forget_repeated(store);
+        for member in members.iter_mut().filter(|member| member.is_swept) {
+            member.bends = !moves.moved().is_straight(store.body(member.slot));
+        }
     }
 
     fn begin_wave(&mut self) -> bool {
