@@ -145,6 +145,7 @@ fn print(scene: Scene, n: usize, runs: &[Run]) -> Result<(), String> {
             0 => println!(),
             1 => println!(", {:>7} starts, {:.3} ms above the empty app", run.starts, ms - empty),
             _ if !agrees(run) => println!(", {:>7} starts, which disagrees", run.starts),
+            _ if median(&ours.times) <= empty => println!(", {:>7} starts", run.starts),
             _ => {
                 let factor = (ms - empty) / (median(&ours.times) - empty);
                 println!(", {:>7} starts, {factor:.1}x ours", run.starts);

@@ -115,7 +115,9 @@ impl Neighbours {
         }
         let with_resting = self.pairs.len();
         self.pair_with_resting(store, resting, limit);
-        self.wake(store, with_resting);
+        if self.with_paths {
+            self.wake(store, with_resting);
+        }
 
         for &index in self.pairs.as_flattened() {
             self.members[index as usize].is_unsolved = true;

@@ -22,58 +22,85 @@ impl Neighbours {
                 self.waiting.extend(sides.map(|side| (resting, side.opposite(), other.margin)));
             }
         }
-        self.look_ahead(store);
+        while let Some((index, towards, distance)) = self.waiting.pop() {
+            self.look_ahead(store, index, towards, distance, |_, ahead, _| !ahead.is_active);
+        }
     }
 
     /// Looks for neighbours wherever a member has been pushed past those that are known. Returns
-    /// whether there are any.
+    /// whether any is in the way.
     pub(in crate::step::separate) fn widen_along_pushes(&mut self, store: &Store) -> bool {
-        for (member, index) in self.members.iter().zip(0..) {
+        let known = self.pairs.len();
+        for index in 0..self.members.len() as u32 {
+            let member = &self.members[index as usize];
             let (from, to) = (member.bounds(), member.end_bounds());
-            if !member.searched.contains(&to) {
-                for &side in member.sides() {
-                    let distance = side.sign() * (face(&to, side) - face(&from, side));
-                    self.waiting.extend((distance > 0.0).then_some((index, side, distance)));
-                }
+            if member.searched.contains(&to) {
+                continue;
+            }
+            for &side in member.sides() {
+                let distance = side.sign() * (face(&to, side) - face(&from, side));
+                // An active neighbour that was known has had the push already.
+                self.look_ahead(store, index, side, distance, |is_new, ahead, gap| {
+                    (is_new || !ahead.is_active) && gap < distance
+                });
             }
         }
-        let known = self.pairs.len();
-        self.look_ahead(store);
-        for &index in self.pairs[known..].as_flattened() {
-            self.members[index as usize].is_unsolved = true;
+        while let Some((index, towards, distance)) = self.waiting.pop() {
+            self.look_ahead(store, index, towards, distance, |_, _, _| true);
         }
-        self.pairs.len() > known
+
+        let mut is_any_in_the_way = false;
+        for pair in &self.pairs[known..] {
+            let [a, b] = pair.map(|index| &self.members[index as usize]);
+            if a.bounds().union(&a.end_bounds()).overlaps(&b.bounds().union(&b.end_bounds())) {
+                self.members[pair[0] as usize].is_unsolved = true;
+                is_any_in_the_way = true;
+            }
+        }
+        is_any_in_the_way
     }
 
-    /// Finds what is ahead of each waiting member, and what is ahead of that.
-    fn look_ahead(&mut self, store: &Store) {
-        while let Some((index, towards, distance)) = self.waiting.pop() {
-            let Some(distance) = self.widen(index, towards, distance) else { continue };
-            let member = self.members[index as usize];
-            if !member.is_whole {
-                let parts = parts_of(&self.members, first_of(&self.members, index));
-                self.waiting.extend(parts.map(|part| (part, towards, distance)));
-            }
-            let (body, mut found) = (store.body(member.slot), std::mem::take(&mut self.found));
-            let region = self.uncrowded_region(body, &member, towards, distance);
-            found.extend(region.iter().flat_map(|&region| self.resting_in(body, region)));
-            found.iter_mut().for_each(|slot| *slot = self.join(store.body(*slot)));
-            found.extend(region.iter().flat_map(|&region| self.active_in(body, region)));
-            for other in found.drain(..) {
-                let ahead = &self.members[other as usize];
-                if !rules::can_block(body, store.body(ahead.slot)) {
-                    continue;
-                }
-                let gap = -depth(&ahead.bounds(), &member.bounds(), towards);
-                if member.placed.is_in_line_with(&ahead.bounds(), towards.axis())
-                    && (-member.margin..distance).contains(&gap)
-                {
-                    self.waiting.push((other, towards, distance - gap.max(0.0)));
-                }
-                self.add_pair(index, other);
-            }
-            self.found = found;
+    /// Pairs a member with what is ahead of it, and has those wait their turn to which it `passes_on` the
+    /// push. That is told whether the first search missed the pair, the one ahead, and the gap.
+    fn look_ahead(
+        &mut self,
+        store: &Store,
+        index: u32,
+        towards: Side,
+        distance: f32,
+        passes_on: impl Fn(bool, &Member, f32) -> bool,
+    ) {
+        let Some(distance) = self.widen(index, towards, distance) else { return };
+        let member = self.members[index as usize];
+        if !member.is_whole {
+            let parts = parts_of(&self.members, first_of(&self.members, index));
+            self.waiting.extend(parts.map(|part| (part, towards, distance)));
         }
+        let body = store.body(member.slot);
+        let Some(region) = self.uncrowded_region(body, &member, towards, distance) else { return };
+        let mut found = std::mem::take(&mut self.found);
+        found.extend(self.resting_in(body, region));
+        found.iter_mut().for_each(|slot| *slot = self.join(store.body(*slot)));
+        found.extend(self.active_in(body, region));
+        for other in found.drain(..) {
+            let ahead = &self.members[other as usize];
+            if !rules::can_block(body, store.body(ahead.slot)) {
+                continue;
+            }
+            let pair = [index.min(other), index.max(other)];
+            let is_new = !self.was_found_at_first(pair);
+            let gap = -depth(&ahead.bounds(), &member.bounds(), towards);
+            if member.placed.is_in_line_with(&ahead.bounds(), towards.axis())
+                && (-member.margin..distance).contains(&gap)
+                && passes_on(is_new, ahead, gap)
+            {
+                self.waiting.push((other, towards, distance - gap.max(0.0)));
+            }
+            if is_new && self.added.insert(pair) {
+                self.pairs.push(pair);
+            }
+        }
+        self.found = found;
     }
 
     fn active_in(&self, body: Body, region: Bounds) -> impl Iterator<Item = u32> {
@@ -121,14 +148,11 @@ impl Neighbours {
         Some(region(distance))
     }
 
-    fn add_pair(&mut self, a: u32, b: u32) {
-        let pair = [a.min(b), a.max(b)];
+    /// The lower place comes first.
+    fn was_found_at_first(&self, pair: [u32; 2]) -> bool {
         let [low, high] = pair.map(|index| &self.members[index as usize]);
-        let searched = if high.is_active { high.region } else { high.bounds() };
-        let was_found = low.is_active && low.region.touches(&searched);
-        if !was_found && self.added.insert(pair) {
-            self.pairs.push(pair);
-        }
+        low.is_active
+            && low.region.touches(&if high.is_active { high.region } else { high.bounds() })
     }
 }
 
