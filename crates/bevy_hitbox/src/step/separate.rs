@@ -31,7 +31,7 @@ use crate::{
 use backing::Backing;
 use island::{Island, Scene};
 use loads::Loads;
-use member::Paths;
+use member::{Member, Paths};
 use neighbours::Neighbours;
 use partition::Partition;
 
@@ -40,6 +40,9 @@ const MOST_ROUNDS: usize = 8;
 
 /// An island starts over this often at most in one round.
 const MOST_ATTEMPTS: usize = 4;
+
+/// An island with more members than this starts over only for a long push.
+const MOST_TO_START_OVER: usize = 256;
 
 /// Islands with fewer pairs than this between them are not worth waking a thread for.
 const LEAST_TO_SHARE: usize = 500;
@@ -150,7 +153,13 @@ impl Crowd {
     fn run_round(&mut self, store: &mut Store, moves: &Moves, pressed: &Pressed) {
         for attempt in 1..=MOST_ATTEMPTS {
             self.part_islands(Scene { store, moved: moves.moved(), pressed });
-            if attempt == MOST_ATTEMPTS || !self.neighbours.widen_along_pushes(store) {
+            // A short push cannot take one body past another, so the next round can mend what it does.
+            let can_wait = |index, member: &Member| {
+                let push = (member.end - member.placed.position).abs();
+                push.cmple(member.placed.half()).all()
+                    && self.partition.size_around(index) > MOST_TO_START_OVER
+            };
+            if attempt == MOST_ATTEMPTS || !self.neighbours.widen_along_pushes(store, can_wait) {
                 break;
             }
         }

@@ -157,3 +157,21 @@ fn a_heap_that_no_single_row_has_room_for_is_laid_out_in_layers() {
         }
     }
 }
+
+#[test]
+fn a_large_horde_that_presses_hard_has_no_overlap_after_any_step() {
+    let (mut s, mut rng) = (Scene::default(), Rng::with_seed(1));
+    let horde =
+        Vec::from_iter((0..400).map(|i| s.body((i % 20 * 12 - 114, i / 20 * 12 - 114), (10, 10))));
+    for step in 0..40 {
+        for &body in &horde {
+            let by = -s.at(body).vec().clamp_length_max(4.0 * rng.f32());
+            s.shift(body, by);
+        }
+        s.step();
+        let boxes = Vec::from_iter(horde.iter().map(|&it| s.bounds(it).grown(Vec3::splat(-1e-4))));
+        for (i, a) in boxes.iter().enumerate() {
+            assert!(boxes[i + 1..].iter().all(|b| !a.overlaps(b)), "step {step}: {a:?}");
+        }
+    }
+}

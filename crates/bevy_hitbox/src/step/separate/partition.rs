@@ -64,7 +64,12 @@ impl Partition {
         self.members.get(island)
     }
 
-    /// Its pairs, as places among those.
+    /// The number of members in the island of one.
+    pub(super) fn size_around(&self, member: u32) -> usize {
+        self.members(self.parents[member as usize]).len()
+    }
+
+    /// An island's pairs, as places among its members.
     pub(super) fn pairs(&self, island: u32) -> &[[u32; 2]] {
         self.pairs.get(island)
     }

@@ -27,14 +27,18 @@ impl Neighbours {
         }
     }
 
-    /// Looks for neighbours wherever a member has been pushed past those that are known. Returns
-    /// whether any is in the way.
-    pub(in crate::step::separate) fn widen_along_pushes(&mut self, store: &Store) -> bool {
+    /// Looks for neighbours wherever a member has been pushed past those that are known, unless that
+    /// `can_wait`. Returns whether any is in the way.
+    pub(in crate::step::separate) fn widen_along_pushes(
+        &mut self,
+        store: &Store,
+        can_wait: impl Fn(u32, &Member) -> bool,
+    ) -> bool {
         let known = self.pairs.len();
         for index in 0..self.members.len() as u32 {
             let member = &self.members[index as usize];
             let (from, to) = (member.bounds(), member.end_bounds());
-            if member.searched.contains(&to) {
+            if member.searched.contains(&to) || can_wait(index, member) {
                 continue;
             }
             for &side in member.sides() {
