@@ -1,7 +1,7 @@
 use bevy::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use crate::buffers::set_bits;
-use serde::{Deserialize, Serialize};
 
 /// One of the six sides of a box, with y up.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Reflect, Serialize, Deserialize)]

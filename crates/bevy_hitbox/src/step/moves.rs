@@ -34,8 +34,8 @@ use crate::{
 };
 pub(super) use immovables::Immovables;
 use immovables::Near;
-pub(super) use riders::ground_of;
 use riders::{Carry, Riders};
+pub(super) use riders::{ground_of, part_of_carry};
 
 /// The bodies whose obstacles are looked for together.
 const RUN: usize = 32;

@@ -19,9 +19,13 @@ impl Carry {
     /// What a rider that has in all `moved` passes on. On an axis on which it was `stopped`, that is
     /// no more than it really went.
     pub(super) fn achieved(&self, moved: Vec3, stopped: BVec3) -> Vec3 {
-        let achieved = moved.max(self.by.min(Vec3::ZERO)).min(self.by.max(Vec3::ZERO));
-        Vec3::select(stopped, achieved, self.by)
+        Vec3::select(stopped, part_of_carry(self.by, moved), self.by)
     }
+}
+
+/// How much of a carry a move makes good, on each axis: from none of it to all.
+pub(in crate::step) fn part_of_carry(carry: Vec3, moved: Vec3) -> Vec3 {
+    moved.max(carry.min(Vec3::ZERO)).min(carry.max(Vec3::ZERO))
 }
 
 #[derive(Default)]

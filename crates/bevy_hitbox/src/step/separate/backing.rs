@@ -189,7 +189,7 @@ fn firm_by_itself(first: &Member, store: &Store, moved: &Moved) -> Sides {
 /// Those of some sides of a solid on which a body lies flush.
 #[inline]
 fn flush_on(body: &Member, solid: &Member, sides: Sides) -> Sides {
-    if body.pushes_sideways && solid.pushes_sideways {
+    if body.parts_sideways(solid) {
         return Sides::NONE;
     }
     sides.iter().filter(|&side| body.placed.is_flush_on(&solid.bounds(), side)).collect()
@@ -198,7 +198,7 @@ fn flush_on(body: &Member, solid: &Member, sides: Sides) -> Sides {
 /// The firm faces of a solid that a body began outside of.
 #[inline]
 fn facing(body: &Member, solid: &Member, firm: Sides) -> Sides {
-    if !body.is_active || body.has_jumped || body.pushes_sideways && solid.pushes_sideways {
+    if !body.is_active || body.has_jumped || body.parts_sideways(solid) {
         return Sides::NONE;
     }
     // An infinite weight is shoved by none, though what it stands on can lift it.

@@ -5,7 +5,6 @@
 //! room for a stack, they are laid out in layers.
 
 use super::member::Member;
-use crate::geometry::{ordered, rank};
 
 /// A body with more neighbours than this is in a heap.
 const MOST_NEIGHBOURS: usize = 256;
@@ -66,16 +65,7 @@ pub(super) fn heights(members: &[Member], pairs: &[[u32; 2]]) -> Option<Vec<Opti
 
 /// Sorts some members, and returns the place among them of each that is one.
 fn sort_upwards(heap: &mut [usize], members: &[Member]) -> Vec<Option<usize>> {
-    heap.sort_by_cached_key(|&index| {
-        let member = &members[index];
-        let previous = member.placed.at(member.previous).center();
-        (
-            ordered(member.placed.center().y),
-            ordered(previous.y),
-            rank(&member.bounds()),
-            member.slot,
-        )
-    });
+    heap.sort_by_cached_key(|&index| members[index].order(1));
     let mut heights = vec![None; members.len()];
     heap.iter().enumerate().for_each(|(height, &index)| heights[index] = Some(height));
     heights

@@ -323,7 +323,7 @@ fn is_exempt(a: &Member, b: &Member, axis: usize) -> bool {
     let began_inside = |a: &Member, b: &Member| {
         a.weight == f32::INFINITY && a.placed.at(a.start).is_in(&b.start_bounds())
     };
-    axis != 0 && a.pushes_sideways && b.pushes_sideways
+    axis != 0 && a.parts_sideways(b)
         || axis == 2 && (a.placed.is_rectangle() || b.placed.is_rectangle())
         || began_inside(a, b) && began_inside(b, a)
 }
@@ -338,16 +338,9 @@ fn still_meet(a: &Member, b: &Member, axis: usize) -> bool {
         || is_on_axis(a, b) && is_on_axis(b, a)
 }
 
-/// The order of two along an axis. The slots part only boxes that coincide exactly.
+/// The [order](Member::order) of two along an axis, which their centres nearly always decide.
 #[inline]
 fn is_higher(a: &Member, b: &Member, axis: usize) -> bool {
-    let center = |member: &Member, position: Vec3| position[axis] + member.placed.offset()[axis];
-    let (own, others) = (center(a, a.placed.position), center(b, b.placed.position));
-    if own != others {
-        return own > others;
-    }
-    let tie = |member: &Member| {
-        (ordered(center(member, member.previous)), rank(&member.bounds()), member.slot)
-    };
-    tie(a) > tie(b)
+    let [own, others] = [a, b].map(|it| it.placed.position[axis] + it.placed.offset()[axis]);
+    if own == others { a.order(axis) > b.order(axis) } else { own > others }
 }

@@ -8,7 +8,7 @@ use crate::{
     geometry::{ordered, rank},
     mover::step_up::push_along,
     rules,
-    step::moves::{Moves, ground_of},
+    step::moves::{Moves, ground_of, part_of_carry},
     store::{Slot, SlotSet, Sparse, Store},
 };
 
@@ -56,7 +56,7 @@ impl Loads {
             }
             // What pushed the platform may have pushed the rider too, or a wall have held it back already.
             let had = push(slot) - moves.carry_denied(slot);
-            let owed = by - had.max(by.min(Vec3::ZERO)).min(by.max(Vec3::ZERO));
+            let owed = by - part_of_carry(by, had);
             let (obstacles, mut position) =
                 (moves.moved().immovables.obstacles_of(body), body.position());
             for &side in &Side::usable(body.placed().is_rectangle())[2..] {

@@ -90,7 +90,7 @@ impl Judge {
         store: &Store,
         moved: &Moved,
     ) -> Meeting {
-        let only_sideways = a.pushes_sideways && b.pushes_sideways;
+        let only_sideways = a.parts_sideways(b);
         let is_allowed = |side: &Side| !only_sideways || side.axis() == 0;
         let are_whole = a.is_whole && b.is_whole;
         if a.is_swept || b.is_swept {
@@ -137,7 +137,7 @@ fn by_depth(a: &Member, b: &Member) -> Meeting {
         return Meeting::APART;
     }
     let intended = [a, b].map(|member| member.placed.at(member.intended).bounds());
-    Meeting::Along(rules::way_out(&intended, a.pushes_sideways && b.pushes_sideways).axis() as u8)
+    Meeting::Along(rules::way_out(&intended, a.parts_sideways(b)).axis() as u8)
 }
 
 fn first_impact(a: &Member, b: &Member, store: &Store, moved: &Moved) -> Option<Impact> {

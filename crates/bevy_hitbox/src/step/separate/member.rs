@@ -4,7 +4,7 @@ use bevy::prelude::*;
 
 use crate::{
     Bounds, Side,
-    geometry::placed::Placed,
+    geometry::{ordered, placed::Placed, rank},
     step::moves::Moved,
     store::{Body, Slot, Sparse},
 };
@@ -136,6 +136,20 @@ impl Member {
     #[inline]
     pub(super) fn reach(&self) -> Bounds {
         self.start_bounds().union(&self.bounds())
+    }
+
+    /// Its place in the order along an axis. The slot parts only boxes that coincide exactly.
+    #[inline]
+    pub(super) fn order(&self, axis: usize) -> impl Ord + use<> {
+        let [now, before] = [self.placed.position, self.previous]
+            .map(|at| ordered(self.placed.at(at).center()[axis]));
+        (now, before, rank(&self.bounds()), self.slot)
+    }
+
+    /// Whether two part only along x.
+    #[inline]
+    pub(super) fn parts_sideways(&self, other: &Self) -> bool {
+        self.pushes_sideways && other.pushes_sideways
     }
 
     /// Whether its move has taken it towards a side.
