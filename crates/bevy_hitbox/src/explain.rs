@@ -10,7 +10,7 @@ use crate::{
     rules::{self, Ignored, Relation, Reported},
     store::{
         Body, Store,
-        frame::{figures, is_finite},
+        frame::{add_figures, is_finite},
         parent_chain::ParentChain,
     },
 };
@@ -64,6 +64,8 @@ pub enum Explanation {
     NotSolid(Entity),
     /// In contact, and blocking.
     Blocking,
+    /// This entity has a polygon or a polyline that is empty, not finite, too long or crosses itself.
+    BadOutline(Entity),
 }
 
 /// Says why two entities are in contact or are not, by the checks that a step makes, on the boxes
@@ -128,9 +130,13 @@ fn find(world: &World, store: &Store, entity: Entity) -> Result<Option<Bounds>, 
     let (own, hull) = (found.get::<Hitbox>(), found.get().map(TileGrid::hull));
     let hitbox = own.or(hull.as_ref()).expect("it has a shape");
     let above = found.get::<ChildOf>().map(|child_of| ParentChain::read(child_of.parent(), world));
-    if hitbox.parts().len() == 0 {
+    let mut figures = Vec::new();
+    add_figures(hitbox, transform, above.as_ref(), &mut figures);
+    if hitbox.fault().is_some() {
+        return Err(Explanation::BadOutline(entity));
+    } else if figures.is_empty() {
         return Err(Explanation::Empty(entity));
-    } else if !figures(hitbox, transform, above.as_ref()).all(|figure| is_finite(&figure)) {
+    } else if !figures.iter().all(|it| is_finite(&it.figure)) {
         return Err(Explanation::NotFinite(entity));
     } else if own.is_none() {
         return Ok(None);
@@ -156,7 +162,11 @@ fn explain_pair(a: Body, b: Body, world: &World) -> Explanation {
     };
     if !rules::in_contact(a, b, reported.is_none()) {
         return match Vec3::ZERO - depths(&a.bounds(), &b.bounds()).min(Vec3::ZERO) {
-            _ if reported.is_some() && a.bounds().overlaps(&b.bounds()) => Explanation::ShapesMiss,
+            _ if (reported.is_some() || a.shapes_with(b).is_some())
+                && a.bounds().overlaps(&b.bounds()) =>
+            {
+                Explanation::ShapesMiss
+            }
             Vec3::ZERO => Explanation::OnlyTouching,
             gap => Explanation::Apart(gap),
         };
@@ -189,6 +199,7 @@ impl Explanation {
                 format!("{} has no hitbox: it needs a Hitbox and a Transform.", name(entity))
             }
             Self::Empty(entity) => format!("{} has no parts or tiles.", name(entity)),
+            Self::BadOutline(entity) => format!("{} is left out: its polygon or polyline is empty, not finite, too long or crosses itself.", name(entity)),
             Self::ShapesMiss => "Their upright bounds overlap, but their shapes do not meet.".into(),
             Self::Disabled(entity) => format!("{} is disabled.", name(entity)),
             Self::NotFinite(entity) => format!(

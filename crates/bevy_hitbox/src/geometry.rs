@@ -3,8 +3,12 @@
 mod ball;
 mod convex;
 pub(crate) mod impact;
+pub(crate) mod pair;
 pub(crate) mod path;
 pub(crate) mod placed;
+pub(crate) mod plane;
+pub(crate) mod polygon;
+pub(crate) mod seam;
 pub(crate) mod shape;
 pub(crate) mod side;
 
@@ -12,11 +16,13 @@ use bevy::prelude::*;
 
 use crate::{Bounds, Side};
 
-/// The box around three points.
-pub(crate) fn around([a, b, c]: [Vec3; 3]) -> Bounds {
+/// The box around some points in the plane z = 0. With none, it is the origin.
+pub(crate) fn around(points: &[Vec2]) -> Bounds {
     // `min` and `max` would hide a NaN, and a sum does not.
-    let nan = a * 0.0 + b * 0.0 + c * 0.0;
-    Bounds { min: a.min(b).min(c) + nan, max: a.max(b).max(c) + nan }
+    let nan: Vec2 = points.iter().map(|point| point * 0.0).sum();
+    let [min, max] =
+        [Vec2::min, Vec2::max].map(|pick| points.iter().copied().reduce(pick).unwrap_or_default());
+    Bounds { min: (min + nan).extend(0.0), max: (max + nan).extend(0.0) }
 }
 
 /// The coordinate of a box's face.

@@ -1,18 +1,19 @@
 //! Outlines of hitboxes, and the parts that other tools can draw with.
 
+mod shapes;
 mod view;
 
 use bevy::{
     gizmos::{GizmoMeshSystems, GizmoPlugin},
-    math::Affine3A,
     prelude::*,
 };
 use hitbox_tree::{Child, Tree};
 
 use crate::{
-    Bounds, CollisionState, Contact, HitboxTrees, Solid, geometry::shape::Outline,
-    measures::Trails, rules::Faces, store::Body,
+    Bounds, CollisionState, Contact, HitboxTrees, Solid, measures::Trails, rules::Faces,
+    store::Body,
 };
+use shapes::draw_shape;
 #[doc(hidden)] // For the panel.
 pub use view::View;
 
@@ -103,27 +104,6 @@ fn girth(body: Body) -> f32 {
     2.0 * body.placed().half().min_element()
 }
 
-/// Draws a body's exact shape, moved inwards by a share of its girth.
-fn draw_shape(gizmos: &mut Gizmos<HitboxGizmos>, body: Body, inset: f32, color: Color) {
-    let (center, is_flat, scale) =
-        (body.placed().center(), body.placed().is_rectangle(), 1.0 - 2.0 * inset);
-    match body.outline() {
-        None => outline(gizmos, body.bounds().grown(Vec3::splat(-inset * girth(body))), color),
-        Some(Outline::Round { radius }) if is_flat => {
-            _ = gizmos.circle(center, radius * scale, color)
-        }
-        Some(Outline::Round { radius }) => _ = gizmos.sphere(center, radius * scale, color),
-        Some(Outline::Triangle(corners)) => {
-            let middle = corners.iter().sum::<Vec3>() / 3.0;
-            gizmos.lineloop(corners.map(|corner| center + middle.lerp(corner, scale)), color);
-        }
-        Some(Outline::Turned(axes)) => {
-            let [x, y, z] = axes.map(|axis| axis * 2.0 * scale);
-            gizmos.cube(Affine3A::from_mat3_translation(Mat3::from_cols(x, y, z), center), color);
-        }
-    }
-}
-
 fn arrow(gizmos: &mut Gizmos<HitboxGizmos>, from: Vec3, along: Vec3, color: Color) {
     gizmos.arrow(from, from + along, color).with_tip_length(0.4 * along.length());
 }
@@ -178,11 +158,16 @@ fn draw_body(
     };
     draw_shape(gizmos, body, 0.0, color);
     // That is what it blocks with.
-    if !body.shape().is_box() && role.solid.is_some() {
+    if role.blocks_as_bounds && !body.shape().is_box() && role.solid.is_some() {
         outline(gizmos, body.bounds(), color.with_alpha(0.3));
     }
     if let Some(side) = Faces::of(body).only().filter(|_| style.one_ways) {
-        arrow(gizmos, body.placed().center(), side.normal() * 2.0 * girth(body), color);
+        arrow(
+            gizmos,
+            body.placed().center(),
+            side.normal() * 2.0 * girth(body).max(body.placed().half().x / 8.0),
+            color,
+        );
     }
 
     let near = body.bounds().grown(Vec3::splat(0.01 * girth(body)));

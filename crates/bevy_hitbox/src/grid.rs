@@ -12,6 +12,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::Hitbox;
 pub use cell::GridCell;
+pub(crate) use tile::Slope;
 pub use tile::Tile;
 
 /// The cells in a chunk: the neighbourhood that an edit reworks. More would merge into fewer
@@ -72,6 +73,9 @@ pub enum GridError {
     /// The grid has held 65,535 different tiles already.
     #[error("a grid can hold at most 65,535 different tiles")]
     TooManyTiles,
+    /// A slope has these heights, of which one is not from 0 to 1.
+    #[error("a slope's heights must be from 0 to 1 of its cell, and {0} and {1} are not")]
+    SlopeHeights(f32, f32),
 }
 
 impl TileGrid {
@@ -178,7 +182,7 @@ impl TileGrid {
     /// Puts a tile in a cell, or empties it with `None`.
     ///
     /// # Errors
-    /// If the cell is outside the grid, or the grid has held 65,535 other tiles.
+    /// If the cell is outside the grid, a slope is outside its cell, or the grid has held 65,535 other tiles.
     pub fn set(
         &mut self,
         cell: impl GridCell,
@@ -198,6 +202,9 @@ impl TileGrid {
     }
 
     fn code(&mut self, tile: Tile) -> Result<u16, GridError> {
+        if let Some(slope) = tile.line().filter(|slope| !slope.is_valid()) {
+            return Err(GridError::SlopeHeights(slope.left, slope.right));
+        }
         let known = self.palette.iter().position(|&known| known == tile);
         let code = u16::try_from(known.unwrap_or(self.palette.len()) + 1)
             .map_err(|_| GridError::TooManyTiles)?;

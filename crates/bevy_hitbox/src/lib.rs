@@ -35,9 +35,10 @@ pub use crate::{
     collisions::Contact,
     diagnostics::CollisionDiagnosticsPlugin,
     explain::{Explanation, explain},
+    geometry::shape::Penetration,
     grid::{GridCell, GridError},
     part::Part,
-    query::{Hit, MoveHit, Moved},
+    query::{Hit, MoveHit, Moved, Overlap, Walked},
     state::CollisionState,
 };
 
@@ -55,6 +56,7 @@ pub mod prelude {
     pub use crate::{
         collisions::Collisions,
         components::{
+            ground::{FloorSnap, Ground, MaxSlope},
             hitbox::{Hitbox, HitboxOwner},
             layers::CollisionLayers,
             movement::{CornerNudge, StepUp, Swept, Teleport},
@@ -66,7 +68,7 @@ pub mod prelude {
         geometry::side::Side,
         grid::{Tile, TileGrid},
         plugin::{CollisionPlugin, refresh_hitboxes},
-        query::{HitboxFilter, HitboxQuery, Response},
+        query::{HitboxFilter, HitboxQuery, Response, Walking},
         schedule::CollisionSystems,
         trees::HitboxTrees,
     };

@@ -9,6 +9,9 @@ pub mod events {}
 #[doc = include_str!("../docs/movement.md")]
 pub mod movement {}
 
+#[doc = include_str!("../docs/slopes.md")]
+pub mod slopes {}
+
 #[doc = include_str!("../docs/crowds.md")]
 pub mod crowds {}
 

@@ -21,6 +21,8 @@ pub(crate) fn name(entity: Entity, name: Option<&Name>) -> String {
 #[derive(Default)]
 pub(crate) struct Warnings {
     given: HashSet<(Entity, &'static str)>,
+    /// The causes that are named for one entity only.
+    general: HashSet<&'static str>,
     /// The number of warnings at which those of despawned entities are next forgotten.
     sweep_at: usize,
     /// The entities that lacked a hitbox in the last step.
@@ -36,6 +38,13 @@ impl Warnings {
         if self.given.len() > self.sweep_at {
             self.given.retain(|&(entity, _)| world.get_entity(entity).is_ok());
             self.sweep_at = 2 * self.given.len();
+        }
+    }
+
+    /// The same for a cause that has one remedy for all entities, so that only the first is named.
+    pub(crate) fn once_for_all(&mut self, world: &World, entity: Entity, cause: &'static str) {
+        if self.general.insert(cause) {
+            self.once(world, entity, cause);
         }
     }
 
@@ -67,9 +76,8 @@ pub(crate) fn check_follower(
     entity: Entity,
 ) {
     let Some(solid) = store.of(entity) else { return };
-    let is_pushed = |body: Body| {
-        rules::relation(body, solid) == Relation::Block && body.placed().is_in(&solid.bounds())
-    };
+    let is_pushed =
+        |body: Body| rules::relation(body, solid) == Relation::Block && body.is_in(solid);
     if store.hierarchy.ancestors(entity).filter_map(|ancestor| store.of(ancestor)).any(is_pushed) {
         warnings.once(world, entity, "is a solid that overlaps its own dynamic ancestor, which it pushes and follows without end. Move it clear, take its `Solid` away, or part the two with `CollisionLayers`.");
     }

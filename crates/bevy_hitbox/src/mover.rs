@@ -1,35 +1,46 @@
 //! One body against obstacles. These are plain functions that change nothing in the store, so the
-//! step and [`HitboxQuery::move_box`](crate::HitboxQuery::move_box) share them, on any thread.
+//! step and the immediate moves of [`HitboxQuery`](crate::HitboxQuery) share them, on any thread.
 //!
-//! A [`walk`] has these phases:
+//! A [`walk`](walk::walk) has these phases:
 //!
 //! 1. It leaves the resting solids that it starts in, by [`push_out`].
 //! 2. It [`travel`]s, and at each hit tries each kind of help before it slides.
 //! 3. The solids that moved into it bear down on it.
+//! 4. It settles onto a floor, by [`floor_snap`].
 //!
 //! Being stopped and being pushed are one thing: after a hit, the body's goal is held flush with
 //! where that face is at the end of the step.
 
+pub(crate) mod barriers;
+mod clearance;
 mod corner_nudge;
 pub(crate) mod crush;
+mod floor_snap;
+pub(crate) mod footing;
+mod hits;
+mod ledge;
 mod narrow_gap;
 pub(crate) mod obstacles;
 pub(crate) mod push_out;
 mod sidestep;
+pub(crate) mod slide;
 pub(crate) mod step_up;
 pub(crate) mod sweep;
+pub(crate) mod walk;
 
 use bevy::prelude::*;
 
-use crate::{Side, store::Walker};
-use crush::Presses;
-use obstacles::Obstacles;
-use push_out::{Search, push_out};
+use crate::{Side, geometry::plane::Plane};
+use barriers::Barrier;
 use sidestep::Sidestep;
+use slide::Slide;
 use sweep::{Hit, Sweep};
 
 /// A body stops where it is after this many turns. Sliding needs three; bounces and stairs more.
 const MOST_TURNS: usize = 256;
+
+/// It also stops after this many turns on one spot, where more faces meet than it keeps in mind.
+const MOST_ON_THE_SPOT: usize = 12;
 
 /// How a move goes on from a hit.
 #[derive(Clone, Copy)]
@@ -37,6 +48,11 @@ pub(crate) enum Turn {
     Stop,
     /// With the part of the move that runs along the face.
     Slide,
+    /// With the horizontal part of the move, at the height of a floor, up to its `crest`.
+    Stand {
+        floor: Plane,
+        crest: f32,
+    },
     /// With the rest of the move mirrored in the face.
     Bounce,
     /// From a little way across the face, where the way ahead is clear.
@@ -48,80 +64,68 @@ pub(crate) enum Turn {
 #[inline]
 pub(crate) fn travel(
     sweeps: &mut [Sweep],
+    slide: &mut Slide,
     mut next_turn: impl FnMut(&[Sweep]) -> Option<(Hit, Turn)>,
 ) {
+    let mut on_the_spot = 0;
     for _ in 0..MOST_TURNS {
-        let Some((hit, turn)) = next_turn(sweeps) else { return };
-        for sweep in &mut *sweeps {
-            match turn {
-                Turn::Stop => sweep.goal = sweep.at(&hit),
-                Turn::Slide => sweep.slide(&hit),
-                Turn::Bounce => sweep.bounce(&hit),
-                Turn::Sidestep(Sidestep { way, to }) => sweep.sidestep(&hit, way, to),
+        let before = sweeps[0].position;
+        match next_turn(sweeps) {
+            Some((hit, Turn::Stop)) => {
+                return sweeps.iter_mut().for_each(|it| it.goal = it.at(&hit));
             }
+            Some((hit, turn)) => take_turn(sweeps, slide, &hit, turn),
+            None if sweeps[0].until < 1.0 => {
+                sweeps.iter_mut().for_each(Sweep::finish_leg);
+                slide.level_off();
+            }
+            None => return,
         }
-        if matches!(turn, Turn::Stop) {
-            return;
+        if slide.has_shapes {
+            let (goal, until) = slide.aim(&sweeps[0]);
+            sweeps.iter_mut().for_each(|it| (it.goal.position, it.until) = (goal, until));
+            on_the_spot = if sweeps[0].position == before { on_the_spot + 1 } else { 0 };
+            if on_the_spot > MOST_ON_THE_SPOT {
+                break;
+            }
         }
     }
     for sweep in sweeps {
-        sweep.goal = sweep.here();
+        sweep.goal =
+            if slide.has_shapes { sweep.goal.at(sweep.position.as_vec3()) } else { sweep.here() };
     }
 }
 
-/// Where a walk went.
-pub(crate) struct Walk {
-    pub(crate) end: Vec3,
-    /// The axes on which something stopped or pushed the body.
-    pub(crate) stopped: BVec3,
-}
-
-/// Follows a dynamic solid's path among solids that move at the same time.
-///
-/// `presses` holds the solids that pressed the body at the start, and is left holding those that
-/// press it at the end. `stopped_by` hears each hit that it slides from, with its time in the step.
-/// `sweeps` is left holding one for each part.
-pub(crate) fn walk(
-    [start, goal]: [Vec3; 2],
-    walker: &Walker,
-    obstacles: &mut Obstacles,
-    presses: &mut Presses,
-    search: &mut Search,
-    sweeps: &mut Vec<Sweep>,
-    mut stopped_by: impl FnMut(&Hit, f64),
-) -> Walk {
-    obstacles.ignored.extend(presses.pairs());
-
-    // A body that grew into the floor would otherwise fall through it, or snag on the next tile.
-    obstacles.only_resting = true;
-    let start = push_out(start, obstacles, &mut Presses::default(), search);
-    obstacles.only_resting = false;
-
-    sweeps.clear();
-    sweeps.extend(obstacles.parts(start).map(|(_, part)| Sweep::new(&part, goal)));
-    let (mut stopped, mut is_standing) = (BVec3::FALSE, walker.ground().is_some());
-    travel(sweeps, |sweeps| {
-        let hit = obstacles.first_hit(sweeps)?;
-        is_standing |= hit.side == Side::Above;
-        let help = match hit.side {
-            Side::Above => None,
-            Side::Below => corner_nudge::round_corner(walker, &sweeps[0], &hit, obstacles),
-            _ if is_standing => step_up::onto_ledge(walker, &sweeps[0], &hit, obstacles),
-            _ => None,
-        };
-        if let Some(sidestep) = help {
-            return Some((hit, Turn::Sidestep(sidestep)));
+#[inline]
+fn take_turn(sweeps: &mut [Sweep], slide: &mut Slide, hit: &Hit, turn: Turn) {
+    for sweep in &mut *sweeps {
+        match turn {
+            Turn::Bounce => sweep.bounce(hit),
+            Turn::Sidestep(Sidestep { way, to }) => sweep.sidestep(hit, way, to),
+            _ => sweep.slide(hit),
         }
-        stopped_by(&hit, sweeps[0].fraction(&hit));
-        stopped.set(hit.side.axis(), true);
-        // Hit each moving solid once. If the body cannot then clear it, it is being pressed.
-        if hit.obstacle.is_moving() {
-            obstacles.ignored.push(hit.obstacle.pair());
-            presses.add_blow(hit.obstacle, hit.side);
+    }
+    let (here, is_moving) = (sweeps[0].position, hit.obstacle.is_moving());
+    slide.has_shapes |= !hit.is_between_boxes();
+    match turn {
+        Turn::Bounce => *slide = Slide::new([here.as_vec3(), sweeps[0].goal.position], false),
+        Turn::Stand { mut floor, crest } => {
+            // Past its corner a face's plane is in the air, where a body that comes straight down would hover.
+            if hit.is_at_corner
+                && !hit.is_between_boxes()
+                && !is_moving
+                && slide.wanted.as_dvec3().xz() == here.xz()
+            {
+                floor.offset -= floor.depth(here).max(0.0);
+            }
+            slide.stand_on(Barrier { plane: floor, is_moving }, crest);
         }
-        Some((hit, Turn::Slide))
-    });
-    obstacles.ignored.clear();
-    let end = presses.bear_down(sweeps[0].goal.position, obstacles);
-    Walk { end, stopped }
+        Turn::Sidestep(Sidestep { way: Side::Above, to }) => {
+            slide.stand_on(Barrier::resting(Plane::beyond(Side::Above, to)), to)
+        }
+        Turn::Sidestep(Sidestep { way, to }) => {
+            slide.add_wall(Barrier::resting(Plane::beyond(way, to)), here)
+        }
+        Turn::Slide | Turn::Stop => slide.add_wall(Barrier { plane: hit.plane(), is_moving }, here),
+    }
 }

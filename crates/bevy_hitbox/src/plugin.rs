@@ -17,12 +17,23 @@ use crate::{
 #[derive(Clone, Debug)]
 pub struct CollisionPlugin {
     pub(crate) schedule: InternedScheduleLabel,
+    has_exact_solids: bool,
 }
 
 impl CollisionPlugin {
     /// Steps in this schedule. A game that moves things in `FixedUpdate` wants `FixedPostUpdate`.
     pub fn new(schedule: impl ScheduleLabel) -> Self {
-        Self { schedule: schedule.intern() }
+        Self { schedule: schedule.intern(), has_exact_solids: false }
+    }
+
+    /// Makes every solid block with its true shape, and [`HitboxQuery::fits`] and
+    /// [`move_box`](HitboxQuery::move_box) follow. A new game wants this.
+    ///
+    /// Without it, circles, spheres, triangles and rotating boxes block as their upright bounds, with a
+    /// warning. All other shapes are always exact.
+    #[must_use]
+    pub fn with_exact_solids(self) -> Self {
+        Self { has_exact_solids: true, ..self }
     }
 }
 
@@ -56,6 +67,9 @@ impl Plugin for CollisionPlugin {
             .register_type::<Teleport>()
             .register_type::<StepUp>()
             .register_type::<CornerNudge>()
+            .register_type::<MaxSlope>()
+            .register_type::<FloorSnap>()
+            .register_type::<Ground>()
             .register_type::<OneWay>()
             .register_type::<DropThrough>()
             .register_type::<MovingPlatform>()
@@ -64,7 +78,7 @@ impl Plugin for CollisionPlugin {
             .register_type::<TileGrid>()
             .add_message::<CollisionEvent>()
             .add_message::<CrushEvent>()
-            .insert_resource(HitboxTrees::new())
+            .insert_resource(HitboxTrees::new(self.has_exact_solids))
             .init_resource::<CollisionState>()
             .init_resource::<Measures>()
             .init_resource::<Trails>()

@@ -3,22 +3,37 @@
 mod cast;
 mod filter;
 mod move_box;
+mod nearest;
+mod overlap;
+mod walk;
 
 use bevy::{
     ecs::{entity::EntityHashSet, system::SystemParam},
     prelude::*,
 };
 use hitbox_tree::{Cast, Next, Tree, Vector};
+use smallvec::SmallVec;
 
 use crate::{
-    Bounds, HitboxTrees, Part,
+    Bounds, Hitbox, HitboxTrees, Part,
     collisions::Alive,
-    geometry::{ordered, placed::Placed, rank, shape::Shape},
+    geometry::{
+        ordered,
+        pair::ShapePair,
+        placed::Placed,
+        rank,
+        shape::{Outline, Shape},
+    },
     rules::Faces,
-    store::{Body, Slot},
+    store::{
+        Body, Slot,
+        frame::{PartFigure, add_figures, is_finite},
+    },
 };
 pub use filter::HitboxFilter;
 pub use move_box::{MoveHit, Moved, Response};
+pub use overlap::Overlap;
+pub use walk::{Walked, Walking};
 
 /// A system parameter for spatial queries. Each takes [`Vec2`]s in 2D, where z is ignored, or
 /// [`Vec3`]s.
@@ -44,7 +59,7 @@ pub struct Hit<V = Vec3> {
     pub part: Part,
     /// How far the query went to reach it.
     pub distance: f32,
-    /// Where it was reached. For a box cast, the middle of where the boxes touch.
+    /// Where it was reached. For a cast, the middle of where the shapes touch.
     pub point: V,
     /// The outward direction of its surface there, or `None` if the query started inside it.
     pub normal: Option<V>,
@@ -87,32 +102,39 @@ impl HitboxQuery<'_, '_> {
     /// Whether a dynamic solid of this full size would be left in peace here: it is in no solid,
     /// one-ways and rounding aside. To ask about a solid that exists, exclude it.
     pub fn fits<V: Vector>(&self, center: V, size: V, filter: &HitboxFilter) -> bool {
-        let shape = placed(center, size);
-        let is_in_the_way = |body: Body| {
-            body.role().solid.is_some() && Faces::of(body).are_all() && shape.is_in(&body.bounds())
+        self.has_room_for(&placed(center, size), None, filter)
+    }
+
+    /// The same for any hitbox, were its entity to have the transform `pose` in the world.
+    pub fn fits_hitbox(&self, hitbox: &Hitbox, pose: Transform, filter: &HitboxFilter) -> bool {
+        let fits =
+            |it: &PartFigure| self.has_room_for(&it.figure.0, self.solid_outline(it), filter);
+        figures(hitbox, &pose).is_some_and(|figures| figures.iter().all(fits))
+    }
+
+    fn has_room_for(
+        &self,
+        shape: &Placed,
+        outline: Option<&Outline>,
+        filter: &HitboxFilter,
+    ) -> bool {
+        let is_in = |body: Body| match (outline, body.solid_outline()) {
+            (None, None) => shape.is_in(&body.bounds()),
+            (_, solids) => ShapePair::new(shape, outline, &body.placed(), solids)
+                .is_deeper_than(1.0, shape.position.into()),
         };
+        let is_in_the_way =
+            |body: Body| body.role().solid.is_some() && Faces::of(body).are_all() && is_in(body);
         shape.bounds().is_finite() && !self.touching(shape.bounds(), filter).any(is_in_the_way)
     }
 
-    /// The hitbox whose surface is nearest to a point, within `max_distance`.
-    pub fn nearest<V: Vector>(
-        &self,
-        point: V,
-        max_distance: f32,
-        filter: &HitboxFilter,
-    ) -> Option<Hit<V>> {
-        self.first(Cast::around(point).within(max_distance), filter, |body| {
-            let from = point.to_3d();
-            let on = V::from_3d(body.shape().nearest(from, V::IS_2D)).to_3d();
-            let away = from.as_dvec3() - on.as_dvec3();
-            let hit = Hit::new(
-                body,
-                away.length() as f32,
-                on,
-                away.try_normalize().map(|normal| normal.as_vec3()),
-            );
-            (hit.distance <= max_distance).then_some((hit, 0.0))
-        })
+    /// The outline with which a piece would block, were it a solid's.
+    fn solid_outline<'a>(&self, piece: &'a PartFigure) -> Option<&'a Outline> {
+        piece
+            .figure
+            .1
+            .as_ref()
+            .filter(|_| self.trees.store.has_exact_solids || !piece.needs_exact_solids)
     }
 
     /// The body in a slot, if it is still there and passes the filter.
@@ -160,33 +182,24 @@ impl HitboxQuery<'_, '_> {
             });
         }
     }
-
-    /// The nearest hit that `test` gives. It also gives a number that is lower for the better of
-    /// two hits at one distance.
-    fn first<V: Vector>(
-        &self,
-        cast: Cast,
-        filter: &HitboxFilter,
-        test: impl Fn(Body) -> Option<(Hit<V>, f32)>,
-    ) -> Option<Hit<V>> {
-        let mut first = None::<Ranked<V>>;
-        self.search(cast, filter, |body| {
-            let hit = test(body).map(|(hit, tie)| ranked(hit, tie, body));
-            first = first.into_iter().chain(hit).min_by_key(|(order, _)| *order);
-            Some(first.map_or(f32::INFINITY, |(_, hit)| hit.distance))
-        });
-        first.map(|(_, hit)| hit)
-    }
 }
 
-type Ranked<V> = ((i32, i32, [i32; 6]), Hit<V>);
+/// Hits sort by distance, then by a number that is lower for the better of two, and then by place.
+type Order = (i32, i32, [i32; 6]);
 
-fn ranked<V>(hit: Hit<V>, tie: f32, body: Body) -> Ranked<V> {
-    ((ordered(hit.distance), ordered(tie), rank(&body.bounds())), hit)
+fn order<V>(hit: &Hit<V>, tie: f32, body: Body) -> Order {
+    (ordered(hit.distance), ordered(tie), rank(&body.bounds()))
 }
 
 fn placed<V: Vector>(center: V, size: V) -> Placed {
     Placed::new(center.to_3d(), Bounds::from_center_size(Vec3::ZERO, size.to_3d()), V::IS_2D)
+}
+
+/// The pieces of a hitbox at a pose, unless it has none or is not finite.
+fn figures(hitbox: &Hitbox, pose: &Transform) -> Option<SmallVec<[PartFigure; 1]>> {
+    let mut figures = SmallVec::<[PartFigure; 1]>::new();
+    add_figures(hitbox, pose, None, &mut figures);
+    (!figures.is_empty() && figures.iter().all(|it| is_finite(&it.figure))).then_some(figures)
 }
 
 /// Each entity once.

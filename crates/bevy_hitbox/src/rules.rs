@@ -3,14 +3,17 @@
 //! Nothing else decides anything by layers, one-ways or owners. The step, the queries and `explain`
 //! all ask here. Trees know layers too, and the store knows some kinds of role, but only to skip work.
 
+mod faces;
+
 use bevy::prelude::*;
 use hitbox_tree::Layers;
 
 use crate::{
     Bounds, Side,
-    geometry::{depths, face, nearest_side, nearest_side_in_x, placed::Placed, side::Sides},
+    geometry::{depths, face, nearest_side, nearest_side_in_x, pair::ShapePair},
     store::Body,
 };
+pub(crate) use faces::{Faces, Touch};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Relation {
@@ -49,9 +52,7 @@ pub(crate) fn relation(a: Body, b: Body) -> Relation {
     let relation = relation_by_role(a, b);
     if relation == Relation::Block {
         for (body, solid) in [(a, b), (b, a)] {
-            if is_one_way(solid)
-                && !Faces::towards(body, solid).hold(&body.placed(), &solid.bounds())
-            {
+            if is_one_way(solid) && !Faces::towards(body, solid).hold_body(body, solid) {
                 return Relation::Report(Reported::WrongSide(solid.entity()));
             }
         }
@@ -134,83 +135,9 @@ fn is_one_way(body: Body) -> bool {
     body.role().one_way.is_some()
 }
 
-/// The faces of a solid that block a body: all, the one of a one-way, or those of a dynamic solid that
-/// cannot give way.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Faces {
-    sides: Sides,
-    /// Whether the body came from outside those, so that it is held even while it is inside.
-    came_from_outside: bool,
-}
-
-impl Faces {
-    /// Some that block a body wherever it is.
-    #[inline]
-    pub(crate) fn from_outside(sides: Sides) -> Self {
-        Self { sides, came_from_outside: true }
-    }
-
-    /// Those that block a body with no past, which is taken to be outside.
-    #[inline]
-    pub(crate) fn of(solid: Body) -> Self {
-        Self::from_outside(solid.role().one_way.map_or(Sides::ALL, Sides::only))
-    }
-
-    /// Those that block this body in this step.
-    #[inline]
-    pub(crate) fn towards(body: Body, solid: Body) -> Self {
-        let came_from_outside =
-            solid.role().one_way.is_none_or(|side| came_from(side, body, solid));
-        Self { came_from_outside, ..Self::of(solid) }
-    }
-
-    /// Some that stop a path, and let be a body that has come in by another.
-    pub(crate) fn on_path(sides: Sides) -> Self {
-        Self { sides, came_from_outside: false }
-    }
-
-    /// The only face that blocks, unless all do.
-    #[cfg(feature = "gizmos")]
-    pub(crate) fn only(self) -> Option<Side> {
-        self.sides.iter().next().filter(|_| !self.are_all())
-    }
-
-    pub(crate) fn are_all(self) -> bool {
-        self.sides == Sides::ALL
-    }
-
-    #[inline]
-    pub(crate) fn include(self, side: Side) -> bool {
-        self.sides.contains(side)
-    }
-
-    /// Whether the solid, in these bounds, blocks the body where that is `placed`.
-    #[inline]
-    pub(crate) fn hold(self, placed: &Placed, solid: &Bounds) -> bool {
-        self.came_from_outside || self.sides.iter().any(|side| placed.is_clear_of(solid, side))
-    }
-}
-
 /// Whether a body with `DropThrough` stands on a one-way that could sink from under it.
 pub(crate) fn drops_from_lift(body: Body, ground: Body) -> bool {
     body.role().drops_through && is_one_way(ground) && !ground.is_static()
-}
-
-/// Whether a body was on one side of a solid before this step.
-fn came_from(side: Side, body: Body, solid: Body) -> bool {
-    let (was, mut solid_was) = (body.previous_bounds(), solid.previous_bounds());
-    let mut was = Placed { position: Vec3::ZERO, low: was.min, high: was.max, ..body.placed() };
-    // Cells have no history, and nor has a solid whose level has jumped.
-    if let Some(drift) = body.drift_with(solid).filter(|_| solid.recorded().is_none()) {
-        solid_was = Bounds { min: solid_was.min - drift, max: solid_was.max - drift };
-        was.coarseness += drift.abs();
-    }
-    // A path shows where a body came in, so a swept one that came round the edge is not lifted.
-    let was_outside = was.is_clear_of(&solid_was, side)
-        && (!body.role().swept || was.is_in_line_with(&solid_was, side.axis()));
-    // With no history, it may have been moved since it was put there, as by gravity after a spawn.
-    let is_mostly_outside = side.is_beyond(was.center()[side.axis()], face(&solid.bounds(), side));
-    was_outside || body.recorded().is_none() && is_mostly_outside
 }
 
 /// Whether two bodies that do not ignore each other are in contact.
@@ -218,6 +145,10 @@ fn came_from(side: Side, body: Body, solid: Body) -> bool {
 pub(crate) fn in_contact(a: Body, b: Body, blocks: bool) -> bool {
     if !blocks {
         return a.overlaps(b);
+    }
+    if are_shaped(a, b) {
+        let [body, solid] = a.in_order(b);
+        return body.shapes_with(solid).is_some_and(|pair| touch(body, solid, &pair).is_some());
     }
     // The rounding that push-out can leave between two solids.
     let slack_of = |body: Body| if body.is_dynamic() { body.placed().slack() } else { Vec3::ZERO };
@@ -231,6 +162,18 @@ pub(crate) fn in_contact(a: Body, b: Body, blocks: bool) -> bool {
     let is_over_area =
         if part_sideways(a, b) { flush_axes <= 1 } else { flush_axes.count_ones() <= 1 };
     depths.cmpge(-slack).all() && is_over_area && !is_at_edge(a, b) && !is_at_edge(b, a)
+}
+
+/// Whether either of two solids blocks as something other than an upright box.
+#[inline(always)]
+pub(crate) fn are_shaped(a: Body, b: Body) -> bool {
+    a.solid_outline().is_some() || b.solid_outline().is_some()
+}
+
+/// How a dynamic solid touches a solid that blocks it, if the two are such a pair.
+#[inline]
+pub(crate) fn touch(body: Body, solid: Body, pair: &ShapePair) -> Option<Touch> {
+    Faces::of(solid).touch(pair, body.position().into(), 1 + u8::from(solid.is_dynamic()))
 }
 
 /// Whether two dynamic solids part only along x.
@@ -285,6 +228,20 @@ pub(crate) fn layers_met_by(body: Body) -> u32 {
 pub(crate) fn layers_blocking(body: Body) -> Layers {
     let layers = body.role().layers;
     Layers::new(layers.memberships, layers.filters & layers.blocked_by)
+}
+
+/// Whether a solid would stop any part of a hitbox that moved into it from where it is.
+pub(crate) fn would_block(first: Body, solid: Body) -> bool {
+    first
+        .parts()
+        .any(|part| can_block(part, solid) && Faces::as_found(solid).hold_body(part, solid))
+}
+
+/// Whether one body hides the faces of another that it abuts.
+pub(crate) fn can_cover(cover: Body, body: Body) -> bool {
+    let (own, others) = (cover.role(), body.role());
+    let are_solid = own.solid.is_some() && others.solid.is_some() && own.one_way.is_none();
+    are_solid || (own.entity, own.group) == (others.entity, others.group)
 }
 
 /// Whether any part of a body is blocked by what it stood on.

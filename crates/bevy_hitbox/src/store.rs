@@ -1,6 +1,6 @@
 //! The bodies, and all that is kept in step with them. It knows no stage of a step.
 //!
-//! A body is one box: a plain hitbox, a part of a compound, or merged cells of a grid. It is a slot
+//! A body is one convex shape: a plain hitbox, a piece of a compound or an outline, or merged cells of a grid. It is a slot
 //! in some columns. What every step reads is in dense ones, and what few bodies have in sparse ones.
 
 mod body;
@@ -59,6 +59,8 @@ pub(crate) struct Store {
     pieces: Sparse<Piece>,
     /// For the first parts of dynamic solids.
     walkers: Sparse<Walker>,
+    /// For the first parts of the platforms whose hitboxes turn.
+    orientations: Sparse<Mat3>,
     /// For the bodies that this step has pushed: where the game had put them.
     intended: Sparse<Vec3>,
     free: Vec<Slot>,
@@ -75,6 +77,7 @@ pub(crate) struct Store {
     drifts: Drifts,
     /// Those that the last search for pairs found piled up.
     pub(crate) piles: Piles,
+    pub(crate) has_exact_solids: bool,
 }
 
 /// What has happened since the last step ended.
@@ -91,6 +94,16 @@ pub(crate) struct Dirty {
 }
 
 impl Store {
+    pub(crate) fn new(has_exact_solids: bool) -> Self {
+        Self { has_exact_solids, ..default() }
+    }
+
+    /// Whether any body is no upright box. It only skips work.
+    #[inline]
+    pub(crate) fn has_outlines(&self) -> bool {
+        !self.outlines.keys().is_empty()
+    }
+
     #[inline]
     pub(crate) fn body(&self, slot: Slot) -> Body<'_> {
         Body { store: self, slot }
@@ -145,6 +158,7 @@ impl Store {
         self.boxes.set_scale(slot, None);
         self.outlines.remove(slot);
         self.pieces.remove(slot);
+        self.orientations.remove(slot);
         self.free.push(slot);
     }
 

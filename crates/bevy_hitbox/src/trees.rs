@@ -22,8 +22,8 @@ pub struct HitboxTrees {
 
 impl HitboxTrees {
     /// Not `Default`, which would let a game replace the bodies that other resources refer to.
-    pub(crate) fn new() -> Self {
-        Self { upkeep: default(), pair_limit: 1_000_000, store: default() }
+    pub(crate) fn new(has_exact_solids: bool) -> Self {
+        Self { upkeep: default(), pair_limit: 1_000_000, store: Store::new(has_exact_solids) }
     }
 
     /// The tree of static solids and grids. [`entity`](Self::entity) says what its ids stand for.

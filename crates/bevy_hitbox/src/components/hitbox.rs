@@ -1,3 +1,5 @@
+mod outlines;
+mod primitives;
 mod shrink;
 
 use std::{slice, sync::Arc};
@@ -6,13 +8,15 @@ use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::{Bounds, geometry::around};
+pub(crate) use outlines::{Polygon, Polyline};
 
 /// The shape of an entity. Alone it only reports overlaps; add [`Solid`](crate::Solid) to make it
-/// block. Events and queries go by the exact shape, and blocking by each part's upright bounds.
+/// block. Events and queries go by the exact shape. So does blocking, in an app
+/// [`with_exact_solids`](crate::CollisionPlugin::with_exact_solids).
 ///
 /// It follows the entity's [`Transform`] and those of its ancestors. Scale applies to the size and
-/// the offset. Rotation turns the offset, and a box stays upright unless it is
-/// [`rotating`](Self::rotating).
+/// the offset. Rotation turns the offset, and a box or a capsule stays upright unless it is
+/// [`rotating`](Self::rotating). Bevy's primitives convert to it: `Hitbox::from(Circle::new(8.0))`.
 #[derive(Component, Clone, Debug, PartialEq, Reflect, Serialize, Deserialize)]
 #[reflect(Component, Clone, Debug, PartialEq)]
 #[type_path = "bevy_hitbox"]
@@ -23,7 +27,8 @@ pub struct Hitbox {
     pub(crate) rotates: bool,
 }
 
-/// The large forms are shared, so that they make no plain box larger.
+/// The large forms are shared, so that they make no plain box larger. Some formats store a variant's
+/// number, so new ones go at the end.
 #[derive(Clone, Debug, PartialEq, Reflect, Serialize, Deserialize)]
 pub(crate) enum Form {
     Rectangle(Vec2),
@@ -32,6 +37,11 @@ pub(crate) enum Form {
     Sphere(f32),
     Triangle(Corners),
     Compound(Parts),
+    /// The radius, and the length without the caps.
+    Capsule2d(f32, f32),
+    Capsule(f32, f32),
+    Polygon(Polygon),
+    Polyline(Polyline),
 }
 
 #[derive(Clone, Debug, PartialEq, Deref, Reflect, Serialize, Deserialize)]
@@ -70,6 +80,9 @@ impl From<Parts> for Vec<Hitbox> {
 }
 
 impl Hitbox {
+    /// The most corners of a [`polygon`](Self::polygon) or a [`polyline`](Self::polyline).
+    pub const MAX_CORNERS: usize = 1 << 17;
+
     const fn new(form: Form) -> Self {
         Self { form, offset: Vec3::ZERO, rotates: false }
     }
@@ -99,6 +112,35 @@ impl Hitbox {
         Self::new(Form::Triangle([a, b, c].into()))
     }
 
+    /// A 2D capsule along y. As in Bevy, `length` leaves out the caps. A scale along y changes the length,
+    /// and one along x the radius.
+    pub const fn capsule_2d(radius: f32, length: f32) -> Self {
+        Self::new(Form::Capsule2d(radius, length))
+    }
+
+    /// A 3D capsule along y. As in Bevy, `length` leaves out the caps. A scale along y changes the length,
+    /// and the larger of the other two the radius.
+    pub const fn capsule(radius: f32, length: f32) -> Self {
+        Self::new(Form::Capsule(radius, length))
+    }
+
+    /// A filled 2D polygon, which may be concave, in either winding. It turns and mirrors with its entity.
+    ///
+    /// One that has no area, crosses itself, is not finite or has more than [`MAX_CORNERS`](Self::MAX_CORNERS)
+    /// is left out, with a warning.
+    pub fn polygon(points: impl IntoIterator<Item = Vec2>) -> Self {
+        Self::new(Form::Polygon(outlines::collect(points).into()))
+    }
+
+    /// A 2D line through these points, with no thickness. It blocks from both sides, and closes by repeating
+    /// its first point. It turns and mirrors with its entity.
+    ///
+    /// One that has no length, is not finite or has more than [`MAX_CORNERS`](Self::MAX_CORNERS) is left out,
+    /// with a warning.
+    pub fn polyline(points: impl IntoIterator<Item = Vec2>) -> Self {
+        Self::new(Form::Polyline(outlines::collect(points).into()))
+    }
+
     /// Several shapes that act as one body. A contact's [`Part`](crate::Part) says which was hit.
     ///
     /// A compound among them adds its parts in its place. If any part is 2D, all count as 2D. With
@@ -122,7 +164,8 @@ impl Hitbox {
         self
     }
 
-    /// Makes a box, or each box of a compound, turn with its entity.
+    /// Makes a box or a capsule, or each in a compound, turn with its entity. A round platform with it
+    /// carries its riders round.
     #[must_use]
     pub const fn rotating(mut self) -> Self {
         self.rotates = true;
@@ -134,7 +177,8 @@ impl Hitbox {
     pub fn is_2d(&self) -> bool {
         match &self.form {
             Form::Rectangle(_) | Form::Circle(_) | Form::Triangle(_) => true,
-            Form::Cuboid(_) | Form::Sphere(_) => false,
+            Form::Capsule2d(..) | Form::Polygon(_) | Form::Polyline(_) => true,
+            Form::Cuboid(_) | Form::Sphere(_) | Form::Capsule(..) => false,
             Form::Compound(parts) => parts.0.iter().any(Self::is_2d),
         }
     }
@@ -159,7 +203,11 @@ impl Hitbox {
             Form::Cuboid(size) => size.abs(),
             Form::Circle(radius) => Vec2::splat(2.0 * radius.abs()).extend(0.0),
             Form::Sphere(radius) => Vec3::splat(2.0 * radius.abs()),
-            Form::Triangle(_) | Form::Compound(_) => {
+            Form::Capsule2d(radius, length) => {
+                (2.0 * radius.abs() + Vec2::Y * length.abs()).extend(0.0)
+            }
+            Form::Capsule(radius, length) => 2.0 * radius.abs() + Vec3::Y * length.abs(),
+            Form::Triangle(_) | Form::Polygon(_) | Form::Polyline(_) | Form::Compound(_) => {
                 let size = self
                     .parts()
                     .map(|part| part.extent())
@@ -172,19 +220,27 @@ impl Hitbox {
 
     /// The upright box around one part, in the entity's space.
     fn extent(&self) -> Bounds {
-        match &self.form {
-            Form::Triangle(corners) => {
-                around(corners.map(|corner| self.offset + corner.extend(0.0)))
-            }
-            _ => Bounds::from_center_size(self.offset, self.size()),
-        }
+        let Bounds { min, max } = match &self.form {
+            Form::Triangle(corners) => around(&corners[..]),
+            Form::Polygon(polygon) => around(polygon.corners()),
+            Form::Polyline(polyline) => around(polyline.corners()),
+            _ => return Bounds::from_center_size(self.offset, self.size()),
+        };
+        Bounds { min: self.offset + min, max: self.offset + max }
     }
 
-    /// Changes the full size. A circle or a sphere takes x as its diameter, and a triangle or a
-    /// compound is stretched about its offset.
+    /// Changes the full size. A circle or a sphere takes x as its diameter, and so does a capsule, which
+    /// gets no shorter than that. Any other shape is stretched about its offset.
     pub fn set_size(&mut self, size: Vec3) {
         let stretch = (size / self.size()).map(|ratio| if ratio.is_finite() { ratio } else { 1.0 });
+        let stretched =
+            |corners: &[Vec2]| Vec::from_iter(corners.iter().map(|it| it * stretch.xy()));
+        let length = (size.y.abs() - size.x.abs()).clamp(0.0, f32::INFINITY);
         self.form = match &self.form {
+            Form::Capsule2d(..) => Form::Capsule2d(size.x / 2.0, length),
+            Form::Capsule(..) => Form::Capsule(size.x / 2.0, length),
+            Form::Polygon(polygon) => Form::Polygon(stretched(polygon.corners()).into()),
+            Form::Polyline(polyline) => Form::Polyline(stretched(polyline.corners()).into()),
             Form::Rectangle(_) => Form::Rectangle(size.xy()),
             Form::Cuboid(_) => Form::Cuboid(size),
             Form::Circle(_) => Form::Circle(size.x / 2.0),
@@ -201,6 +257,31 @@ impl Hitbox {
                 Form::Compound(parts.into())
             }
         };
+    }
+
+    /// Why it is left out, if one of its outlines is at fault. That completes a sentence about its entity.
+    pub(crate) fn fault(&self) -> Option<&'static str> {
+        match &self.form {
+            Form::Polygon(polygon) => polygon.triangles().err(),
+            Form::Polyline(polyline) => polyline.fault(),
+            Form::Compound(parts) => parts.0.iter().find_map(Self::fault),
+            _ => None,
+        }
+    }
+
+    /// Whether a part is one of the shapes that block as their bounds unless solids are exact.
+    pub(crate) fn needs_exact_solids(&self) -> bool {
+        match self.form {
+            Form::Circle(_) | Form::Sphere(_) | Form::Triangle(_) => true,
+            Form::Rectangle(_) | Form::Cuboid(_) => self.rotates,
+            _ => false,
+        }
+    }
+
+    /// Whether a part turns with its entity.
+    pub(crate) fn turns(&self) -> bool {
+        self.rotates
+            || matches!(self.form, Form::Triangle(_) | Form::Polygon(_) | Form::Polyline(_))
     }
 
     /// Where the shape is, from the entity's origin.

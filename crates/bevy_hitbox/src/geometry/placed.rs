@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::{depth, depths, face};
+use super::{depth, depths, face, path::Exact};
 use crate::{Bounds, Side};
 
 /// Two faces count as flush within this share of their coordinates: two to four ulps. Less would
@@ -57,6 +57,13 @@ impl Placed {
         Bounds { min: self.position + self.low, max: self.position + self.high }
     }
 
+    /// Its bounds before they are rounded.
+    #[inline]
+    pub(crate) fn exact(&self) -> Exact {
+        let position = self.position.as_dvec3();
+        Exact { min: position + self.low.as_dvec3(), max: position + self.high.as_dvec3() }
+    }
+
     /// Whether its bounds are finite, with no branch.
     #[inline(always)]
     pub(crate) fn is_finite(&self) -> bool {
@@ -92,6 +99,14 @@ impl Placed {
     #[inline]
     pub(crate) fn slack(&self) -> Vec3 {
         self.own_tolerance().into()
+    }
+
+    /// The same for a shape in it whose corners were worked out from its position, however thin it is.
+    #[inline]
+    pub(crate) fn rounding(&self) -> Vec3 {
+        let reach = self.low.abs().max(self.high.abs());
+        let size = self.position.abs() + reach + self.coarseness;
+        TOLERANCE * if self.is_rectangle() { size.with_z(0.0) } else { size }
     }
 
     /// Its bounds, grown by so many times that.

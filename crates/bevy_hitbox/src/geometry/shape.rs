@@ -5,22 +5,34 @@ use bevy::{math::DVec3, prelude::*};
 
 use super::{
     ball::Ball,
-    convex::Convex,
+    convex::{Convex, Entry, Move},
     impact::{Face, Impact},
     intersection,
     path::Leg,
 };
 use crate::Bounds;
 
-/// What a shape is if it is not an upright box, from the centre of its bounds.
+/// What a shape is within its bounds, if it is not an upright box.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Outline {
     Round {
         radius: f32,
     },
+    Capsule {
+        radius: f32,
+        /// From the centre to that of a cap.
+        half: Vec3,
+    },
     /// From the centre to three faces.
     Turned([Vec3; 3]),
-    Triangle([Vec3; 3]),
+    /// From the centre to its corners.
+    Triangle([Vec2; 3]),
+    /// The rest are pieces of something larger. Their corners are from the entity's position, so that
+    /// neighbours share them to the bit.
+    Segment([Vec2; 2]),
+    Facet([Vec2; 3]),
+    /// Only the edge between the last two is slanted. In 3D it runs along z.
+    Ramp([Vec2; 4]),
 }
 
 /// A shape in the world.
@@ -32,12 +44,15 @@ pub(crate) struct Shape<'a> {
 }
 
 /// How one shape lies in another.
-pub(crate) struct Penetration {
-    /// The direction in which the first would leave the second, and how far it would have to go.
-    pub(crate) normal: Vec3,
-    pub(crate) depth: f32,
-    /// The middle of where they meet.
-    pub(crate) point: Vec3,
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Penetration {
+    /// The direction in which the first would leave the second.
+    pub normal: Vec3,
+    /// How far it would have to go.
+    pub depth: f32,
+    /// The middle of where they meet. Between 2D shapes its z is zero.
+    pub point: Vec3,
 }
 
 impl From<Bounds> for Shape<'_> {
@@ -86,7 +101,7 @@ impl Shape<'_> {
             return a.depth_in(&b) > 0.0;
         }
         let [a, b] = self.convex_pair(other);
-        a.overlaps(&b)
+        a.parting(DVec3::ZERO, &b).depth > 0.0
     }
 
     /// Whether the two share any point.
@@ -98,7 +113,7 @@ impl Shape<'_> {
             return true;
         }
         let [a, b] = self.convex_pair(other);
-        a.parting(&b).depth >= 0.0
+        a.parting(DVec3::ZERO, &b).depth >= 0.0
     }
 
     /// The point of the shape that is nearest to `point`, whose z is ignored if it `is_2d`.
@@ -110,14 +125,24 @@ impl Shape<'_> {
         convex.nearest(point.as_dvec3()).as_vec3()
     }
 
+    /// How far this is in `other` along a normal.
+    pub(crate) fn depth_along(&self, other: &Self, normal: Vec3) -> f32 {
+        let [a, b] = self.convex_pair(other);
+        a.depth_along(DVec3::ZERO, &b, normal.as_dvec3()) as f32
+    }
+
     /// How this lies in `other`: along `normal` if that is given, and else the shortest way out.
     pub(crate) fn penetration(&self, other: &Self, normal: Option<Vec3>) -> Penetration {
         let normal = normal.map(|normal| normal.as_dvec3());
         let of_balls = self.ball_pair(other).and_then(|[a, b]| a.penetration(&b, normal));
         let (normal, depth, point) = of_balls.unwrap_or_else(|| {
             let [a, b] = self.convex_pair(other);
-            let normal = normal.unwrap_or_else(|| a.parting(&b).normal);
-            (normal, a.depth_along(&b, normal), a.meeting_point(&b, normal))
+            let normal = normal.unwrap_or_else(|| a.parting(DVec3::ZERO, &b).normal);
+            (
+                normal,
+                a.depth_along(DVec3::ZERO, &b, normal),
+                a.meeting_point(DVec3::ZERO, &b, normal),
+            )
         });
         let mut point = point.as_vec3();
         if self.bounds.is_rectangle() || other.bounds.is_rectangle() {
@@ -127,12 +152,31 @@ impl Shape<'_> {
     }
 }
 
+/// How two hitboxes lie in each other, given each two of their pieces that overlap.
+///
+/// A piece's own way out may lead into the next piece. So it is the one of those that clears them all soonest.
+pub(crate) fn joint_penetration(pairs: &[[Shape; 2]]) -> Option<Penetration> {
+    /// It tries the ways out of this many, the deepest first.
+    const MOST_WAYS: usize = 16;
+    let mut ways = Vec::from_iter(pairs.iter().map(|[a, b]| a.penetration(b, None)));
+    ways.sort_by(|a, b| b.depth.total_cmp(&a.depth));
+    let point = ways.first()?.point;
+    let in_all = |normal| pairs.iter().map(|[a, b]| a.depth_along(b, normal)).fold(0.0, f32::max);
+    let ways = ways.iter().take(MOST_WAYS).map(|it| Penetration {
+        normal: it.normal,
+        depth: in_all(it.normal),
+        point,
+    });
+    ways.min_by(|a, b| a.depth.total_cmp(&b.depth))
+}
+
 /// From the impact of two boxes on their legs to that of the shapes within them, which may be after
-/// time 1. Each keeps its orientation.
+/// time 1. Each keeps its orientation, and they may graze by `slack`.
 pub(crate) fn refine(
     boxes: Impact,
     outlines: [Option<&Outline>; 2],
     legs: [&Leg; 2],
+    slack: Vec3,
 ) -> Option<Impact> {
     if outlines == [None; 2] {
         return Some(boxes);
@@ -141,10 +185,17 @@ pub(crate) fn refine(
     let flat = |travel: DVec3| if is_flat { travel.with_z(0.0) } else { travel };
     let [mover, target] = [0, 1].map(|i| Convex::new(outlines[i], legs[i].from, is_flat));
     let [own, others] = legs.map(|leg| flat(leg.to.center() - leg.from.center()));
-    let (time, normal) = mover.entry(&target, own - others)?;
-    let (mover, target) = (mover.moved(own * time), target.moved(others * time));
-    let mut point =
-        mover.meeting_point(&target, normal.unwrap_or_else(|| mover.parting(&target).normal));
+    let way = Move {
+        from: DVec3::ZERO,
+        travel: own - others,
+        slack: flat(slack.into()),
+        until: f64::INFINITY,
+        hits_along_faces: true,
+    };
+    let Entry { time, normal, .. } = mover.entry(&way, &target)?;
+    let at = way.travel * time;
+    let out = normal.unwrap_or_else(|| mover.parting(at, &target).normal);
+    let mut point = mover.meeting_point(at, &target, out) + others * time;
     if is_flat {
         let [a, b] = legs.map(|leg| leg.at(time));
         point.z = a.min.z.max(b.min.z).midpoint(a.max.z.min(b.max.z));

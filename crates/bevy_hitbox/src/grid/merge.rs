@@ -29,6 +29,29 @@ impl Block {
         let within = (along * count.abs() / bounds.size()).as_u16vec3();
         self.first + within.min(self.count.abs().as_u16vec3() - 1)
     }
+
+    /// Calls `found` with the cells that are near a region and their bounds, when the block fills `bounds`.
+    pub(crate) fn for_each_cell(
+        &self,
+        bounds: &Bounds,
+        region: &Bounds,
+        mut found: impl FnMut(U16Vec3, Bounds),
+    ) {
+        let (count, is_mirrored) = (self.count.abs().as_u16vec3(), self.count.cmplt(I8Vec3::ZERO));
+        let (min, size) = (bounds.min.as_dvec3(), bounds.max.as_dvec3() - bounds.min.as_dvec3());
+        let corner = |at: U16Vec3| (min + size * at.as_dvec3() / count.as_dvec3()).as_vec3();
+        let index = |point: Vec3| {
+            ((point.as_dvec3() - min) / size * count.as_dvec3()).as_u16vec3().min(count - 1)
+        };
+        let (low, high) = (index(region.min), index(region.max));
+        let sides = (high - low + 1).as_uvec3();
+        for at in (0..sides.element_product() as usize)
+            .map(|index| low + cell_of(index, sides).as_u16vec3())
+        {
+            let cell = self.first + U16Vec3::select(is_mirrored, count - 1 - at, at);
+            found(cell, Bounds { min: corner(at), max: corner(at + 1) });
+        }
+    }
 }
 
 impl TileGrid {
@@ -56,6 +79,9 @@ impl TileGrid {
             let mut room = sides - first;
             // Each of a stack of one-ways has a face that blocks.
             tile.one_way_side().into_iter().for_each(|side| room[side.axis()] = 1);
+            if let Some(slope) = tile.line() {
+                room = room.with_y(1).with_x(if slope.left == slope.right { room.x } else { 1 });
+            }
 
             let width =
                 cells[start..][..room.x as usize].iter().take_while(|&&cell| cell == code).count();

@@ -1,3 +1,5 @@
+use std::hash::{Hash, Hasher};
+
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
@@ -20,6 +22,41 @@ enum Kind {
     Solid,
     OneWay(Side),
     Trigger,
+    Slope(Slope),
+    OneWaySlope(Slope),
+}
+
+/// The line across a cell, by its heights as shares of the cell.
+#[derive(Clone, Copy, Debug, Reflect, Serialize, Deserialize)]
+pub(crate) struct Slope {
+    pub(crate) left: f32,
+    pub(crate) right: f32,
+    /// Whether the solid is above the line.
+    pub(crate) is_ceiling: bool,
+}
+
+impl Slope {
+    fn bits(&self) -> (u32, u32, bool) {
+        ((self.left + 0.0).to_bits(), (self.right + 0.0).to_bits(), self.is_ceiling)
+    }
+
+    pub(super) fn is_valid(&self) -> bool {
+        [self.left, self.right].iter().all(|height| (0.0..=1.0).contains(height))
+    }
+}
+
+impl PartialEq for Slope {
+    fn eq(&self, other: &Self) -> bool {
+        self.bits() == other.bits()
+    }
+}
+
+impl Eq for Slope {}
+
+impl Hash for Slope {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.bits().hash(state);
+    }
 }
 
 impl Tile {
@@ -39,6 +76,22 @@ impl Tile {
     /// Blocks only what comes from this side.
     pub const fn one_way(side: Side) -> Self {
         Self::new(Kind::OneWay(side))
+    }
+
+    /// Solid below the line between these heights, from 0 at the bottom of its cell to 1 at the top. In a 3D
+    /// grid it is level along z.
+    pub const fn slope(left: f32, right: f32) -> Self {
+        Self::new(Kind::Slope(Slope { left, right, is_ceiling: false }))
+    }
+
+    /// Solid above the line between these heights.
+    pub const fn ceiling_slope(left: f32, right: f32) -> Self {
+        Self::new(Kind::Slope(Slope { left, right, is_ceiling: true }))
+    }
+
+    /// A [`slope`](Self::slope) that blocks only what comes from above it.
+    pub const fn one_way_slope(left: f32, right: f32) -> Self {
+        Self::new(Kind::OneWaySlope(Slope { left, right, is_ceiling: false }))
     }
 
     /// Puts the tile on these layers. The default is all.
@@ -61,7 +114,20 @@ impl Tile {
 
     /// The only side from which it blocks, if it is a one-way.
     pub const fn one_way_side(self) -> Option<Side> {
-        if let Kind::OneWay(side) = self.kind { Some(side) } else { None }
+        match self.kind {
+            Kind::OneWay(side) => Some(side),
+            Kind::OneWaySlope(_) => Some(Side::Above),
+            _ => None,
+        }
+    }
+
+    /// There is none if it fills its cell.
+    pub(crate) const fn line(self) -> Option<Slope> {
+        if let Kind::Slope(slope) | Kind::OneWaySlope(slope) = self.kind {
+            Some(slope)
+        } else {
+            None
+        }
     }
 
     /// Its layers.

@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     Side,
-    geometry::{depth, face, ordered, rank},
+    geometry::{face, ordered, rank},
     store::Slot,
 };
 
@@ -34,7 +34,7 @@ impl Press {
     fn target(&self, position: Vec3, obstacles: &Obstacles) -> f32 {
         let (Self { by, side, .. }, axis) = (*self, self.side.axis());
         let part = obstacles.part(by.part, position);
-        let flush = part.flush(&by.bounds, side);
+        let flush = obstacles.flush(&part, &by, side);
         let Some(previous) = obstacles.previous.filter(|_| !self.is_blow) else { return flush };
         let advance = by
             .start
@@ -46,7 +46,7 @@ impl Press {
 
     /// How far the body at a position is from being clear of the solid.
     pub(crate) fn depth(&self, position: Vec3, obstacles: &Obstacles) -> f32 {
-        depth(&obstacles.part(self.by.part, position).bounds(), &self.by.bounds, self.side)
+        obstacles.depth(&obstacles.part(self.by.part, position), &self.by, self.side)
     }
 }
 
@@ -76,12 +76,12 @@ impl Presses {
         self.0.retain(|press| {
             let Press { by, side, .. } = *press;
             let (part, axis) = (obstacles.part(by.part, position), side.axis());
-            if !part.is_in_line_with(&by.bounds, axis) || part.is_clear_of(&by.bounds, side) {
+            if !obstacles.is_short_of(&part, &by, side) {
                 return false;
             }
             (position[axis], press.against) =
                 obstacles.advance(position, side, press.target(position, obstacles));
-            !part.at(position).is_clear_of(&by.bounds, side)
+            obstacles.is_short_of(&part.at(position), &by, side)
         });
         position
     }
@@ -97,10 +97,8 @@ impl Presses {
     pub(crate) fn settle(&mut self, end: Vec3, obstacles: &Obstacles) {
         self.0.retain(|&mut Press { by, side, is_blow, .. }| {
             let part = obstacles.part(by.part, end);
-            let has_gone_through = is_blow
-                && part.is_in_line_with(&by.bounds, side.axis())
-                && !part.is_clear_of(&by.bounds, side);
-            has_gone_through || part.bounds().overlaps(&by.bounds)
+            let has_gone_through = is_blow && obstacles.is_short_of(&part, &by, side);
+            has_gone_through || obstacles.overlaps(&part, &by)
         });
         self.0.sort_by_key(|press| (ordered(-press.depth(end, obstacles)), rank(&press.by.bounds)));
     }

@@ -6,11 +6,11 @@ use smallvec::SmallVec;
 
 use super::{
     crush::Press,
-    obstacles::{Obstacle, Obstacles},
+    obstacles::{Blocker, Obstacle, Obstacles},
 };
 use crate::{
     Bounds, Side,
-    geometry::{face, intersection, ordered, placed::Placed, rank},
+    geometry::{face, intersection, ordered, placed::Placed, rank, seam::is_covered},
 };
 
 /// One side of a gap: an obstacle in line with a part, wholly to one side of its centre and within
@@ -36,7 +36,7 @@ pub(super) fn find(position: Vec3, obstacles: &Obstacles) -> SmallVec<[Press; 2]
     let sides = Side::usable(obstacles.hull(position).is_rectangle()).iter();
     let gaps = sides.filter(|up| up.is_positive()).filter_map(|&up| gap(position, obstacles, up));
     let Some(Gap { side, against, .. }) = gaps.min_by_key(|gap| ordered(gap.shortfall)) else {
-        return SmallVec::new();
+        return pinned(position, obstacles).into_iter().collect();
     };
     walls(position, obstacles, side.opposite())
         .into_iter()
@@ -45,13 +45,38 @@ pub(super) fn find(position: Vec3, obstacles: &Obstacles) -> SmallVec<[Press; 2]
         .collect()
 }
 
+/// Between shapes that are no boxes, a kinematic one that the body cannot leave by its shortest way out.
+fn pinned(position: Vec3, obstacles: &Obstacles) -> Option<Press> {
+    let presses = |obstacles: &Obstacles, part: &Placed, solid: &Obstacle| {
+        obstacles.is_shaped(solid)
+            && obstacles.store.body(solid.slot).is_immovable()
+            && !solid.is_static
+            && obstacles.is_in(part, solid)
+    };
+    let Blocker { part, obstacle } = obstacles.blocker(position, position, presses)?;
+    let side =
+        Side::towards(obstacles.pair(&part, &obstacle).parting(position.into()).normal.as_vec3());
+    let (_, against) = obstacles.advance(position, side, obstacles.flush(&part, &obstacle, side));
+    against.map(|against| Press::new(obstacle, side, Some(against)))
+}
+
 fn walls(position: Vec3, obstacles: &Obstacles, side: Side) -> SmallVec<[Wall; 4]> {
     let (axis, back, mut walls) = (side.axis(), side.opposite(), SmallVec::new());
     for (slot, part) in obstacles.parts(position) {
         let region = part.bounds().grown(side.normal().abs() * part.half()[axis]);
         obstacles.touching(slot, &part, region, |obstacle @ Obstacle { bounds, faces, .. }| {
+            // A round part reaches its bounds only in line with its middle.
+            let facing = match obstacles.outline(slot) {
+                Some(_) => Placed::new(
+                    part.center(),
+                    Bounds::from_corners(Vec3::ZERO, Vec3::ZERO),
+                    part.is_rectangle(),
+                ),
+                None => part,
+            };
             if faces.include(back)
-                && part.is_in_line_with(bounds, axis)
+                && !obstacle.has_outline
+                && facing.is_in_line_with(bounds, axis)
                 && !side.is_beyond(part.center()[axis], face(bounds, back))
             {
                 walls.push(Wall { part, obstacle: *obstacle, flush: part.flush(bounds, back) });
@@ -100,26 +125,9 @@ fn is_bare(wall: &Wall, side: Side, obstacles: &Obstacles) -> bool {
 fn is_filled(region: Bounds, wall: &Wall, obstacles: &Obstacles) -> bool {
     let mut solids = SmallVec::<[Bounds; 8]>::new();
     obstacles.touching(wall.obstacle.part, &wall.part, region, |obstacle| {
-        if obstacle.faces.are_all() {
+        if obstacle.faces.are_all() && !obstacle.has_outline {
             solids.push(obstacle.bounds);
         }
     });
     is_covered(region, &solids)
-}
-
-/// Whether the solids together fill a region. What one leaves over is left to those after it.
-fn is_covered(mut region: Bounds, solids: &[Bounds]) -> bool {
-    let Some(index) = solids.iter().position(|solid| solid.overlaps(&region)) else { return false };
-    Side::ALL.into_iter().all(|side| {
-        let (axis, cut, mut rest) = (side.axis(), face(&solids[index], side), region);
-        if !side.is_beyond(face(&region, side), cut) {
-            return true;
-        }
-        if side.is_positive() {
-            (rest.min[axis], region.max[axis]) = (cut, cut);
-        } else {
-            (rest.max[axis], region.min[axis]) = (cut, cut);
-        }
-        is_covered(rest, &solids[index + 1..])
-    })
 }

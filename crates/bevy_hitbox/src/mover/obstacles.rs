@@ -2,13 +2,12 @@
 
 use arrayvec::ArrayVec;
 use bevy::prelude::*;
-use hitbox_tree::{Next, Tree};
+use hitbox_tree::Tree;
 use smallvec::SmallVec;
 
-use super::sweep::{Hit, Sweep};
 use crate::{
     Bounds, Side,
-    geometry::{ordered, path::Leg, placed::Placed, rank, side::Sides},
+    geometry::{ordered, path::Leg, placed::Placed, rank, shape::Outline, side::Sides},
     rules::Faces,
     store::{Body, Slot, Store},
 };
@@ -26,6 +25,8 @@ pub(crate) struct Obstacle {
     /// Where its path starts, if it has one.
     pub(crate) start: Option<Bounds>,
     pub(crate) is_static: bool,
+    /// Whether it blocks as something other than its bounds.
+    pub(crate) has_outline: bool,
     pub(crate) faces: Faces,
 }
 
@@ -34,7 +35,8 @@ impl Obstacle {
     #[inline]
     pub(crate) fn resting(part: Slot, body: Body, faces: Faces) -> Self {
         let (bounds, is_static) = (body.bounds(), body.is_static());
-        Self { part, slot: body.slot, bounds, start: None, is_static, faces }
+        let has_outline = body.solid_outline().is_some();
+        Self { part, slot: body.slot, bounds, start: None, is_static, has_outline, faces }
     }
 
     pub(crate) fn pair(&self) -> [Slot; 2] {
@@ -60,29 +62,26 @@ impl Obstacle {
 /// A part that is in an obstacle.
 #[derive(Clone, Copy)]
 pub(crate) struct Blocker {
-    part: Placed,
+    pub(super) part: Placed,
     pub(super) obstacle: Obstacle,
-}
-
-impl Blocker {
-    /// The coordinate that takes the part out through a side.
-    pub(super) fn flush(&self, side: Side) -> f32 {
-        self.part.flush(&self.obstacle.bounds, side)
-    }
 }
 
 /// Says what obstacle a body is to a part, if it is any.
 pub(crate) type Admit<'a> = &'a dyn Fn(Slot, Body) -> Option<Obstacle>;
 
 pub(crate) struct Obstacles<'a> {
-    store: &'a Store,
+    pub(crate) store: &'a Store,
     /// They hold each obstacle once, by a box around its path.
-    trees: ArrayVec<&'a Tree, 3>,
+    pub(super) trees: ArrayVec<&'a Tree, 3>,
     admit: Admit<'a>,
     /// Those that are in none of the trees.
     pub(crate) others: &'a [Obstacle],
     /// The mover's parts, each with a number of the caller's choice.
     parts: SmallVec<[(Slot, Placed); 1]>,
+    /// The outlines of those that are no upright boxes, in the order of their numbers.
+    outlines: SmallVec<[(Slot, &'a Outline); 1]>,
+    /// The least y of a floor's normal, if the mover walks.
+    pub(crate) least_rise: Option<f32>,
     /// Where the mover was after the last step.
     pub(crate) previous: Option<Vec3>,
     /// The [pairs](Obstacle::pair) in which a part cannot get out of a solid.
@@ -99,7 +98,7 @@ impl<'a> Obstacles<'a> {
     pub(crate) fn new(
         store: &'a Store,
         trees: impl IntoIterator<Item = &'a Tree>,
-        parts: impl IntoIterator<Item = (Slot, Placed)>,
+        parts: impl IntoIterator<Item = (Slot, Placed, Option<&'a Outline>)>,
         admit: Admit<'a>,
     ) -> Self {
         let mut obstacles = Self {
@@ -108,6 +107,8 @@ impl<'a> Obstacles<'a> {
             admit,
             others: &[],
             parts: SmallVec::new(),
+            outlines: SmallVec::new(),
+            least_rise: None,
             previous: None,
             ignored: SmallVec::new(),
             only_resting: false,
@@ -115,7 +116,13 @@ impl<'a> Obstacles<'a> {
             neighbours: ArrayVec::new(),
         };
         obstacles.trees.extend(trees.into_iter().filter(|tree| !tree.is_empty()));
-        parts.into_iter().for_each(|part| obstacles.parts.push(part));
+        for (part, placed, outline) in parts {
+            obstacles.parts.push((part, placed));
+            if let Some(outline) = outline {
+                obstacles.outlines.push((part, outline));
+            }
+        }
+        obstacles.outlines.sort_unstable_by_key(|&(part, _)| part);
         obstacles
     }
 
@@ -139,13 +146,19 @@ impl<'a> Obstacles<'a> {
         self.parts.iter().map(move |(part, placed)| (*part, placed.at(position)))
     }
 
-    pub(super) fn part(&self, part: Slot, position: Vec3) -> Placed {
+    pub(crate) fn part(&self, part: Slot, position: Vec3) -> Placed {
         self.parts(position).find(|it| it.0 == part).expect("it is a part of the mover").1
+    }
+
+    #[inline]
+    pub(super) fn outline(&self, part: Slot) -> Option<&'a Outline> {
+        let index = self.outlines.binary_search_by_key(&part, |&(part, _)| part).ok()?;
+        Some(self.outlines[index].1)
     }
 
     /// The box around them.
     #[inline]
-    pub(super) fn hull(&self, position: Vec3) -> Placed {
+    pub(crate) fn hull(&self, position: Vec3) -> Placed {
         let first = self.parts[0].1.at(position);
         self.parts[1..].iter().fold(first, |hull, (_, part)| hull.union(*part))
     }
@@ -164,14 +177,18 @@ impl<'a> Obstacles<'a> {
 
     /// A part's obstacles whose paths come into a region, if they are known without a search.
     #[inline]
-    fn near(&self, part: Slot, region: Bounds) -> Option<impl Iterator<Item = &Obstacle>> {
+    pub(super) fn near(
+        &self,
+        part: Slot,
+        region: Bounds,
+    ) -> Option<impl Iterator<Item = &Obstacle>> {
         self.known.filter(|known| known.contains(&region))?;
         let own = self.neighbours.iter().filter(move |it| it.part == part);
         Some(own.filter(move |it| it.reach().touches(&region) && self.counts(it)))
     }
 
     #[inline]
-    fn others(&self, part: Slot) -> impl Iterator<Item = &Obstacle> {
+    pub(super) fn others(&self, part: Slot) -> impl Iterator<Item = &Obstacle> {
         self.others.iter().filter(move |it| it.part == part && self.counts(it))
     }
 
@@ -184,8 +201,18 @@ impl<'a> Obstacles<'a> {
         region: Bounds,
         mut found: impl FnMut(&Obstacle),
     ) {
+        self.around(part, region, |obstacle| {
+            if self.holds(placed, obstacle) {
+                found(obstacle);
+            }
+        });
+    }
+
+    /// The same, with the one-ways that do not block it.
+    #[inline]
+    pub(super) fn around(&self, part: Slot, region: Bounds, mut found: impl FnMut(&Obstacle)) {
         let mut consider = |obstacle: &Obstacle| {
-            if obstacle.bounds.touches(&region) && obstacle.faces.hold(placed, &obstacle.bounds) {
+            if obstacle.bounds.touches(&region) {
                 found(obstacle);
             }
         };
@@ -209,12 +236,12 @@ impl<'a> Obstacles<'a> {
         &self,
         position: Vec3,
         start: Vec3,
-        test: impl Fn(&Placed, &Obstacle) -> bool,
+        test: impl Fn(&Self, &Placed, &Obstacle) -> bool,
     ) -> Option<Blocker> {
         let mut least = None::<Blocker>;
         for (part, placed) in self.parts(position) {
             self.touching(part, &placed.at(start), placed.bounds(), |obstacle| {
-                if test(&placed, obstacle)
+                if test(self, &placed, obstacle)
                     && least.is_none_or(|it| rank(&obstacle.bounds) < rank(&it.obstacle.bounds))
                 {
                     least = Some(Blocker { part: placed, obstacle: *obstacle });
@@ -232,7 +259,23 @@ impl<'a> Obstacles<'a> {
                 part,
                 &placed,
                 placed.padded(2.0),
-                |Obstacle { bounds, faces, .. }| {
+                |obstacle @ Obstacle { bounds, faces, .. }| {
+                    if let Some(pair) = self.shapes(&placed, obstacle) {
+                        let backs = |normal: &Vec3| {
+                            normal.abs().max_element() == 1.0
+                                || self.least_rise.is_some_and(|least| normal.y >= least)
+                        };
+                        let normal =
+                            faces.touch(&pair, position.into(), 1).map(|it| it.normal.as_vec3());
+                        all = all.union(
+                            normal
+                                .filter(backs)
+                                .map(|it| if it.y > 0.0 { Side::Above } else { Side::towards(it) })
+                                .into_iter()
+                                .collect(),
+                        );
+                        return;
+                    }
                     let is_flush =
                         |&side: &Side| faces.include(side) && placed.is_flush_on(bounds, side);
                     all = all.union(
@@ -256,19 +299,16 @@ impl<'a> Obstacles<'a> {
         towards: Side,
         target: f32,
     ) -> (f32, Option<Slot>) {
-        let (axis, back) = (towards.axis(), towards.opposite());
+        let axis = towards.axis();
         let mut first = None::<(f32, Obstacle)>;
         let order = |(flush, obstacle): &(f32, Obstacle)| {
             (ordered(towards.sign() * flush), rank(&obstacle.bounds))
         };
         for (part, placed) in self.parts(position) {
             let region = placed.bounds().union(&placed.with(axis, target).bounds());
-            self.touching(part, &placed, region, |obstacle @ Obstacle { bounds, faces, .. }| {
-                if faces.include(back)
-                    && placed.is_in_line_with(bounds, axis)
-                    && placed.is_clear_of(bounds, back)
-                {
-                    let stop = (placed.flush(bounds, back), *obstacle);
+            self.touching(part, &placed, region, |obstacle| {
+                if let Some(flush) = self.stop(&placed, obstacle, towards, target) {
+                    let stop = (flush, *obstacle);
                     if first.is_none_or(|first| order(&stop) < order(&first)) {
                         first = Some(stop);
                     }
@@ -281,36 +321,5 @@ impl<'a> Obstacles<'a> {
             }
             _ => (target, None),
         }
-    }
-
-    /// Calls `found` with what a part's current leg runs into. It returns the latest
-    /// [`order`](crate::geometry::impact::Impact::order) that is still of interest.
-    #[inline]
-    pub(crate) fn hits(&self, part: Slot, sweep: &Sweep, mut found: impl FnMut(Hit) -> f64) {
-        self.others(part).filter_map(|obstacle| sweep.hit(obstacle)).for_each(|hit| _ = found(hit));
-        if let Some(near) = self.near(part, sweep.reach()) {
-            return near.filter_map(|obstacle| sweep.hit(obstacle)).for_each(|hit| _ = found(hit));
-        }
-        let (cast, mut latest) = (sweep.leg().cast(), 1.0);
-        for tree in &self.trees {
-            tree.cast(&cast, |slot, _| {
-                if let Some(hit) = self.get(part, slot).and_then(|obstacle| sweep.hit(&obstacle)) {
-                    latest = found(hit);
-                }
-                Next::Within((2.0 * latest) as f32 + f32::EPSILON)
-            });
-        }
-    }
-
-    /// The first hit of any part, given a sweep for each.
-    pub(super) fn first_hit(&self, sweeps: &[Sweep]) -> Option<Hit> {
-        let mut first = None::<Hit>;
-        for (&(part, _), sweep) in self.parts.iter().zip(sweeps) {
-            self.hits(part, sweep, |hit| {
-                let earlier = first.filter(|first| first.compare(&hit).is_le());
-                first.insert(earlier.unwrap_or(hit)).impact.order
-            });
-        }
-        first
     }
 }

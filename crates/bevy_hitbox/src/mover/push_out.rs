@@ -7,6 +7,8 @@
 //! each of its faces, never back towards the start. The nearest free position lies beyond one of
 //! those faces, so it cannot be missed. A body `r` tiles deep costs O(r²) queries, or O(r³) in 3D.
 
+mod shapes;
+
 use std::{cmp::Reverse, collections::BinaryHeap};
 
 use bevy::prelude::*;
@@ -32,7 +34,7 @@ pub(crate) fn push_out(
     presses: &mut Presses,
     search: &mut Search,
 ) -> Vec3 {
-    if obstacles.blocker(start, start, overlaps).is_none() {
+    if obstacles.blocker(start, start, Obstacles::overlaps).is_none() {
         return start;
     }
     // A body may always go back as far as it came, or a little way. Going further could squirt it
@@ -40,35 +42,63 @@ pub(crate) fn push_out(
     let hull = obstacles.hull(start);
     let came = obstacles.previous.map_or(0.0, |previous| previous.distance(start));
     let nearby = came.max(hull.half().min_element()) + hull.slack().length();
-    let mut free = search.run(hull, nearby, |at| obstacles.blocker(at, start, is_in));
+    let mut free =
+        search.run(Ask { hull, origin: start, within: nearby }, obstacles, Obstacles::is_in);
     if free.is_none() {
         presses.add_narrow_gap(start, obstacles);
-        free = search.run(hull, f32::INFINITY, |at| obstacles.blocker(at, start, is_in));
+        free = search.run(
+            Ask { hull, origin: start, within: f32::INFINITY },
+            obstacles,
+            Obstacles::is_in,
+        );
     }
     let free = hull.at(free.unwrap_or_else(|| rise(start, obstacles)));
+    let ask = Ask::for_rounding(free, start);
     // In a gap that fits but for rounding, the static solids at least are kept clear.
-    let overlaps_static =
-        |part: &Placed, solid: &Obstacle| solid.is_static && overlaps(part, solid);
+    let overlaps_static = |obstacles: &Obstacles, part: &Placed, solid: &Obstacle| {
+        solid.is_static && obstacles.overlaps(part, solid)
+    };
     search
-        .polish(free, |at| obstacles.blocker(at, start, overlaps))
-        .or_else(|| search.polish(free, |at| obstacles.blocker(at, start, overlaps_static)))
+        .run(ask, obstacles, Obstacles::overlaps)
+        .or_else(|| search.run(ask, obstacles, overlaps_static))
         .unwrap_or(free.position)
 }
 
-fn overlaps(part: &Placed, solid: &Obstacle) -> bool {
-    part.bounds().overlaps(&solid.bounds)
-}
-
-fn is_in(part: &Placed, solid: &Obstacle) -> bool {
-    part.is_in(&solid.bounds)
+impl Obstacles<'_> {
+    /// Whether a part is in an obstacle by mere rounding.
+    pub(crate) fn is_sliver(&self, part: &Placed, solid: &Obstacle) -> bool {
+        self.overlaps(part, solid) && !self.is_in(part, solid)
+    }
 }
 
 fn rise(start: Vec3, obstacles: &Obstacles) -> Vec3 {
     let mut position = start;
-    while let Some(blocker) = obstacles.blocker(position, start, is_in) {
-        position.y = blocker.flush(Side::Above);
+    while let Some(Blocker { part, obstacle }) =
+        obstacles.blocker(position, start, Obstacles::is_in)
+    {
+        let flush = obstacles.flush(&part, &obstacle, Side::Above);
+        position.y = if flush > position.y {
+            flush
+        } else {
+            part.flush(&obstacle.bounds, Side::Above).max(position.y.next_up())
+        };
     }
     position
+}
+
+/// What a search looks for: a position `within` a distance of `hull`. The one-ways that count are those
+/// that block at `origin`.
+#[derive(Clone, Copy)]
+struct Ask {
+    hull: Placed,
+    origin: Vec3,
+    within: f32,
+}
+
+impl Ask {
+    fn for_rounding(hull: Placed, origin: Vec3) -> Self {
+        Self { hull, origin, within: 2.0 * hull.slack().length() }
+    }
 }
 
 /// A position to try. It sorts by distance, and then as ties are won.
@@ -95,39 +125,47 @@ impl Candidate {
 #[derive(Default)]
 pub(crate) struct Search {
     waiting: BinaryHeap<Reverse<Candidate>>,
+    among_shapes: shapes::Search,
 }
 
 impl Search {
     /// Removes overlaps that are mere rounding, if there is room.
-    pub(crate) fn polish(
+    pub(crate) fn polish<'a>(
         &mut self,
-        hull: Placed,
-        sliver: impl Fn(Vec3) -> Option<Blocker>,
+        position: Vec3,
+        obstacles: &Obstacles<'a>,
+        is_sliver: impl Fn(&Obstacles<'a>, &Placed, &Obstacle) -> bool,
     ) -> Option<Vec3> {
-        self.run(hull, 2.0 * hull.slack().length(), sliver)
+        self.run(Ask::for_rounding(obstacles.hull(position), position), obstacles, is_sliver)
     }
 
-    fn run(
+    fn run<'a>(
         &mut self,
-        start: Placed,
-        within: f32,
-        blocker_at: impl Fn(Vec3) -> Option<Blocker>,
+        ask: Ask,
+        obstacles: &Obstacles<'a>,
+        blocks: impl Fn(&Obstacles<'a>, &Placed, &Obstacle) -> bool,
     ) -> Option<Vec3> {
+        let blocker_at = |position| obstacles.blocker(position, ask.origin, &blocks);
         self.waiting.clear();
-        let mut hull = start;
+        let (start, mut hull) = (ask.hull, ask.hull);
         for _ in 0..MOST_POSITIONS {
-            let Some(blocker) = blocker_at(hull.position) else { return Some(hull.position) };
-            let Obstacle { bounds, faces, .. } = blocker.obstacle;
+            let Some(Blocker { part, obstacle }) = blocker_at(hull.position) else {
+                return Some(hull.position);
+            };
+            if obstacles.is_shaped(&obstacle) {
+                return self.among_shapes.run(ask, obstacles, &blocker_at);
+            }
+            let Obstacle { bounds, faces, .. } = obstacle;
             for &side in Side::usable(hull.is_rectangle() || bounds.is_rectangle()) {
                 let axis = side.axis();
                 if !faces.include(side) || side.is_beyond(start.position[axis], hull.position[axis])
                 {
                     continue;
                 }
-                let next = hull.with(axis, blocker.flush(side));
+                let next = hull.with(axis, part.flush(&bounds, side));
                 let moved = next.position - start.position;
                 let distance = moved.as_dvec3().length();
-                if distance <= within.into() && next.bounds().is_finite() {
+                if distance <= ask.within.into() && next.bounds().is_finite() {
                     self.waiting.push(Reverse(Candidate::new(next.position, moved, distance)));
                 }
             }

@@ -3,10 +3,10 @@
 use bevy::prelude::*;
 
 use super::{
-    obstacles::{Obstacle, Obstacles},
+    obstacles::{Blocker, Obstacle, Obstacles},
     sweep::{Hit, Sweep},
 };
-use crate::{Side, geometry::placed::Placed};
+use crate::{Side, geometry::placed::Placed, store::Slot};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Sidestep {
@@ -28,23 +28,31 @@ pub(super) fn sidestep(
     if !side.is_beyond(sweep.here().position[side.axis()], sweep.goal.position[side.axis()]) {
         return None;
     }
-    sidestep_from(sweep.at(hit).position, side, way, limit, obstacles)
+    sidestep_from(sweep.at(hit).position, side, way, limit, Some(hit.obstacle.slot), obstacles)
 }
 
-/// The same for a body that is flush on one `side` of what is in its way.
+/// The same for a body that is flush on one `side` of what is in its way. It goes clear of the bounds of
+/// boxes and of the solid that it has `hit`, since a round body would otherwise meet them again at once.
 pub(super) fn sidestep_from(
     here: Vec3,
     side: Side,
     way: Side,
     limit: f32,
+    hit: Option<Slot>,
     obstacles: &Obstacles,
 ) -> Option<Sidestep> {
     let (axis, slack) = (way.axis(), obstacles.hull(here).slack());
-    let is_in_the_way =
-        |part: &Placed, solid: &Obstacle| solid.faces.include(side) && part.is_in(&solid.bounds);
+    let is_as_box = |solid: &Obstacle| !solid.has_outline || hit == Some(solid.slot);
+    let is_in_the_way = |obstacles: &Obstacles, part: &Placed, solid: &Obstacle| {
+        solid.faces.include(side)
+            && part.is_in(&solid.bounds)
+            && (is_as_box(solid) || obstacles.is_in(part, solid))
+    };
     let mut probe = here - side.normal() * 4.0 * slack;
-    while let Some(blocker) = obstacles.blocker(probe, here, is_in_the_way) {
-        probe[axis] = blocker.flush(way);
+    while let Some(Blocker { part, obstacle }) = obstacles.blocker(probe, here, is_in_the_way) {
+        let flush = obstacles.flush(&part, &obstacle, way);
+        let is_exact = !is_as_box(&obstacle) && way.is_beyond(flush, probe[axis]);
+        probe[axis] = if is_exact { flush } else { part.flush(&obstacle.bounds, way) };
         // Written so that a limit of NaN allows nothing.
         let is_within_limit = (probe[axis] - here[axis]).abs() <= limit + slack[axis];
         if !is_within_limit {

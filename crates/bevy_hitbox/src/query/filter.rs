@@ -17,6 +17,7 @@ use crate::{rules, store::Body};
 pub struct HitboxFilter<'a> {
     pub(super) layers: Option<u32>,
     only_solids: bool,
+    blocking: Option<Entity>,
     excluded: SmallVec<[Entity; 2]>,
     predicate: Option<&'a (dyn Fn(Entity) -> bool + Sync)>,
 }
@@ -26,6 +27,7 @@ impl fmt::Debug for HitboxFilter<'_> {
         f.debug_struct("HitboxFilter")
             .field("layers", &self.layers)
             .field("only_solids", &self.only_solids)
+            .field("blocking", &self.blocking)
             .field("excluded", &self.excluded)
             .finish_non_exhaustive()
     }
@@ -40,6 +42,12 @@ impl<'a> HitboxFilter<'a> {
     /// Only the hitboxes with [`Solid`](crate::Solid).
     pub fn solids() -> Self {
         Self { only_solids: true, ..default() }
+    }
+
+    /// Only the solids that would block this one, as of the last step. That goes by its layers, its owner and
+    /// `DropThrough`, and takes a one-way only if the entity is on its blocking side.
+    pub fn blocking(entity: Entity) -> Self {
+        Self { blocking: Some(entity), ..Self::solids() }
     }
 
     /// Leaves out the hitboxes that are on none of these layers.
@@ -64,6 +72,9 @@ impl<'a> HitboxFilter<'a> {
     pub(super) fn admits(&self, body: Body) -> bool {
         self.layers.is_none_or(|mask| rules::is_on_layers(body, mask))
             && (!self.only_solids || body.role().solid.is_some())
+            && self
+                .blocking
+                .is_none_or(|it| body.store.of(it).is_some_and(|it| rules::would_block(it, body)))
             && !self.excluded.iter().any(|&entity| rules::belongs_to(body, entity))
             && self.predicate.is_none_or(|predicate| predicate(body.entity()))
     }

@@ -5,16 +5,23 @@ use hitbox_tree::Vector;
 
 use super::{HitboxFilter, HitboxQuery, placed};
 use crate::{
-    Part,
-    geometry::{path::Leg, placed::Placed, shape::refine},
+    Bounds, Part,
+    geometry::{
+        intersection,
+        path::Leg,
+        placed::Placed,
+        seam::is_covered,
+        shape::{Shape, refine},
+    },
     mover::{
         Turn,
         obstacles::{Obstacle, Obstacles},
         push_out::Search,
+        slide::Slide,
         sweep::{Hit, Sweep},
         travel,
     },
-    rules::Faces,
+    rules::{self, Faces},
     store::Body,
 };
 
@@ -47,7 +54,7 @@ pub struct Moved<V = Vec3> {
     pub hits: Vec<MoveHit<V>>,
 }
 
-/// One thing that a moving box hit.
+/// One thing that a moving box or hitbox hit.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct MoveHit<V = Vec3> {
@@ -61,12 +68,27 @@ pub struct MoveHit<V = Vec3> {
     pub response: Response,
     /// How far through the whole move it happened, from 0 to 1.
     pub fraction: f32,
-    /// Where the centre of the box was.
+    /// Where the centre of the box was, or the translation of the hitbox.
     pub center: V,
-    /// The middle of where the boxes touched.
+    /// The middle of where the shapes touched.
     pub point: V,
     /// The outward direction of the face that was hit.
     pub normal: V,
+}
+
+impl<V: Vector> MoveHit<V> {
+    pub(super) fn new(body: Body, hit: &Hit, sweep: &Sweep, response: Response) -> Self {
+        Self {
+            entity: body.entity(),
+            owner: body.role().owner,
+            part: body.part_at(hit.impact.point),
+            response,
+            fraction: sweep.fraction(hit) as f32,
+            center: V::from_3d(sweep.at(hit).position),
+            point: V::from_3d(hit.impact.point),
+            normal: V::from_3d(hit.normal()),
+        }
+    }
 }
 
 impl HitboxQuery<'_, '_> {
@@ -76,8 +98,9 @@ impl HitboxQuery<'_, '_> {
     /// all of a grid's tiles of that tag and kind.
     ///
     /// The box can leave what it starts in, and that is not listed. It meets a
-    /// [`OneWay`](crate::OneWay) only on the blocking side. It meets other shapes at their upright
-    /// bounds: solid ones always, and the rest if it would touch the shape itself. After 256 turns
+    /// [`OneWay`](crate::OneWay) only on the blocking side. A circle, a triangle or a rotating box is met at its
+    /// upright bounds unless solids are [exact](crate::CollisionPlugin::with_exact_solids): a solid one always,
+    /// and any other if the box would touch the shape itself. After 256 turns
     /// it stops where it is.
     ///
     /// ```
@@ -115,27 +138,29 @@ impl HitboxQuery<'_, '_> {
         let admit = |part, body: Body| {
             self.admit(body.slot, filter).map(|body| Obstacle::resting(part, body, Faces::of(body)))
         };
-        let obstacles = Obstacles::new(store, self.trees(filter), [(ONLY_PART, start)], &admit);
+        let obstacles =
+            Obstacles::new(store, self.trees(filter), [(ONLY_PART, start, None)], &admit);
         let mut passed = HashSet::new();
-        travel(&mut sweeps, |sweeps| {
+        let mut sunk_in = Vec::new();
+        obstacles.touching(ONLY_PART, &start, start.bounds(), |it| {
+            sunk_in.extend(obstacles.is_in(&start, it).then(|| store.body(it.slot)));
+        });
+        let mut slide = Slide::new([start.position, sweeps[0].goal.position], false);
+        travel(&mut sweeps, &mut slide, |sweeps| {
             for hit in self.hits_in_order(&sweeps[0], &obstacles) {
                 let body = store.body(hit.obstacle.slot);
                 if passed.contains(&Passed::of(body)) {
                     continue;
                 }
+                if is_under_the_surface(&hit, &sweeps[0], &sunk_in, &obstacles) {
+                    sunk_in.push(body);
+                    continue;
+                }
+                let hit = obstacles.on_surface(hit, &sweeps[0]);
                 let part = body.part_at(hit.impact.point);
                 let response = respond(body.entity(), part);
                 if response != Response::Ignore {
-                    hits.push(MoveHit {
-                        entity: body.entity(),
-                        owner: body.role().owner,
-                        part,
-                        response,
-                        fraction: sweeps[0].fraction(&hit) as f32,
-                        center: V::from_3d(sweeps[0].at(&hit).position),
-                        point: V::from_3d(hit.impact.point),
-                        normal: V::from_3d(hit.side.normal()),
-                    });
+                    hits.push(MoveHit::new(body, &hit, &sweeps[0], response));
                 }
                 match response {
                     Response::Stop => return Some((hit, Turn::Stop)),
@@ -148,15 +173,14 @@ impl HitboxQuery<'_, '_> {
         });
 
         // A move that ends within rounding of a face has not hit it, but must not end in it.
-        let is_sliver = |part: &Placed, obstacle: &Obstacle| {
+        let is_sliver = |obstacles: &Obstacles, part: &Placed, obstacle: &Obstacle| {
             let body = store.body(obstacle.slot);
             body.role().solid.is_some()
                 && !passed.contains(&Passed::of(body))
-                && part.bounds().overlaps(&obstacle.bounds)
-                && !part.is_in(&obstacle.bounds)
+                && obstacles.is_sliver(part, obstacle)
         };
         let goal = sweeps[0].goal;
-        let end = Search::default().polish(goal, |at| obstacles.blocker(at, at, is_sliver));
+        let end = Search::default().polish(goal.position, &obstacles, is_sliver);
         Moved { center: V::from_3d(end.unwrap_or(goal.position)), hits }
     }
 
@@ -165,9 +189,12 @@ impl HitboxQuery<'_, '_> {
         let mut hits = Vec::new();
         obstacles.hits(ONLY_PART, sweep, |hit| {
             let body = self.trees.store.body(hit.obstacle.slot);
-            let outline = body.outline().filter(|_| body.role().solid.is_none());
+            let outline =
+                body.outline().filter(|_| body.role().solid.is_none() && hit.is_between_boxes());
             let legs = [&sweep.leg(), &Leg::new(body.bounds(), body.bounds())];
-            if refine(hit.impact, [None, outline], legs).is_some_and(|impact| impact.time < 1.0) {
+            if refine(hit.impact, [None, outline], legs, Vec3::ZERO)
+                .is_some_and(|impact| impact.time < 1.0)
+            {
                 hits.push(hit);
             }
             1.0
@@ -175,6 +202,25 @@ impl HitboxQuery<'_, '_> {
         hits.sort_unstable_by(Hit::compare);
         hits
     }
+}
+
+/// Whether a box has hit a face that is covered by the solids which it is `sunk_in`.
+fn is_under_the_surface(hit: &Hit, sweep: &Sweep, sunk_in: &[Body], obstacles: &Obstacles) -> bool {
+    let (body, there) = (obstacles.store.body(hit.obstacle.slot), sweep.at(hit));
+    let covers = || {
+        sunk_in
+            .iter()
+            .filter(|&&cover| body.role().solid.is_some() && rules::can_cover(cover, body))
+    };
+    let out = 4.0 * there.slack().element_sum() * hit.normal();
+    let Bounds { min, max } = intersection(&there.bounds(), &body.bounds());
+    let patch = Bounds::from_corners(min + out / 2.0, max + out);
+    let has_area = patch.min.cmplt(patch.max).all();
+    if hit.is_between_boxes() && has_area && covers().all(|cover| cover.solid_outline().is_none()) {
+        return is_covered(patch, &Vec::from_iter(covers().map(|cover| cover.bounds())));
+    }
+    let before = Shape::from(Bounds::from_corners(hit.impact.point + out, hit.impact.point + out));
+    covers().any(|cover| before.touches(&cover.shape()))
 }
 
 /// What one answer that passes through holds for: a part of a hitbox, or a group of a grid's cells.

@@ -108,6 +108,8 @@ pub(crate) struct Contacts {
     pub(crate) open: Vec<Open>,
     pub(crate) snapshots: Snapshots,
     pub(crate) loaded: Vec<Contact>,
+    /// By serial number, the greater body's normal where corners meet.
+    pub(crate) at_seams: HashMap<u64, Vec3>,
     pub(crate) next_serial: u64,
     /// The serial numbers of the open contacts whose start was not observed, because a side was gone.
     pub(crate) unobserved: HashSet<u64>,
@@ -179,8 +181,9 @@ impl Contacts {
         match open.source {
             Source::Loaded(index) => self.loaded[index as usize],
             Source::Bodies { rows, blocks, press } => {
-                let ([a, b], face) =
-                    (rows.map(|row| self.snapshots.get(row)), press.map(Face::Axis));
+                let [a, b] = rows.map(|row| self.snapshots.get(row));
+                let at_seam = || self.at_seams.get(&open.serial).copied().map(Face::Plane);
+                let face = if blocks { press.map(Face::Axis).or_else(at_seam) } else { None };
                 if a.precedes(&b) {
                     a.contact_with(&b, blocks, face)
                 } else {

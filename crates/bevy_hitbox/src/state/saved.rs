@@ -7,7 +7,7 @@
 
 use std::{fmt, sync::Arc};
 
-use bevy::prelude::*;
+use bevy::{ecs::entity::EntityHashSet, prelude::*};
 use serde::{
     Deserialize, Deserializer, Serialize, Serializer,
     de::{Error, MapAccess, SeqAccess, Visitor, value::MapAccessDeserializer},
@@ -20,7 +20,7 @@ use super::{
 };
 use crate::{Bounds, Part, Side, store::history};
 
-const VERSION: u32 = 2;
+const VERSION: u32 = 3;
 
 const MORE_FOLLOWS: (u32, Vec3) = (0, Vec3::ZERO);
 
@@ -38,9 +38,16 @@ struct Saved {
     /// Since version 2: each body that is falling through a lift, with that lift.
     #[serde(default)]
     drops: Vec<(Entity, Entity)>,
+    /// Since version 3: the bodies whose `Ground` had a floor.
+    #[serde(default)]
+    grounded: Vec<Entity>,
+    /// Since version 3: the platforms whose hitboxes turn, each with the directions of its axes.
+    #[serde(default)]
+    orientations: Vec<(Entity, Mat3)>,
 }
 
-const FIELDS: &[&str] = &["contacts", "pressed", "history", "version", "origins", "drops"];
+const FIELDS: &[&str] =
+    &["contacts", "pressed", "history", "version", "origins", "drops", "grounded", "orientations"];
 
 fn first_version() -> u32 {
     1
@@ -124,7 +131,22 @@ impl Serialize for CollisionState {
         origins.sort_unstable_by_key(|&(entity, _)| entity);
         origins.dedup();
         let drops = known.drops.iter().map(|&drop| drop.into()).collect();
-        Saved { contacts, pressed, history, version: VERSION, origins, drops }.serialize(serializer)
+        let grounded = known.iter().filter(|(_, place)| place.is_grounded);
+        let mut grounded = Vec::from_iter(grounded.map(|(_, place)| place.entity));
+        grounded.sort_unstable();
+        let mut orientations = Vec::from_iter(known.orientations.clone());
+        orientations.sort_unstable_by_key(|&(entity, _)| entity);
+        Saved {
+            contacts,
+            pressed,
+            history,
+            version: VERSION,
+            origins,
+            drops,
+            grounded,
+            orientations,
+        }
+        .serialize(serializer)
     }
 }
 
@@ -152,12 +174,18 @@ impl<'de> Visitor<'de> for AnyVersion {
             version: first_version(),
             origins: Vec::new(),
             drops: Vec::new(),
+            grounded: Vec::new(),
+            orientations: Vec::new(),
         };
         if saved.history.lineages.last() == Some(&MORE_FOLLOWS) {
             let version = fields.next_element()?.ok_or_else(|| missing("version"))?;
             saved.version = check_version(version)?;
             saved.origins = fields.next_element()?.ok_or_else(|| missing("origins"))?;
             saved.drops = fields.next_element()?.ok_or_else(|| missing("drops"))?;
+        }
+        if saved.version >= 3 {
+            saved.grounded = fields.next_element()?.ok_or_else(|| missing("grounded"))?;
+            saved.orientations = fields.next_element()?.ok_or_else(|| missing("orientations"))?;
         }
         Ok(saved)
     }
@@ -179,6 +207,11 @@ impl<'de> Deserialize<'de> for CollisionState {
         let mut history = history::History::try_from(saved.history).map_err(D::Error::custom)?;
         history.drops = saved.drops.into_iter().map(Into::into).collect();
         history.drops.sort_unstable();
+        history.orientations = saved.orientations.into_iter().collect();
+        let grounded = EntityHashSet::from_iter(saved.grounded);
+        for place in history.places.values_mut() {
+            place.is_grounded = place.part == 0 && grounded.contains(&place.entity);
+        }
         for (entity, origin) in saved.origins {
             history.ancestors.entry(entity).and_modify(|ancestor| ancestor.origin = Some(origin));
         }
@@ -278,7 +311,11 @@ impl TryFrom<History> for history::History {
             {
                 let bounds = ([min, max] != [position; 2]).then_some(Bounds { min, max });
                 let row = history.places.keys().len() as u32;
-                history.insert(row, position, history::Place { entity, parent, part, bounds });
+                history.insert(
+                    row,
+                    position,
+                    history::Place { entity, parent, part, bounds, is_grounded: false },
+                );
             }
         }
         let mut rest = saved.ancestors.as_slice();

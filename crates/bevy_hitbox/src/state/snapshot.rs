@@ -31,6 +31,7 @@ pub(crate) struct Traits {
     pub(crate) slot: Slot,
     inertia: u8,
     pushes_sideways: bool,
+    blocks_as_bounds: bool,
     /// If it was pushed, where the game had put it.
     intended: Option<Bounds>,
     piece: Piece,
@@ -46,6 +47,7 @@ impl Traits {
             slot: body.slot,
             inertia: body.inertia(),
             pushes_sideways: body.role().pushes_sideways,
+            blocks_as_bounds: body.role().blocks_as_bounds,
             intended: (body.intended() != body.position()).then(|| body.intended_bounds()),
             piece: body.piece(),
             outline: body.outline().copied(),
@@ -89,20 +91,32 @@ impl Snapshot<'_> {
         self.bounds.min.x.to_bits() ^ entity.index_u32() ^ u32::from(*inertia) ^ flags
     }
 
-    fn shape(&self) -> Shape<'_> {
-        Shape { bounds: self.bounds, outline: self.traits.outline.as_ref() }
+    /// The shape that it has in a contact that blocks, or in one that does not.
+    #[inline]
+    fn shape(&self, blocks: bool) -> Shape<'_> {
+        let outline =
+            self.traits.outline.as_ref().filter(|_| !blocks || !self.traits.blocks_as_bounds);
+        Shape { bounds: self.bounds, outline }
     }
 
     /// The contact of this with `other`, which it [precedes](Self::precedes), across a `face` of that
     /// one if it is known.
     #[inline]
     pub(crate) fn contact_with(&self, other: &Self, blocks: bool, face: Option<Face>) -> Contact {
-        let Penetration { normal, depth, point } =
-            if blocks || self.shape().is_box() && other.shape().is_box() {
-                self.box_penetration(other, blocks, face)
-            } else {
-                self.shape().penetration(&other.shape(), face.map(Face::normal))
-            };
+        let [own, others] = [self, other].map(|it| it.shape(blocks));
+        let Penetration { normal, depth, point } = if own.is_box() && others.is_box() {
+            self.box_penetration(other, blocks, face)
+        } else {
+            let mut found = own.penetration(&others, face.map(Face::normal));
+            if blocks {
+                let [own, others] = [(self, own), (other, others)].map(|(it, shape)| Shape {
+                    bounds: it.traits.intended.unwrap_or(it.bounds),
+                    ..shape
+                });
+                found.depth = own.depth_along(&others, found.normal);
+            }
+            found
+        };
         Contact {
             entity: self.traits.entity,
             owner: self.traits.owner,

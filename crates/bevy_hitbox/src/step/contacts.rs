@@ -3,6 +3,7 @@
 
 mod crossings;
 mod occupancy;
+mod shapes;
 mod touching;
 
 use std::mem;
@@ -15,7 +16,7 @@ use super::{
     pairs::Pairs,
 };
 use crate::{
-    Side, Touching,
+    Bounds, Ground, Side, Touching,
     buffers::{bucket_sort, recycle},
     geometry::intersection,
     parallel::Jobs,
@@ -42,11 +43,15 @@ pub(super) struct BodyContact {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Blocking {
     /// The side of the second that the first is on, and the area over which they meet there.
-    side: Side,
+    pub(super) side: Side,
     pub(super) cover: f32,
-    overlaps: bool,
+    pub(super) overlaps: bool,
     /// Whether the second crushes the first, towards `side`.
     is_press: bool,
+    /// The second's, which is that of `side` between two boxes.
+    pub(super) normal: Vec3,
+    /// Whether that came from the solids round the second, and so cannot be told from the two alone.
+    pub(super) is_at_seam: bool,
 }
 
 impl BodyContact {
@@ -65,6 +70,8 @@ pub(super) struct Found {
     pub(super) crossings: Vec<(Key, Crossing)>,
     /// The dynamic solids whose `Touching` is to change.
     pub(super) touching: Vec<(Slot, Touching)>,
+    /// The `Ground` of those that have one, if it may have changed.
+    pub(super) grounds: Vec<(Slot, Ground)>,
     /// The bodies to look at again in the next step: the overloaded, and the dynamic solids that
     /// are left overlapping a solid.
     pub(super) restless: Vec<Slot>,
@@ -132,7 +139,7 @@ impl NarrowPhase {
             found.contacts.sort_by_key(|contact| contact.key);
         }
         recycle(fresh);
-        sides.sum_up(store, &found.contacts, &mut found.touching);
+        sides.sum_up(store, moved, found);
     }
 }
 
@@ -172,6 +179,11 @@ fn judge([a, b]: [Body; 2], pressed: &Pressed) -> Option<BodyContact> {
         Relation::Report(_) => false,
         Relation::Block => true,
     };
+    if blocks && rules::are_shaped(a, b) {
+        let [a, b] = a.in_order(b);
+        let blocking = Some(shapes::blocking(a, b, pressed)?);
+        return Some(BodyContact { key: Key::of(a, b), slots: [a.slot, b.slot], blocking });
+    }
     if !rules::in_contact(a, b, blocks) {
         return None;
     }
@@ -186,9 +198,15 @@ fn blocking(a: Body, b: Body, pressed: &Pressed) -> Blocking {
     let overlaps = bounds[0].overlaps(&bounds[1]);
     let press = if overlaps { pressed.way(a.entity(), b) } else { None };
     let side = press.unwrap_or_else(|| rules::way_out(&bounds, rules::part_sideways(a, b)));
+    let (cover, normal) = (cover(&bounds, side), side.normal());
+    Blocking { side, cover, overlaps, is_press: press.is_some(), normal, is_at_seam: false }
+}
+
+/// The area over which two boxes meet across a side.
+#[inline]
+fn cover(bounds: &[Bounds; 2], side: Side) -> f32 {
     let shared = intersection(&bounds[0], &bounds[1]).size();
     // Between rectangles the depth is endless, and says nothing.
     let is_across = side.normal().cmpeq(Vec3::ZERO) & shared.is_finite_mask();
-    let cover = Vec3::select(is_across, shared, Vec3::ONE).element_product();
-    Blocking { side, cover, overlaps, is_press: press.is_some() }
+    Vec3::select(is_across, shared, Vec3::ONE).element_product()
 }

@@ -11,17 +11,18 @@ use bevy::prelude::*;
 
 use super::{contacts::Found, moves::Moved};
 use crate::{
-    CollisionState, Touching,
+    CollisionState, Ground, Touching,
     store::{Store, Walker},
 };
 use announce::Announcer;
 pub(super) use deliver::Report;
-use merge::Changes;
+use merge::{Changes, note_seams};
 
 pub(super) struct Reporter {
     changes: Changes,
     announcer: Announcer,
     touchings: QueryState<&'static mut Touching>,
+    grounds: QueryState<&'static mut Ground>,
     /// It is away while it is being delivered.
     report: Option<Report>,
 }
@@ -32,6 +33,7 @@ impl Reporter {
             changes: default(),
             announcer: default(),
             touchings: world.query(),
+            grounds: world.query(),
             report: Some(Report::new(world)),
         }
     }
@@ -57,18 +59,28 @@ impl Reporter {
             let walker = *body.walker().expect("it is dynamic");
             store.set_walker(slot, Walker { touching: Some(touching), ..walker });
         }
+        let mut grounds = self.grounds.query_mut(&mut *world);
+        for &(slot, ground) in &found.grounds {
+            if let Ok(mut component) = grounds.get_mut(store.body(slot).entity()) {
+                component.set_if_neq(ground);
+            }
+        }
 
         let mut state = world.resource_mut::<CollisionState>();
         let CollisionState { contacts, history, .. } = state.bypass_change_detection();
         self.changes.find(contacts, store, found);
         self.announcer.run(&mut self.changes, contacts, store, found, &mut report.events);
-        store.record_history(history);
+        note_seams(contacts, store, found);
+        store.record_history(
+            history,
+            found.grounds.iter().map(|(slot, ground)| (*slot, ground.floor.is_some())),
+        );
         let piled = mem::take(&mut store.piles.crowded);
         store.end_step(found.restless.iter().copied().chain(piled.iter()));
         store.piles.crowded = piled;
     }
 
-    /// Empties the `Touching` of entities that are no longer dynamic solids.
+    /// Empties the `Touching` and `Ground` of entities that are no longer dynamic solids.
     pub(super) fn clear_touching(
         &mut self,
         entities: impl Iterator<Item = Entity>,
@@ -78,6 +90,9 @@ impl Reporter {
         for entity in entities.filter(|&it| !store.of(it).is_some_and(|body| body.is_dynamic())) {
             if let Ok(mut touching) = self.touchings.get_mut(world, entity) {
                 touching.set_if_neq(default());
+            }
+            if let Ok(mut ground) = self.grounds.get_mut(world, entity) {
+                ground.set_if_neq(default());
             }
         }
     }

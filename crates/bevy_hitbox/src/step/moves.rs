@@ -23,10 +23,10 @@ use crate::{
         rank,
     },
     mover::{
-        self,
         obstacles::Obstacle,
         push_out::{Search, push_out},
         sweep::Sweep,
+        walk::{Course, walk},
     },
     parallel::Jobs,
     state::pressed::{Held, Pressed},
@@ -59,6 +59,8 @@ pub(super) struct Moved {
     pub(super) crossings: Vec<Crossing>,
     pub(super) crushes: Vec<CrushEvent>,
     pub(super) immovables: Immovables,
+    /// How far each rider was carried.
+    pub(super) carried: Sparse<Vec3>,
 }
 
 impl Moved {
@@ -146,6 +148,7 @@ impl Moves {
         self.moved.corners.clear();
         self.moved.crossings.clear();
         self.moved.crushes.clear();
+        self.moved.carried.clear();
         self.moved.immovables.update(store);
         self.choose_active(store);
         self.riders.find(store, &mut self.active);
@@ -191,10 +194,10 @@ impl Moves {
         });
         for outcomes in all {
             outcomes.ends.drain(..).for_each(|(first, end)| store.push_hitbox(first, end));
-            outcomes
-                .carried
-                .drain(..)
-                .for_each(|(first, carry, achieved)| riders.note(first, carry, achieved));
+            for (first, carry, achieved) in outcomes.carried.drain(..) {
+                riders.note(first, carry, achieved);
+                moved.carried.insert(first, achieved);
+            }
             moved.take_paths(outcomes);
             moved.crushes.append(&mut outcomes.crushes);
             held.append(&mut outcomes.held);
@@ -229,11 +232,18 @@ impl<'a> Plan<'a> {
         self.hull.at(self.start).bounds().union(&self.hull.at(self.goal).bounds())
     }
 
-    /// Where to look for obstacles: the reach, with room for rounding.
+    /// Where to look for obstacles: the reach, with room for rounding, and for floors that rise and fall.
     #[inline]
     fn region(&self) -> (Bounds, Layers) {
         let [start, goal] = [self.hull.at(self.start), self.hull.at(self.goal)];
-        (start.padded(16.0).union(&goal.padded(16.0)), self.body.layers_for_tree())
+        let mut region = start.padded(16.0).union(&goal.padded(16.0));
+        if let Some(walker) = self.body.walker().filter(|walker| walker.has_ground) {
+            let run = (self.goal - self.start).xz().abs().element_sum();
+            region.min.y =
+                (region.min.y - run - walker.floor_snap.unwrap_or(0.0).max(0.0)).max(f32::MIN);
+            region.max.y = (region.max.y + run).min(f32::MAX);
+        }
+        (region, self.body.layers_for_tree())
     }
 }
 
@@ -282,16 +292,16 @@ impl Outcomes {
         if needs_path && previous.is_some() && reach.is_finite() {
             let (walker, is_swept) = (body.walker().expect("it is dynamic"), body.role().swept);
             let Self { search, sweeps, crossings, .. } = self;
-            let walk = mover::walk(
-                [start, goal],
-                walker,
+            let rises = previous.is_some_and(|previous| hull.position.y > previous.y);
+            let walk = walk(
+                Course { start, goal, walker, is_grounded: body.stood(), rises },
                 &mut obstacles,
                 &mut presses,
                 search,
                 sweeps,
-                |hit, time| {
+                |hit, sweep| {
                     if is_swept {
-                        let impact = Impact { time, ..hit.impact };
+                        let impact = Impact { time: sweep.fraction(hit), ..hit.impact };
                         crossings.push(Crossing {
                             slots: hit.obstacle.pair(),
                             impact,

@@ -17,6 +17,7 @@ mod meeting;
 mod member;
 mod neighbours;
 mod partition;
+mod relax;
 mod row;
 
 use bevy::prelude::*;
@@ -118,8 +119,8 @@ impl Crowd {
                 .on_layers(rules::layers_blocking(body).filters);
             let others = near.filter(|&slot| dynamic.contains(slot)).map(|slot| store.body(slot));
             let stuck = others.filter(|&other| {
-                body.placed().is_in(&other.bounds())
-                    && other.placed().is_in(&body.bounds())
+                body.is_in(other)
+                    && other.is_in(body)
                     && rests(other)
                     && rules::can_block(body, other)
             });

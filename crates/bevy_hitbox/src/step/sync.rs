@@ -47,6 +47,8 @@ type Edited = (
     OfHitbox<StepUp>,
     OfHitbox<CornerNudge>,
     OfHitbox<PushWeight>,
+    OfHitbox<MaxSlope>,
+    OfHitbox<FloorSnap>,
 );
 
 /// It has change ticks of its own, which a step and a refresh share.
@@ -145,6 +147,8 @@ impl Reader {
         for_changed(&edited.5, |entity, _| stale.push(entity));
         for_changed(&edited.6, |entity, _| stale.push(entity));
         for_changed(&edited.7, |entity, _| stale.push(entity));
+        for_changed(&edited.8, |entity, _| stale.push(entity));
+        for_changed(&edited.9, |entity, _| stale.push(entity));
         hitboxes.read_all(stale, store, warnings, world);
         recycle(stale);
 

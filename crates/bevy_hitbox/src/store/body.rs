@@ -9,6 +9,7 @@ use crate::{
     Bounds, Part, Solid,
     geometry::{
         ordered,
+        pair::ShapePair,
         placed::Placed,
         rank,
         shape::{Outline, Shape},
@@ -19,21 +20,22 @@ use crate::{
 /// Which piece of its entity a body is.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Piece {
-    /// One part of a hitbox. The parts of a compound form a list, and share a position.
-    Part { index: u32, first: Slot, next: Slot },
+    /// A convex piece of a hitbox. They form a list, and share a position. `index` is its place in that,
+    /// and `part` that of the compound's part that it belongs to.
+    Part { index: u32, part: u32, first: Slot, next: Slot },
     /// Some cells of a grid.
     Cells(Block),
 }
 
 impl Piece {
     /// The only part of a hitbox.
-    pub(super) const WHOLE: Self = Self::Part { index: 0, first: NO_SLOT, next: NO_SLOT };
+    pub(super) const WHOLE: Self = Self::Part { index: 0, part: 0, first: NO_SLOT, next: NO_SLOT };
 
     /// The part of its entity that is at a point, when the piece has these bounds.
     #[inline]
     pub(crate) fn part_at(&self, point: Vec3, bounds: &Bounds) -> Part {
         match self {
-            Self::Part { index, .. } => Part::of_hitbox(*index),
+            Self::Part { part, .. } => Part::of_hitbox(*part),
             Self::Cells(block) => Part::of_grid(block.cell_at(point, bounds), block.tag),
         }
     }
@@ -110,6 +112,30 @@ impl<'a> Body<'a> {
         self.store.outlines.get(self.slot)
     }
 
+    /// The outline that it blocks with. With none, that is its box.
+    #[inline(always)]
+    pub(crate) fn solid_outline(self) -> Option<&'a Outline> {
+        self.outline().filter(|_| !self.role().blocks_as_bounds)
+    }
+
+    /// It and a solid that it may be blocked by, unless both block as boxes.
+    #[inline(always)]
+    pub(crate) fn shapes_with(self, solid: Self) -> Option<ShapePair> {
+        let outlines @ [own, solids] = [self.solid_outline(), solid.solid_outline()];
+        outlines
+            .iter()
+            .any(Option::is_some)
+            .then(|| ShapePair::new(&self.placed(), own, &solid.placed(), solids))
+    }
+
+    /// Whether it is in a solid by more than rounding.
+    pub(crate) fn is_in(self, solid: Self) -> bool {
+        self.placed().is_in(&solid.bounds())
+            && self
+                .shapes_with(solid)
+                .is_none_or(|pair| pair.is_deeper_than(1.0, self.position().into()))
+    }
+
     #[inline(always)]
     pub(crate) fn shape(self) -> Shape<'a> {
         Shape { bounds: self.bounds(), outline: self.outline() }
@@ -141,7 +167,7 @@ impl<'a> Body<'a> {
     }
 
     #[inline]
-    pub(super) fn next(self) -> Option<Self> {
+    pub(crate) fn next(self) -> Option<Self> {
         match self.piece() {
             Piece::Part { next, .. } if next != NO_SLOT => Some(self.store.body(next)),
             _ => None,

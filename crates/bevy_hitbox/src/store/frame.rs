@@ -54,13 +54,19 @@ impl<'a> Frame<'a> {
         self.parents.map_or(local, |parents| parents.to_world(self.is_2d).transform_vector3(local))
     }
 
-    /// One part of a hitbox.
+    /// The directions of the entity's axes in the world.
+    pub(crate) fn orientation(&self) -> Mat3 {
+        let [x, y, z] = Vec3::AXES.map(|axis| self.turn(axis).normalize_or_zero());
+        Mat3::from_cols(x, y, if self.is_2d { Vec3::Z } else { z })
+    }
+
+    /// A part of a hitbox that is one body. A compound, a polygon or a polyline is not.
     #[inline(always)]
-    pub(crate) fn place(&self, part: &Hitbox) -> Figure {
+    pub(crate) fn place(&self, part: &Hitbox) -> Option<Figure> {
         if let Some(placed) = self.place_box(part) {
-            return (placed, None);
+            return Some((placed, None));
         }
-        self.place_round(part).unwrap_or_else(|| self.place_hull(part))
+        self.place_round(part).or_else(|| self.place_other(part))
     }
 
     /// A hitbox that is one circle or sphere.
@@ -74,9 +80,15 @@ impl<'a> Frame<'a> {
         Some((self.placed(extent), Some(Outline::Round { radius })))
     }
 
-    fn place_hull(&self, part: &Hitbox) -> Figure {
-        let (extent, outline) = self.outline(part, self.offset(part));
-        (self.placed(extent), outline)
+    fn place_other(&self, part: &Hitbox) -> Option<Figure> {
+        match part.form {
+            Form::Rectangle(_) | Form::Cuboid(_) => Some(self.place_turned_box(part)),
+            Form::Capsule2d(radius, length) | Form::Capsule(radius, length) => {
+                Some(self.place_capsule(part, radius, length))
+            }
+            Form::Triangle(ref corners) => Some(self.place_triangle(part, ***corners)),
+            _ => None,
+        }
     }
 
     /// A hitbox that is one upright box.
@@ -113,36 +125,98 @@ impl<'a> Frame<'a> {
         self.own(parents.coarseness) + parents.to_world(self.is_2d).matrix3.abs() * local
     }
 
-    /// The bounds, from the entity's position, and the outline of a triangle or a box that turns.
-    fn outline(&self, part: &Hitbox, offset: Vec3) -> (Bounds, Option<Outline>) {
-        match &part.form {
-            Form::Triangle(corners) => {
-                let corners = corners.map(|corner| offset + self.turn(corner.extend(0.0)));
-                let extent = around(corners);
-                (extent, Some(Outline::Triangle(corners.map(|corner| corner - extent.center()))))
-            }
-            _ => {
-                let axes = Vec3::AXES.map(|axis| self.turn(axis * part.size() / 2.0));
-                let is_upright =
-                    axes.iter().all(|axis| axis.cmpne(Vec3::ZERO).bitmask().count_ones() <= 1);
-                let size = 2.0 * axes.iter().map(|axis| axis.abs()).sum::<Vec3>();
-                (
-                    Bounds::from_center_size(offset, size),
-                    (!is_upright).then_some(Outline::Turned(axes)),
-                )
-            }
-        }
+    /// The same for one along an axis. A quarter turn is not exact in `f32`, and would leave it a few ulps
+    /// askew and too long.
+    fn turn_edge(&self, edge: Vec3) -> Vec3 {
+        let (turned, length) = (self.turn(edge), (edge * self.scale()).abs().max_element());
+        let straight = Vec3::select(
+            turned.abs().cmpgt(Vec3::splat(length / 2.0)),
+            turned.signum() * length,
+            Vec3::ZERO,
+        );
+        if straight.abs_diff_eq(turned, 4.0 * f32::EPSILON * length) { straight } else { turned }
+    }
+
+    fn place_turned_box(&self, part: &Hitbox) -> Figure {
+        let axes = Vec3::AXES.map(|axis| self.turn_edge(axis * part.size() / 2.0));
+        let is_upright = axes.iter().all(|axis| axis.cmpne(Vec3::ZERO).bitmask().count_ones() <= 1);
+        let size = 2.0 * axes.iter().map(|axis| axis.abs()).sum::<Vec3>();
+        (
+            self.placed(Bounds::from_center_size(self.offset(part), size)),
+            (!is_upright).then_some(Outline::Turned(axes)),
+        )
+    }
+
+    fn place_capsule(&self, part: &Hitbox, radius: f32, length: f32) -> Figure {
+        let scale = self.scale().abs();
+        // `max` would hide a NaN, and a sum does not.
+        let radius = radius.abs() * scale.x.max(scale.z) + (scale * 0.0).element_sum();
+        let half = Vec3::Y * length.abs() / 2.0;
+        let half = if part.rotates { self.turn_edge(half) } else { half * scale.y };
+        let extent = Bounds::from_center_size(self.offset(part), 2.0 * (half.abs() + radius));
+        (self.placed(extent), Some(Outline::Capsule { radius, half }))
+    }
+
+    fn corners<const N: usize>(&self, part: &Hitbox, corners: [Vec2; N]) -> [Vec2; N] {
+        let offset = self.offset(part);
+        corners.map(|corner| (offset + self.turn(corner.extend(0.0))).xy())
+    }
+
+    fn place_triangle(&self, part: &Hitbox, corners: [Vec2; 3]) -> Figure {
+        let corners = self.corners(part, corners);
+        let extent = around(&corners);
+        (self.placed(extent), Some(Outline::Triangle(corners.map(|it| it - extent.center().xy()))))
+    }
+
+    fn place_facet(&self, part: &Hitbox, corners: [Vec2; 3]) -> Figure {
+        let corners = self.corners(part, corners);
+        (self.placed(around(&corners)), Some(Outline::Facet(corners)))
+    }
+
+    /// A level or an upright edge is a box with no thickness.
+    fn place_edge(&self, part: &Hitbox, ends: [Vec2; 2]) -> Figure {
+        let ends @ [from, to] = self.corners(part, ends);
+        (self.placed(around(&ends)), from.cmpne(to).all().then_some(Outline::Segment(ends)))
     }
 }
 
-/// Each part of a hitbox, in the world.
-pub(crate) fn figures<'a>(
-    hitbox: &'a Hitbox,
-    transform: &'a Transform,
-    parents: Option<&'a ParentChain>,
-) -> impl Iterator<Item = Figure> {
+/// One convex piece of a hitbox, in the world.
+#[derive(Clone, Copy)]
+pub(crate) struct PartFigure {
+    /// Its part's position among [`Hitbox::parts`]. A polygon or a polyline has several pieces.
+    pub(crate) part: u32,
+    pub(crate) figure: Figure,
+    pub(crate) needs_exact_solids: bool,
+}
+
+/// Lists the pieces of a hitbox. A hitbox with a [fault](Hitbox::fault) has none.
+pub(crate) fn add_figures(
+    hitbox: &Hitbox,
+    transform: &Transform,
+    parents: Option<&ParentChain>,
+    figures: &mut impl Extend<PartFigure>,
+) {
+    if hitbox.fault().is_some() {
+        return;
+    }
     let frame = Frame::new(transform, parents, hitbox.is_2d());
-    hitbox.parts().map(move |part| frame.place(&part))
+    for (part, index) in hitbox.parts().zip(0..) {
+        let of_part = |figure| PartFigure {
+            part: index,
+            figure,
+            needs_exact_solids: part.needs_exact_solids(),
+        };
+        match &part.form {
+            Form::Polygon(polygon) => {
+                let triangles = polygon.triangles().unwrap_or_default().iter();
+                figures.extend(triangles.map(|&it| of_part(frame.place_facet(&part, it))));
+            }
+            Form::Polyline(polyline) => {
+                figures.extend(polyline.edges().map(|it| of_part(frame.place_edge(&part, it))))
+            }
+            _ => figures.extend(frame.place(&part).map(of_part)),
+        }
+    }
 }
 
 #[inline(always)]

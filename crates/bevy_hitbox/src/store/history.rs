@@ -25,6 +25,8 @@ pub(crate) struct History {
     pub(crate) ancestors: EntityHashMap<Ancestor>,
     /// Each body that is falling through a lift, with that lift, sorted.
     pub(crate) drops: Vec<[Entity; 2]>,
+    /// How the platforms whose hitboxes turn were turned.
+    pub(crate) orientations: EntityHashMap<Mat3>,
 }
 
 /// One part of a hitbox.
@@ -35,6 +37,8 @@ pub(crate) struct Place {
     pub(crate) part: u32,
     /// Only a solid has them.
     pub(crate) bounds: Option<Bounds>,
+    /// For the first part of a dynamic solid with `Ground`.
+    pub(crate) is_grounded: bool,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -71,6 +75,8 @@ impl MapEntities for History {
         self.ancestors = mapped.collect();
         self.drops.as_flattened_mut().iter_mut().for_each(|entity| entity.map_entities(mapper));
         self.drops.sort_unstable();
+        let mapped = self.orientations.drain().map(|(entity, it)| (mapper.get_mapped(entity), it));
+        self.orientations = mapped.collect();
     }
 }
 
@@ -87,6 +93,24 @@ impl Body<'_> {
     pub(crate) fn previous(self) -> Option<Vec3> {
         let (recorded, drift) = (self.recorded()?, self.store.drifts.bodies.get(self.first().slot));
         Some(drift.map_or(recorded, |drift| recorded + drift.by))
+    }
+
+    /// For the first part of a dynamic solid: whether it had a floor after the last step.
+    #[inline]
+    pub(crate) fn stood(self) -> bool {
+        match self.walker() {
+            Some(walker) if walker.least_rise.is_none() => walker.ground().is_some(),
+            _ => self.store.history.places.get(self.slot).is_some_and(|place| place.is_grounded),
+        }
+    }
+
+    /// For the first part of a platform whose hitbox turns: its turn since the last step, if it has made one.
+    pub(crate) fn turn(self) -> Option<Mat3> {
+        let now = *self.store.orientations.get(self.slot)?;
+        let before = *self.store.history.orientations.get(&self.entity())?;
+        // A change of mirroring or to no size is no turn.
+        let is_turn = now != before && now.determinant() * before.determinant() > 0.0;
+        (is_turn && self.recorded().is_some()).then(|| now * before.inverse())
     }
 
     /// Whether it has dropped through a lift, and is not yet past it.
@@ -173,8 +197,13 @@ impl Store {
         }
     }
 
-    /// Makes where each body is now the start of its next path. `shared` is the state's copy.
-    pub(crate) fn record_history(&mut self, shared: &mut Option<Arc<History>>) {
+    /// Makes where each body is now the start of its next path. `shared` is the state's copy, and
+    /// `grounded` has the bodies whose `Ground` has been worked out anew.
+    pub(crate) fn record_history(
+        &mut self,
+        shared: &mut Option<Arc<History>>,
+        grounded: impl Iterator<Item = (Slot, bool)>,
+    ) {
         // That leaves the store as the only holder, unless the state has been cloned.
         *shared = None;
         let mut history = std::mem::take(Arc::make_mut(&mut self.history));
@@ -194,6 +223,14 @@ impl Store {
                 changed & (altered | !plain | child | !continuous)
             });
         rest.for_each(|slot| self.record(self.body(slot), &mut history));
+        for (slot, is_grounded) in grounded {
+            if let Some(place) = history.places.get_mut(slot) {
+                place.is_grounded = is_grounded;
+            }
+        }
+        let turntables = self.orientations.keys().iter().map(|&slot| self.body(slot).entity());
+        history.orientations.clear();
+        history.orientations.extend(turntables.zip(self.orientations.values().iter().copied()));
         if history.ancestors.len() > 2 * self.hierarchy.len() {
             history.ancestors.retain(|&entity, _| self.hierarchy.link(entity).is_some());
         }
@@ -206,7 +243,9 @@ impl Store {
         let part = if let Piece::Part { index, .. } = body.piece() { index } else { 0 };
         let (entity, parent) = (body.entity(), body.parent());
         let bounds = body.role().solid.map(|_| body.bounds());
-        history.places.insert(body.slot, Place { entity, parent, part, bounds });
+        history
+            .places
+            .insert(body.slot, Place { entity, parent, part, bounds, is_grounded: false });
         if parent.is_some() && part == 0 {
             for ancestor in self.hierarchy.ancestors(entity) {
                 let parent = self.hierarchy.link(ancestor).and_then(|link| link.parent);
@@ -222,14 +261,21 @@ impl Store {
         let mut history = History {
             ancestors: restored.ancestors.clone(),
             drops: restored.drops.clone(),
+            orientations: restored.orientations.clone(),
             ..default()
         };
         self.continuous.clear();
+        // An outline has too many parts to count along for each.
+        let mut lists = EntityHashMap::<Vec<Slot>>::default();
         for (position, place) in restored.iter() {
             let is_same = |body: &Body| body.role().has_history() && body.parent() == place.parent;
-            let first = self.of(place.entity).filter(is_same);
-            let part = first.and_then(|first| first.parts().nth(place.part as usize));
-            if let Some(Body { slot, .. }) = part.filter(|_| position.is_finite()) {
+            let Some(first) = self.of(place.entity).filter(is_same) else { continue };
+            let all = || first.parts().map(|part| part.slot).collect();
+            let part = match place.part {
+                0 => Some(first.slot),
+                part => lists.entry(place.entity).or_insert_with(all).get(part as usize).copied(),
+            };
+            if let Some(slot) = part.filter(|_| position.is_finite()) {
                 history.insert(slot, position, place);
                 self.continuous.insert(slot);
             }

@@ -2,8 +2,8 @@
 
 use bevy::prelude::*;
 
-use super::{Body, NO_SLOT, Piece, Role, Slot, Store, Walker, frame::Figure};
-use crate::{Bounds, Side, geometry::placed::Placed};
+use super::{Body, NO_SLOT, Piece, Role, Slot, Store, Walker, frame::PartFigure};
+use crate::{Bounds, Side, Solid, geometry::placed::Placed};
 
 impl Store {
     /// The first part of an entity's hitbox.
@@ -43,18 +43,27 @@ impl Store {
 
     /// Makes an entity's bodies these finite figures, of which there is at least one. Returns the
     /// first.
-    pub(crate) fn set_hitbox(&mut self, role: Role, figures: &[Figure]) -> Slot {
+    pub(crate) fn set_hitbox(&mut self, role: Role, figures: &[PartFigure]) -> Slot {
         // The index may have been that of an entity whose despawning is still to be seen.
         if let Some(slot) = self.slot_at_index(role.entity)
             && self.body(slot).entity() != role.entity
         {
             self.remove_hitbox(slot);
         }
-        let hull = figures.iter().fold(figures[0].0, |hull, figure| hull.union(figure.0));
+        let hull = figures.iter().fold(figures[0].figure.0, |hull, it| hull.union(it.figure.0));
         let mut old = self.slot_at_index(role.entity);
         let (mut first, mut last) = (NO_SLOT, NO_SLOT);
-        for (&figure, index) in figures.iter().zip(0..) {
-            let role = Role { inner_sides: inner_sides(&figure.0, &hull), ..role };
+        for (&PartFigure { part, figure, needs_exact_solids }, index) in figures.iter().zip(0..) {
+            let role = Role {
+                // Only a dynamic solid's count, and a platform that turns would get new ones in every step.
+                inner_sides: if role.solid == Some(Solid::Dynamic) {
+                    inner_sides(&figure.0, &hull)
+                } else {
+                    0
+                },
+                blocks_as_bounds: needs_exact_solids && !self.has_exact_solids,
+                ..role
+            };
             let slot = match old {
                 Some(slot) => {
                     old = self.body(slot).next().map(|part| part.slot);
@@ -64,11 +73,11 @@ impl Store {
                 }
                 None => self.add(role, Piece::WHOLE, figure),
             };
-            self.set_piece(slot, Piece::Part { index, first, next: NO_SLOT });
+            self.set_piece(slot, Piece::Part { index, part, first, next: NO_SLOT });
             if index == 0 {
                 first = slot;
-            } else if let Piece::Part { index, first, .. } = self.body(last).piece() {
-                self.set_piece(last, Piece::Part { index, first, next: slot });
+            } else if let Piece::Part { index, part, first, .. } = self.body(last).piece() {
+                self.set_piece(last, Piece::Part { index, part, first, next: slot });
             }
             last = slot;
         }
@@ -83,6 +92,16 @@ impl Store {
 
     pub(crate) fn set_walker(&mut self, first: Slot, walker: Walker) {
         self.walkers.insert(first, walker);
+    }
+
+    /// Says how a platform whose hitbox turns is turned, or that a hitbox is no such platform.
+    pub(crate) fn set_orientation(&mut self, first: Slot, orientation: Option<Mat3>) {
+        self.orientations.set(first, orientation);
+    }
+
+    #[inline]
+    pub(crate) fn is_turntable(&self, first: Slot) -> bool {
+        self.orientations.get(first).is_some()
     }
 
     /// Pushes a hitbox to a position, unless that would take it out of the range of `f32`.

@@ -32,6 +32,7 @@ kinds! {
     dynamic: role.solid == Some(Solid::Dynamic),
     swept: role.swept,
     carrying: role.carries,
+    with_footing: role.has_footing,
     with_history: role.has_history(),
     with_parent: role.has_parent,
     dropping: role.drops_through,

@@ -23,6 +23,10 @@ pub(crate) struct Role {
     pub(crate) carries: bool,
     pub(crate) pushes_sideways: bool,
     pub(crate) has_parent: bool,
+    /// Whether it is a dynamic solid with `Ground`, or with `StepUp` and so can be part way up a ledge.
+    pub(crate) has_footing: bool,
+    /// Whether its outline counts only for events and queries.
+    pub(crate) blocks_as_bounds: bool,
 }
 
 impl Role {
@@ -44,6 +48,8 @@ impl Role {
             carries: false,
             pushes_sideways: false,
             has_parent: false,
+            has_footing: false,
+            blocks_as_bounds: false,
         }
     }
 
@@ -76,9 +82,22 @@ pub(crate) struct Walker {
     pub(crate) step_up: Option<f32>,
     pub(crate) corner_nudge: Option<f32>,
     pub(crate) weight: Option<f32>,
+    /// From `MaxSlope`: the least y of a floor's normal.
+    pub(crate) least_rise: Option<f32>,
+    pub(crate) floor_snap: Option<f32>,
+    pub(crate) has_ground: bool,
 }
 
 impl Walker {
+    /// Whether a face with this outward normal is a floor to it.
+    #[inline]
+    pub(crate) fn is_floor(&self, normal: Vec3) -> bool {
+        match self.least_rise {
+            Some(least) => normal.y >= least,
+            None => Side::towards(normal) == Side::Above,
+        }
+    }
+
     /// What it stood on after the last step.
     pub(crate) fn ground(&self) -> Option<Entity> {
         self.touching?.get(Side::Below)

@@ -21,12 +21,21 @@ impl Store {
         let count = self.bodies().count();
         let filed = self.static_tree().len() + self.dynamic_tree().len() + self.loose().len();
         require(filed == count, "a tree holds a body that is gone")?;
+        let listed =
+            self.slots.iter().filter_map(|&slot| self.get(slot)).flat_map(Body::parts).count();
+        let cells = self.bodies().filter(|body| body.role().is_in_grid()).count();
+        require(listed + cells == count, "a part is in no list")?;
         require(count + self.free.len() == self.slot_count(), "a slot is lost or free twice")?;
 
         let mut roles = (0..).zip(&self.roles);
         let is_filed = |(slot, role): (Slot, _)| self.kinds.is_filed(slot, role);
         require(roles.all(is_filed), "a slot's kinds do not fit its role")?;
-        let columns = [self.outlines.keys(), self.pieces.keys(), self.walkers.keys()];
+        let columns = [
+            self.outlines.keys(),
+            self.pieces.keys(),
+            self.walkers.keys(),
+            self.orientations.keys(),
+        ];
         let firsts = self.slots.iter().filter(|&&slot| slot != NO_SLOT);
         let listed = columns.into_iter().flatten().chain(firsts).copied();
         let mut all = listed.chain(self.continuous.iter());
@@ -59,7 +68,10 @@ impl Store {
             return require(role.is_in_grid(), "cells have no group");
         };
         let first = self.of(role.entity).ok_or("its entity does not lead to it")?;
-        let is_listed = first.parts().nth(index as usize).is_some_and(|part| part.slot == slot);
+        let leads_on = body.next().is_none_or(
+            |next| matches!(next.piece(), Piece::Part { index: it, .. } if it == index + 1),
+        );
+        let is_listed = leads_on && (index == 0) == (slot == first.slot);
         require(is_listed && body.first().slot == first.slot, "its parts do not form a list")?;
         require(body.position() == first.position(), "its parts are in different places")?;
         require(first.walker().is_some() == body.is_dynamic(), "it has the wrong walker")?;

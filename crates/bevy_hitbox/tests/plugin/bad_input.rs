@@ -22,7 +22,13 @@ const ODD: [f32; 11] = [
 ];
 
 /// Each way to put a number into an entity.
-const WAYS: [fn(&mut EntityWorldMut, f32); 21] = [
+const WAYS: [fn(&mut EntityWorldMut, f32); 27] = [
+    |e, x| _ = e.insert(Hitbox::capsule_2d(x, 4.0).rotating()),
+    |e, x| _ = e.insert(Hitbox::capsule(4.0, x).shrunk_by(1.0)),
+    |e, x| _ = e.insert(Hitbox::polygon([Vec2::ZERO, vec2(x, 1.0), vec2(9.0, 9.0), vec2(-1.0, x)])),
+    |e, x| _ = e.insert(Hitbox::polyline([vec2(-x, -1.0), vec2(x, 1.0), vec2(0.0, x)])),
+    |e, x| _ = e.insert((MaxSlope::degrees(x), Hitbox::capsule_2d(4.0, 4.0), StepUp(x))),
+    |e, x| _ = e.insert(FloorSnap(x)),
     |e, x| _ = e.insert(Hitbox::rectangle(x, 8.0)),
     |e, x| _ = e.insert(Hitbox::rectangle(x, x).rotating()),
     |e, x| _ = e.insert(Hitbox::cuboid(x, x, x)),
@@ -82,9 +88,10 @@ fn an_odd_hitbox_harms_nothing_else() {
     for (solid, (index, way)) in
         solids.into_iter().flat_map(|solid| WAYS.iter().enumerate().map(move |way| (solid, way)))
     {
-        let mut s = Scene::default();
-        for x in ODD {
-            println!("{solid:?}, way {index}, {x}");
+        let mut scenes = [Scene::default(), Scene::exact(default())];
+        for (x, exact) in ODD.into_iter().flat_map(|x| [(x, 0), (x, 1)]) {
+            println!("{solid:?}, way {index}, {x}, exact: {exact}");
+            let s = &mut scenes[exact];
             let [near, bystander] = [NEAR, APART].map(|layers| {
                 s.spawn((16, 2), (8, 4), (Solid::Static, layers));
                 s.node((4, 4), (Hitbox::circle(6.0), Swept, layers));
@@ -96,11 +103,11 @@ fn an_odd_hitbox_harms_nothing_else() {
             way(&mut s.step().edit(odd), x);
             let is_nan =
                 |s: &mut Scene, e| s.edit(e).get::<Transform>().unwrap().translation.is_nan();
-            let was_nan = is_nan(&mut s, odd);
+            let was_nan = is_nan(s, odd);
             for step in 1..4 {
                 s.shift(odd, (3, -3)).shift(near, (3, -3));
                 assert_eq!(s.go(bystander, (-1, -3)), (-4.0 - step as f32, 8.0));
-                assert!(s.at(near).vec().is_finite() && is_nan(&mut s, odd) == was_nan);
+                assert!(s.at(near).vec().is_finite() && is_nan(s, odd) == was_nan);
                 let has_nan = |e: &CollisionEvent| {
                     e.point.is_nan() || e.normal.is_nan() || (e.depth + e.fraction).is_nan()
                 };

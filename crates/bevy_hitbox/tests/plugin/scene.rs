@@ -80,8 +80,17 @@ impl Default for Scene {
 
 impl Scene {
     pub(crate) fn new(variant: Variant) -> Self {
+        Self::with_plugin(variant, CollisionPlugin::default())
+    }
+
+    /// One in which solids block with their true shapes.
+    pub(crate) fn exact(variant: Variant) -> Self {
+        Self::with_plugin(variant, CollisionPlugin::default().with_exact_solids())
+    }
+
+    fn with_plugin(variant: Variant, plugin: CollisionPlugin) -> Self {
         let mut app = App::new();
-        app.add_plugins(CollisionPlugin::default());
+        app.add_plugins(plugin);
         // Waking threads would take most of the time of so small a step.
         for (_, schedule) in app.world_mut().resource_mut::<Schedules>().iter_mut() {
             schedule.set_executor(SingleThreadedExecutor::new());

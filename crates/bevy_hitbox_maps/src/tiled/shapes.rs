@@ -15,7 +15,7 @@ pub(super) struct Converted {
     pub(super) flaw: Option<&'static str>,
 }
 
-pub(super) const SLANTED: &str = "is round or slanted, and a solid blocks with the upright bounds of its parts. Draw it with upright edges, or make it a trigger";
+pub(super) const SLANTED: &str = "is round or slanted, and a solid blocks with the upright bounds of its parts unless the plugin is added `with_exact_solids()`";
 
 /// From a shape's own space to that of the tile that it is drawn on. Quarter turns are exact.
 pub(super) fn on_tile(object: &ObjectData) -> Affine2 {

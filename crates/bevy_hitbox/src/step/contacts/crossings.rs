@@ -342,8 +342,9 @@ fn cross_legs([a, b]: [Body; 2], [from, to]: [f64; 2], legs: &[Leg; 2]) -> Optio
     let boxes =
         impact(&a.placed(), &legs[0], &legs[1], BVec3::FALSE).filter(|it| it.order < 1.0)?;
     let blocks = a.is_dynamic() && b.is_dynamic() && rules::can_block(a, b);
-    let outlines = if blocks { [None; 2] } else { [a.outline(), b.outline()] };
-    let shapes = refine(boxes, outlines, [&legs[0], &legs[1]]).filter(|it| it.time < 1.0)?;
+    let outlines = [a, b].map(|it| if blocks { it.solid_outline() } else { it.outline() });
+    let shapes =
+        refine(boxes, outlines, [&legs[0], &legs[1]], Vec3::ZERO).filter(|it| it.time < 1.0)?;
     let impact = Impact { time: from + (to - from) * shapes.time, ..shapes };
     Some(Crossing { slots: [a.slot, b.slot], impact, blocks })
 }

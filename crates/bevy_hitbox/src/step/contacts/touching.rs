@@ -1,10 +1,14 @@
 //! Sums up each dynamic solid's blocking contacts, side by side.
 
-use super::{Blocking, BodyContact};
+use bevy::prelude::*;
+
+use super::{Blocking, BodyContact, Found};
 use crate::{
-    Side, Touching,
+    Ground, Side, Touching,
     geometry::rank,
+    mover::footing::{self, Footing},
     rules,
+    step::moves::Moved,
     store::{Body, Slot, Sparse, Store},
 };
 
@@ -41,6 +45,8 @@ pub(super) struct Sides {
     covers: Sparse<Covers>,
     /// The crushed bodies, each with the way that it is pressed and a static solid that it is in.
     walls: Vec<(Slot, Side, Slot)>,
+    /// Those of the bodies that have a `Ground`, or can be part way up a ledge, each with its first part.
+    footings: Vec<(Slot, Footing)>,
 }
 
 impl Sides {
@@ -59,35 +65,78 @@ impl Sides {
         }
     }
 
-    /// Lists each dynamic solid whose `Touching` is not what its contacts say.
-    pub(super) fn sum_up(
-        &mut self,
-        store: &Store,
-        contacts: &[BodyContact],
-        changes: &mut Vec<(Slot, Touching)>,
-    ) {
+    /// Lists each dynamic solid whose `Touching` is not what its contacts say, and the new `Ground`s.
+    pub(super) fn sum_up(&mut self, store: &Store, moved: &Moved, found: &mut Found) {
+        let Found { contacts, touching: changes, grounds, .. } = found;
         changes.clear();
+        grounds.clear();
         store.dirty().changed.and(&store.kinds().dynamic).for_each(|slot| self.note(slot, store));
         if self.covers.keys().is_empty() {
             return;
         }
         self.find_walls(store, contacts);
-        for contact @ &BodyContact { slots: [a, b], blocking, .. } in contacts {
-            if let Some(Blocking { side, cover, .. }) = blocking
+        for contact @ &BodyContact { slots: [a, b], blocking, .. } in &*contacts {
+            if let Some(Blocking { side, cover, normal, .. }) = blocking
                 && !self.is_in_wall(contact, store)
             {
                 self.cover(store, a, side.opposite(), b, cover);
                 self.cover(store, b, side, a, cover);
+                self.add_footing(store, [a, b], normal, cover);
+                self.add_footing(store, [b, a], Vec3::ZERO - normal, cover);
             }
         }
+        self.footings
+            .sort_unstable_by_key(|(first, it)| (*first, rank(&store.body(it.solid).bounds())));
         for (&slot, covers) in self.covers.keys().iter().zip(self.covers.values()) {
-            let touching =
-                Touching::new(covers.solids(store).map(|it| it.map(|it| store.body(it).entity())));
-            if store.body(slot).walker().is_some_and(|walker| walker.touching != Some(touching)) {
+            let (body, mut solids) = (store.body(slot), covers.solids(store));
+            let Some(walker) = body.walker() else { continue };
+            let footings = self.footings[self.footings.partition_point(|it| it.0 < slot)..].iter();
+            let footings = footings.take_while(|it| it.0 == slot).map(|it| it.1);
+            let below = solids[Side::Below as usize];
+            let as_ledge = |it: Footing| {
+                it.as_ledge(body.position(), walker, &moved.immovables.obstacles_of(body))
+            };
+            let footing = footing::choose(footings.clone(), below, walker, store, as_ledge);
+            if let Some(Footing { solid, .. }) = footing {
+                // The edge of a ledge that holds it up is no wall.
+                for side in solids
+                    .iter_mut()
+                    .filter(|it| walker.step_up.is_some() && it.is_some() && **it != below)
+                {
+                    let own =
+                        footings.clone().find(|it| Some(it.solid) == *side && it.normal.y > 0.0);
+                    *side = side.filter(|_| own.and_then(as_ledge).is_none());
+                }
+                solids[Side::Below as usize] = Some(solid);
+            }
+            let touching = Touching::new(solids.map(|it| it.map(|it| store.body(it).entity())));
+            if walker.touching != Some(touching) {
                 changes.push((slot, touching));
+            }
+            if walker.has_ground {
+                let carried = moved.carried.get(slot).copied().unwrap_or_default();
+                grounds.push((
+                    slot,
+                    Ground {
+                        floor: footing.map(|it| it.floor(&store.body(it.part).placed(), store)),
+                        carried,
+                    },
+                ));
             }
         }
         self.covers.clear();
+        self.footings.clear();
+    }
+
+    #[inline]
+    fn add_footing(&mut self, store: &Store, [part, solid]: [Slot; 2], normal: Vec3, cover: f32) {
+        if normal.y < 0.0 || !store.kinds().with_footing.contains(part) {
+            return;
+        }
+        let first = store.body(part).first().slot;
+        if self.covers.get(first).is_some() {
+            self.footings.push((first, Footing { part, solid, normal, cover }));
+        }
     }
 
     #[inline]

@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 use crate::{
     Contact, Part,
     geometry::{impact::Face, ordered},
+    rules,
     state::{contacts::Key, snapshot::Snapshot},
     step::{contacts::BodyContact, moves::Crossing},
     store::Store,
@@ -39,6 +40,18 @@ pub(super) fn deepest(
 
 fn prominence(touching: &BodyContact, store: &Store) -> Prominence {
     let [a, b] = touching.slots.map(|slot| store.body(slot));
+    if let Some(blocking) = touching.blocking.filter(|_| rules::are_shaped(a, b)) {
+        // Those that touch are all flush, and the closest is the one that the body is on.
+        let place = b.bounds().center();
+        return Prominence {
+            blocks: true,
+            depth: ordered(f32::from(blocking.overlaps)),
+            upwardness: blocking.side.normal().y as i32,
+            cover: ordered(blocking.cover),
+            parts: Reverse([a, b].map(|body| body.part_at(place))),
+            point: place.to_array().map(ordered),
+        };
+    }
     let contact = Snapshot::with_pair(a, b, |pair| at_end(pair, touching));
     Prominence {
         blocks: contact.blocks,
@@ -67,7 +80,8 @@ pub(super) fn first(all: &[(Key, Crossing)], store: &Store) -> Option<usize> {
 /// The contact of two bodies, the lesser first, where the step leaves them.
 #[inline]
 pub(super) fn at_end([a, b]: [Snapshot; 2], touching: &BodyContact) -> Contact {
-    a.contact_with(&b, touching.blocking.is_some(), touching.press().map(Face::Axis))
+    let at_seam = touching.blocking.filter(|it| it.is_at_seam).map(|it| Face::Plane(it.normal));
+    a.contact_with(&b, touching.blocking.is_some(), touching.press().map(Face::Axis).or(at_seam))
 }
 
 /// The same where their paths first met.

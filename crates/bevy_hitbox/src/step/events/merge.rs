@@ -193,3 +193,19 @@ pub(super) fn release(contacts: &mut Contacts, open: &Open) {
 fn oriented<'a>([a, b]: [Body<'a>; 2], parties: [Party; 2]) -> Option<[Body<'a>; 2]> {
     [[a, b], [b, a]].into_iter().find(|bodies| bodies.map(Party::of) == parties)
 }
+
+/// Keeps the normals of the open contacts that their two snapshots do not tell.
+pub(super) fn note_seams(contacts: &mut Contacts, store: &Store, found: &Found) {
+    contacts.at_seams.clear();
+    if !store.has_outlines() || store.kinds().dynamic.is_empty() {
+        return;
+    }
+    for contact in &found.contacts {
+        if let Some(blocking) = contact.blocking.filter(|it| it.is_at_seam)
+            && let Ok(index) = contacts.open.binary_search_by_key(&contact.key, |open| open.key)
+            && is_between(&contacts.open[index], contact.slots, contacts)
+        {
+            contacts.at_seams.insert(contacts.open[index].serial, blocking.normal);
+        }
+    }
+}

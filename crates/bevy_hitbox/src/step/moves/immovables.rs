@@ -98,9 +98,10 @@ impl Immovables {
     #[inline]
     pub(in crate::step) fn obstacles_of<'a>(&'a self, body: Body<'a>) -> Obstacles<'a> {
         let trees: [&Tree; 2] = [body.store.static_tree(), &self.kinematic];
-        let parts = body.parts().map(|part| (part.slot, part.placed()));
+        let parts = body.parts().map(|part| (part.slot, part.placed(), part.solid_outline()));
         let mut obstacles = Obstacles::new(body.store, trees, parts, &admit);
         obstacles.previous = body.previous();
+        obstacles.least_rise = body.walker().and_then(|walker| walker.least_rise);
         obstacles
     }
 }

@@ -26,8 +26,8 @@ pub(super) fn still_on(body: Body, obstacles: &Obstacles, pressed: &Pressed) -> 
                     solid.is_static() || solid.is_immovable() && solid.previous().is_some();
                 if is_same
                     && held.is_by(solid)
-                    && placed.is_in(&solid.start_bounds_beside(body))
                     && let Some(obstacle) = obstacles.get(part, solid.slot)
+                    && obstacles.was_in(&placed, &obstacle)
                 {
                     presses.add(obstacle, held.side);
                 }
@@ -47,6 +47,8 @@ fn add_rest_of_walls(presses: &mut Presses, body: Body, start: Vec3, obstacles: 
         let way = placed.bounds().union(&placed.at(start).bounds());
         obstacles.touching(by.part, &placed, way, |obstacle| {
             if obstacle.faces.are_all()
+                && !obstacle.has_outline
+                && !by.has_outline
                 && rules::is_behind(body.store.body(obstacle.slot), wall, side)
             {
                 presses.add(*obstacle, side);

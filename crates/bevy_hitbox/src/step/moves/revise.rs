@@ -46,6 +46,12 @@ impl Moves {
         self.riders.denied(rider)
     }
 
+    /// Notes that a rider has been carried further.
+    pub(in crate::step) fn add_carry(&mut self, rider: Slot, by: Vec3) {
+        let so_far = self.moved.carried.get(rider).copied().unwrap_or_default();
+        self.moved.carried.insert(rider, so_far + by);
+    }
+
     /// Drops what was hit on the paths that have been replaced.
     pub(in crate::step) fn forget_repeated(&mut self, store: &Store) {
         let mut indices = 0..;

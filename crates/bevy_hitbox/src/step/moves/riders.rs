@@ -3,7 +3,9 @@
 use bevy::prelude::*;
 
 use crate::{
-    Side, rules,
+    Side,
+    geometry::pair::ShapePair,
+    rules,
     store::{Body, Slot, SlotSet, Sparse, Store},
 };
 
@@ -43,7 +45,7 @@ pub(super) struct Riders {
 }
 
 fn is_moving_platform(ground: Body) -> bool {
-    ground.role().carries && ground.has_path()
+    ground.role().carries && (ground.has_path() || ground.turn().is_some())
 }
 
 /// What a dynamic solid stood on after the last step.
@@ -128,19 +130,26 @@ impl Riders {
             false => ground.path_start_beside(body),
         };
         let from = from.filter(|_| ground.role().carries);
+        let turn = ground.turn();
         let mut by = match from {
             Some(from) => ground.position() - from,
+            None if turn.is_some() => Vec3::ZERO,
             None => self.carried.get(ground.slot)?.1,
         };
         if !rules::can_ride(body, ground) {
             return None;
+        }
+        if let Some(turn) = turn {
+            let hull = body.hull().at(start);
+            let arm = hull.center().with_y(hull.bounds().min.y) - (ground.position() - by);
+            by += (turn - Mat3::IDENTITY) * arm;
         }
         if body.placed().is_rectangle() {
             by.z = 0.0;
         }
         let mut goal = body.position() + by;
         // The height comes from the ground's top and not from its move, so no rounding adds up.
-        if let Some(height) = standing_height(body, ground) {
+        if let Some(height) = standing_height(body, ground, by, turn) {
             let rise = body.position().y - start.y;
             // Its fall must not push down a platform that can give way, nor add to its ground's own.
             let spared = match (from, ground.previous().filter(|_| ground.is_dynamic())) {
@@ -160,15 +169,29 @@ fn riders_of(stacked: &[[Slot; 2]], ground: Slot) -> impl Iterator<Item = Slot> 
 }
 
 /// The height at which a body would now stand on the part of its ground that it last stood on.
-fn standing_height(body: Body, ground: Body) -> Option<f32> {
-    let start = body.recorded()?;
-    for foot in body.parts().map(|part| part.placed().at(start)) {
-        for top in ground.parts() {
+fn standing_height(body: Body, ground: Body, by: Vec3, turn: Option<Mat3>) -> Option<f32> {
+    let (start, carried) = (body.recorded()?, body.previous()? + by);
+    let mut highest = None::<f32>;
+    for (part, top) in body.parts().flat_map(|part| ground.parts().map(move |top| (part, top))) {
+        let foot = part.placed().at(start);
+        if !rules::are_shaped(part, top) && turn.is_none() {
             let stood = foot.flush(&top.previous_bounds(), Side::Above);
             if (stood - start.y).abs() <= 2.0 * foot.slack().y {
                 return Some(foot.flush(&top.bounds(), Side::Above));
             }
+            continue;
+        }
+        // The body stays upright, so a turn moves the face under its corners by more than it carries it.
+        let tilt = turn.map_or(0.0, |turn| (turn.y_axis - Vec3::Y).length());
+        let leeway = 8.0 * foot.slack().element_sum() + 4.0 * tilt * foot.half().xy().element_sum();
+        if foot.at(carried).bounds().grown(Vec3::splat(leeway)).touches(&top.bounds()) {
+            let pair =
+                ShapePair::new(&foot, part.solid_outline(), &top.placed(), top.solid_outline());
+            let height = pair
+                .flush(carried.into(), Side::Above)
+                .filter(|it| (it - carried.y).abs() <= leeway);
+            highest = highest.into_iter().chain(height).reduce(f32::max);
         }
     }
-    None
+    highest
 }

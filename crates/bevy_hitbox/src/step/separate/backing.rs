@@ -104,17 +104,19 @@ impl Backing {
             for &[own, other] in self.pairs.get(first) {
                 let (solid, body) = (&members[own as usize], &members[other as usize]);
                 let (firm, other) = (self.firm[first as usize], first_of(members, other));
-                let gained = flush_on(body, solid, firm).without(self.firm[other as usize]);
+                let gained = flush_on(body, solid, firm, store).without(self.firm[other as usize]);
                 self.next.extend((!gained.is_empty()).then_some((other, gained)));
                 let way =
                     if body.is_swept { moved.reach(store.body(body.slot)) } else { body.bounds() };
                 // A body that has been stopped may have been so by what has moved on since.
                 let repeats = self.repeats[other as usize];
-                let has_moved_on =
-                    self.repeats[first as usize] > 0 && !facing(body, solid, firm).is_empty();
+                let has_moved_on = self.repeats[first as usize] > 0
+                    && !facing(body, solid, firm, store).is_empty();
                 let is_outdated =
                     repeats > 0 && (body.is_swept || has_moved_on) && way.touches(&solid.reach());
-                if repeats < MOST_REPEATS && (is_outdated || ran_into(body, &way, solid, firm)) {
+                if repeats < MOST_REPEATS
+                    && (is_outdated || ran_into(body, &way, solid, firm, store))
+                {
                     self.stopped.push(other);
                 }
             }
@@ -135,7 +137,7 @@ impl Backing {
             self.obstacles.clear();
             self.obstacles.extend(self.pairs.get(first).iter().filter_map(|&[own, other]| {
                 let firm = self.firm[first_of(members, other) as usize];
-                obstacle(&members[own as usize], &members[other as usize], firm)
+                obstacle(&members[own as usize], &members[other as usize], firm, store)
             }));
             let member = &members[first as usize];
             // Push-out can go as far as the body came, or half its side. Anything more is a leap.
@@ -154,7 +156,7 @@ impl Backing {
         for (first, _) in self.ends.drain(..) {
             let lent = self.pairs.get(first).iter().map(|&[own, other]| {
                 let firm = self.firm[first_of(members, other) as usize];
-                flush_on(&members[own as usize], &members[other as usize], firm)
+                flush_on(&members[own as usize], &members[other as usize], firm, store)
             });
             let own = firm_by_itself(&members[first as usize], store, moved);
             self.next.push((first, lent.fold(own, Sides::union)));
@@ -172,13 +174,13 @@ fn firm_by_itself(first: &Member, store: &Store, moved: &Moved) -> Sides {
     }
     if first.is_near_wall || !first.is_whole {
         let body = store.body(first.slot);
-        let (obstacles, walker) = (moved.immovables.obstacles_of(body), body.walker());
-        let climbs = |side: Side| {
+        let (mut obstacles, walker) = (moved.immovables.obstacles_of(body), body.walker());
+        let backed = obstacles.flush_sides(position).iter();
+        let mut climbs = |side: Side| {
             let target = position[side.axis()] - side.sign() * first.margin;
             let walker = walker.expect("it is dynamic");
-            push_along(position, side.opposite(), target, walker, &obstacles).y != position.y
+            push_along(position, side.opposite(), target, walker, &mut obstacles).y != position.y
         };
-        let backed = obstacles.flush_sides(position).iter();
         firm = firm.union(
             backed.filter(|&side| !first.steps_up || side.axis() == 1 || !climbs(side)).collect(),
         );
@@ -186,44 +188,70 @@ fn firm_by_itself(first: &Member, store: &Store, moved: &Moved) -> Sides {
     firm
 }
 
+/// A round or slanted solid that is backed on one side still slides along that. Only a walker on top of it
+/// pushes it straight in.
+#[inline]
+fn firm_to(body: &Member, solid: &Member, firm: Sides) -> Sides {
+    if !solid.has_outline || solid.weight == f32::INFINITY {
+        return firm;
+    }
+    firm.iter().filter(|&side| side == Side::Above && body.walks).collect()
+}
+
 /// Those of some sides of a solid on which a body lies flush.
 #[inline]
-fn flush_on(body: &Member, solid: &Member, sides: Sides) -> Sides {
-    if body.parts_sideways(solid) {
+fn flush_on(body: &Member, solid: &Member, sides: Sides, store: &Store) -> Sides {
+    let sides = firm_to(body, solid, sides);
+    if body.parts_sideways(solid) || sides.is_empty() {
         return Sides::NONE;
+    }
+    if let Some(pair) = body.shapes_with(solid, store) {
+        let touch = Faces::from_outside(sides).touch(&pair, body.placed.position.into(), 2);
+        let normal = touch.filter(|it| it.depth <= 2.0).map(|it| it.normal.as_vec3());
+        return sides.iter().filter(|side| normal == Some(side.normal())).collect();
     }
     sides.iter().filter(|&side| body.placed.is_flush_on(&solid.bounds(), side)).collect()
 }
 
 /// The firm faces of a solid that a body began outside of.
 #[inline]
-fn facing(body: &Member, solid: &Member, firm: Sides) -> Sides {
-    if !body.is_active || body.has_jumped || body.parts_sideways(solid) {
+fn facing(body: &Member, solid: &Member, firm: Sides, store: &Store) -> Sides {
+    let firm = firm_to(body, solid, firm);
+    if firm.is_empty() || !body.is_active || body.has_jumped || body.parts_sideways(solid) {
         return Sides::NONE;
     }
     // An infinite weight is shoved by none, though what it stands on can lift it.
     let shoves =
         |side: Side| body.weight == f32::INFINITY && side != Side::Above && solid.advances(side);
-    firm.iter().filter(|&side| body.began_clear_of(solid, side) && !shoves(side)).collect()
+    let began_outside = body.shapes_with(solid, store).and_then(|pair| {
+        let start = body.start.as_dvec3() + (solid.placed.position - solid.start).as_dvec3();
+        (!pair.is_deeper_than(4.0, start)).then(|| pair.parting(start).normal)
+    });
+    let began_at = |side: Side| {
+        body.began_clear_of(solid, side)
+            || began_outside.is_some_and(|normal| normal.dot(side.normal().into()) > 0.0)
+    };
+    firm.iter().filter(|&side| began_at(side) && !shoves(side)).collect()
 }
 
 /// `way` is the box round the body's path, or where it ends if it has none.
 #[inline]
-fn ran_into(body: &Member, way: &Bounds, solid: &Member, firm: Sides) -> bool {
+fn ran_into(body: &Member, way: &Bounds, solid: &Member, firm: Sides, store: &Store) -> bool {
     let has_crossed =
         |side: Side| depth(way, &solid.bounds(), side) > body.placed.slack()[side.axis()];
     way.overlaps(&if body.is_swept { solid.reach() } else { solid.bounds() })
-        && facing(body, solid, firm).iter().any(has_crossed)
+        && facing(body, solid, firm, store).iter().any(has_crossed)
 }
 
-fn obstacle(body: &Member, solid: &Member, firm: Sides) -> Option<Obstacle> {
-    let sides = facing(body, solid, firm);
+fn obstacle(body: &Member, solid: &Member, firm: Sides, store: &Store) -> Option<Obstacle> {
+    let sides = facing(body, solid, firm, store);
     (!sides.is_empty()).then(|| Obstacle {
         part: body.slot,
         slot: solid.slot,
         bounds: solid.bounds(),
         start: (solid.start != solid.placed.position).then(|| solid.start_bounds()),
         is_static: false,
+        has_outline: solid.has_outline,
         faces: blocking_faces(body, solid, sides),
     })
 }

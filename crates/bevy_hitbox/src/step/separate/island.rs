@@ -3,6 +3,8 @@
 //! A row holds all the pairs that are in line on its axis, so it makes no new overlap. A pair that finds
 //! no room on its own axis is given to the next. If none has room, the island only relaxes a little,
 //! and only if that leaves less overlap. So a jam comes to rest.
+//!
+//! Rows are for upright boxes. If the island has other shapes, all then [relax](super::relax).
 
 mod room;
 
@@ -14,6 +16,7 @@ use super::{
     heap::{self, Thinned, thin_out},
     meeting::{Judge, Meeting, straight_impact},
     member::{Member, first_of},
+    relax::Relax,
     row::{Link, Row, UP},
 };
 use crate::{
@@ -83,6 +86,8 @@ pub(super) struct Island {
     pairs: Vec<Pair>,
     judge: Judge,
     row: Row,
+    box_pairs: Vec<[u32; 2]>,
+    relax: Relax,
 }
 
 impl Island {
@@ -95,6 +100,22 @@ impl Island {
         scene: Scene,
     ) {
         self.place_members(all, places);
+        if self.members.iter().any(|member| member.has_outline) {
+            let mut box_pairs = std::mem::take(&mut self.box_pairs);
+            let is_box = |&index: &u32| !self.members[index as usize].has_outline;
+            box_pairs.clear();
+            box_pairs.extend(pairs.iter().filter(|pair| pair.iter().all(is_box)));
+            self.part_boxes(all, places, &box_pairs, scene);
+            self.box_pairs = box_pairs;
+            self.relax.run(&mut self.members, pairs, scene);
+        } else {
+            self.part_boxes(all, places, pairs, scene);
+        }
+        let ends = places.iter().zip(&self.members);
+        self.ends.extend(ends.map(|(&place, it)| (place, it.placed.position, it.has_stepped_up)));
+    }
+
+    fn part_boxes(&mut self, all: &[Member], places: &[u32], pairs: &[[u32; 2]], scene: Scene) {
         self.judge_pairs(pairs, scene);
         let any_meet = self.pairs.iter().any(|pair| pair.meeting.axis().is_some());
         if any_meet
@@ -110,8 +131,6 @@ impl Island {
                 self.place_members(all, places);
             }
         }
-        let ends = places.iter().zip(&self.members);
-        self.ends.extend(ends.map(|(&place, it)| (place, it.placed.position, it.has_stepped_up)));
     }
 
     /// A member's `end` is left holding where the island found it.

@@ -27,7 +27,7 @@ impl Loads {
     pub(super) fn carry(
         &mut self,
         store: &mut Store,
-        moves: &Moves,
+        moves: &mut Moves,
         origins: &mut Sparse<Vec3>,
         active: &mut SlotSet,
     ) {
@@ -57,18 +57,24 @@ impl Loads {
             // What pushed the platform may have pushed the rider too, or a wall have held it back already.
             let had = push(slot) - moves.carry_denied(slot);
             let owed = by - part_of_carry(by, had);
-            let (obstacles, mut position) =
+            let (mut obstacles, mut position) =
                 (moves.moved().immovables.obstacles_of(body), body.position());
             for &side in &Side::usable(body.placed().is_rectangle())[2..] {
                 let axis = side.axis();
                 if side.is_beyond(owed[axis], 0.0) {
-                    position =
-                        push_along(position, side, position[axis] + owed[axis], walker, &obstacles);
+                    position = push_along(
+                        position,
+                        side,
+                        position[axis] + owed[axis],
+                        walker,
+                        &mut obstacles,
+                    );
                 }
             }
             drop(obstacles);
             self.carried.insert(slot, by - owed + position - body.position());
             if position != body.position() {
+                moves.add_carry(slot, position - body.position());
                 self.starts.insert(slot, body.position());
                 active.extend(body.parts().map(|part| part.slot));
                 shove(store, slot, position, origins);

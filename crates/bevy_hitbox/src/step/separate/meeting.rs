@@ -9,7 +9,7 @@ use crate::{
         depth, depths,
         impact::{Impact, impact},
         ordered,
-        path::{Leg, Path},
+        path::Leg,
     },
     rules,
     step::moves::Moved,
@@ -144,13 +144,7 @@ fn first_impact(a: &Member, b: &Member, store: &Store, moved: &Moved) -> Option<
     if !a.bends && !b.bends {
         return straight_impact(a, b);
     }
-    let path = |member: &Member| match member.bends {
-        true => moved.path(store.body(member.slot)),
-        false => {
-            Path::through(&[(0.0, member.start_bounds().into()), (1.0, member.bounds().into())])
-        }
-    };
-    path(a).alongside(&path(b)).find_map(|(_, legs)| leg_impact(a, &legs))
+    a.path(store, moved).alongside(&b.path(store, moved)).find_map(|(_, legs)| leg_impact(a, &legs))
 }
 
 /// How two members meet if each goes straight from its start to where it is.

@@ -4,9 +4,9 @@ use bevy::prelude::*;
 
 use crate::{
     Bounds, Side,
-    geometry::{ordered, placed::Placed, rank},
+    geometry::{ordered, pair::ShapePair, path::Path, placed::Placed, rank},
     step::moves::Moved,
-    store::{Body, Slot, Sparse},
+    store::{Body, Slot, Sparse, Store},
 };
 
 /// The paths by which the members of a round came to where they are.
@@ -48,7 +48,12 @@ pub(super) struct Member {
     /// Whether its path is not the straight one from `start`.
     pub(super) bends: bool,
     pub(super) is_whole: bool,
+    /// Whether it blocks as something other than its box.
+    pub(super) has_outline: bool,
     pub(super) pushes_sideways: bool,
+    /// Whether it has `MaxSlope`.
+    pub(super) walks: bool,
+    /// Whether a push sideways can change its height, at a ledge or on a slope.
     pub(super) steps_up: bool,
     pub(super) has_stepped_up: bool,
     /// Whether an immovable solid may be in its region.
@@ -102,8 +107,11 @@ impl Member {
             is_swept: role.swept && start.is_some(),
             bends: moved.is_some_and(|moved| !moved.is_straight(body)),
             is_whole: body.is_whole(),
+            has_outline: body.solid_outline().is_some(),
             pushes_sideways: role.pushes_sideways,
-            steps_up: walker.step_up.is_some() && walker.ground().is_some(),
+            walks: walker.least_rise.is_some(),
+            steps_up: walker.ground().is_some()
+                && (walker.step_up.or(walker.floor_snap).is_some() || body.store.has_outlines()),
             has_stepped_up: false,
             is_near_wall: true,
             is_unsolved: false,
@@ -136,6 +144,22 @@ impl Member {
     #[inline]
     pub(super) fn reach(&self) -> Bounds {
         self.start_bounds().union(&self.bounds())
+    }
+
+    /// Its way from its start to where it is.
+    pub(super) fn path(&self, store: &Store, moved: &Moved) -> Path {
+        if self.bends {
+            return moved.path(store.body(self.slot));
+        }
+        Path::through(&[(0.0, self.start_bounds().into()), (1.0, self.bounds().into())])
+    }
+
+    /// It and another where they are, as shapes, unless both are upright boxes.
+    #[inline]
+    pub(super) fn shapes_with(&self, other: &Self, store: &Store) -> Option<ShapePair> {
+        let outline = |member: &Self| store.body(member.slot).solid_outline();
+        (self.has_outline || other.has_outline)
+            .then(|| ShapePair::new(&self.placed, outline(self), &other.placed, outline(other)))
     }
 
     /// Its place in the order along an axis. The slot parts only boxes that coincide exactly.

@@ -1,15 +1,23 @@
 //! Keeps a body for each block of each grid. An edit merges one chunk again, and only the blocks
 //! that differ leave and enter the static tree.
 
-use bevy::{ecs::entity::EntityHashMap, math::DVec3, prelude::*};
+use bevy::{
+    ecs::entity::EntityHashMap,
+    math::{DVec3, dvec2},
+    prelude::*,
+};
 
 use crate::{
     Bounds, Tile, TileGrid,
-    geometry::placed::Placed,
-    grid::merge::Block,
+    geometry::{around, placed::Placed, shape::Outline},
+    grid::{Slope, merge::Block},
     mistakes::Warnings,
     prelude::*,
-    store::{Piece, Role, Slot, Store, frame::Frame, parent_chain::ParentChain},
+    store::{
+        Piece, Role, Slot, Store,
+        frame::{Figure, Frame},
+        parent_chain::ParentChain,
+    },
 };
 
 /// A grid counts as turned if an axis leans by more than this share of its length.
@@ -46,9 +54,31 @@ impl Layout {
         Bounds::from_corners(a, b)
     }
 
+    /// The solid part of some cells. One with a level line is a box.
+    fn ramp(&self, first: UVec3, end: UVec3, slope: Slope) -> (Bounds, Option<Outline>) {
+        let corner = |x: u32, height: f32| {
+            let cell = dvec2(x.into(), f64::from(first.y) + f64::from(height));
+            (self.origin.xy() + cell * self.step.xy()).as_vec2()
+        };
+        let base = f32::from(slope.is_ceiling);
+        let corners = [
+            corner(first.x, base),
+            corner(end.x, base),
+            corner(end.x, slope.right),
+            corner(first.x, slope.left),
+        ];
+        let (Bounds { min, max }, cells) = (around(&corners), self.bounds(first, end));
+        let bounds = Bounds { min: min.with_z(cells.min.z), max: max.with_z(cells.max.z) };
+        (bounds, (slope.left != slope.right).then_some(Outline::Ramp(corners)))
+    }
+
     fn lay(&self, entity: Entity, mut block: Block, tile: Tile) -> NewBlock {
         let first = block.first.as_uvec3();
-        let bounds = self.bounds(first, first + block.count.as_uvec3());
+        let end = first + block.count.as_uvec3();
+        let (bounds, outline) = match tile.line() {
+            Some(slope) => self.ramp(first, end, slope),
+            None => (self.bounds(first, end), None),
+        };
         block.count *= self.step.signum().as_i8vec3();
         let (solid, one_way) = (tile.solid(), tile.one_way_side());
         let kind = 1 + u32::from(solid.is_some()) + u32::from(one_way.is_some());
@@ -61,7 +91,7 @@ impl Layout {
             one_way,
             ..Role::of(entity)
         };
-        NewBlock { role, block, placed: Placed::new(Vec3::ZERO, bounds, self.is_2d) }
+        NewBlock { role, block, figure: (Placed::new(Vec3::ZERO, bounds, self.is_2d), outline) }
     }
 }
 
@@ -69,7 +99,7 @@ impl Layout {
 struct NewBlock {
     role: Role,
     block: Block,
-    placed: Placed,
+    figure: Figure,
 }
 
 /// A grid as it was last read, and the bodies of each of its chunks.
@@ -145,17 +175,20 @@ fn replace(old: &mut Vec<Slot>, new: &mut Vec<NewBlock>, slots: &mut Vec<Slot>, 
     };
     let mut old = old.drain(..).peekable();
     slots.reserve(new.len());
-    for NewBlock { role, block, placed } in new.drain(..) {
+    for NewBlock { role, block, figure } in new.drain(..) {
         let (piece, mut kept) = (Piece::Cells(block), None);
         while let Some(slot) = old.next_if(|&slot| order(store.body(slot).piece()) <= order(piece))
         {
-            if (store.body(slot).piece(), *store.body(slot).role()) == (piece, role) {
+            let body = store.body(slot);
+            if (body.piece(), *body.role(), (body.placed(), body.outline().copied()))
+                == (piece, role, figure)
+            {
                 kept = Some(slot);
             } else {
                 store.remove(slot);
             }
         }
-        slots.push(kept.unwrap_or_else(|| store.add(role, piece, (placed, None))));
+        slots.push(kept.unwrap_or_else(|| store.add(role, piece, figure)));
     }
     old.for_each(|slot| store.remove(slot));
 }

@@ -7,7 +7,7 @@ use crate::{
     prelude::*,
     store::{
         Role, Store, Walker,
-        frame::{Figure, figures, is_finite},
+        frame::{Frame, PartFigure, add_figures, is_finite},
         hierarchy::Member,
         parent_chain::{Link, ParentChain},
     },
@@ -26,6 +26,9 @@ struct Components {
     step_up: Option<&'static StepUp>,
     corner_nudge: Option<&'static CornerNudge>,
     weight: Option<&'static PushWeight>,
+    max_slope: Option<&'static MaxSlope>,
+    floor_snap: Option<&'static FloorSnap>,
+    has_ground: Has<Ground>,
     owns: Has<HitboxOwner>,
     swept: Has<Swept>,
     teleports: Has<Teleport>,
@@ -48,6 +51,8 @@ impl ComponentsItem<'_, '_> {
             drops_through: self.drops_through,
             carries: self.carries && matches!(solid, Some(Solid::Kinematic | Solid::Dynamic)),
             pushes_sideways: self.pushes_sideways && solid == Some(Solid::Dynamic),
+            has_footing: solid == Some(Solid::Dynamic)
+                && (self.has_ground || self.step_up.is_some()),
             has_parent: parents.is_some(),
             ..Role::of(self.entity)
         }
@@ -59,13 +64,16 @@ impl ComponentsItem<'_, '_> {
             step_up: self.step_up.map(|it| it.0),
             corner_nudge: self.corner_nudge.map(|it| it.0),
             weight: self.weight.and_then(|it| it.valid()),
+            least_rise: self.max_slope.map(|it| it.least_rise()),
+            floor_snap: self.floor_snap.map(|it| it.0),
+            has_ground: self.has_ground,
         }
     }
 }
 
 pub(super) struct Hitboxes {
     components: QueryState<Components>,
-    figures: Vec<Figure>,
+    figures: Vec<PartFigure>,
     /// The entities that have a `Touching` to clear.
     pub(super) released: Vec<Entity>,
 }
@@ -114,18 +122,31 @@ impl Hitboxes {
 
         let parents = member.and_then(|member| store.hierarchy.chain(member.parent));
         self.figures.clear();
-        self.figures.extend(figures(found.hitbox, found.transform, parents));
-        if !self.figures.iter().all(is_finite) {
+        add_figures(found.hitbox, found.transform, parents, &mut self.figures);
+        if !self.figures.iter().all(|it| is_finite(&it.figure)) {
             warnings.once(world, entity, "has a hitbox that is left out until it is finite: its size or offset, its `Transform` or that of an ancestor is NaN, infinite or too large.");
             return false;
         }
         if self.figures.is_empty() {
+            found.hitbox.fault().into_iter().for_each(|fault| warnings.once(world, entity, fault));
             return false;
         }
 
         let role = found.role(parents);
         let jumps = found.teleports || is_reparented || parents.is_some_and(|it| it.teleports);
+        let is_exact = |part: &Hitbox| store.has_exact_solids || !part.needs_exact_solids();
+        if role.solid.is_some()
+            && !store.has_exact_solids
+            && self.figures.iter().any(|it| it.needs_exact_solids)
+        {
+            warnings.once_for_all(world, entity, "is a round, slanted or rotating solid that blocks as its upright bounds, as do all others like it. Add the plugin `with_exact_solids()` to have them block as they are.");
+        }
+        let is_turntable =
+            role.carries && found.hitbox.parts().any(|part| part.turns() && is_exact(&part));
+        let orientation = is_turntable
+            .then(|| Frame::new(found.transform, parents, found.hitbox.is_2d()).orientation());
         let first = store.set_hitbox(role, &self.figures);
+        store.set_orientation(first, orientation);
         if jumps {
             store.cut_path(first);
         }
@@ -140,6 +161,13 @@ impl Hitboxes {
         }
         if found.weight.is_some_and(|weight| weight.valid().is_none()) {
             warnings.once(world, entity, "has a `PushWeight` that is zero, negative or NaN. It counts as 1 until it is above zero.");
+        }
+        if found.max_slope.is_some_and(|it| !it.is_valid()) {
+            warnings.once(
+                world,
+                entity,
+                "has a `MaxSlope` that is negative or NaN. It counts as 0 degrees.",
+            );
         }
         let is_one_way = found.one_way.is_some();
         mistakes::check_role(warnings, world, entity, role.solid, is_one_way, found.carries);

@@ -56,7 +56,7 @@ fn place_child(
     let figure = chain.and_then(|chain| figure(hitbox, transform, Some(chain)));
     let Some((slot, figure)) = store.slot_at_index(entity).zip(figure) else { return false };
     store.set_figure(slot, figure);
-    true
+    !store.is_turntable(slot)
 }
 
 /// The same for one with no parent.
@@ -64,18 +64,17 @@ fn place_root(entity: Entity, hitbox: &Hitbox, transform: &Transform, store: &mu
     let figure = figure(hitbox, transform, None);
     let Some((slot, figure)) = store.slot_at_index(entity).zip(figure) else { return false };
     store.set_figure(slot, figure);
+    if store.is_turntable(slot) {
+        return false;
+    }
     let is_round = matches!(hitbox.form, Form::Circle(_) | Form::Sphere(_));
-    let is_upright = matches!(hitbox.form, Form::Rectangle(_) | Form::Cuboid(_)) && !hitbox.rotates;
-    if hitbox.offset() == Vec3::ZERO && (is_round || is_upright) {
+    if hitbox.offset() == Vec3::ZERO && (is_round || !hitbox.turns()) {
         store.set_rigid(slot, transform.scale);
     }
     true
 }
 
-/// There is none for a compound, or if it is not finite.
+/// There is none for a hitbox of several bodies, or if it is not finite.
 fn figure(hitbox: &Hitbox, transform: &Transform, parents: Option<&ParentChain>) -> Option<Figure> {
-    if matches!(hitbox.form, Form::Compound(_)) {
-        return None;
-    }
-    Some(Frame::new(transform, parents, hitbox.is_2d()).place(hitbox)).filter(is_finite)
+    Frame::new(transform, parents, hitbox.is_2d()).place(hitbox).filter(is_finite)
 }

@@ -1,0 +1,108 @@
+//! When a convex shape that moves in a straight line enters another.
+
+use bevy::math::DVec3;
+
+use super::{Convex, Parting, ROUNDING};
+
+/// Newton's method needs a handful of rounds, and about 40 for a path that only just grazes.
+const MOST_ROUNDS: usize = 64;
+
+/// It stops this close to its aim, as a share of the tolerance.
+const CLOSE_ENOUGH: f64 = 1.0 / 64.0;
+
+/// A straight move, in units of time, that may graze by `slack` on each axis.
+pub(in crate::geometry) struct Move {
+    pub(in crate::geometry) from: DVec3,
+    pub(in crate::geometry) travel: DVec3,
+    pub(in crate::geometry) slack: DVec3,
+    /// No entry after this time is of interest.
+    pub(in crate::geometry) until: f64,
+    /// Whether a hull with no thickness hits a face that it runs along, so that it cannot slip into a seam.
+    pub(in crate::geometry) hits_along_faces: bool,
+}
+
+pub(in crate::geometry) struct Entry {
+    /// When the two touch, and when they overlap by more than the slack.
+    pub(in crate::geometry) time: f64,
+    pub(in crate::geometry) order: f64,
+    /// There is none if they overlap from the start.
+    pub(in crate::geometry) normal: Option<DVec3>,
+}
+
+impl Convex {
+    pub(in crate::geometry) fn entry(&self, way: &Move, target: &Self) -> Option<Entry> {
+        let rounding =
+            self.rounding() + target.rounding() + ROUNDING * way.from.abs().element_sum();
+        if self.is_round() || target.is_round() {
+            self.round_entry(way, target, rounding)
+        } else {
+            self.hull_entry(way, target, rounding)
+        }
+    }
+
+    /// Two hulls overlap from the last time that a gap closes to the first time that one opens.
+    fn hull_entry(&self, way: &Move, target: &Self, rounding: f64) -> Option<Entry> {
+        let (mut entry, mut exit) = (Entry { time: 0.0, order: 0.0, normal: None }, way.until);
+        self.for_each_axis(way.from, target, |Parting { normal, depth }| {
+            let (gap, closing) = (normal.abs().dot(way.slack) - depth, -way.travel.dot(normal));
+            if closing > 0.0 {
+                entry.time = entry.time.max(-depth / closing);
+                if gap / closing >= entry.order {
+                    (entry.order, entry.normal) = (gap / closing, Some(normal));
+                }
+            } else if gap >= 0.0 {
+                let [low, high] = self.span(normal);
+                let is_in_seam =
+                    way.hits_along_faces && low == high && gap <= rounding && closing == 0.0;
+                exit = if is_in_seam { exit } else { f64::NEG_INFINITY };
+            } else if closing < 0.0 {
+                exit = exit.min((gap - rounding) / closing);
+            }
+        });
+        (entry.order <= exit).then_some(entry)
+    }
+
+    fn round_entry(&self, way: &Move, target: &Self, rounding: f64) -> Option<Entry> {
+        let first = self.parting(way.from, target);
+        if first.depth > first.normal.abs().dot(way.slack) {
+            return Some(Entry { time: 0.0, order: 0.0, normal: None });
+        }
+        let (order, deep) = self.approach(way, target, first, 1.0, rounding)?;
+        // Only against a curve is the first touch not where the same face would have it.
+        let (time, normal) = match way.slack {
+            DVec3::ZERO => (order, deep),
+            _ if deep == first.normal => ((first.depth / way.travel.dot(deep)).max(0.0), deep),
+            _ => self.approach(way, target, first, 0.0, rounding)?,
+        };
+        Some(Entry { time, order, normal: Some(normal) })
+    }
+
+    /// When the depth reaches a `share` of the tolerance, and the normal then. The distance is convex in time,
+    /// so Newton's method never steps past that.
+    #[inline]
+    fn approach(
+        &self,
+        way: &Move,
+        target: &Self,
+        first: Parting,
+        share: f64,
+        rounding: f64,
+    ) -> Option<(f64, DVec3)> {
+        let (mut time, Parting { mut normal, mut depth }) = (0.0, first);
+        for _ in 0..MOST_ROUNDS {
+            let (tolerance, closing) = (normal.abs().dot(way.slack), -way.travel.dot(normal));
+            if closing <= 0.0 {
+                return None;
+            } else if depth >= tolerance * (share - CLOSE_ENOUGH) {
+                return Some((time, normal));
+            }
+            // Aiming a little deep lets a path that only touches go by.
+            time += (tolerance * share + rounding - depth) / closing;
+            if time > way.until {
+                return None;
+            }
+            Parting { normal, depth } = self.parting(way.from + way.travel * time, target);
+        }
+        None
+    }
+}

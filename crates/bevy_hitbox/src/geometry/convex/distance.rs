@@ -1,0 +1,123 @@
+//! How far two convex shapes are from each other, or in each other.
+//!
+//! Two cores are nearest at two edges, or across a face. Whichever direction parts them most is the one,
+//! so there is nothing to converge.
+
+use bevy::math::DVec3;
+
+use super::{Convex, Parting, ROUNDING};
+
+/// A direction that parts two cores by this share of their edges' distance is the best.
+const ALL_BUT_ROUNDING: f64 = 1.0 - 1e-9;
+
+impl Convex {
+    /// The least move that parts this from `other`. Between two hulls that are apart, the gap is that
+    /// across a face, which can be less than their distance.
+    #[inline]
+    pub(in crate::geometry) fn parting(&self, at: DVec3, other: &Self) -> Parting {
+        if self.is_round() || other.is_round() {
+            self.exact_parting(at, other)
+        } else {
+            self.best_axis(at, other, Parting { normal: DVec3::Y, depth: f64::INFINITY })
+        }
+    }
+
+    /// The same, where a gap is the distance.
+    pub(super) fn exact_parting(&self, at: DVec3, other: &Self) -> Parting {
+        let mut best = Parting { normal: DVec3::Y, depth: f64::INFINITY };
+        let is_upright = self.edges.is_empty() && other.edges.is_empty();
+        let away =
+            if is_upright { self.between_boxes(at, other) } else { self.between_edges(at, other) };
+        let (distance, radii) = (away.length(), self.radius + other.radius);
+        if distance > 0.0 {
+            // An upright face is to have an upright normal, whatever the rounding.
+            let normal = away / distance;
+            let normal =
+                DVec3::select(normal.abs().cmplt(DVec3::splat(ROUNDING)), DVec3::ZERO, normal);
+            if is_upright {
+                return Parting { normal, depth: radii - distance };
+            }
+            best = Parting { normal, depth: self.depth_along(at, other, normal) };
+            if radii - best.depth >= distance * ALL_BUT_ROUNDING {
+                return best;
+            }
+        }
+        self.best_axis(at, other, best)
+    }
+
+    fn best_axis(&self, at: DVec3, other: &Self, mut best: Parting) -> Parting {
+        self.for_each_axis(at, other, |way| {
+            if way.depth < best.depth {
+                best = way;
+            }
+        });
+        best
+    }
+
+    /// The lowest and the highest corner of a core that is its own bounds.
+    #[inline]
+    pub(super) fn box_corners(&self) -> [DVec3; 2] {
+        let count = self.corners.len();
+        [self.corners[0], self.corners[if count > 2 { count - 2 } else { count - 1 }]]
+    }
+
+    #[inline]
+    fn between_boxes(&self, at: DVec3, other: &Self) -> DVec3 {
+        let ([min, max], [others_min, others_max]) = (self.box_corners(), other.box_corners());
+        (min + at - others_max).max(DVec3::ZERO) + (max + at - others_min).min(DVec3::ZERO)
+    }
+
+    /// The shortest way from an edge of `other` to one of this.
+    fn between_edges(&self, at: DVec3, other: &Self) -> DVec3 {
+        let (mut shortest, mut least) = (DVec3::ZERO, f64::INFINITY);
+        for &[a, b] in self.sides() {
+            let own = [self.corners[a] + at, self.corners[b] + at];
+            for &[c, d] in other.sides() {
+                let [from, to] = nearest_on_segments([other.corners[c], other.corners[d]], own);
+                if from.distance_squared(to) < least {
+                    (shortest, least) = (to - from, from.distance_squared(to));
+                }
+            }
+        }
+        shortest
+    }
+
+    /// The corners at the ends of each edge.
+    #[inline]
+    fn sides(&self) -> &'static [[usize; 2]] {
+        #[rustfmt::skip]
+        const PRISM: [[usize; 2]; 12] = [
+            [0, 1], [1, 2], [2, 3], [3, 0],
+            [4, 5], [5, 6], [6, 7], [7, 4],
+            [0, 4], [1, 5], [2, 6], [3, 7],
+        ];
+        match self.corners.len() {
+            1 => &[[0, 0]],
+            2 => &[[0, 1]],
+            3 => &[[0, 1], [1, 2], [2, 0]],
+            4 => &PRISM[..4],
+            _ => &PRISM,
+        }
+    }
+}
+
+/// The point of each segment that is nearest to the other. Either may have no length.
+#[inline(always)]
+pub(super) fn nearest_on_segments([a, b]: [DVec3; 2], [c, d]: [DVec3; 2]) -> [DVec3; 2] {
+    let (first, second, between) = (b - a, d - c, c - a);
+    let share = |along: f64, whole: f64| {
+        if along <= 0.0 {
+            0.0
+        } else if along >= whole {
+            1.0
+        } else {
+            along / whole
+        }
+    };
+    // Where the two lines are nearest, and then each end's best answer to the other's.
+    let across = first.cross(second);
+    let on_first = share(between.cross(second).dot(across), across.length_squared());
+    let on_second = share((first * on_first - between).dot(second), second.length_squared());
+    let on_first = share((second * on_second + between).dot(first), first.length_squared());
+    [a + first * on_first, c + second * on_second]
+}

@@ -1,0 +1,126 @@
+//! Where two convex shapes meet, and the point of one that is nearest to another.
+
+use arrayvec::ArrayVec;
+use bevy::math::DVec3;
+
+use super::{Convex, Parting, distance::nearest_on_segments};
+
+/// Corners that are level within this many roundings are those of one face.
+const LEVEL: f64 = 1000.0;
+
+/// Two turned boxes and the world have nine edges, and each two of those give two directions.
+const MOST_AXES: usize = 72;
+
+impl Convex {
+    /// The point of the shape that is nearest to `point`.
+    pub(in crate::geometry) fn nearest(&self, point: DVec3) -> DVec3 {
+        let own = if self.is_flat { point.with_z(0.0) } else { point };
+        let on = if self.edges.is_empty() {
+            let [min, max] = self.box_corners();
+            let core = own.max(min).min(max);
+            let is_inside = own.distance(core) <= self.radius;
+            if is_inside { own } else { core + (own - core).clamp_length_max(self.radius) }
+        } else {
+            let corners = ArrayVec::from_iter([own]);
+            let speck = Self { corners, edges: ArrayVec::new(), radius: 0.0, ..*self };
+            let Parting { normal, depth } = speck.exact_parting(DVec3::ZERO, self);
+            if depth >= -self.rounding() { own } else { own + normal * depth }
+        };
+        if self.is_flat { on.with_z(point.z) } else { on }
+    }
+
+    /// The corners of the core that reach furthest along a direction: a corner, an edge or a face.
+    #[inline]
+    pub(super) fn furthest(&self, direction: DVec3) -> ArrayVec<DVec3, 8> {
+        let least = self.span(direction)[1] - LEVEL * self.rounding();
+        let mut found = ArrayVec::new();
+        for &corner in &self.corners {
+            if corner.dot(direction) >= least && !found.contains(&corner) {
+                found.push(corner);
+            }
+        }
+        found
+    }
+
+    /// About the middle of where two shapes touch, when this would leave `other` along `normal`.
+    pub(in crate::geometry) fn touching_point(
+        &self,
+        at: DVec3,
+        other: &Self,
+        normal: DVec3,
+    ) -> DVec3 {
+        let (own, shift) = (self.furthest(-normal), at - normal * self.radius);
+        if let [corner] = own[..] {
+            return corner + shift;
+        }
+        let (others, others_shift) = (other.furthest(normal), normal * other.radius);
+        match (&own[..], &others[..]) {
+            (_, &[corner]) => return corner + others_shift,
+            (&[a, b], &[c, d]) if !self.is_flat && !are_parallel(b - a, d - c) => {
+                return nearest_on_segments([a + at, b + at], [c, d])[1] + others_shift;
+            }
+            _ => {}
+        }
+        let bounds = |corners: &[DVec3], shift: DVec3| {
+            let around = |[min, max]: [DVec3; 2], &it: &DVec3| [min.min(it), max.max(it)];
+            corners.iter().fold([corners[0]; 2], around).map(|corner| corner + shift)
+        };
+        let ([min, max], [others_min, others_max]) =
+            (bounds(&own, shift), bounds(&others, others_shift));
+        let middle = min.max(others_min).midpoint(max.min(others_max));
+        if self.is_flat { middle } else { self.shared_near(at, other, middle) }
+    }
+
+    /// A point that two shapes share, when this would leave `other` along `normal`: the middle of
+    /// what two hulls share, or about where a round shape is deepest.
+    pub(in crate::geometry) fn meeting_point(
+        &self,
+        at: DVec3,
+        other: &Self,
+        normal: DVec3,
+    ) -> DVec3 {
+        if self.is_round() {
+            return self.shared_near(at, other, self.touching_point(at, other, normal));
+        } else if other.is_round() {
+            return self.shared_near(at, other, other.touching_point(-at, self, -normal) + at);
+        }
+        let corners = self.corners.iter().map(|&corner| corner + at).collect();
+        let moved = Self { corners, ..self.clone() };
+        let rounding = moved.rounding() + other.rounding();
+        let shared = moved.chords_in(other, rounding).chain(other.chords_in(&moved, rounding));
+        let (sum, count) = shared.fold((DVec3::ZERO, 0.0), |(sum, n), at| (sum + at, n + 1.0));
+        let guess = if count > 0.0 { sum / count } else { self.touching_point(at, other, normal) };
+        self.shared_near(at, other, guess)
+    }
+
+    fn shared_near(&self, at: DVec3, other: &Self, guess: DVec3) -> DVec3 {
+        (0..2).fold(guess, |point, _| self.nearest(other.nearest(point) - at) + at)
+    }
+
+    /// For each line between two corners that enters `other`, the middle of its part in there.
+    fn chords_in(&self, other: &Self, rounding: f64) -> impl Iterator<Item = DVec3> {
+        let mut faces = ArrayVec::<_, MOST_AXES>::new();
+        other.for_each_axis(DVec3::ZERO, other, |way| {
+            faces.push((way.normal, other.span(way.normal)[1]))
+        });
+        let corners = &self.corners;
+        let chords = (0..corners.len())
+            .flat_map(move |i| corners[..i].iter().map(move |&b| (corners[i], b)));
+        chords.filter_map(move |(a, b)| {
+            let (from, to) = faces.iter().try_fold((0.0, 1.0), |(from, to), &(axis, reach)| {
+                let [a, b] = [a, b].map(|end| end.dot(axis) - reach - rounding);
+                match (a > 0.0, b > 0.0) {
+                    (true, true) => None,
+                    (true, false) => Some((f64::max(from, a / (a - b)), to)),
+                    (false, true) => Some((from, f64::min(to, a / (a - b)))),
+                    (false, false) => Some((from, to)),
+                }
+            })?;
+            (from <= to).then(|| a.lerp(b, from.midpoint(to)))
+        })
+    }
+}
+
+fn are_parallel(a: DVec3, b: DVec3) -> bool {
+    a.cross(b).length_squared() <= super::ROUNDING * a.length_squared() * b.length_squared()
+}

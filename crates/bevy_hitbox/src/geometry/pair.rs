@@ -1,0 +1,230 @@
+//! A body and a solid of which at least one is no upright box, as a function of the body's position.
+//!
+//! All is in `f64`, from the `f32` numbers that the game gave, so a face is where the game put it. The
+//! tolerance has a direction: far along x, a level floor is as exact as at the origin.
+
+use arrayvec::ArrayVec;
+use bevy::math::DVec3;
+
+pub(crate) use super::convex::Parting;
+use super::{
+    convex::{Convex, Entry, Move, ROUNDING},
+    path::Exact,
+    placed::Placed,
+    plane::Plane,
+    shape::Outline,
+};
+use crate::Side;
+
+/// A face counts as met if the body is no more than this many tolerances behind it.
+const NEAR: f64 = 2.5;
+
+/// A body that is no deeper than this many tolerances has only grazed the solid, and is still stopped by it.
+const GRAZED: f64 = 4.0;
+
+/// Faces whose normals have a larger dot product than this are too alike for one to be the other's edge.
+const ALIKE: f64 = 0.99;
+
+/// The faces at a corner.
+pub(crate) type Normals = ArrayVec<DVec3, 8>;
+
+#[derive(Clone)]
+pub(crate) struct ShapePair {
+    /// Around its position.
+    body: Convex,
+    solid: Convex,
+    slack: DVec3,
+    /// A length that takes the body from anywhere in the solid to outside it, on each axis.
+    across: DVec3,
+}
+
+/// Where a move runs into the solid.
+#[derive(Clone, Copy)]
+pub(crate) struct Meeting {
+    /// When the two touch, and when they overlap by more than rounding, from 0 to 1.
+    pub(crate) time: f64,
+    pub(crate) order: f64,
+    pub(crate) normal: DVec3,
+    /// Whether corners meet, so that the surface there may be that of an abutting solid.
+    pub(crate) is_at_corner: bool,
+}
+
+impl ShapePair {
+    /// The body's own position is not kept.
+    #[inline]
+    pub(crate) fn new(
+        body: &Placed,
+        outline: Option<&Outline>,
+        solid: &Placed,
+        solids_outline: Option<&Outline>,
+    ) -> Self {
+        let is_flat = body.is_rectangle() || solid.is_rectangle();
+        let around = Exact { min: body.low.as_dvec3(), max: body.high.as_dvec3() };
+        let mut slack = body.slack();
+        let bounds = if solids_outline.is_some() {
+            // Corners far from their entity were rounded more coarsely.
+            slack = slack.max(solid.rounding()).min(body.half() / 2.0);
+            solid.exact()
+        } else {
+            solid.bounds().into()
+        };
+        let flat = |vector: DVec3| if is_flat { vector.with_z(0.0) } else { vector };
+        Self {
+            body: Convex::new(outline, around, is_flat),
+            solid: Convex::new(solids_outline, bounds, is_flat),
+            slack: flat(slack.as_dvec3()),
+            across: flat(2.0 * (body.half().as_dvec3() + solid.half().as_dvec3())),
+        }
+    }
+
+    /// The same with at least this tolerance on each axis, which a body with no size otherwise lacks.
+    pub(crate) fn with_slack(self, slack: DVec3) -> Self {
+        Self { slack: self.slack.max(self.own(slack)), ..self }
+    }
+
+    /// A flattened pair ignores z.
+    #[inline]
+    fn own(&self, vector: DVec3) -> DVec3 {
+        if self.solid.is_flat() { vector.with_z(0.0) } else { vector }
+    }
+
+    /// How far rounding can move a face with this normal.
+    #[inline]
+    pub(crate) fn tolerance(&self, normal: DVec3) -> f64 {
+        normal.abs().dot(self.slack)
+    }
+
+    /// The same for the arithmetic here.
+    #[inline]
+    fn noise(&self, at: DVec3) -> f64 {
+        ROUNDING * (at.abs() + self.across).element_sum()
+    }
+
+    #[inline]
+    pub(crate) fn parting(&self, at: DVec3) -> Parting {
+        self.body.parting(self.own(at), &self.solid)
+    }
+
+    /// The positions at which the body is beyond the solid along a normal.
+    #[inline]
+    pub(crate) fn plane(&self, normal: DVec3) -> Plane {
+        Plane { normal, offset: self.body.depth_along(DVec3::ZERO, &self.solid, normal) }
+    }
+
+    /// Calls `found` with each way out that is worth trying: the shortest, and that by each face.
+    #[inline]
+    pub(crate) fn for_each_way_out(&self, at: DVec3, mut found: impl FnMut(Parting)) {
+        if self.is_round() {
+            found(self.parting(at));
+        }
+        self.body.for_each_axis(self.own(at), &self.solid, found);
+    }
+
+    #[inline]
+    pub(crate) fn is_round(&self) -> bool {
+        self.body.is_round() || self.solid.is_round()
+    }
+
+    /// Whether the body is deeper than so many tolerances, whichever way it were to leave.
+    #[inline]
+    pub(crate) fn is_deeper_than(&self, tolerances: f64, at: DVec3) -> bool {
+        let noise = self.noise(at).copysign(tolerances);
+        let is_deep = |way: Parting| way.depth > tolerances * self.tolerance(way.normal) + noise;
+        if self.is_round() {
+            return is_deep(self.parting(at));
+        }
+        let mut all = true;
+        self.body.for_each_axis(self.own(at), &self.solid, |way| all &= is_deep(way));
+        all
+    }
+
+    /// Whether the body is at the solid's surface, give or take rounding.
+    pub(crate) fn touches(&self, at: DVec3) -> bool {
+        self.is_deeper_than(-NEAR, at) && !self.is_deeper_than(NEAR, at)
+    }
+
+    /// Whether the body is clear of the solid along a normal, give or take rounding.
+    #[inline]
+    pub(crate) fn is_clear_along(&self, at: DVec3, normal: DVec3) -> bool {
+        let noise = self.noise(at);
+        self.plane(normal).depth(at) <= NEAR * self.tolerance(normal) + noise
+    }
+
+    /// The faces that a body which touches the solid lies on. It has several only at a corner.
+    pub(crate) fn faces_at(&self, at: DVec3) -> Normals {
+        let mut normals = Normals::new();
+        if self.is_round() {
+            normals.push(self.parting(at).normal);
+            return normals;
+        }
+        let noise = self.noise(at);
+        self.body.for_each_axis(self.own(at), &self.solid, |Parting { normal, depth }| {
+            let is_known = |known: &DVec3| known.distance_squared(normal) < ROUNDING;
+            if depth <= NEAR * self.tolerance(normal) + noise && !normals.iter().any(is_known) {
+                _ = normals.try_push(normal);
+            }
+        });
+        normals
+    }
+
+    /// The plane with this normal that the solid itself lies against.
+    pub(crate) fn solids_face(&self, normal: DVec3) -> Plane {
+        Plane { normal, offset: self.solid.reach(normal) }
+    }
+
+    /// Whether a normal is that of a face of the solid.
+    pub(crate) fn is_face_of_solid(&self, normal: DVec3) -> bool {
+        self.solid.has_face(normal)
+    }
+
+    #[inline]
+    pub(crate) fn touching_point(&self, at: DVec3, normal: DVec3) -> DVec3 {
+        self.body.touching_point(self.own(at), &self.solid, normal)
+    }
+
+    /// Where a move runs into the solid by more than rounding. The body can leave what it starts in.
+    #[inline]
+    pub(crate) fn meeting(&self, from: DVec3, travel: DVec3) -> Option<Meeting> {
+        let (from, travel) = (self.own(from), self.own(travel));
+        let entry = self.entry(from, travel)?;
+        if entry.normal.is_none() && self.is_deeper_than(GRAZED, from) {
+            return None;
+        }
+        let mut meeting = Meeting {
+            time: entry.time,
+            order: entry.order,
+            normal: DVec3::ZERO,
+            is_at_corner: false,
+        };
+        meeting.normal = entry.normal.unwrap_or_else(|| self.parting(from).normal);
+        if !self.is_round() {
+            // A body that catches the edge of a face which it was travelling along has hit that face.
+            let faces = self.faces_at(from + travel * entry.order);
+            meeting.is_at_corner = faces.len() > 1;
+            let entered = meeting.normal;
+            for normal in faces.into_iter().filter(|normal| normal.dot(entered) < ALIKE) {
+                let runs_along = -travel.dot(normal) <= NEAR * self.tolerance(normal);
+                if runs_along && travel.dot(normal) > travel.dot(meeting.normal) {
+                    meeting.normal = normal;
+                }
+            }
+        }
+        (-travel.dot(meeting.normal) > self.tolerance(meeting.normal) / 2.0).then_some(meeting)
+    }
+
+    /// The coordinate at which the body, moved along one axis, lies flush on that side of the solid.
+    /// There is none if it would pass by.
+    pub(crate) fn flush(&self, at: DVec3, side: Side) -> Option<f32> {
+        let (axis, out) = (side.axis(), side.normal().as_dvec3());
+        let (mut from, length) = (self.own(at), self.across[axis]);
+        from[axis] = f64::from(side.sign()) * (self.plane(out).offset + length / 2.0);
+        let normal = self.entry(from, -2.0 * length * out)?.normal?;
+        Some(self.plane(normal).flush(at, side))
+    }
+
+    #[inline]
+    fn entry(&self, from: DVec3, travel: DVec3) -> Option<Entry> {
+        let way = Move { from, travel, slack: self.slack, until: 1.0, hits_along_faces: false };
+        self.body.entry(&way, &self.solid)
+    }
+}

@@ -1,0 +1,68 @@
+//! From the corners of a polygon to triangles.
+
+use std::ops::ControlFlow;
+
+use bevy::{math::DVec2, prelude::*};
+use earcut::Earcut;
+use hitbox_tree::{Layers, StaticTree};
+
+use crate::Bounds;
+
+/// Why some corners make no polygon.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum NoPolygon {
+    NoArea,
+    CrossesItself,
+}
+
+/// Triangles that fill a polygon with finite corners, in either winding. It may touch itself.
+pub(crate) fn triangulate(corners: &[Vec2]) -> Result<Vec<[Vec2; 3]>, NoPolygon> {
+    if any_edges_cross(corners) {
+        return Err(NoPolygon::CrossesItself);
+    }
+    let mut indices = Vec::<u32>::new();
+    Earcut::new().earcut(
+        corners.iter().map(|corner| corner.as_dvec2().to_array()),
+        &[],
+        &mut indices,
+    );
+    let triangles =
+        indices.as_chunks().0.iter().map(|triangle| triangle.map(|index| corners[index as usize]));
+    let triangles = Vec::from_iter(triangles.filter(|&[a, b, c]| turn(a, b, c) != 0.0));
+
+    // An outline that crosses itself just at a corner winds both ways, and its areas do not add up.
+    let filled: f64 = triangles.iter().map(|&[a, b, c]| turn(a, b, c).abs()).sum();
+    let enclosed: f64 = corners.array_windows().map(|&[b, c]| turn(corners[0], b, c)).sum();
+    if (filled - enclosed.abs()).abs() > 1e-6 * filled {
+        Err(NoPolygon::CrossesItself)
+    } else if triangles.is_empty() {
+        Err(NoPolygon::NoArea)
+    } else {
+        Ok(triangles)
+    }
+}
+
+/// Twice a triangle's area, which is negative if it runs clockwise.
+fn turn(a: Vec2, b: Vec2, c: Vec2) -> f64 {
+    let [a, b, c] = [a, b, c].map(DVec2::from);
+    (b - a).perp_dot(c - a)
+}
+
+/// Only edges whose bounds touch are compared.
+fn any_edges_cross(corners: &[Vec2]) -> bool {
+    let edge = |index: u32| [index, index + 1].map(|end| corners[end as usize % corners.len()]);
+    let mut tree = StaticTree::new();
+    let entries = (0..corners.len() as u32).map(|index| {
+        let [from, to] = edge(index);
+        (index, Bounds::from_corners(from, to), Layers::ALL)
+    });
+    tree.extend(entries).expect("the corners are finite");
+
+    let straddles = |[a, b]: [Vec2; 2], [c, d]: [Vec2; 2]| turn(a, b, c) * turn(a, b, d) < 0.0;
+    let mut any = false;
+    tree.pairs().for_each(|a, b| {
+        any |= straddles(edge(a), edge(b)) && straddles(edge(b), edge(a));
+        if any { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    });
+    any
+}

@@ -1,0 +1,108 @@
+//! What the current leg of a sweep runs into.
+
+use bevy::{math::DVec3, prelude::*};
+use hitbox_tree::Next;
+use smallvec::SmallVec;
+
+use super::{
+    obstacles::{Obstacle, Obstacles},
+    sweep::{Hit, Sweep},
+};
+use crate::{
+    Bounds,
+    geometry::{pair::ShapePair, placed::Placed, seam::surface_normal},
+    store::Slot,
+};
+
+impl Obstacles<'_> {
+    /// Calls `found` with what a part's current leg runs into. It returns the latest
+    /// [`order`](crate::geometry::impact::Impact::order) that is still of interest.
+    #[inline]
+    pub(crate) fn hits(&self, part: Slot, sweep: &Sweep, mut found: impl FnMut(Hit) -> f64) {
+        self.others(part).filter_map(|it| self.hit(sweep, it)).for_each(|hit| _ = found(hit));
+        if let Some(near) = self.near(part, sweep.reach()) {
+            return near.filter_map(|it| self.hit(sweep, it)).for_each(|hit| _ = found(hit));
+        }
+        let (cast, mut latest) = (sweep.leg().cast(), 1.0);
+        for tree in &self.trees {
+            tree.cast(&cast, |slot, _| {
+                if let Some(hit) = self.get(part, slot).and_then(|it| self.hit(sweep, &it)) {
+                    latest = found(hit);
+                }
+                Next::Within((2.0 * latest) as f32 + f32::EPSILON)
+            });
+        }
+    }
+
+    /// The first hit of any part, given a sweep for each.
+    pub(super) fn first_hit(&self, sweeps: &[Sweep]) -> Option<Hit> {
+        let mut first = None::<(Hit, &Sweep)>;
+        for ((part, _), sweep) in self.parts(Vec3::ZERO).zip(sweeps) {
+            self.hits(part, sweep, |hit| {
+                let earlier = first.filter(|(first, _)| first.compare(&hit).is_le());
+                first.insert(earlier.unwrap_or((hit, sweep))).0.impact.order
+            });
+        }
+        first.map(|(hit, sweep)| self.on_surface(hit, sweep))
+    }
+
+    #[inline]
+    fn hit(&self, sweep: &Sweep, obstacle: &Obstacle) -> Option<Hit> {
+        if !self.is_shaped(obstacle) {
+            return sweep.hit_box(obstacle);
+        }
+        let hit = sweep.hit_shape(obstacle, &self.pair(&sweep.goal, obstacle))?;
+        (obstacle.faces.are_all() || !self.is_passing_through(&hit, sweep)).then_some(hit)
+    }
+
+    /// Whether a body meets a one-way just where that joins another which it is passing through.
+    fn is_passing_through(&self, hit: &Hit, sweep: &Sweep) -> bool {
+        let (part, point) = (sweep.at(hit), hit.impact.point);
+        let speck = Placed::new(
+            point,
+            Bounds::from_center_size(Vec3::ZERO, 8.0 * part.slack()),
+            part.is_rectangle(),
+        );
+        let mut is_passing = false;
+        self.around(hit.obstacle.part, speck.bounds(), |other| {
+            let solid = self.store.body(other.slot);
+            is_passing |= !other.faces.are_all()
+                && self.pair(&part, other).is_deeper_than(4.0, part.position.into())
+                && ShapePair::new(&speck, None, &solid.placed(), solid.solid_outline())
+                    .is_deeper_than(0.0, point.into());
+        });
+        is_passing
+    }
+
+    /// A hit at a corner, with the face of the surface that the solids there make together.
+    #[inline]
+    pub(crate) fn on_surface(&self, hit: Hit, sweep: &Sweep) -> Hit {
+        if !hit.is_at_corner || !self.store.has_outlines() && !self.is_shaped(&hit.obstacle) {
+            return hit;
+        }
+        let (part, obstacle) = (sweep.at(&hit), &hit.obstacle);
+        let (mut near, mut any_shape) = (SmallVec::<[_; 4]>::new(), false);
+        self.around(obstacle.part, part.padded(8.0), |other| {
+            if other.travel() == obstacle.travel() {
+                any_shape |= self.is_shaped(other);
+                near.push(self.pair(&part, other));
+            }
+        });
+        if !any_shape {
+            return hit;
+        }
+        let (own, [from, travel]) = (self.pair(&part, obstacle), sweep.way_past(obstacle));
+        // With nothing to tell faces apart, the one that was met stands.
+        let cost = |normal: DVec3| {
+            if normal == hit.plane().normal {
+                return Some(0.0);
+            }
+            Some(-travel.dot(normal))
+                .filter(|&closing| closing > 0.0 && obstacle.faces.admit(normal, &own))
+        };
+        match surface_normal(from + travel * hit.impact.order, &own, &near, cost) {
+            Some(normal) if normal != hit.plane().normal => hit.with_plane(own.plane(normal)),
+            _ => hit,
+        }
+    }
+}

@@ -1,0 +1,126 @@
+//! What has turned a move so far, and where that leaves it heading once any face is slanted or round.
+//!
+//! Among upright boxes each hit only sets one coordinate of the goal, and nothing is worked out here.
+
+use bevy::{math::DVec3, prelude::*};
+
+use super::{
+    barriers::{Barrier, Barriers},
+    sweep::Sweep,
+};
+use crate::{Side, geometry::plane::Plane};
+
+/// A moving face sends a body at most this many times as far as it pushes. In a sharper wedge the body is
+/// crushed instead of squirted out.
+const FURTHEST_SQUEEZE: f64 = 4.0;
+
+/// Walls that leave a body less of its move than this many tolerances have stopped it.
+const STOPPED: f64 = 2.0;
+
+pub(crate) struct Slide {
+    start: Vec3,
+    pub(super) wanted: Vec3,
+    pub(crate) barriers: Barriers,
+    /// The height at which the body is above all of its floor's solid, and so has finished climbing it.
+    crest: f32,
+    /// The normal of the floor before that one.
+    earlier_floor: DVec3,
+    /// Whether steep faces are walls to the body.
+    walks: bool,
+    pub(super) has_shapes: bool,
+}
+
+impl Slide {
+    #[inline]
+    pub(crate) fn new([start, wanted]: [Vec3; 2], walks: bool) -> Self {
+        Self {
+            start,
+            wanted,
+            barriers: default(),
+            crest: f32::INFINITY,
+            earlier_floor: DVec3::ZERO,
+            walks,
+            has_shapes: false,
+        }
+    }
+
+    /// A face that the body slides along. It is taken to be no further out than `here`, where it was met.
+    #[inline]
+    pub(super) fn add_wall(&mut self, mut wall: Barrier, here: DVec3) {
+        if !wall.is_moving {
+            wall.plane.offset -= wall.plane.depth(here).max(0.0);
+        }
+        self.barriers.add_wall(wall);
+    }
+
+    /// The latest floor is the only one, unless a wall turns the body back to the one before. Their crease
+    /// then holds it too.
+    #[inline]
+    pub(super) fn stand_on(&mut self, floor: Barrier, crest: f32) {
+        if let Some(latest) = self.barriers.floor.replace(floor) {
+            if self.barriers.has_walls()
+                && self.earlier_floor == floor.plane.normal
+                && latest.plane.normal != floor.plane.normal
+            {
+                self.barriers.add_wall(latest);
+            }
+            self.earlier_floor = latest.plane.normal;
+        }
+        self.crest = crest;
+    }
+
+    /// Ends a climb, so that the body is not launched.
+    pub(super) fn level_off(&mut self) {
+        if let Some(floor) = &mut self.barriers.floor {
+            floor.plane = Plane::beyond(Side::Above, self.crest);
+        }
+    }
+
+    /// The goal of the next leg, and the share of that leg for which it holds.
+    pub(super) fn aim(&mut self, sweep: &Sweep) -> (Vec3, f64) {
+        let (wanted, here) = (self.wanted.as_dvec3(), sweep.position);
+        let held_to = self.walks.then_some(wanted.y.max(here.y));
+        if self.is_at_rest(sweep.goal.slack().into()) {
+            return (self.start, 1.0);
+        }
+        let mut goal = self.barriers.nearest_position(wanted, held_to);
+        let moving = self.barriers.all().filter(|it| it.is_moving);
+        if let Some(push) = moving.map(|it| it.plane.depth(here).max(0.0)).reduce(f64::max) {
+            let furthest = FURTHEST_SQUEEZE * (push + here.distance(wanted));
+            if goal.is_none_or(|goal| here.distance(goal.into()) > furthest) {
+                self.barriers.remove_moving();
+                goal = self.barriers.nearest_position(wanted, held_to);
+            }
+        }
+        let goal = goal.filter(|&goal| sweep.goal.at(goal).is_finite()).unwrap_or(here.as_vec3());
+        let is_climbing = self.barriers.floor.is_some_and(|floor| floor.plane.is_slanted());
+        if is_climbing && goal.y > self.crest.max(self.wanted.y) + sweep.goal.slack().y {
+            let rise = f64::from(goal.y) - here.y;
+            return (
+                goal,
+                if rise > 0.0 { ((f64::from(self.crest) - here.y) / rise).max(0.0) } else { 0.0 },
+            );
+        }
+        (goal, 1.0)
+    }
+
+    /// Whether the body began on all its barriers, and they leave nothing of its move. It then keeps its bits.
+    fn is_at_rest(&self, slack: DVec3) -> bool {
+        let start = self.start.as_dvec3();
+        let is_on = |Barrier { plane, is_moving }: &Barrier| {
+            !is_moving && plane.depth(start).abs() <= plane.normal.abs().dot(slack)
+        };
+        if !self.barriers.all().all(is_on) {
+            return false;
+        }
+        let held_to = self.walks.then_some(start.y.max(self.wanted.y.into()));
+        let flush = self.barriers.shifted(|plane| plane.normal.dot(start));
+        let leeway = if self.barriers.has_walls() {
+            DVec3::splat(STOPPED * slack.max_element())
+        } else {
+            slack / 16.0
+        };
+        let is_start = |end: DVec3| (end - start).abs().cmple(leeway).all();
+        flush.nearest(self.wanted.into(), held_to).is_some_and(is_start)
+    }
+}

@@ -1,0 +1,125 @@
+//! A dynamic solid's move, with all the help that it asks for.
+
+use bevy::prelude::*;
+use smallvec::SmallVec;
+
+use super::{
+    Turn,
+    barriers::Barriers,
+    corner_nudge,
+    crush::Presses,
+    floor_snap,
+    obstacles::Obstacles,
+    push_out::{Search, push_out},
+    slide::Slide,
+    step_up::{self, Stance},
+    sweep::{Hit, Sweep},
+    travel,
+};
+use crate::{Side, store::Walker};
+
+/// The way that a body is to go.
+#[derive(Clone, Copy)]
+pub(crate) struct Course<'a> {
+    pub(crate) start: Vec3,
+    pub(crate) goal: Vec3,
+    pub(crate) walker: &'a Walker,
+    /// Whether it starts on a floor, and whether its own move, carry aside, goes up.
+    pub(crate) is_grounded: bool,
+    pub(crate) rises: bool,
+}
+
+/// Where a walk went.
+pub(crate) struct Walk {
+    pub(crate) end: Vec3,
+    /// The axes on which something stopped or pushed the body.
+    pub(crate) stopped: BVec3,
+}
+
+/// Follows a dynamic solid's path among solids that move at the same time.
+///
+/// `presses` holds the solids that pressed the body at the start, and is left holding those that
+/// press it at the end. `stopped_by` hears each hit that it slides from, and the sweep that makes it.
+/// `sweeps` is left holding one for each part.
+pub(crate) fn walk(
+    course: Course,
+    obstacles: &mut Obstacles,
+    presses: &mut Presses,
+    search: &mut Search,
+    sweeps: &mut Vec<Sweep>,
+    mut stopped_by: impl FnMut(&Hit, &Sweep),
+) -> Walk {
+    obstacles.ignored.extend(presses.pairs());
+
+    // A body that grew into the floor would otherwise fall through it, or snag on the next tile.
+    obstacles.only_resting = true;
+    let start = push_out(course.start, obstacles, &mut Presses::default(), search);
+    obstacles.only_resting = false;
+
+    sweeps.clear();
+    sweeps.extend(obstacles.parts(start).map(|(_, part)| Sweep::new(&part, course.goal)));
+    let mut slide = Slide::new([start, course.goal], course.walker.least_rise.is_some());
+    let (mut stopped, mut stance) = (BVec3::FALSE, Stance::new(start, course.is_grounded));
+    travel(sweeps, &mut slide, |sweeps| {
+        let (hit, turn) = next_turn(course.walker, &mut stance, sweeps, obstacles)?;
+        if !matches!(turn, Turn::Sidestep(_)) {
+            stopped_by(&hit, &sweeps[0]);
+            stopped |= match turn {
+                Turn::Stand { .. } => BVec3::new(false, true, false),
+                _ => hit.normal().cmpne(Vec3::ZERO),
+            };
+            // Hit each moving solid once. If the body cannot then clear it, it is being pressed.
+            if hit.obstacle.is_moving() {
+                obstacles.ignored.push(hit.obstacle.pair());
+                presses.add_blow(
+                    hit.obstacle,
+                    if matches!(turn, Turn::Stand { .. }) { Side::Above } else { hit.side },
+                );
+            }
+        }
+        Some((hit, turn))
+    });
+    obstacles.ignored.clear();
+    let end = presses.bear_down(sweeps[0].goal.position, obstacles);
+    Walk { end: floor_snap::settle(end, &course, &slide, obstacles), stopped }
+}
+
+/// The same for a push, after all solids have moved. Returns where it ends, and what held it back.
+pub(crate) fn shove(
+    course: Course,
+    obstacles: &mut Obstacles,
+    search: &mut Search,
+) -> (Vec3, Barriers) {
+    let sweeps =
+        obstacles.parts(course.start).map(|(_, part)| Sweep::afterwards(&part, course.goal));
+    let mut sweeps = SmallVec::<[_; 1]>::from_iter(sweeps);
+    let mut slide = Slide::new([course.start, course.goal], course.walker.least_rise.is_some());
+    let mut stance = Stance::new(course.start, course.is_grounded);
+    travel(&mut sweeps, &mut slide, |sweeps| {
+        next_turn(course.walker, &mut stance, sweeps, obstacles)
+    });
+    let end = floor_snap::settle(sweeps[0].goal.position, &course, &slide, obstacles);
+    (search.polish(end, obstacles, Obstacles::is_sliver).unwrap_or(end), slide.barriers)
+}
+
+#[inline]
+fn next_turn(
+    walker: &Walker,
+    stance: &mut Stance,
+    sweeps: &[Sweep],
+    obstacles: &Obstacles,
+) -> Option<(Hit, Turn)> {
+    let (hit, sweep) = (obstacles.first_hit(sweeps)?, &sweeps[0]);
+    let is_floor = walker.is_floor(hit.normal());
+    let turn = if is_floor && walker.least_rise.is_some() {
+        Some(floor_snap::stand_on(&hit, obstacles))
+    } else if hit.side == Side::Below {
+        corner_nudge::round_corner(walker, sweep, &hit, obstacles).map(Turn::Sidestep)
+    } else {
+        step_up::at_ledge(walker, stance, sweep, &hit, obstacles)
+    };
+    if is_floor || matches!(turn, Some(Turn::Stand { .. })) {
+        stance.stand_at(hit.impact.point);
+    }
+    Some((hit, turn.unwrap_or(Turn::Slide)))
+}

@@ -1,0 +1,123 @@
+//! One convex shape on its way along a line.
+
+use bevy::{math::DVec3, prelude::*};
+use hitbox_tree::{Cast, Vector};
+use smallvec::SmallVec;
+
+use crate::{
+    geometry::{
+        impact::{Face, impact},
+        pair::ShapePair,
+        path::{Exact, Leg},
+        placed::Placed,
+        seam::surface_normal,
+        shape::{Outline, refine},
+    },
+    query::{Hit, HitboxFilter, HitboxQuery, Order, order, placed},
+    rules,
+    store::{Body, frame::Figure},
+};
+
+pub(super) struct Probe {
+    shape: Placed,
+    outline: Option<Outline>,
+    leg: Leg,
+    heading: DVec3,
+    /// The length of `leg`.
+    unit: f64,
+    max_distance: f32,
+    pub(super) cast: Cast,
+}
+
+/// A body that a probe runs into.
+#[derive(Clone, Copy)]
+pub(super) struct Met<'a, V> {
+    pub(super) order: Order,
+    pub(super) hit: Hit<V>,
+    pub(super) body: Body<'a>,
+    distance: f64,
+    /// How far their boxes overlap across the face.
+    breadth: f64,
+}
+
+impl Probe {
+    pub(super) fn ray<V: Vector>(origin: V, direction: V, max_distance: f32) -> Self {
+        Self::new((placed(origin, V::from_3d(Vec3::ZERO)), None), direction.to_3d(), max_distance)
+    }
+
+    pub(super) fn new((shape, outline): Figure, direction: Vec3, max_distance: f32) -> Self {
+        let from = if outline.is_some() { shape.exact() } else { shape.bounds().into() };
+        let direction = if shape.is_rectangle() { direction.with_z(0.0) } else { direction };
+        let heading =
+            if direction == Vec3::ZERO { DVec3::ZERO } else { direction.as_dvec3().normalize() };
+        // A power of two that is long enough not to be lost in the rounding of the coordinates.
+        let reach = 2.0 * f64::from(shape.center().abs().max_element()).max(0.5);
+        let unit = f64::from_bits(reach.to_bits() & f64::INFINITY.to_bits());
+        let to = Exact { min: from.min + heading * unit, max: from.max + heading * unit };
+        let cast = Cast::bounds(shape.bounds(), heading.as_vec3()).within(max_distance);
+        Self { shape, outline, leg: Leg::new(from, to), heading, unit, max_distance, cast }
+    }
+
+    /// Of two hits at one distance, the one that is met more squarely is better.
+    pub(super) fn test<'a, V: Vector>(&self, body: Body<'a>) -> Option<Met<'a, V>> {
+        let mut still = Leg::new(body.bounds(), body.bounds());
+        let impact = impact(&self.shape, &self.leg, &still, BVec3::FALSE)?;
+        if body.outline().is_some() {
+            still = Leg::new(body.placed().exact(), body.placed().exact());
+        }
+        let outlines = [self.outline.as_ref(), body.outline()];
+        let impact = refine(impact, outlines, [&self.leg, &still], self.shape.slack())?;
+        let (distance, breadth) = (impact.time * self.unit, impact.breadth);
+        let hit = Hit::new(body, distance as f32, impact.point, impact.face.map(Face::normal));
+        (hit.distance <= self.max_distance).then(|| Met {
+            order: order(&hit, -breadth as f32, body),
+            hit,
+            body,
+            distance,
+            breadth,
+        })
+    }
+
+    /// A hit, with the normal of the surface that its body makes with those that abut it. A probe that starts
+    /// on a covered face has started inside.
+    pub(super) fn on_surface<V: Vector>(
+        &self,
+        met: &Met<V>,
+        query: &HitboxQuery,
+        filter: &HitboxFilter,
+    ) -> Hit<V> {
+        let Some(normal) = met.hit.normal.map(|it| it.to_3d().as_dvec3()) else { return met.hit };
+        let at = self.shape.position.as_dvec3() + self.heading * met.distance;
+        let there = self.shape.at(at.as_vec3());
+        let slack = there.rounding().max(met.body.placed().rounding()).as_dvec3();
+        let are_boxes = self.outline.is_none() && met.body.outline().is_none();
+        if are_boxes && met.distance > 0.0 && met.breadth > 4.0 * slack.max_element() {
+            return met.hit;
+        }
+        let pair = |body: Body| {
+            ShapePair::new(&there, self.outline.as_ref(), &body.placed(), body.outline())
+                .with_slack(slack)
+        };
+        let own = pair(met.body);
+        let is_at_corner = own.faces_at(at).len() > 1;
+        if !is_at_corner && met.distance > 0.0 {
+            return met.hit;
+        }
+        let near = query.touching(there.bounds().grown(8.0 * slack.as_vec3()), filter);
+        let near = near.filter(|&it| it.slot != met.body.slot && rules::can_cover(it, met.body));
+        let near = SmallVec::<[_; 4]>::from_iter(near.map(pair));
+
+        let closing =
+            |normal: DVec3| Some(-self.heading.dot(normal)).filter(|&closing| closing > 0.0);
+        // With nothing to tell faces apart, the one that was met stands.
+        let cost = |it: DVec3| {
+            closing(it).map(|closing| if it.dot(normal) > 1.0 - 1e-6 { 0.0 } else { closing })
+        };
+        let surface = if is_at_corner { surface_normal(at, &own, &near, cost) } else { None };
+        let normal = surface.unwrap_or(normal);
+        let is_thin = self.shape.half().cmpeq(Vec3::ZERO).any();
+        let covers = |other: &ShapePair| other.touches(at) && other.is_clear_along(at, -normal);
+        let is_inside = met.distance == 0.0 && is_thin && near.iter().any(covers);
+        Hit { normal: (!is_inside).then(|| V::from_3d(normal.as_vec3() + 0.0)), ..met.hit }
+    }
+}

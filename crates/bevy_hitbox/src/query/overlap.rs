@@ -1,0 +1,113 @@
+//! What any hitbox overlaps, in the world or out of it.
+
+use bevy::prelude::*;
+
+use super::{HitboxFilter, HitboxQuery, figures};
+use crate::{
+    Bounds, Hitbox, Part, Penetration,
+    geometry::{
+        rank,
+        shape::{Shape, joint_penetration},
+    },
+    store::{Body, Piece, frame::PartFigure},
+};
+
+/// A part of a hitbox, or a cell of a grid, that [`HitboxQuery::overlaps`] found.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Overlap {
+    /// The hitbox or the grid.
+    pub entity: Entity,
+    /// Its owner, which may be the entity itself.
+    pub owner: Entity,
+    /// Its part, or its cell with that one's tag.
+    pub part: Part,
+    /// How the hitbox that was asked about lies in that part or cell alone.
+    pub penetration: Penetration,
+}
+
+impl HitboxQuery<'_, '_> {
+    /// Each part and each cell that a hitbox overlaps, were its entity to have the transform `pose` in the
+    /// world. Sharing a face is not overlap.
+    ///
+    /// ```
+    /// # use bevy::prelude::*;
+    /// # use bevy_hitbox::prelude::*;
+    /// fn explode(hitboxes: HitboxQuery, mut grids: Query<&mut TileGrid>) {
+    ///     let (blast, at) = (Hitbox::circle(40.0), Transform::from_xyz(100.0, 20.0, 0.0));
+    ///     for hit in hitboxes.overlaps(&blast, at, &HitboxFilter::all()) {
+    ///         if let (Ok(mut grid), Some(cell)) = (grids.get_mut(hit.entity), hit.part.cell()) {
+    ///             grid.set(cell, None).expect("the cell is in the grid");
+    ///         }
+    ///     }
+    /// }
+    /// ```
+    pub fn overlaps(
+        &self,
+        hitbox: &Hitbox,
+        pose: Transform,
+        filter: &HitboxFilter,
+    ) -> Vec<Overlap> {
+        let figures = figures(hitbox, &pose).unwrap_or_default();
+        let mut met = Vec::<(Body, Part, [Shape; 2])>::new();
+        for own in figures.iter().map(shape) {
+            for body in self.touching(own.bounds, filter) {
+                for_each_part(body, &own.bounds, |part, other| {
+                    if own.overlaps(&other) {
+                        met.push((body, part, [own, other]));
+                    }
+                });
+            }
+        }
+        met.sort_by_key(|(body, part, [_, other])| (body.entity(), *part, rank(&other.bounds)));
+        let parts = met.chunk_by(|a, b| (a.0.entity(), a.1) == (b.0.entity(), b.1));
+        let mut found = Vec::from_iter(parts.filter_map(|pieces| {
+            let (body, part, [_, first]) = pieces[0];
+            let penetration = joint_penetration(&Vec::from_iter(pieces.iter().map(|it| it.2)))?;
+            Some((
+                rank(&first.bounds),
+                Overlap { entity: body.entity(), owner: body.role().owner, part, penetration },
+            ))
+        }));
+        found.sort_by_key(|&(place, _)| place);
+        found.into_iter().map(|(_, overlap)| overlap).collect()
+    }
+}
+
+impl Hitbox {
+    /// How this hitbox lies in another, if they overlap, when their entities have these transforms in the
+    /// world. It needs no app.
+    ///
+    /// ```
+    /// # use bevy::prelude::*;
+    /// # use bevy_hitbox::prelude::*;
+    /// let (ball, floor) = (Hitbox::circle(5.0), Hitbox::rectangle(100.0, 10.0));
+    /// let found = ball.penetration(Transform::from_xyz(0.0, 8.0, 0.0), &floor, Transform::IDENTITY);
+    /// assert_eq!(found.map(|it| (it.normal, it.depth)), Some((Vec3::Y, 2.0)));
+    /// ```
+    pub fn penetration(
+        &self,
+        pose: Transform,
+        other: &Self,
+        others_pose: Transform,
+    ) -> Option<Penetration> {
+        let (own, others) = (figures(self, &pose)?, figures(other, &others_pose)?);
+        let pairs = own.iter().flat_map(|a| others.iter().map(move |b| [shape(a), shape(b)]));
+        joint_penetration(&Vec::from_iter(pairs.filter(|[a, b]| a.overlaps(b))))
+    }
+}
+
+fn shape(piece: &PartFigure) -> Shape<'_> {
+    Shape { bounds: piece.figure.0.bounds(), outline: piece.figure.1.as_ref() }
+}
+
+/// A body's part with its shape, or each of its cells that is near a region.
+fn for_each_part<'a>(body: Body<'a>, region: &Bounds, mut found: impl FnMut(Part, Shape<'a>)) {
+    match body.piece() {
+        // Slanted cells are merged only along z.
+        Piece::Cells(block) => block.for_each_cell(&body.bounds(), region, |cell, bounds| {
+            found(Part::of_grid(cell, block.tag), Shape { bounds, ..body.shape() });
+        }),
+        Piece::Part { part, .. } => found(Part::of_hitbox(part), body.shape()),
+    }
+}

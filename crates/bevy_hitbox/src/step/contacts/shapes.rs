@@ -1,0 +1,75 @@
+//! How two solids block each other if either is no upright box.
+
+use bevy::math::DVec3;
+use hitbox_tree::Tree;
+use smallvec::SmallVec;
+
+use super::{Blocking, cover};
+use crate::{
+    Side,
+    geometry::pair::ShapePair,
+    rules::{self, Faces},
+    state::pressed::Pressed,
+    store::Body,
+};
+
+/// The cover of a contact at a point: less than any area's, and large enough to be compared.
+const POINT: f64 = 1e-20;
+
+/// Of two such the closer covers more, by this share for each tolerance. So they still support as fully.
+const CLOSER: f64 = 1e-4;
+
+/// The first is the lesser by precedence, and so is dynamic.
+#[inline]
+pub(super) fn blocking(body: Body, solid: Body, pressed: &Pressed) -> Option<Blocking> {
+    let pair = body.shapes_with(solid)?;
+    let touch = rules::touch(body, solid, &pair)?;
+    let overlaps = touch.depth > 1.0;
+    let press = if overlaps { pressed.way(body.entity(), solid) } else { None };
+    let surface = if touch.is_at_corner { at_seam(body, solid, &pair) } else { None };
+    let normal = press.map_or(surface.unwrap_or(touch.normal).as_vec3() + 0.0, Side::normal);
+
+    let is_floor_to =
+        |body: Body, normal| body.first().walker().is_some_and(|it| it.is_floor(normal));
+    let side = if rules::part_sideways(body, solid) {
+        if normal.x < 0.0 { Side::Left } else { Side::Right }
+    } else if normal.y > 0.0 && is_floor_to(body, normal) {
+        Side::Above
+    } else if normal.y < 0.0 && is_floor_to(solid, -normal) {
+        Side::Below
+    } else {
+        Side::towards(normal)
+    };
+    let at_point = (POINT * (1.0 + CLOSER * touch.depth.min(1.0))) as f32;
+    let is_over_area = normal == side.normal() && !pair.is_round();
+    let cover = if is_over_area {
+        cover(&[body.bounds(), solid.bounds()], side).max(at_point)
+    } else {
+        at_point
+    };
+    Some(Blocking {
+        side,
+        cover,
+        overlaps,
+        is_press: press.is_some(),
+        normal,
+        is_at_seam: touch.is_at_corner,
+    })
+}
+
+/// The normal of the surface that a solid makes with the immovable ones round it.
+fn at_seam(body: Body, solid: Body, own: &ShapePair) -> Option<DVec3> {
+    let (store, placed) = (body.store, body.placed());
+    let trees: [&Tree; 2] = [store.static_tree(), store.dynamic_tree()];
+    let near = trees
+        .into_iter()
+        .flat_map(|tree| tree.query(placed.padded(8.0)))
+        .map(|slot| store.body(slot));
+    let pair = |other: Body| {
+        ShapePair::new(&placed, body.solid_outline(), &other.placed(), other.solid_outline())
+    };
+    let near = SmallVec::<[_; 4]>::from_iter(
+        near.filter(|&it| it.is_immovable() && rules::can_block(body, it)).map(pair),
+    );
+    Faces::of(solid).resting_normal(own, placed.position.into(), &near)
+}

@@ -1,0 +1,238 @@
+//! Parts the members of an island in which any is round or slanted.
+//!
+//! It sweeps the pairs forwards and backwards by place, and each shares its overlap by weight. A few bodies
+//! soon have none left. Where there is no room, last sweeps take the rest from those that walked into it, so
+//! that overlap cannot build up from step to step. Walls are learnt from the mover, which has the last word.
+
+mod link;
+
+use bevy::{math::DVec3, prelude::*};
+
+use super::{
+    island::Scene,
+    member::{Member, first_of, parts_of},
+};
+use crate::{
+    geometry::{ordered, pair::Parting, rank},
+    mover::{
+        barriers::Barriers,
+        push_out::Search,
+        walk::{Course, shove},
+    },
+    step::moves::ground_of,
+};
+use link::{Link, Links};
+
+/// An island makes about this many visits to pairs between two looks at its walls, in this many sweeps.
+const VISITS: usize = 8192;
+const LEAST_SWEEPS: usize = 2;
+const MOST_SWEEPS: usize = 256;
+
+/// An island with fewer sweeps than this is a crowd, which they do not bring to rest in one step.
+const ENOUGH_SWEEPS: usize = 64;
+
+/// How often an island looks at its walls. Each look can show it a new one.
+const MOST_PASSES: usize = 3;
+
+/// A jam that nothing drives relaxes only if that leaves no more than this share of its overlap, squared.
+const RELIEF: f64 = 0.999;
+
+/// A hitbox, as the sweeps read it.
+#[derive(Clone, Copy)]
+struct Mass {
+    position: DVec3,
+    /// One over its weight.
+    lightness: f32,
+    /// The place of its walls, if it has met any.
+    walls: Option<u32>,
+}
+
+#[derive(Default)]
+pub(super) struct Relax {
+    /// The first parts among the members, by place. The next two lists follow this one.
+    order: Vec<([i32; 3], u32)>,
+    masses: Vec<Mass>,
+    /// Where each one's own move began, and that move.
+    moves: Vec<[Vec3; 2]>,
+    /// For each member that is a first part, its place in those lists.
+    places: Vec<u32>,
+    links: Links,
+    walls: Vec<Barriers>,
+    search: Search,
+}
+
+impl Relax {
+    /// Moves the `members`, between which there are these `pairs`.
+    pub(super) fn run(&mut self, members: &mut [Member], pairs: &[[u32; 2]], scene: Scene) {
+        self.place(members, scene);
+        let place_of = |index| self.places[first_of(members, index) as usize];
+        self.links.build(members, pairs, place_of, scene);
+        let is_driven = self.moves.iter().any(|&[_, own]| own != Vec3::ZERO);
+        let before = if is_driven { f64::INFINITY } else { self.overlap() };
+
+        let sweeps = (VISITS / pairs.len()).clamp(LEAST_SWEEPS, MOST_SWEEPS);
+        let is_crowd = sweeps < ENOUGH_SWEEPS;
+        for _ in 0..MOST_PASSES - usize::from(is_crowd) {
+            let has_room = (0..sweeps).any(|sweep| !self.sweep(sweep % 2 == 1, |_, _| [0.0; 2]));
+            if !has_room {
+                self.give_up_advances(if is_crowd { LEAST_SWEEPS } else { sweeps }, is_crowd);
+            }
+            if !self.meet_walls(members, scene) {
+                break;
+            }
+        }
+        if !is_driven && self.overlap() > RELIEF * before {
+            return;
+        }
+        for (&(_, first), mass) in self.order.iter().zip(&self.masses) {
+            for part in parts_of(members, first) {
+                members[part as usize].placed.position = mass.position.as_vec3();
+            }
+        }
+    }
+
+    fn place(&mut self, members: &[Member], scene: Scene) {
+        let firsts = members.iter().zip(0..).filter(|(member, _)| member.part == 0);
+        self.order.clear();
+        self.order.extend(
+            firsts.map(|(it, index)| (it.placed.position.zyx().to_array().map(ordered), index)),
+        );
+        self.order.sort_unstable_by(|a, b| {
+            let in_full = |index: u32| {
+                let member = &members[index as usize];
+                (member.previous.to_array().map(ordered), rank(&member.bounds()), member.slot)
+            };
+            a.0.cmp(&b.0).then_with(|| in_full(a.1).cmp(&in_full(b.1)))
+        });
+        self.masses.clear();
+        self.moves.clear();
+        self.walls.clear();
+        self.places.resize(members.len(), 0);
+        for (&(_, first), place) in self.order.iter().zip(0..) {
+            let member = &members[first as usize];
+            let entity = || scene.store.body(member.slot).entity();
+            let is_held = !scene.pressed.is_empty() && scene.pressed.on(entity()).next().is_some();
+            let lightness = if is_held { 0.0 } else { member.weight.recip().min(f32::MAX) };
+            self.masses.push(Mass {
+                position: member.placed.position.into(),
+                lightness,
+                walls: None,
+            });
+            self.moves
+                .push([member.start, if is_held { Vec3::ZERO } else { member.end - member.start }]);
+            self.places[first as usize] = place;
+        }
+    }
+
+    /// Parts each pair once, and returns whether any had to be. `first_call` says how far each of two must
+    /// give way before the rest is shared.
+    #[inline]
+    fn sweep(
+        &mut self,
+        backwards: bool,
+        first_call: impl Fn([(&Mass, &[Vec3; 2]); 2], Parting) -> [f64; 2],
+    ) -> bool {
+        let Self { masses, moves, links, walls, .. } = self;
+        let mut any = false;
+        let part = |link: &Link| {
+            let [a, b] = link.ends.map(|place| place as usize);
+            let Some(way) = links.overlap(link, masses[a].position - masses[b].position) else {
+                return;
+            };
+            any = true;
+            let called = first_call([(&masses[a], &moves[a]), (&masses[b], &moves[b])], way);
+            let lightness = [a, b].map(|it| f64::from(masses[it].lightness));
+            let rest = (way.depth - called[0] - called[1])
+                / (lightness[0] + lightness[1]).max(f64::MIN_POSITIVE);
+            let rest = rest.min(f64::MAX);
+            masses[a].push(way.normal * (called[0] + rest * lightness[0]), walls);
+            masses[b].push(way.normal * -(called[1] + rest * lightness[1]), walls);
+        };
+        match backwards {
+            false => links.all().iter().for_each(part),
+            true => links.all().iter().rev().for_each(part),
+        }
+        any
+    }
+
+    /// Each of two first gives up its own advance on the other. In a crowd the heavier does not, or it
+    /// could never wade through.
+    fn give_up_advances(&mut self, sweeps: usize, is_crowd: bool) {
+        let advances = |pair: [(&Mass, &[Vec3; 2]); 2], Parting { normal, depth }| {
+            let advances = [(0, -normal), (1, normal)].map(|(index, towards)| {
+                let ((mass, &[start, own]), other) = (pair[index], pair[1 - index].0);
+                if is_crowd && mass.lightness < other.lightness {
+                    return 0.0;
+                }
+                (mass.position - start.as_dvec3())
+                    .dot(towards)
+                    .min(own.as_dvec3().dot(towards))
+                    .max(0.0)
+            });
+            let share = depth / (advances[0] + advances[1]).max(depth);
+            advances.map(|advance| advance * share)
+        };
+        for sweep in 0..sweeps {
+            if !self.sweep(sweep % 2 == 1, advances) {
+                break;
+            }
+        }
+    }
+
+    /// Has the mover make each push. Returns whether anything held one back.
+    fn meet_walls(&mut self, members: &[Member], scene: Scene) -> bool {
+        let mut any = false;
+        for (&(_, first), mass) in self.order.iter().zip(&mut self.masses) {
+            let member = &members[first as usize];
+            let (start, goal) = (member.placed.position, mass.position.as_vec3());
+            let is_in_the_open = member.is_whole
+                && !member.is_near_wall
+                && member.region.contains(&member.placed.at(goal).bounds());
+            if goal == start || is_in_the_open {
+                continue;
+            }
+            let body = scene.store.body(member.slot);
+            let is_grounded =
+                body.stood() && !ground_of(body).is_some_and(|ground| ground.is_dynamic());
+            let walker = body.walker().expect("it is dynamic");
+            let course = Course {
+                start,
+                goal,
+                walker,
+                is_grounded,
+                rises: goal.y > start.y || member.intended.y > member.previous.y,
+            };
+            let (end, barriers) =
+                shove(course, &mut scene.moved.immovables.obstacles_of(body), &mut self.search);
+            if end != goal {
+                any |= (end - goal).abs().cmpgt(member.placed.slack()).any();
+                mass.position = end.into();
+                if barriers.all().next().is_some() {
+                    mass.walls = Some(self.walls.len() as u32);
+                    self.walls.push(barriers);
+                }
+            }
+        }
+        any
+    }
+
+    /// The sum of the squares of the depths.
+    fn overlap(&self) -> f64 {
+        let depth = |link: &Link| {
+            let [a, b] = link.ends.map(|place| self.masses[place as usize].position);
+            self.links.overlap(link, a - b).map_or(0.0, |way| way.depth * way.depth)
+        };
+        self.links.all().iter().map(depth).sum()
+    }
+}
+
+impl Mass {
+    #[inline(always)]
+    fn push(&mut self, by: DVec3, walls: &[Barriers]) {
+        let wanted = self.position + by;
+        self.position = match self.walls {
+            None => wanted,
+            Some(index) => walls[index as usize].nearest(wanted, None).unwrap_or(self.position),
+        };
+    }
+}

@@ -1,0 +1,210 @@
+//! The pairs of an island, and how deep each is for any two positions.
+
+use bevy::{math::DVec3, prelude::*};
+
+use crate::{
+    Side,
+    geometry::{
+        pair::{Parting, ShapePair},
+        plane::Plane,
+        shape::Outline,
+    },
+    step::separate::{island::Scene, member::Member},
+};
+
+/// Two that met on their paths part by that face once their shortest way out is less like it than this.
+const STILL_FACING: f64 = 0.7;
+
+#[derive(Clone, Copy)]
+pub(super) struct Link {
+    /// The places of the two hitboxes, the higher first.
+    pub(super) ends: [u32; 2],
+    kind: Kind,
+}
+
+#[derive(Clone, Copy)]
+enum Kind {
+    /// Two balls around their positions, which are the most of any crowd.
+    Balls { radii: f32, tolerance: f32 },
+    /// A place among the others.
+    Other(u32),
+}
+
+struct Other {
+    pair: ShapePair,
+    /// The position of the second in that.
+    origin: DVec3,
+    /// The face at which their paths met.
+    met: Option<Plane>,
+    part_sideways: bool,
+    /// Of each that walks, the least y of a floor's normal, and whether it stands on one.
+    walkers: [Option<(f32, bool)>; 2],
+}
+
+#[derive(Default)]
+pub(super) struct Links {
+    /// By the lower place, and then the higher.
+    all: Vec<Link>,
+    others: Vec<Other>,
+    /// For each member that is a ball around its position, its radius and its tolerance.
+    balls: Vec<Option<(f32, f32)>>,
+    keys: Vec<(u64, [u32; 2])>,
+}
+
+impl Links {
+    pub(super) fn all(&self) -> &[Link] {
+        &self.all
+    }
+
+    /// `place_of` leads from a member to the place of its hitbox.
+    pub(super) fn build(
+        &mut self,
+        members: &[Member],
+        pairs: &[[u32; 2]],
+        place_of: impl Fn(u32) -> u32,
+        scene: Scene,
+    ) {
+        self.keys.clear();
+        self.keys.extend(pairs.iter().map(|&[a, b]| {
+            let pair @ [high, low] = if place_of(a) > place_of(b) { [a, b] } else { [b, a] };
+            (u64::from(place_of(low)) << 32 | u64::from(place_of(high)), pair)
+        }));
+        // The parts of a hitbox are in order among the members.
+        self.keys.sort_unstable();
+        let is_flat = members[0].placed.is_rectangle();
+        self.balls.clear();
+        self.balls.extend(
+            members
+                .iter()
+                .map(|it| ball(it, scene).filter(|_| it.placed.is_rectangle() == is_flat)),
+        );
+
+        self.all.clear();
+        self.others.clear();
+        for &(key, pair) in &self.keys {
+            let kind = match pair.map(|index| self.balls[index as usize]) {
+                [Some(a), Some(b)] => Kind::Balls { radii: a.0 + b.0, tolerance: a.1.max(b.1) },
+                _ => {
+                    self.others.push(Other::new(pair.map(|index| &members[index as usize]), scene));
+                    Kind::Other(self.others.len() as u32 - 1)
+                }
+            };
+            self.all.push(Link { ends: [key as u32, (key >> 32) as u32], kind });
+        }
+    }
+
+    /// How the first must leave the second, when it is this far from it, if it is in it by more than rounding.
+    #[inline(always)]
+    pub(super) fn overlap(&self, link: &Link, apart: DVec3) -> Option<Parting> {
+        let (radii, tolerance) = match link.kind {
+            Kind::Balls { radii, tolerance } => (f64::from(radii), f64::from(tolerance)),
+            Kind::Other(index) => return self.others[index as usize].overlap(apart),
+        };
+        let square = apart.length_squared();
+        if square >= (radii - tolerance) * (radii - tolerance) {
+            return None;
+        }
+        let distance = square.sqrt();
+        let normal = if distance > 0.0 { apart * distance.recip() } else { any_way(link.ends) };
+        Some(Parting { normal, depth: radii - distance })
+    }
+}
+
+/// For two on one point. The first two part upwards, and a heap all round.
+#[cold]
+fn any_way([high, low]: [u32; 2]) -> DVec3 {
+    let turn =
+        f64::from((high + low - 1).wrapping_mul(0x9E37_79B9).cast_signed()) / f64::from(i32::MAX);
+    DVec3::new(2.0 * turn * (1.0 - turn.abs()), 1.0 - 2.0 * turn.abs(), 0.0).normalize()
+}
+
+/// A ball needs no more than its radius, unless it walks, or has a path that is long enough to pass another.
+fn ball(member: &Member, scene: Scene) -> Option<(f32, f32)> {
+    let &Outline::Round { radius } = scene.store.body(member.slot).solid_outline()? else {
+        return None;
+    };
+    let is_plain = member.is_whole
+        && member.placed.offset() == Vec3::ZERO
+        && !member.walks
+        && !member.pushes_sideways
+        && (member.has_jumped || member.start.distance(member.end) < radius / 2.0);
+    is_plain.then(|| (radius, member.placed.slack().max_element() / 2.0))
+}
+
+impl Other {
+    fn new([a, b]: [&Member; 2], scene: Scene) -> Self {
+        let bodies = [a, b].map(|member| scene.store.body(member.slot));
+        // Tolerances are those of the step's contacts.
+        let placed = [a, b].map(|member| member.placed.at(member.end));
+        let pair = ShapePair::new(
+            &placed[0],
+            bodies[0].solid_outline(),
+            &placed[1],
+            bodies[1].solid_outline(),
+        );
+        let walkers =
+            bodies.map(|body| Some((body.first().walker()?.least_rise?, body.first().stood())));
+        let mut other = Self {
+            pair,
+            origin: b.end.into(),
+            met: None,
+            part_sideways: a.parts_sideways(b),
+            walkers,
+        };
+        if a.is_swept || b.is_swept {
+            other.met = other.first_face([a, b], scene).map(|normal| other.pair.plane(normal));
+        }
+        other
+    }
+
+    fn first_face(&self, [a, b]: [&Member; 2], scene: Scene) -> Option<DVec3> {
+        let start = self.origin + a.start.as_dvec3() - b.start.as_dvec3();
+        if self.pair.is_deeper_than(1.0, start) {
+            return (!a.has_jumped && !b.has_jumped).then(|| self.pair.parting(start).normal);
+        }
+        let paths = [a, b].map(|it| {
+            Member { placed: it.placed.at(it.end), ..*it }.path(scene.store, scene.moved)
+        });
+        let offset = self.origin + (b.placed.offset() - a.placed.offset()).as_dvec3();
+        paths[0].alongside(&paths[1]).find_map(|(_, [own, others])| {
+            let (from, to) =
+                (own.from.center() - others.from.center(), own.to.center() - others.to.center());
+            Some(self.pair.meeting(offset + from, to - from)?.normal)
+        })
+    }
+
+    fn overlap(&self, apart: DVec3) -> Option<Parting> {
+        let at = self.origin + apart;
+        let mut way = self.pair.parting(at);
+        let is_deep = |way: &Parting| way.depth > self.pair.tolerance(way.normal) / 2.0;
+        if self.part_sideways {
+            let towards = self.met.map_or(way.normal.x, |met| met.normal.x);
+            let side = if towards < 0.0 || towards == 0.0 && apart.x < 0.0 {
+                Side::Left
+            } else {
+                Side::Right
+            };
+            let has_passed =
+                self.met.is_some_and(|met| Side::towards(met.normal.as_vec3()) == side);
+            let flush = self.pair.flush(at, side).filter(|_| is_deep(&way) || has_passed)?;
+            let depth = f64::from(side.sign()) * (f64::from(flush) - at.x);
+            return Some(Parting { normal: side.normal().into(), depth }).filter(is_deep);
+        }
+        if let Some(met) = self.met.filter(|met| met.normal.dot(way.normal) < STILL_FACING) {
+            way = Parting { normal: met.normal, depth: met.depth(at).max(way.depth) };
+        }
+        if !is_deep(&way) {
+            return None;
+        }
+        // To the upper one, if that walks, the other is a floor that lifts it or a wall that does not.
+        let level = way.normal.with_y(0.0);
+        let along = match self.walkers[usize::from(way.normal.y < 0.0)] {
+            Some((least, _)) if way.normal.y.abs() >= least.into() => {
+                DVec3::Y * way.normal.y.signum()
+            }
+            Some((_, true)) => level.normalize_or(way.normal),
+            _ => way.normal,
+        };
+        Some(Parting { normal: along, depth: way.depth / along.dot(way.normal) })
+    }
+}
