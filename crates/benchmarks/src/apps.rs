@@ -112,7 +112,8 @@ impl Run {
         }
         self.starts = *app.world_mut().resource_mut::<Starts>().0.get_mut();
         self.travel = before.iter().zip(positions(&mut app)).map(|(a, b)| a.distance(b)).sum();
-        self.crowding = (scene == Scene::Horde).then(|| Crowding::of(positions(&mut app)));
+        self.crowding =
+            scene.is_horde().then(|| Crowding::of(positions(&mut app), scene == Scene::RoundHorde));
     }
 }
 
@@ -126,8 +127,10 @@ fn print(scene: Scene, n: usize, runs: &[Run]) -> Result<(), String> {
     let agrees = |run: &Run| {
         match scene {
             // Each engine pushes in its own way, and only ours reports it here.
-            Scene::Walkers | Scene::Lift => (0.8..1.25).contains(&(run.travel / ours.travel)),
-            Scene::Horde => run.travel > 0.0,
+            Scene::Walkers | Scene::Lift | Scene::Hills => {
+                (0.8..1.25).contains(&(run.travel / ours.travel))
+            }
+            Scene::Horde | Scene::RoundHorde => run.travel > 0.0,
             // A new bullet has no path for us in its first step, and the peers cast one.
             Scene::Shots => (0.8..1.25).contains(&(run.starts as f64 / ours.starts as f64)),
             _ => run.starts.abs_diff(ours.starts) as f64 <= AGREEMENT * ours.starts as f64,

@@ -6,13 +6,13 @@ use bevy::prelude::*;
 
 use super::{
     engine::{EMPTY, Engine, Starts, move_transforms, spawn},
-    scene::{BULLET, Kind, LENGTH_UNIT, Motion, Scene, Thing, WALKER, steer},
+    scene::{BULLET, HIKER, Kind, LENGTH_UNIT, Motion, Scene, Thing, WALKER, range, steer},
 };
 
 pub fn setups(scene: Scene) -> Vec<Engine> {
     let bodies = Engine { name: "avian", setup: "bodies", add, spawn: spawn_kind::<true> };
     let bare = Engine { setup: "bare colliders", spawn: spawn_kind::<false>, ..bodies };
-    if scene == Scene::Horde { vec![bodies] } else { vec![bodies, bare] }
+    if scene.is_horde() { vec![bodies] } else { vec![bodies, bare] }
 }
 
 fn add(app: &mut App, scene: Scene) {
@@ -28,8 +28,10 @@ fn add(app: &mut App, scene: Scene) {
         .insert_resource(Gravity::ZERO)
         .add_systems(Update, count::<CollisionStart>);
     match scene {
-        Scene::Walkers | Scene::Lift => app.add_systems(FixedUpdate, walk.after(steer)),
-        Scene::Horde => app.add_systems(FixedUpdate, press.after(steer)),
+        Scene::Walkers | Scene::Lift | Scene::Hills => {
+            app.add_systems(FixedUpdate, walk.after(steer))
+        }
+        Scene::Horde | Scene::RoundHorde => app.add_systems(FixedUpdate, press.after(steer)),
         Scene::Bullets | Scene::Shots => {
             app.add_systems(FixedUpdate, (shoot, move_transforms).chain().after(steer))
         }
@@ -73,19 +75,30 @@ fn spawn_kind<const HAS_BODIES: bool>(world: &mut World, kind: Kind, things: &[T
             spawn(world, things, |size| (flat(size), RigidBody::Static));
         }
         Kind::Tile | Kind::Target => spawn(world, things, flat),
-        Kind::Presser => spawn(world, things, |size| {
-            (flat(size), RigidBody::Dynamic, LockedAxes::ROTATION_LOCKED, Friction::ZERO)
+        Kind::Range if HAS_BODIES => {
+            spawn(world, things, |_| (Collider::polyline(range(), None), RigidBody::Static))
+        }
+        Kind::Range => spawn(world, things, |_| Collider::polyline(range(), None)),
+        Kind::Presser | Kind::RoundPresser => spawn(world, things, |size| {
+            let shape =
+                if kind == Kind::Presser { flat(size) } else { Collider::circle(size.x / 2.0) };
+            (shape, RigidBody::Dynamic, LockedAxes::ROTATION_LOCKED, Friction::ZERO)
         }),
-        Kind::Walker | Kind::Bullet => spawn(world, things, |_| ()),
+        Kind::Walker | Kind::Hiker | Kind::Bullet => spawn(world, things, |_| ()),
     }
 }
 
 fn walk(
     mut walkers: Query<(&mut Transform, &Motion), Without<Collider>>,
     slide: MoveAndSlide,
+    scene: Res<Scene>,
     time: Res<Time>,
 ) {
-    let (shape, config, filter) = (Collider::rectangle(WALKER, WALKER), default(), default());
+    let shape = match *scene {
+        Scene::Hills => Collider::capsule(HIKER[0], HIKER[1]),
+        _ => Collider::rectangle(WALKER, WALKER),
+    };
+    let (config, filter) = (default(), default());
     walkers.par_iter_mut().for_each(|(mut transform, motion)| {
         let (from, velocity) =
             (transform.translation.xy(), motion.velocity.xy() / time.delta_secs());

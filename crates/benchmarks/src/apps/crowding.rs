@@ -16,14 +16,15 @@ pub struct Crowding {
 }
 
 impl Crowding {
-    pub fn of(mut positions: Vec<Vec3>) -> Self {
+    pub fn of(mut positions: Vec<Vec3>, are_round: bool) -> Self {
         positions.sort_by(|a, b| a.x.total_cmp(&b.x));
         let mean_radius =
             positions.iter().map(|it| it.length()).sum::<f32>() / positions.len() as f32;
         let mut crowding = Self { overlaps: 0, deepest: 0.0, mean_radius };
         for (index, &a) in positions.iter().enumerate() {
             for &b in positions[index + 1..].iter().take_while(|b| b.x - a.x < PRESSER) {
-                let depth = PRESSER - (b - a).abs().max_element();
+                let depth =
+                    PRESSER - if are_round { a.distance(b) } else { (b - a).abs().max_element() };
                 if depth > LEAST_DEPTH {
                     crowding.overlaps += 1;
                     crowding.deepest = crowding.deepest.max(depth);

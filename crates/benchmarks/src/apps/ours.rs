@@ -3,14 +3,15 @@ use bevy_hitbox::prelude::*;
 
 use super::{
     engine::{EMPTY, Engine, Starts, spawn},
-    scene::{Kind, Scene, Thing},
+    scene::{HIKER, Kind, MAX_SLOPE, SNAP, Scene, Thing, range},
 };
 
 pub const ENGINE: Engine = Engine { name: "bevy_hitbox", setup: "", add, spawn: spawn_kind };
 
 fn add(app: &mut App, scene: Scene) {
     (EMPTY.add)(app, scene);
-    app.add_plugins(CollisionPlugin::new(FixedPostUpdate)).add_systems(Update, count);
+    app.add_plugins(CollisionPlugin::new(FixedPostUpdate).with_exact_solids())
+        .add_systems(Update, count);
 }
 
 fn count(mut events: MessageReader<CollisionEvent>, starts: Res<Starts>) {
@@ -28,6 +29,14 @@ fn spawn_kind(world: &mut World, kind: Kind, things: &[Thing]) {
         Kind::Tile => spawn(world, things, |size| (flat(size), Solid::Static)),
         Kind::Walker => spawn(world, things, |size| (flat(size), Solid::Dynamic, Swept, apart)),
         Kind::Presser => spawn(world, things, |size| (flat(size), Solid::Dynamic)),
+        Kind::RoundPresser => {
+            spawn(world, things, |size| (Hitbox::circle(size.x / 2.0), Solid::Dynamic))
+        }
+        Kind::Range => spawn(world, things, |_| (Hitbox::polyline(range()), Solid::Static)),
+        Kind::Hiker => spawn(world, things, |_| {
+            let walks = (MaxSlope::degrees(MAX_SLOPE), FloorSnap(SNAP));
+            (Hitbox::capsule_2d(HIKER[0], HIKER[1]), Solid::Dynamic, walks, apart)
+        }),
         Kind::Bullet => spawn(world, things, |size| (flat(size), Swept, apart)),
     }
 }

@@ -5,7 +5,10 @@ use bevy_rapier2d::prelude::*;
 
 use super::{
     engine::{Engine, Starts, move_transforms, spawn},
-    scene::{BULLET, Kind, LENGTH_UNIT, Motion, Scene, Thing, WALKER, steer},
+    scene::{
+        BULLET, HIKER, Kind, LENGTH_UNIT, MAX_SLOPE, Motion, SNAP, Scene, Thing, WALKER, range,
+        steer,
+    },
 };
 
 pub fn setups(scene: Scene) -> Vec<Engine> {
@@ -25,8 +28,10 @@ fn add(app: &mut App, scene: Scene) {
         .add_plugins(plugin.with_length_unit(LENGTH_UNIT).in_schedule(FixedPostUpdate))
         .add_systems(Update, count(|event| matches!(event, CollisionEvent::Started(..))));
     match scene {
-        Scene::Walkers | Scene::Lift => app.add_systems(FixedUpdate, walk.after(steer)),
-        Scene::Horde => app.add_systems(FixedUpdate, press.after(steer)),
+        Scene::Walkers | Scene::Lift | Scene::Hills => {
+            app.add_systems(FixedUpdate, walk.after(steer))
+        }
+        Scene::Horde | Scene::RoundHorde => app.add_systems(FixedUpdate, press.after(steer)),
         Scene::Bullets | Scene::Shots => {
             app.add_systems(FixedUpdate, (shoot, move_transforms).chain().after(steer))
         }
@@ -61,19 +66,29 @@ fn spawn_kind<const HAS_BODIES: bool>(world: &mut World, kind: Kind, things: &[T
             (square(size.x), RigidBody::KinematicVelocityBased, Velocity::linear(Vec2::X * 64.0))
         }),
         Kind::Tile | Kind::Target => spawn(world, things, |size| square(size.x)),
-        Kind::Presser => spawn(world, things, |size| {
+        Kind::Range => spawn(world, things, |_| Collider::polyline(range(), None)),
+        Kind::Presser | Kind::RoundPresser => spawn(world, things, |size| {
             let free = (GravityScale(0.0), Friction::new(0.0), LockedAxes::ROTATION_LOCKED);
-            (square(size.x), RigidBody::Dynamic, Velocity::zero(), free)
+            let shape =
+                if kind == Kind::Presser { square(size.x) } else { Collider::ball(size.x / 2.0) };
+            (shape, RigidBody::Dynamic, Velocity::zero(), free)
         }),
-        Kind::Walker => {
+        Kind::Walker | Kind::Hiker => {
             let mut contexts = world.query_filtered::<Entity, With<DefaultRapierContext>>();
             let link = RapierContextEntityLink(contexts.single(world).expect("there is a context"));
-            let controller = KinematicCharacterController {
+            let mut controller = KinematicCharacterController {
                 custom_shape: Some((square(WALKER), Vec2::ZERO, 0.0)),
                 snap_to_ground: None,
                 apply_impulse_to_dynamic_bodies: false,
                 ..default()
             };
+            if kind == Kind::Hiker {
+                let capsule = Collider::capsule_y(HIKER[1] / 2.0, HIKER[0]);
+                controller.custom_shape = Some((capsule, Vec2::ZERO, 0.0));
+                controller.snap_to_ground = Some(CharacterLength::Absolute(SNAP));
+                controller.max_slope_climb_angle = MAX_SLOPE.to_radians();
+                controller.min_slope_slide_angle = MAX_SLOPE.to_radians();
+            }
             spawn(world, things, |_| (controller.clone(), link));
         }
         Kind::Bullet => spawn(world, things, |_| ()),

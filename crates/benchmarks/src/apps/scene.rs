@@ -14,6 +14,15 @@ pub const LENGTH_UNIT: f32 = 16.0;
 pub const WALKER: f32 = 12.0;
 pub const PRESSER: f32 = 10.0;
 pub const BULLET: f32 = 2.0;
+/// A hiker's radius, and its length without the caps.
+pub const HIKER: [f32; 2] = [5.0, 10.0];
+/// The steepest slope that a hiker climbs, in degrees, and how far it snaps down.
+pub const MAX_SLOPE: f32 = 50.0;
+pub const SNAP: f32 = 4.0;
+/// The hills are this many ranges, one above another, each with this many edges of this width.
+const RANGES: usize = 50;
+const EDGES: usize = 2000;
+const EDGE: f32 = 8.0;
 
 #[derive(Resource, Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 #[value(rename_all = "snake_case")]
@@ -36,6 +45,10 @@ pub enum Scene {
     Lift,
     /// Dynamic solids that press toward one point.
     Horde,
+    /// The same, of circles.
+    RoundHorde,
+    /// Capsules that walk on polylines of 100,000 edges, and ignore each other.
+    Hills,
     /// Swept bullets that fly 40 units a step among 500 targets.
     Bullets,
     /// The same, of which one in 20 is despawned and spawned anew in each step.
@@ -51,6 +64,9 @@ pub enum Kind {
     Tile,
     Walker,
     Presser,
+    RoundPresser,
+    Range,
+    Hiker,
     Bullet,
     Target,
 }
@@ -74,18 +90,22 @@ impl Scene {
     pub fn sizes(self) -> &'static [usize] {
         match self {
             Self::Swarm => &[1000, 10_000, 100_000],
-            Self::Level | Self::Walkers | Self::Lift => &[1000],
-            Self::Swarm3d | Self::Circles | Self::Horde => &[10_000],
+            Self::Level | Self::Walkers | Self::Lift | Self::Hills => &[1000],
+            Self::Swarm3d | Self::Circles | Self::Horde | Self::RoundHorde => &[10_000],
             Self::Idle | Self::Spawning => &[TILES],
             Self::Bullets | Self::Shots => &[50_000],
         }
+    }
+
+    pub fn is_horde(self) -> bool {
+        matches!(self, Self::Horde | Self::RoundHorde)
     }
 
     /// The steps before timing starts, and the timed ones.
     pub fn steps(self, n: usize) -> (usize, usize) {
         match self {
             Self::Spawning => (0, 1),
-            Self::Horde => (60, 40),
+            Self::Horde | Self::RoundHorde => (60, 40),
             _ => (20, if n > 10_000 && self != Self::Idle { 40 } else { 100 }),
         }
     }
@@ -112,9 +132,23 @@ impl Scene {
                 things.extend(free[..n].iter().map(walker));
                 things
             }
-            Self::Horde => {
+            Self::Hills => {
+                let origin = |range: usize| Vec3::Y * 400.0 * (range % RANGES) as f32;
+                let mut things =
+                    Vec::from_iter((0..RANGES).map(|it| still(Kind::Range, origin(it), 0.0)));
+                things.extend((0..n).map(|index| {
+                    let x = (0.05 + 0.9 * rng.f32()) * EDGES as f32 * EDGE;
+                    let velocity = vec3(if rng.bool() { 3.0 } else { -3.0 }, -2.0, 0.0);
+                    let hiker =
+                        still(Kind::Hiker, origin(index) + vec3(x, height(x) + 16.0, 0.0), 0.0);
+                    Thing { motion: Some(Motion { velocity, world_side: f32::MAX }), ..hiker }
+                }));
+                things
+            }
+            Self::Horde | Self::RoundHorde => {
+                let kind = if self == Self::Horde { Kind::Presser } else { Kind::RoundPresser };
                 let middle = Vec3::splat(6.0 * (n as f32).sqrt()).with_z(0.0);
-                let presser = |at| heading(rng, Kind::Presser, at - middle, PRESSER, 1.0, f32::MAX);
+                let presser = |at| heading(rng, kind, at - middle, PRESSER, 1.0, f32::MAX);
                 lattice(n, 12.0).map(presser).collect()
             }
             Self::Bullets | Self::Shots => {
@@ -129,6 +163,16 @@ impl Scene {
             }
         }
     }
+}
+
+/// No slope of it is steeper than 35 degrees.
+fn height(x: f32) -> f32 {
+    100.0 + 50.0 * (x / 130.0).sin() + 9.0 * (x / 31.0).sin()
+}
+
+/// The corners of one range of hills.
+pub fn range() -> Vec<Vec2> {
+    (0..=EDGES).map(|index| index as f32 * EDGE).map(|x| vec2(x, height(x))).collect()
 }
 
 fn random(rng: &mut Rng) -> Vec3 {
@@ -180,7 +224,8 @@ pub fn steer(
     for (&Transform { translation: at, .. }, mut motion) in &mut things {
         let Motion { velocity, world_side } = *motion;
         motion.velocity = match *scene {
-            Scene::Horde => (-at).clamp_length_max(1.0),
+            Scene::Horde | Scene::RoundHorde => (-at).clamp_length_max(1.0),
+            Scene::Hills => velocity,
             Scene::Walkers | Scene::Lift if step.is_multiple_of(32) => {
                 velocity.xy().perp().extend(0.0)
             }
