@@ -105,27 +105,34 @@ fn take_turn(sweeps: &mut [Sweep], slide: &mut Slide, hit: &Hit, turn: Turn) {
             _ => sweep.slide(hit),
         }
     }
-    let (here, is_moving) = (sweeps[0].position, hit.obstacle.is_moving());
+    let (mut here, is_moving) = (sweeps[0].position, hit.obstacle.is_moving());
     slide.has_shapes |= !hit.is_between_boxes();
+    // At a corner the body can be a little behind the face that it has met.
+    let (face, falls_straight) = (hit.plane(), slide.wanted.as_dvec3().xz() == here.xz());
+    let is_behind =
+        hit.is_at_corner && !hit.is_between_boxes() && !is_moving && face.depth(here) > 0.0;
+    match turn {
+        // It is on the corner, and the face's plane is in the air there.
+        Turn::Stand { floor, crest } if is_behind && falls_straight => {
+            return slide.stand_on(Barrier::resting(Plane::through(here, floor.normal)), crest);
+        }
+        // It would catch on the next piece.
+        Turn::Stand { floor, .. } if is_behind => here.y += floor.depth(here) / floor.normal.y,
+        Turn::Slide if is_behind => here += face.normal * face.depth(here),
+        _ => {}
+    }
+    if is_behind {
+        sweeps.iter_mut().for_each(|sweep| sweep.restart_at(here));
+    }
     match turn {
         Turn::Bounce => *slide = Slide::new([here.as_vec3(), sweeps[0].goal.position], false),
-        Turn::Stand { mut floor, crest } => {
-            // Past its corner a face's plane is in the air, where a body that comes straight down would hover.
-            if hit.is_at_corner
-                && !hit.is_between_boxes()
-                && !is_moving
-                && slide.wanted.as_dvec3().xz() == here.xz()
-            {
-                floor.offset -= floor.depth(here).max(0.0);
-            }
-            slide.stand_on(Barrier { plane: floor, is_moving }, crest);
-        }
+        Turn::Stand { floor, crest } => slide.stand_on(Barrier { plane: floor, is_moving }, crest),
         Turn::Sidestep(Sidestep { way: Side::Above, to }) => {
             slide.stand_on(Barrier::resting(Plane::beyond(Side::Above, to)), to)
         }
         Turn::Sidestep(Sidestep { way, to }) => {
             slide.add_wall(Barrier::resting(Plane::beyond(way, to)), here)
         }
-        Turn::Slide | Turn::Stop => slide.add_wall(Barrier { plane: hit.plane(), is_moving }, here),
+        Turn::Slide | Turn::Stop => slide.add_wall(Barrier { plane: face, is_moving }, here),
     }
 }

@@ -16,6 +16,9 @@ use super::{
 };
 use crate::Side;
 
+/// A body this many tolerances from a face touches it.
+pub(crate) const TOUCHING: f64 = 1.5;
+
 /// A face counts as met if the body is no more than this many tolerances behind it.
 const NEAR: f64 = 2.5;
 

@@ -17,6 +17,8 @@ const MOST_WALLS: usize = 6;
 /// A slanted plane is moved out by this many ulps, if the position on it rounds to one behind it.
 const ROUNDING_ROOM: f64 = 0.75;
 
+type Planes = ArrayVec<Plane, { MOST_WALLS + 1 }>;
+
 #[derive(Clone, Copy)]
 pub(crate) struct Barrier {
     pub(crate) plane: Plane,
@@ -70,7 +72,15 @@ impl Barriers {
     /// Where a body that wants to be at a position can be, if there is room. A walker is `held_to` a height:
     /// the steep faces that it pushes into do not lift it above that.
     pub(crate) fn nearest(&self, wanted: DVec3, held_to: Option<f64>) -> Option<DVec3> {
-        let walls = ArrayVec::<_, MOST_WALLS>::from_iter(self.walls.iter().map(|wall| wall.plane));
+        let mut walls = Planes::from_iter(self.walls.iter().map(|wall| wall.plane));
+        // A floor that only a ceiling brings the body down on is one more wall.
+        let floor = self.floor.map(|it| it.plane);
+        let (floor, below) = if floor.is_some_and(|it| it.depth(wanted) < 0.0) {
+            (None, floor)
+        } else {
+            (floor, None)
+        };
+        walls.extend(below);
         let mut free = project(wanted, &walls);
         // One that falls is not even slowed by its push.
         if let Some(height) =
@@ -79,17 +89,14 @@ impl Barriers {
             let steep =
                 self.walls.iter().filter(|wall| wall.plane.normal.y > 0.0 && !wall.is_moving);
             let level = Plane { normal: DVec3::Y, offset: height };
-            let upright = ArrayVec::<_, MOST_WALLS>::from_iter(
-                steep.filter_map(|wall| wall.plane.on(&level)),
-            );
+            let upright = Planes::from_iter(steep.filter_map(|wall| wall.plane.on(&level)));
             free = project(project(wanted, &upright).unwrap_or(wanted), &walls);
         }
-        let Some(Barrier { plane: floor, .. }) = self.floor else { return free };
-        if free.is_some_and(|free| floor.depth(free) < 0.0) {
+        let Some(floor) = floor.filter(|floor| free.is_none_or(|free| floor.depth(free) >= 0.0))
+        else {
             return free;
-        }
-        let upright =
-            ArrayVec::<_, MOST_WALLS>::from_iter(walls.iter().filter_map(|wall| wall.on(&floor)));
+        };
+        let upright = Planes::from_iter(walls.iter().filter_map(|wall| wall.on(&floor)));
         let mut point = project(wanted, &upright)?.with_y(0.0);
         point.y = floor.depth(point) / floor.normal.y;
         walls.iter().all(|wall| wall.on(&floor).is_some() || wall.holds(point)).then_some(point)

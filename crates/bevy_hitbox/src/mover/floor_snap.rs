@@ -53,7 +53,7 @@ fn land(from: Vec3, depth: f32, course: &Course, obstacles: &Obstacles) -> Optio
             true => Some(stand_on(&hit, obstacles)),
             false => step_up::at_ledge(
                 course.walker,
-                &Stance::new(from, false),
+                &Stance::new([from, goal], false),
                 &sweeps[0],
                 &hit,
                 obstacles,

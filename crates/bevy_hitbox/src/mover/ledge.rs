@@ -18,8 +18,8 @@ use crate::{
 /// The feeler comes down this far behind the edge, as a share of the part's size, or else past rounding.
 const INSET: f32 = 1.0 / 1024.0;
 
-/// On a face that leans, it comes down at these shares of the way to where that would be too high.
-const RUNS: [f64; 5] = [0.0, 0.0625, 0.25, 0.5, 1.0];
+/// On a face that leans, it closes in on the edge by halves this often.
+const MOST_HALVINGS: usize = 6;
 
 /// A top whose normal is this near that of the contact is the same face, and no ledge.
 const SAME_FACE: f64 = 1.0 - 1e-6;
@@ -56,41 +56,62 @@ pub(crate) fn find(riser: &Riser, walker: &Walker, obstacles: &Obstacles) -> Opt
     let before = (point - inwards * inset).with_y(highest + inset);
     // The top of a face that leans back is further in, by this much for each unit of height.
     let lean = normal.y.max(0.0) / -normal.dot(inwards);
-    for run in RUNS
-        .map(|share| share * (highest - point.y).max(0.0) * lean)
-        .into_iter()
-        .take(if lean > 0.0 { RUNS.len() } else { 1 })
-    {
+    let is_floor = |face: &Plane| walker.is_floor(face.normal.as_vec3());
+    let feel = |run: f64| {
         let reach = inwards * (2.0 * inset + run);
-        if feeler.first_hit(before, reach).is_some() {
-            return None;
+        let blocked = feeler.first_hit(before, reach);
+        let face = blocked
+            .or_else(|| feeler.first_hit(before + reach, DVec3::Y * (feet - before.y - inset)));
+        match face {
+            Some(face) if face.normal.dot(normal) > SAME_FACE => Felt::Riser,
+            Some(top) if blocked.is_none() && is_floor(&top) => Felt::Top(top),
+            _ => Felt::Beyond,
         }
-        let Some(top) = feeler.first_hit(before + reach, DVec3::Y * (feet - before.y - inset))
-        else {
-            continue;
-        };
-        if !walker.is_floor(top.normal.as_vec3()) || top.normal.dot(normal) > SAME_FACE {
-            continue;
+    };
+    // With no run, the body is at the edge or the face is upright.
+    let (top, is_past_edge) = match feel(0.0) {
+        Felt::Top(top) => (top, false),
+        _ if lean > 0.0 => (close_in((highest - point.y).max(0.0) * lean, feel)?, true),
+        _ => return None,
+    };
+    let up_the_face = if is_past_edge { DVec3::Y + inwards * lean } else { DVec3::Y };
+    let edge = point.y + top.depth(point) / top.normal.dot(up_the_face);
+    let leeway = 2.0 * top.normal.abs().dot(slack) / top.normal.y;
+    if !(point.y - leeway - inset..=highest + leeway).contains(&edge) {
+        return None;
+    }
+    // A face that leans is a low one only if there is a floor where it would pass the limit.
+    if is_past_edge {
+        let lowest = edge - limit - leeway;
+        let foot =
+            (point - inwards * ((point.y - lowest).max(0.0) * lean + inset)).with_y(edge + inset);
+        feeler.first_hit(foot, DVec3::Y * (lowest - foot.y)).filter(is_floor)?;
+    }
+    Some(Ledge {
+        top: if point.y > edge + leeway { point.y } else { edge },
+        normal: top.normal.as_vec3() + 0.0,
+    })
+}
+
+/// What the feeler comes down on.
+enum Felt {
+    Riser,
+    Top(Plane),
+    /// Anything else, or nothing.
+    Beyond,
+}
+
+/// The top of a face that leans, which is no further in than `far`.
+fn close_in(mut far: f64, feel: impl Fn(f64) -> Felt) -> Option<Plane> {
+    let (mut near, mut run) = (0.0, far);
+    for _ in 0..=MOST_HALVINGS {
+        match feel(run) {
+            Felt::Top(top) => return Some(top),
+            Felt::Riser if run == far => return None,
+            Felt::Riser => near = run,
+            Felt::Beyond => far = run,
         }
-        // Where the top meets the face. With no run, the body is at that edge or the face is upright.
-        let face = if run > 0.0 { DVec3::Y + inwards * lean } else { DVec3::Y };
-        let edge = point.y + top.depth(point) / top.normal.dot(face);
-        let leeway = 2.0 * top.normal.abs().dot(slack) / top.normal.y;
-        if !(point.y - leeway - inset..=highest + leeway).contains(&edge) {
-            return None;
-        }
-        // A face that leans is a low one only if there is a floor where it would pass the limit.
-        if run > 0.0 {
-            let lowest = edge - limit - leeway;
-            let foot = (point - inwards * ((point.y - lowest).max(0.0) * lean + inset))
-                .with_y(edge + inset);
-            let floor = feeler.first_hit(foot, DVec3::Y * (lowest - foot.y))?;
-            if !walker.is_floor(floor.normal.as_vec3()) {
-                return None;
-            }
-        }
-        let top_height = if point.y > edge + leeway { point.y } else { edge };
-        return Some(Ledge { top: top_height, normal: top.normal.as_vec3() + 0.0 });
+        run = near.midpoint(far);
     }
     None
 }

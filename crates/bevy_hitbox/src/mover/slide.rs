@@ -8,7 +8,10 @@ use super::{
     barriers::{Barrier, Barriers},
     sweep::Sweep,
 };
-use crate::{Side, geometry::plane::Plane};
+use crate::{
+    Side,
+    geometry::{pair::TOUCHING, plane::Plane},
+};
 
 /// A moving face sends a body at most this many times as far as it pushes. In a sharper wedge the body is
 /// crushed instead of squirted out.
@@ -107,10 +110,12 @@ impl Slide {
     /// Whether the body began on all its barriers, and they leave nothing of its move. It then keeps its bits.
     fn is_at_rest(&self, slack: DVec3) -> bool {
         let start = self.start.as_dvec3();
-        let is_on = |Barrier { plane, is_moving }: &Barrier| {
-            !is_moving && plane.depth(start).abs() <= plane.normal.abs().dot(slack)
+        let is_within = |tolerances: f64, Barrier { plane, is_moving }: &Barrier| {
+            !is_moving && plane.depth(start).abs() <= tolerances * plane.normal.abs().dot(slack)
         };
-        if !self.barriers.all().all(is_on) {
+        // It is to be well within reach of its floor, or it could rest with no ground.
+        let is_on_floor = self.barriers.floor.is_none_or(|floor| is_within(1.0, &floor));
+        if !is_on_floor || !self.barriers.all().all(|it| is_within(TOUCHING, it)) {
             return false;
         }
         let held_to = self.walks.then_some(start.y.max(self.wanted.y.into()));

@@ -18,6 +18,8 @@ const PUSHED_SLOPE: MaxSlope = MaxSlope::degrees(45.0);
 /// What a body has stood on so far in its move.
 pub(super) struct Stance {
     start: Vec3,
+    /// The move that it wants to make. It climbs nothing that it has only slid into.
+    heading: Vec3,
     is_standing: bool,
     /// The highest point of it.
     footing: f32,
@@ -25,8 +27,8 @@ pub(super) struct Stance {
 
 impl Stance {
     #[inline]
-    pub(super) fn new(start: Vec3, is_standing: bool) -> Self {
-        Self { start, is_standing, footing: f32::MIN }
+    pub(super) fn new([start, goal]: [Vec3; 2], is_standing: bool) -> Self {
+        Self { start, heading: (goal - start).with_y(0.0), is_standing, footing: f32::MIN }
     }
 
     #[inline]
@@ -45,16 +47,18 @@ pub(super) fn at_ledge(
     obstacles: &Obstacles,
 ) -> Option<Turn> {
     let limit = walker.step_up?;
+    let is_climbing = stance.is_standing && stance.heading.dot(hit.normal()) < 0.0;
     if hit.is_between_boxes() {
-        if !stance.is_standing || hit.side.axis() == 1 {
+        if !is_climbing {
             return None;
+        } else if !has_slant_above(sweep, hit, limit, obstacles) {
+            return sidestep(sweep, hit, Side::Above, limit, obstacles).map(Turn::Sidestep);
         }
-        return sidestep(sweep, hit, Side::Above, limit, obstacles).map(Turn::Sidestep);
     }
     let (here, normal) = (sweep.position_at(hit.impact.time), hit.plane().normal);
     let rest = sweep.goal.position.as_dvec3() - here;
     let (falls, walks_in) =
-        (rest.y < 0.0 && normal.y > 0.0, stance.is_standing && rest.with_y(0.0).dot(normal) < 0.0);
+        (rest.y < 0.0 && normal.y > 0.0, is_climbing && rest.with_y(0.0).dot(normal) < 0.0);
     if !falls && !walks_in {
         return None;
     }
@@ -78,6 +82,18 @@ pub(super) fn at_ledge(
     let here = here.as_vec3();
     let has_room = walks_in && to > here.y && obstacles.advance(here, Side::Above, to).1.is_none();
     has_room.then_some(Turn::Sidestep(Sidestep { way: Side::Above, to }))
+}
+
+/// Whether a shape that is no box may be the top of a ledge that a box has hit.
+fn has_slant_above(sweep: &Sweep, hit: &Hit, limit: f32, obstacles: &Obstacles) -> bool {
+    let part = obstacles.part(hit.obstacle.part, sweep.at(hit).position);
+    let ahead = part.at(part.position - 4.0 * hit.normal() * part.slack());
+    let raised = ahead.with(1, ahead.position.y + limit.max(0.0));
+    let mut any = false;
+    obstacles.touching(hit.obstacle.part, &part, ahead.bounds().union(&raised.bounds()), |solid| {
+        any |= solid.has_outline && solid.bounds.max.y > hit.obstacle.bounds.max.y;
+    });
+    any
 }
 
 /// Where a body ends that is pushed from a position towards one side, as far as the coordinate `target`.

@@ -211,6 +211,12 @@ impl Sweep {
         self.position[axis] = coordinate.into();
     }
 
+    /// Moves the start of the current leg by a rounding.
+    pub(super) fn restart_at(&mut self, position: DVec3) {
+        let by = position - std::mem::replace(&mut self.position, position);
+        self.from = Exact { min: self.from.min + by, max: self.from.max + by };
+    }
+
     fn mark_corner(&mut self) {
         self.path.push(self.time, self.from);
     }

@@ -59,7 +59,8 @@ pub(crate) fn walk(
     sweeps.clear();
     sweeps.extend(obstacles.parts(start).map(|(_, part)| Sweep::new(&part, course.goal)));
     let mut slide = Slide::new([start, course.goal], course.walker.least_rise.is_some());
-    let (mut stopped, mut stance) = (BVec3::FALSE, Stance::new(start, course.is_grounded));
+    let (mut stopped, mut stance) =
+        (BVec3::FALSE, Stance::new([start, course.goal], course.is_grounded));
     travel(sweeps, &mut slide, |sweeps| {
         let (hit, turn) = next_turn(course.walker, &mut stance, sweeps, obstacles)?;
         if !matches!(turn, Turn::Sidestep(_)) {
@@ -94,7 +95,7 @@ pub(crate) fn shove(
         obstacles.parts(course.start).map(|(_, part)| Sweep::afterwards(&part, course.goal));
     let mut sweeps = SmallVec::<[_; 1]>::from_iter(sweeps);
     let mut slide = Slide::new([course.start, course.goal], course.walker.least_rise.is_some());
-    let mut stance = Stance::new(course.start, course.is_grounded);
+    let mut stance = Stance::new([course.start, course.goal], course.is_grounded);
     travel(&mut sweeps, &mut slide, |sweeps| {
         next_turn(course.walker, &mut stance, sweeps, obstacles)
     });

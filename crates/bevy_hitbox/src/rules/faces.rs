@@ -6,7 +6,7 @@ use crate::{
     Bounds, Side,
     geometry::{
         face,
-        pair::{Parting, ShapePair},
+        pair::{Parting, ShapePair, TOUCHING},
         placed::Placed,
         seam::surface_normal,
         side::Sides,
@@ -16,9 +16,6 @@ use crate::{
 
 /// Two normals whose dot product is below this are at a right angle, or further apart.
 const RIGHT_ANGLE: f64 = 1e-6;
-
-/// A body this many tolerances from a face touches it. One that rests there is within one.
-const TOUCHING: f64 = 1.5;
 
 /// How a body touches a solid, where either is no upright box.
 #[derive(Clone, Copy)]

@@ -24,8 +24,8 @@ const MOST_POSITIONS: usize = 1 << 10;
 /// Each round of refining squares the gap that is left to a curve.
 const MOST_REFINEMENTS: usize = 8;
 
-/// Rounding takes a position this many times as far along a slanted face as it does across it.
-const ALONG_SLANT: f32 = 8.0;
+/// In a sharp wedge, clearing one rounding can take a body this many roundings along the faces.
+const ALONG_SLANT: f32 = 64.0;
 
 /// The planes that decide a position, each with the place of its solid among the blockers.
 type Basis = ArrayVec<(Plane, usize), 4>;
