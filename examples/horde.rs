@@ -1,11 +1,14 @@
-//! Thousands of enemies that crowd around you, a boss that wades through them, and a gun that fires by
-//! itself. Run it with `--release`.
+//! Thousands of round enemies that crowd around you among pillars and walls, a boss that wades through
+//! them, and a gun that fires by itself. Run it with `--release`.
 
 mod common;
 
 use std::f32::consts::TAU;
 
-use bevy::prelude::*;
+use bevy::{
+    prelude::*,
+    render::render_resource::{Extent3d, TextureDimension, TextureFormat},
+};
 use bevy_hitbox::prelude::*;
 
 const MOST_ENEMIES: usize = 3000;
@@ -21,7 +24,8 @@ const ROCK: u32 = 1 << 3;
 fn main() -> AppExit {
     App::new()
         .add_plugins(common::window("Horde", "WASD: run"))
-        .add_plugins(CollisionPlugin::default())
+        .add_plugins(CollisionPlugin::default().with_exact_solids())
+        .init_resource::<Disc>()
         .add_systems(Startup, setup)
         .add_systems(Update, (run, chase, reinforce, fire, fly, suffer).chain())
         .add_observer(strike)
@@ -30,7 +34,7 @@ fn main() -> AppExit {
 
 /// No enemy can shove the player, who is hurt by those that touch.
 #[derive(Component)]
-#[require(Hitbox::rectangle(16.0, 16.0), Solid::Dynamic, Swept, PushWeight(f32::INFINITY))]
+#[require(Hitbox::circle(8.0), Solid::Dynamic, Swept, PushWeight(f32::INFINITY))]
 #[require(CollisionLayers::new(PLAYER, ENEMY | ROCK))]
 struct Player {
     health: f32,
@@ -42,7 +46,7 @@ impl Player {
 }
 
 #[derive(Component)]
-#[require(Hitbox::rectangle(12.0, 12.0), Solid::Dynamic, CollisionLayers::new(ENEMY, !0))]
+#[require(Hitbox::circle(6.0), Solid::Dynamic, CollisionLayers::new(ENEMY, !0))]
 struct Enemy {
     speed: f32,
     health: u32,
@@ -50,29 +54,68 @@ struct Enemy {
 
 /// It is quicker than the rest, and so heavy that they hardly slow it.
 #[derive(Component)]
-#[require(Hitbox::rectangle(44.0, 44.0), PushWeight(200.0))]
+#[require(Hitbox::circle(22.0), PushWeight(200.0))]
 struct Boss;
 
 /// Its velocity. Bullets ignore each other, so a cloud of them costs no pair tests.
 #[derive(Component)]
-#[require(Hitbox::rectangle(4.0, 4.0), Swept, CollisionLayers::new(BULLET, ENEMY | ROCK))]
+#[require(Hitbox::circle(2.0), Swept, CollisionLayers::new(BULLET, ENEMY | ROCK))]
 struct Bullet(Vec2);
 
-fn square(color: Color, side: f32, at: Vec2) -> impl Bundle {
-    (Sprite::from_color(color, Vec2::splat(side)), Transform::from_translation(at.extend(0.0)))
+/// A white disc, which sprites tint.
+#[derive(Resource)]
+struct Disc(Handle<Image>);
+
+impl FromWorld for Disc {
+    fn from_world(world: &mut World) -> Self {
+        let size = Extent3d { width: 128, height: 128, ..default() };
+        let offsets = (0..128 * 128).map(|index| ivec2(index % 128, index / 128).as_vec2() - 63.5);
+        let pixels = offsets
+            .flat_map(|offset| [255, 255, 255, if offset.length() < 64.0 { 255 } else { 0 }]);
+        let format = TextureFormat::Rgba8UnormSrgb;
+        Self(world.add_asset(Image::new(
+            size,
+            TextureDimension::D2,
+            pixels.collect(),
+            format,
+            default(),
+        )))
+    }
+}
+
+impl Disc {
+    fn look(&self, color: Color, radius: f32, at: Vec2) -> impl Bundle {
+        let custom_size = Some(Vec2::splat(2.0 * radius));
+        (
+            Sprite { color, custom_size, ..Sprite::from_image(self.0.clone()) },
+            Transform::from_translation(at.extend(0.0)),
+        )
+    }
 }
 
 fn any_direction() -> Vec2 {
     Vec2::from_angle(fastrand::f32() * TAU)
 }
 
-fn setup(mut commands: Commands) {
-    commands.spawn((Player::FRESH, square(Color::WHITE, 16.0, Vec2::ZERO), children![Camera2d]));
+fn setup(disc: Res<Disc>, mut commands: Commands) {
+    commands.spawn((Player::FRESH, disc.look(Color::WHITE, 8.0, Vec2::ZERO), children![Camera2d]));
     commands.spawn((Status, Text::default(), Node { left: px(12), top: px(6), ..default() }));
-    for _ in 0..300 {
-        let at = any_direction() * (150.0 + 3000.0 * fastrand::f32().sqrt());
-        let rock = (Hitbox::rectangle(48.0, 48.0), Solid::Static, CollisionLayers::new(ROCK, !0));
-        commands.spawn((rock, square(Color::srgb(0.25, 0.27, 0.35), 48.0, at)));
+    let (rock, grey) =
+        ((Solid::Static, CollisionLayers::new(ROCK, !0)), Color::srgb(0.25, 0.27, 0.35));
+    for cell in (0..24 * 24).map(|index| ivec2(index % 24, index / 24)) {
+        let at = (cell.as_vec2() - 11.5) * 260.0 + any_direction() * 30.0;
+        if (cell.x + cell.y) % 2 == 0 {
+            commands.spawn((rock, Hitbox::circle(32.0), disc.look(grey, 32.0, at)));
+        } else {
+            let turn = Quat::from_rotation_z(if fastrand::bool() { TAU / 8.0 } else { -TAU / 8.0 });
+            let pose = Transform::from_translation(at.extend(0.0)).with_rotation(turn);
+            commands.spawn((
+                rock,
+                Hitbox::rectangle(170.0, 18.0).rotating(),
+                Sprite::from_color(grey, vec2(170.0, 18.0)),
+                pose,
+            ));
+        }
     }
 }
 
@@ -112,16 +155,17 @@ fn reinforce(
     enemies: Query<(), With<Enemy>>,
     bosses: Query<(), With<Boss>>,
     player: Single<&Transform, With<Player>>,
+    disc: Res<Disc>,
     mut commands: Commands,
 ) {
     let place = |share: f32| player.translation.xy() + any_direction() * RANGE * share;
     for _ in enemies.count()..MOST_ENEMIES {
         let color = Color::hsl(fastrand::f32() * 30.0, 0.7, 0.5);
         let at = place(0.4 + 0.6 * fastrand::f32());
-        commands.spawn((Enemy { speed: 70.0, health: 1 }, square(color, 12.0, at)));
+        commands.spawn((Enemy { speed: 70.0, health: 1 }, disc.look(color, 6.0, at)));
     }
     if bosses.is_empty() {
-        let look = square(Color::hsl(285.0, 0.7, 0.6), 44.0, place(0.6));
+        let look = disc.look(Color::hsl(285.0, 0.7, 0.6), 22.0, place(0.6));
         commands.spawn((Boss, Enemy { speed: 100.0, health: 300 }, look));
     }
 }
@@ -131,6 +175,7 @@ fn fire(
     player: Single<&Transform, With<Player>>,
     hitboxes: HitboxQuery,
     time: Res<Time>,
+    disc: Res<Disc>,
     mut due: Local<f32>,
     mut commands: Commands,
 ) {
@@ -141,7 +186,7 @@ fn fire(
     while *due >= 1.0 {
         *due -= 1.0;
         let velocity = Vec2::from_angle(fastrand::f32() * 2.0 - 1.0).rotate(aim) * 900.0;
-        commands.spawn((Bullet(velocity), square(Color::srgb(1.0, 0.9, 0.4), 4.0, from)));
+        commands.spawn((Bullet(velocity), disc.look(Color::srgb(1.0, 0.9, 0.4), 2.0, from)));
     }
 }
 

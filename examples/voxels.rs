@@ -16,7 +16,10 @@ fn main() -> AppExit {
             "Voxels",
             "WASD: walk   Space: jump   Tab: panel   Fetch the six gems",
         ))
-        .add_plugins((CollisionPlugin::default(), CollisionPanelPlugin::default()))
+        .add_plugins((
+            CollisionPlugin::default().with_exact_solids(),
+            CollisionPanelPlugin::default(),
+        ))
         .add_systems(Startup, setup)
         .add_systems(Update, (walk, follow, switch_panel).chain())
         .run()
