@@ -19,7 +19,7 @@ use clap::ValueEnum;
 
 use crowding::Crowding;
 use engine::{EMPTY, Engine, Starts, median, time};
-use scene::{Motion, Scene};
+use scene::{Motion, Scene, is_on_the_hills};
 use shots::Shots;
 
 #[derive(clap::Args)]
@@ -56,6 +56,8 @@ struct Run {
     /// The sum of the distances between where things were before the timed steps and after.
     travel: f32,
     crowding: Option<Crowding>,
+    /// Whether any hiker has fallen through the hills, or left them.
+    has_strayed: bool,
 }
 
 pub fn run(options: &Options) -> Result<(), Box<dyn Error>> {
@@ -81,6 +83,7 @@ pub fn run(options: &Options) -> Result<(), Box<dyn Error>> {
                 starts: 0,
                 travel: 0.0,
                 crowding: None,
+                has_strayed: false,
             };
             let mut runs = Vec::from_iter(engines(scene).into_iter().map(new));
             for _ in 0..options.turns {
@@ -112,6 +115,8 @@ impl Run {
         }
         self.starts = *app.world_mut().resource_mut::<Starts>().0.get_mut();
         self.travel = before.iter().zip(positions(&mut app)).map(|(a, b)| a.distance(b)).sum();
+        self.has_strayed =
+            scene == Scene::Hills && !positions(&mut app).iter().all(is_on_the_hills);
         self.crowding =
             scene.is_horde().then(|| Crowding::of(positions(&mut app), scene == Scene::RoundHorde));
     }
@@ -126,6 +131,7 @@ fn print(scene: Scene, n: usize, runs: &[Run]) -> Result<(), String> {
     let (empty, ours) = (median(&runs[0].times), &runs[1]);
     let agrees = |run: &Run| {
         match scene {
+            _ if run.has_strayed => false,
             // Each engine pushes in its own way, and only ours reports it here.
             Scene::Walkers | Scene::Lift | Scene::Hills => {
                 (0.8..1.25).contains(&(run.travel / ours.travel))
@@ -154,6 +160,9 @@ fn print(scene: Scene, n: usize, runs: &[Run]) -> Result<(), String> {
                 println!(", {:>7} starts, {factor:.1}x ours", run.starts);
             }
         }
+    }
+    if ours.has_strayed {
+        return Err("a hiker of ours has left the hills".into());
     }
     let mut peers = runs[2..].chunk_by(|a, b| a.engine.name == b.engine.name);
     match peers.find(|setups| !setups.iter().any(agrees)) {

@@ -243,7 +243,10 @@ impl Store {
     pub(crate) fn preload(&self, slots: impl IntoIterator<Item = Slot>) {
         black_box(slots.into_iter().fold(0, |all, slot| {
             let role = &self.roles[slot as usize];
-            all ^ self.digest(slot) ^ role.entity.index_u32() ^ u32::from(role.has_parent)
+            all ^ self.digest(slot)
+                ^ self.digest_of_outline(slot)
+                ^ role.entity.index_u32()
+                ^ u32::from(role.has_parent)
         }));
     }
 
@@ -256,6 +259,16 @@ impl Store {
     #[inline(always)]
     fn digest(&self, slot: Slot) -> u32 {
         self.boxes.digest(slot) ^ self.entity_indices[slot as usize]
+    }
+
+    /// The pieces of outlines are many, and each is in three sparse columns.
+    #[inline(always)]
+    fn digest_of_outline(&self, slot: Slot) -> u32 {
+        let Some(outline) = self.outlines.get(slot) else { return 0 };
+        let is_part = matches!(self.pieces.get(slot), Some(Piece::Part { .. }));
+        u32::from(is_part)
+            ^ u32::from(matches!(outline, Outline::Segment(_)))
+            ^ self.boxes.extent(slot)[0].x.to_bits()
     }
 
     /// The bodies that this step has pushed, in no set order.

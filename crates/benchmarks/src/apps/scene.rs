@@ -23,6 +23,7 @@ pub const SNAP: f32 = 4.0;
 const RANGES: usize = 50;
 const EDGES: usize = 2000;
 const EDGE: f32 = 8.0;
+const RANGE_HEIGHT: f32 = 400.0;
 
 #[derive(Resource, Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 #[value(rename_all = "snake_case")]
@@ -133,7 +134,7 @@ impl Scene {
                 things
             }
             Self::Hills => {
-                let origin = |range: usize| Vec3::Y * 400.0 * (range % RANGES) as f32;
+                let origin = |range: usize| Vec3::Y * RANGE_HEIGHT * (range % RANGES) as f32;
                 let mut things =
                     Vec::from_iter((0..RANGES).map(|it| still(Kind::Range, origin(it), 0.0)));
                 things.extend((0..n).map(|index| {
@@ -168,6 +169,11 @@ impl Scene {
 /// No slope of it is steeper than 35 degrees.
 fn height(x: f32) -> f32 {
     100.0 + 50.0 * (x / 130.0).sin() + 9.0 * (x / 31.0).sin()
+}
+
+/// Whether a hiker is on its range, give or take its own height.
+pub fn is_on_the_hills(at: &Vec3) -> bool {
+    (at.y - height(at.x)).rem_euclid(RANGE_HEIGHT) < 40.0
 }
 
 /// The corners of one range of hills.

@@ -40,35 +40,51 @@ impl Convex {
     /// The outline in these bounds. With none, the bounds themselves.
     #[inline]
     pub(super) fn new(outline: Option<&Outline>, bounds: impl Into<Exact>, is_flat: bool) -> Self {
+        let mut convex = Self::empty(is_flat);
+        convex.fill(outline, &bounds.into());
+        convex
+    }
+
+    /// One that is to be [filled](Self::fill) where it stays, since it is large to move.
+    #[inline(always)]
+    pub(super) fn empty(is_flat: bool) -> Self {
+        Self { corners: ArrayVec::new(), edges: ArrayVec::new(), radius: 0.0, is_flat }
+    }
+
+    #[inline]
+    pub(super) fn fill(&mut self, outline: Option<&Outline>, bounds: &Exact) {
+        let is_flat = self.is_flat;
         let flat = |vector: DVec3| if is_flat { vector.with_z(0.0) } else { vector };
-        let bounds = bounds.into();
         let (min, max, center) = (flat(bounds.min), flat(bounds.max), flat(bounds.center()));
-        let mut convex = Self { corners: default(), edges: default(), radius: 0.0, is_flat };
-        let Self { corners, edges, .. } = &mut convex;
+        let Self { corners, edges, .. } = self;
         match outline {
             None => {
                 corners.extend([min, min.with_x(max.x), max.with_z(min.z), min.with_y(max.y)]);
-                convex.extrude(DVec3::Z * (max.z - min.z));
+                self.extrude(DVec3::Z * (max.z - min.z));
             }
             Some(&Outline::Round { radius }) => {
                 corners.push(center);
-                convex.radius = radius.into();
+                self.radius = radius.into();
             }
             Some(&Outline::Capsule { radius, half }) => {
                 let half = flat(half.as_dvec3());
-                corners.extend([center - half, center + half]);
-                edges.extend((half.x != 0.0 || half.z != 0.0 || half.y < 0.0).then_some(half));
-                convex.radius = radius.into();
+                corners.push(center - half);
+                corners.push(center + half);
+                if half.x != 0.0 || half.z != 0.0 || half.y < 0.0 {
+                    edges.push(half);
+                }
+                self.radius = radius.into();
             }
             Some(Outline::Turned(axes)) => {
                 let [x, y, z] = axes.map(|axis| flat(axis.as_dvec3()));
                 corners.extend([-x - y, x - y, x + y, y - x].map(|corner| center + corner - z));
                 edges.extend([x, y, z]);
-                convex.extrude(2.0 * z);
+                self.extrude(2.0 * z);
             }
             Some(&Outline::Segment(ends)) => {
                 let [a, b] = ring(ends, min);
-                corners.extend([a, b]);
+                corners.push(a);
+                corners.push(b);
                 edges.push(b - a);
             }
             Some(Outline::Triangle(triangle)) => {
@@ -84,10 +100,9 @@ impl Convex {
             Some(&Outline::Ramp(ramp)) => {
                 corners.extend(ring(ramp, min));
                 edges.push(corners[3] - corners[2]);
-                convex.extrude(DVec3::Z * (max.z - min.z));
+                self.extrude(DVec3::Z * (max.z - min.z));
             }
         }
-        convex
     }
 
     /// Makes a ring of four a prism.

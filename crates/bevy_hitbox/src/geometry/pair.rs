@@ -54,7 +54,7 @@ pub(crate) struct Meeting {
 
 impl ShapePair {
     /// The body's own position is not kept.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn new(
         body: &Placed,
         outline: Option<&Outline>,
@@ -62,7 +62,24 @@ impl ShapePair {
         solids_outline: Option<&Outline>,
     ) -> Self {
         let is_flat = body.is_rectangle() || solid.is_rectangle();
-        let around = Exact { min: body.low.as_dvec3(), max: body.high.as_dvec3() };
+        let mut pair = Self {
+            body: Convex::empty(is_flat),
+            solid: Convex::empty(is_flat),
+            slack: DVec3::ZERO,
+            across: DVec3::ZERO,
+        };
+        pair.fill(body, outline, solid, solids_outline);
+        pair
+    }
+
+    #[inline(never)]
+    fn fill(
+        &mut self,
+        body: &Placed,
+        outline: Option<&Outline>,
+        solid: &Placed,
+        solids_outline: Option<&Outline>,
+    ) {
         let mut slack = body.slack();
         let bounds = if solids_outline.is_some() {
             // Corners far from their entity were rounded more coarsely.
@@ -71,13 +88,10 @@ impl ShapePair {
         } else {
             solid.bounds().into()
         };
-        let flat = |vector: DVec3| if is_flat { vector.with_z(0.0) } else { vector };
-        Self {
-            body: Convex::new(outline, around, is_flat),
-            solid: Convex::new(solids_outline, bounds, is_flat),
-            slack: flat(slack.as_dvec3()),
-            across: flat(2.0 * (body.half().as_dvec3() + solid.half().as_dvec3())),
-        }
+        self.body.fill(outline, &Exact { min: body.low.into(), max: body.high.into() });
+        self.solid.fill(solids_outline, &bounds);
+        self.slack = self.own(slack.into());
+        self.across = self.own(2.0 * (body.half().as_dvec3() + solid.half().as_dvec3()));
     }
 
     /// The same with at least this tolerance on each axis, which a body with no size otherwise lacks.

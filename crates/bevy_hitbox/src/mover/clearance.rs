@@ -17,7 +17,7 @@ impl Obstacles<'_> {
     }
 
     /// The two as shapes, with the obstacle where it ends.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn pair(&self, part: &Placed, obstacle: &Obstacle) -> ShapePair {
         let solid = self.store.body(obstacle.slot);
         ShapePair::new(part, self.outline(obstacle.part), &solid.placed(), solid.solid_outline())

@@ -5,20 +5,39 @@ use smallvec::SmallVec;
 
 use super::{
     Turn,
-    obstacles::Obstacles,
+    obstacles::{Obstacle, Obstacles},
     slide::Slide,
     step_up::{self, Stance},
     sweep::{Hit, Sweep},
     travel,
     walk::Course,
 };
-use crate::Side;
+use crate::{Side, geometry::pair::Parting, store::Walker};
 
 /// The turn at a face that is a floor.
 #[inline]
 pub(super) fn stand_on(hit: &Hit, obstacles: &Obstacles) -> Turn {
     let part = obstacles.part(hit.obstacle.part, Vec3::ZERO);
     Turn::Stand { floor: hit.plane(), crest: part.flush(&hit.obstacle.bounds, Side::Above) }
+}
+
+/// Whether a body is still on the floor that it last met, as most are, and so has nowhere to settle.
+#[inline]
+pub(super) fn is_flush_on(
+    position: Vec3,
+    floor: &Obstacle,
+    walker: &Walker,
+    obstacles: &Obstacles,
+) -> bool {
+    let part = obstacles.part(floor.part, position);
+    if !obstacles.is_shaped(floor) {
+        return part.is_flush_on(&floor.bounds, Side::Above);
+    }
+    let pair = obstacles.pair(&part, floor);
+    let Parting { normal, depth } = pair.parting(position.into());
+    pair.is_round()
+        && walker.is_floor(normal.as_vec3())
+        && depth.abs() <= pair.tolerance(normal) / 2.0
 }
 
 /// Where a body that has travelled to `end` comes down.

@@ -59,12 +59,14 @@ pub(crate) fn walk(
     sweeps.clear();
     sweeps.extend(obstacles.parts(start).map(|(_, part)| Sweep::new(&part, course.goal)));
     let mut slide = Slide::new([start, course.goal], course.walker.least_rise.is_some());
+    let mut floor = None;
     let (mut stopped, mut stance) =
         (BVec3::FALSE, Stance::new([start, course.goal], course.is_grounded));
     travel(sweeps, &mut slide, |sweeps| {
         let (hit, turn) = next_turn(course.walker, &mut stance, sweeps, obstacles)?;
         if !matches!(turn, Turn::Sidestep(_)) {
             stopped_by(&hit, &sweeps[0]);
+            floor = matches!(turn, Turn::Stand { .. }).then_some(hit.obstacle).or(floor);
             stopped |= match turn {
                 Turn::Stand { .. } => BVec3::new(false, true, false),
                 _ => hit.normal().cmpne(Vec3::ZERO),
@@ -82,6 +84,9 @@ pub(crate) fn walk(
     });
     obstacles.ignored.clear();
     let end = presses.bear_down(sweeps[0].goal.position, obstacles);
+    if floor.is_some_and(|floor| floor_snap::is_flush_on(end, &floor, course.walker, obstacles)) {
+        return Walk { end, stopped };
+    }
     Walk { end: floor_snap::settle(end, &course, &slide, obstacles), stopped }
 }
 

@@ -25,6 +25,9 @@ impl Body<'_> {
     /// How far it has moved with its level, if `other` is in that level too.
     #[inline]
     pub(crate) fn drift_with(self, other: Self) -> Option<Vec3> {
+        if self.store.drifts.bodies.keys().is_empty() {
+            return None;
+        }
         let (Store { drifts, hierarchy, .. }, entity) = (self.store, other.entity());
         let Drift { level, by } = *drifts.bodies.get(self.first().slot)?;
         let is_shared = entity == level

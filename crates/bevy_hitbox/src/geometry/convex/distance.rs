@@ -10,6 +10,9 @@ use super::{Convex, Parting, ROUNDING};
 /// A direction that parts two cores by this share of their edges' distance is the best.
 const ALL_BUT_ROUNDING: f64 = 1.0 - 1e-9;
 
+/// Two cores that are nearer than this share of the radii may cross, and be apart only by rounding.
+const CLEARLY_APART: f64 = 1e-3;
+
 impl Convex {
     /// The least move that parts this from `other`. Between two hulls that are apart, the gap is that
     /// across a face, which can be less than their distance.
@@ -31,10 +34,12 @@ impl Convex {
         let (distance, radii) = (away.length(), self.radius + other.radius);
         if distance > 0.0 {
             // An upright face is to have an upright normal, whatever the rounding.
-            let normal = away / distance;
+            let normal = if is_upright { away / distance } else { away * distance.recip() };
             let normal =
                 DVec3::select(normal.abs().cmplt(DVec3::splat(ROUNDING)), DVec3::ZERO, normal);
-            if is_upright {
+            // Two segments have no face that could be nearer, and no inside.
+            let are_segments = self.corners.len() <= 2 && other.corners.len() <= 2;
+            if is_upright || are_segments && distance > CLEARLY_APART * radii && radii > 0.0 {
                 return Parting { normal, depth: radii - distance };
             }
             best = Parting { normal, depth: self.depth_along(at, other, normal) };

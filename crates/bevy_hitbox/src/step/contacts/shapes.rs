@@ -22,7 +22,12 @@ const CLOSER: f64 = 1e-4;
 /// The first is the lesser by precedence, and so is dynamic.
 #[inline]
 pub(super) fn blocking(body: Body, solid: Body, pressed: &Pressed) -> Option<Blocking> {
-    let pair = body.shapes_with(solid)?;
+    let pair = ShapePair::new(
+        &body.placed(),
+        body.solid_outline(),
+        &solid.placed(),
+        solid.solid_outline(),
+    );
     let touch = rules::touch(body, solid, &pair)?;
     let overlaps = touch.depth > 1.0;
     let press = if overlaps { pressed.way(body.entity(), solid) } else { None };

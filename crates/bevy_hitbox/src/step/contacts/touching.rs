@@ -5,7 +5,7 @@ use bevy::prelude::*;
 use super::{Blocking, BodyContact, Found};
 use crate::{
     Ground, Side, Touching,
-    geometry::rank,
+    geometry::{ordered, rank},
     mover::footing::{self, Footing},
     rules,
     step::moves::Moved,
@@ -86,7 +86,7 @@ impl Sides {
             }
         }
         self.footings
-            .sort_unstable_by_key(|(first, it)| (*first, rank(&store.body(it.solid).bounds())));
+            .sort_unstable_by_key(|(first, it)| (*first, it.normal.to_array().map(ordered)));
         for (&slot, covers) in self.covers.keys().iter().zip(self.covers.values()) {
             let (body, mut solids) = (store.body(slot), covers.solids(store));
             let Some(walker) = body.walker() else { continue };
@@ -141,7 +141,8 @@ impl Sides {
 
     #[inline]
     fn cover(&mut self, store: &Store, slot: Slot, side: Side, solid: Slot, cover: f32) {
-        let Some(covers) = self.covers.get_mut(store.body(slot).first().slot) else { return };
+        let first = store.kinds().dynamic.contains(slot).then(|| store.body(slot).first().slot);
+        let Some(covers) = first.and_then(|first| self.covers.get_mut(first)) else { return };
         let place = |solid| rank(&store.body(solid).bounds());
         let keep_most = |best: &mut Option<(f32, Slot)>| {
             if best

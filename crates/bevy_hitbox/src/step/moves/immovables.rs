@@ -109,7 +109,10 @@ impl Immovables {
 fn admit(part: Slot, solid: Body) -> Option<Obstacle> {
     let body = solid.store.body(part);
     rules::can_block(body, solid).then(|| Obstacle {
-        start: solid.path_start_beside(body).map(|start| solid.placed().at(start).bounds()),
+        start: (!solid.is_static())
+            .then(|| solid.path_start_beside(body))
+            .flatten()
+            .map(|start| solid.placed().at(start).bounds()),
         ..Obstacle::resting(part, solid, Faces::towards(body, solid))
     })
 }

@@ -4,6 +4,7 @@ use bevy::{math::DVec3, prelude::*};
 
 use crate::{
     Side,
+    buffers::bucket_sort,
     geometry::{
         pair::{Parting, ShapePair},
         plane::Plane,
@@ -48,7 +49,10 @@ pub(super) struct Links {
     others: Vec<Other>,
     /// For each member that is a ball around its position, its radius and its tolerance.
     balls: Vec<Option<(f32, f32)>>,
+    /// The pairs of members, each with the places of its hitboxes.
     keys: Vec<(u64, [u32; 2])>,
+    unsorted: Vec<(u64, [u32; 2])>,
+    buckets: Vec<u32>,
 }
 
 impl Links {
@@ -64,13 +68,19 @@ impl Links {
         place_of: impl Fn(u32) -> u32,
         scene: Scene,
     ) {
-        self.keys.clear();
-        self.keys.extend(pairs.iter().map(|&[a, b]| {
+        self.unsorted.clear();
+        self.unsorted.extend(pairs.iter().map(|&[a, b]| {
             let pair @ [high, low] = if place_of(a) > place_of(b) { [a, b] } else { [b, a] };
             (u64::from(place_of(low)) << 32 | u64::from(place_of(high)), pair)
         }));
         // The parts of a hitbox are in order among the members.
-        self.keys.sort_unstable();
+        bucket_sort(
+            &self.unsorted,
+            &mut self.keys,
+            &mut self.buckets,
+            |it| (it.0 >> 32) as u32,
+            |it| *it,
+        );
         let is_flat = members[0].placed.is_rectangle();
         self.balls.clear();
         self.balls.extend(
