@@ -13,7 +13,7 @@ use crate::{
     geometry::{depths, face, nearest_side, nearest_side_in_x, pair::ShapePair},
     store::Body,
 };
-pub(crate) use faces::{Faces, Touch};
+pub(crate) use faces::{Faces, Touch, is_passing_joint};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Relation {

@@ -154,20 +154,30 @@ impl Shape<'_> {
 
 /// How two hitboxes lie in each other, given each two of their pieces that overlap.
 ///
-/// A piece's own way out may lead into the next piece. So it is the one of those that clears them all soonest.
+/// A piece's own way out may lead into the next piece. So it is the face that clears them all soonest.
 pub(crate) fn joint_penetration(pairs: &[[Shape; 2]]) -> Option<Penetration> {
     /// It tries the ways out of this many, the deepest first.
     const MOST_WAYS: usize = 16;
-    let mut ways = Vec::from_iter(pairs.iter().map(|[a, b]| a.penetration(b, None)));
-    ways.sort_by(|a, b| b.depth.total_cmp(&a.depth));
-    let point = ways.first()?.point;
-    let in_all = |normal| pairs.iter().map(|[a, b]| a.depth_along(b, normal)).fold(0.0, f32::max);
-    let ways = ways.iter().take(MOST_WAYS).map(|it| Penetration {
-        normal: it.normal,
-        depth: in_all(it.normal),
-        point,
-    });
-    ways.min_by(|a, b| a.depth.total_cmp(&b.depth))
+    let mut deepest =
+        Vec::from_iter(pairs.iter().map(|pair @ [a, b]| (a.penetration(b, None), pair)));
+    deepest.sort_by(|a, b| b.0.depth.total_cmp(&a.0.depth));
+    let mut best = deepest.first()?.0;
+    if pairs.len() == 1 {
+        return Some(best);
+    }
+    best.depth = f32::INFINITY;
+    let mut try_way = |normal: Vec3| {
+        let depth = pairs.iter().map(|[a, b]| a.depth_along(b, normal)).fold(0.0, f32::max);
+        if depth < best.depth {
+            (best.normal, best.depth) = (normal, depth);
+        }
+    };
+    for (own, [a, b]) in deepest.iter().take(MOST_WAYS) {
+        try_way(own.normal);
+        let [a, b] = a.convex_pair(b);
+        a.for_each_axis(DVec3::ZERO, &b, |way| try_way(way.normal.as_vec3() + 0.0));
+    }
+    Some(best)
 }
 
 /// From the impact of two boxes on their legs to that of the shapes within them, which may be after

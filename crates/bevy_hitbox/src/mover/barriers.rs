@@ -86,8 +86,7 @@ impl Barriers {
         if let Some(height) =
             held_to.filter(|&height| wanted.y < height || free.is_some_and(|it| it.y > height))
         {
-            let steep =
-                self.walls.iter().filter(|wall| wall.plane.normal.y > 0.0 && !wall.is_moving);
+            let steep = self.walls.iter().filter(|wall| wall.plane.normal.y > 0.0);
             let level = Plane { normal: DVec3::Y, offset: height };
             let upright = Planes::from_iter(steep.filter_map(|wall| wall.plane.on(&level)));
             free = project(project(wanted, &upright).unwrap_or(wanted), &walls);

@@ -8,11 +8,7 @@ use super::{
     obstacles::{Obstacle, Obstacles},
     sweep::{Hit, Sweep},
 };
-use crate::{
-    Bounds,
-    geometry::{pair::ShapePair, placed::Placed, seam::surface_normal},
-    store::Slot,
-};
+use crate::{geometry::seam::surface_normal, rules, store::Slot};
 
 impl Obstacles<'_> {
     /// Calls `found` with what a part's current leg runs into. It returns the latest
@@ -52,26 +48,11 @@ impl Obstacles<'_> {
             return sweep.hit_box(obstacle);
         }
         let hit = sweep.hit_shape(obstacle, &self.pair(&sweep.goal, obstacle))?;
-        (obstacle.faces.are_all() || !self.is_passing_through(&hit, sweep)).then_some(hit)
-    }
-
-    /// Whether a body meets a one-way just where that joins another which it is passing through.
-    fn is_passing_through(&self, hit: &Hit, sweep: &Sweep) -> bool {
-        let (part, point) = (sweep.at(hit), hit.impact.point);
-        let speck = Placed::new(
-            point,
-            Bounds::from_center_size(Vec3::ZERO, 8.0 * part.slack()),
-            part.is_rectangle(),
-        );
-        let mut is_passing = false;
-        self.around(hit.obstacle.part, speck.bounds(), |other| {
-            let solid = self.store.body(other.slot);
-            is_passing |= !other.faces.are_all()
-                && self.pair(&part, other).is_deeper_than(4.0, part.position.into())
-                && ShapePair::new(&speck, None, &solid.placed(), solid.solid_outline())
-                    .is_deeper_than(0.0, point.into());
-        });
-        is_passing
+        let passes = || {
+            let (part, outline) = (sweep.at(&hit), self.outline(obstacle.part));
+            rules::is_passing_joint(self.store, &part, outline, hit.impact.point)
+        };
+        (obstacle.faces.are_all() || !passes()).then_some(hit)
     }
 
     /// A hit at a corner, with the face of the surface that the solids there make together.

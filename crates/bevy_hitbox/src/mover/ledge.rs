@@ -52,8 +52,16 @@ pub(crate) fn find(riser: &Riser, walker: &Walker, obstacles: &Obstacles) -> Opt
     let feeler = Feeler { riser, part, obstacles, half: inset / 3.0 };
 
     let feet = part.exact().min.y;
-    let highest = (feet.max(riser.footing) + limit).min(f32::MAX.into());
-    let before = (point - inwards * inset).with_y(highest + inset);
+    // A round part meets a ledge while it is still down the slope that leads to it.
+    let in_front = point - inwards * inset;
+    let foot = obstacles
+        .outline(riser.part)
+        .and_then(|_| feeler.first_hit(in_front, DVec3::Y * (feet - point.y)));
+    let foot = foot
+        .filter(|it| walker.is_floor(it.normal.as_vec3()))
+        .map_or(feet, |it| point.y + it.depth(point) / it.normal.y);
+    let highest = (feet.max(foot).max(riser.footing) + limit).min(f32::MAX.into());
+    let before = in_front.with_y(highest + inset);
     // The top of a face that leans back is further in, by this much for each unit of height.
     let lean = normal.y.max(0.0) / -normal.dot(inwards);
     let is_floor = |face: &Plane| walker.is_floor(face.normal.as_vec3());

@@ -18,8 +18,10 @@ const PUSHED_SLOPE: MaxSlope = MaxSlope::degrees(45.0);
 /// What a body has stood on so far in its move.
 pub(super) struct Stance {
     start: Vec3,
-    /// The move that it wants to make. It climbs nothing that it has only slid into.
+    /// The move that it wants to make, and whether a slanted face has turned that. It climbs nothing that it
+    /// has only slid into.
     heading: Vec3,
+    pub(super) has_slid: bool,
     is_standing: bool,
     /// The highest point of it.
     footing: f32,
@@ -28,7 +30,13 @@ pub(super) struct Stance {
 impl Stance {
     #[inline]
     pub(super) fn new([start, goal]: [Vec3; 2], is_standing: bool) -> Self {
-        Self { start, heading: (goal - start).with_y(0.0), is_standing, footing: f32::MIN }
+        Self {
+            start,
+            heading: (goal - start).with_y(0.0),
+            has_slid: false,
+            is_standing,
+            footing: f32::MIN,
+        }
     }
 
     #[inline]
@@ -47,9 +55,10 @@ pub(super) fn at_ledge(
     obstacles: &Obstacles,
 ) -> Option<Turn> {
     let limit = walker.step_up?;
-    let is_climbing = stance.is_standing && stance.heading.dot(hit.normal()) < 0.0;
+    let is_climbing =
+        stance.is_standing && (!stance.has_slid || stance.heading.dot(hit.normal()) < 0.0);
     if hit.is_between_boxes() {
-        if !is_climbing {
+        if !is_climbing || hit.side.axis() == 1 {
             return None;
         } else if !has_slant_above(sweep, hit, limit, obstacles) {
             return sidestep(sweep, hit, Side::Above, limit, obstacles).map(Turn::Sidestep);

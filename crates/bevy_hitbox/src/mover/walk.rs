@@ -127,5 +127,6 @@ fn next_turn(
     if is_floor || matches!(turn, Some(Turn::Stand { .. })) {
         stance.stand_at(hit.impact.point);
     }
+    stance.has_slid |= turn.is_none() && hit.plane().is_slanted() && !hit.obstacle.is_moving();
     Some((hit, turn.unwrap_or(Turn::Slide)))
 }

@@ -1,6 +1,7 @@
 //! Which faces of a solid block a body.
 
 use bevy::{math::DVec3, prelude::*};
+use hitbox_tree::Tree;
 
 use crate::{
     Bounds, Side,
@@ -9,9 +10,10 @@ use crate::{
         pair::{Parting, ShapePair, TOUCHING},
         placed::Placed,
         seam::surface_normal,
+        shape::Outline,
         side::Sides,
     },
-    store::Body,
+    store::{Body, Store},
 };
 
 /// Two normals whose dot product is below this are at a right angle, or further apart.
@@ -102,7 +104,11 @@ impl Faces {
     /// The same for a body where it is.
     pub(super) fn hold_body(self, body: Body, solid: Body) -> bool {
         match body.shapes_with(solid) {
-            Some(pair) => self.hold_shape(&pair, body.position().into()),
+            Some(pair) => {
+                let at = body.position().into();
+                self.came_from_outside
+                    || self.has_outside(&pair, at) && !is_over_joint(body, &pair, at)
+            }
             None => self.hold(&body.placed(), &solid.bounds()),
         }
     }
@@ -203,7 +209,7 @@ fn shape_came_from(side: Side, body: Body, solid: Body, pair: &ShapePair) -> boo
     let faces = Faces::on_path(Sides::only(side));
     // A path shows where a body came in, so a swept one has to have been on the surface.
     if faces.has_outside(pair, was) && (!body.role().swept || pair.touches(was)) {
-        return true;
+        return !is_over_joint(body, pair, was);
     }
     let (half, mut is_mostly_outside) = (body.placed().half().as_dvec3(), false);
     if body.recorded().is_none() {
@@ -212,4 +218,39 @@ fn shape_came_from(side: Side, body: Body, solid: Body, pair: &ShapePair) -> boo
         });
     }
     is_mostly_outside
+}
+
+/// Whether the nearest point of a one-way, to a body at a position, is a joint that the body is passing.
+fn is_over_joint(body: Body, pair: &ShapePair, at: DVec3) -> bool {
+    let normal = pair.parting(at).normal;
+    if pair.is_face_of_solid(normal) {
+        return false;
+    }
+    let flush = at + normal * pair.plane(normal).depth(at);
+    let point = pair.touching_point(flush, normal).as_vec3();
+    is_passing_joint(body.store, &body.placed().at(at.as_vec3()), body.solid_outline(), point)
+}
+
+/// Whether a part is in a one-way that reaches to a point. Another that joins it there does not catch the part.
+pub(crate) fn is_passing_joint(
+    store: &Store,
+    part: &Placed,
+    outline: Option<&Outline>,
+    point: Vec3,
+) -> bool {
+    let speck = Placed::new(
+        point,
+        Bounds::from_center_size(Vec3::ZERO, 8.0 * part.slack()),
+        part.is_rectangle(),
+    );
+    let trees: [&Tree; 2] = [store.static_tree(), store.dynamic_tree()];
+    let near =
+        trees.into_iter().flat_map(|tree| tree.query(speck.bounds())).map(|slot| store.body(slot));
+    near.filter(|solid| solid.role().one_way.is_some()).any(|solid| {
+        let pair = |placed, outline| {
+            ShapePair::new(placed, outline, &solid.placed(), solid.solid_outline())
+        };
+        pair(part, outline).is_deeper_than(4.0, part.position.into())
+            && pair(&speck, None).is_deeper_than(0.0, point.into())
+    })
 }

@@ -151,4 +151,12 @@ fn two_hitboxes_are_tested_with_no_world_and_a_polygon_has_no_inner_faces() {
         "{found:?}"
     );
     assert_eq!(BOX.penetration(pose(34.0, 41.0), &hill, Transform::IDENTITY), None);
+
+    let corners = [(0, 0), (60, 0), (60, 20), (20, 20), (20, 60), (0, 60)].map(Pair::vec);
+    let found = Hitbox::circle(5.0).penetration(
+        pose(2.0, 10.0),
+        &Hitbox::polygon(corners),
+        Transform::IDENTITY,
+    );
+    assert_eq!(found.map(|it| (it.normal, it.depth)), Some((Vec3::NEG_X, 7.0)));
 }

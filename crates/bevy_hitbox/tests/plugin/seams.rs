@@ -88,3 +88,58 @@ fn wall_pieces_that_are_turned_by_quarters_make_no_seam() {
     (0..50).for_each(|_| _ = s.go(body, (4, -1)));
     s.assert_near(body, (200.0, 0.25));
 }
+
+#[test]
+fn no_ray_leaks_through_the_corners_of_a_closed_polyline() {
+    let corners =
+        Vec::from_iter((0..=200).map(|i| Vec2::from_angle((i % 200) as f32 * 0.031_415) * 100.0));
+    for at in [10.3, 1000.3].map(Vec2::splat) {
+        let mut s = Scene::default();
+        s.node(at, Hitbox::polyline(corners.clone()));
+        let leaks = s
+            .step()
+            .ask(|q| corners.iter().filter(|&&way| !q.ray_any(at, way, 200.0, &default())).count());
+        assert_eq!(leaks, 0);
+    }
+}
+
+#[test]
+fn no_joint_of_a_one_way_slope_catches_a_box_that_falls_through_it() {
+    for (x, swept) in (0..32).flat_map(|x| [(20 + x, true), (20 + x, false)]) {
+        let mut s = Scene::default();
+        s.node(
+            (0, 0),
+            (
+                Hitbox::polyline((0..=4).map(|i| Vec2::splat(16.0 * i as f32))),
+                Solid::Static,
+                OneWay::default(),
+            ),
+        );
+        let body = s.walker(BOX, (x, x + 16), DropThrough);
+        if !swept {
+            s.edit(body).remove::<Swept>();
+        }
+        s.go(body, (0, -1));
+        s.edit(body).remove::<DropThrough>();
+        for fallen in 2..30 {
+            assert_eq!(
+                (s.go(body, (0, -1)), s.ground_normal(body)),
+                ((x as f32, (x + 16 - fallen) as f32), None)
+            );
+        }
+    }
+}
+
+#[test]
+fn a_walker_that_is_sunk_near_a_bend_comes_straight_up() {
+    on_ground(&HILL, |s| {
+        for x in 66..90 {
+            let body = s.walker(
+                BOX,
+                (x, 66.0_f32.min(0.75 * x as f32 + 10.5)),
+                CollisionLayers::new(2, 1),
+            );
+            assert_eq!(s.at(body).0, x as f32);
+        }
+    });
+}

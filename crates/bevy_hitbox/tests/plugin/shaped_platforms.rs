@@ -134,3 +134,21 @@ fn a_wedge_that_comes_down_squeezes_a_body_out_along_the_floor() {
         assert!(s.crushes.is_empty());
     });
 }
+
+#[test]
+fn a_steep_plough_pushes_a_walker_along_its_floor() {
+    for hitbox in [BOX, CAPSULE] {
+        exactly(|s| {
+            s.floor();
+            let plough = s.node(
+                (-20, 0),
+                (s.polygon(&[Vec2::ZERO, vec2(-30.0, 60.0), vec2(-30.0, 0.0)]), Solid::Kinematic),
+            );
+            let body = s.walker(hitbox.clone(), (0, 10), ());
+            for _ in 0..20 {
+                assert_eq!(s.shift(plough, (3, 0)).go(body, (0.0, -0.25)).1, 10.0);
+            }
+            assert!(s.at(body).0 > 40.0 && s.ground_normal(body).is_some());
+        });
+    }
+}

@@ -125,3 +125,30 @@ fn a_capsule_is_nudged_round_a_corner() {
         assert_eq!(s.go(body, (0, 40)), (-5.0, 50.0));
     });
 }
+
+#[test]
+fn a_walker_climbs_a_backed_crate_as_it_would_a_ledge() {
+    for hitbox in [BOX, CAPSULE] {
+        exactly(|s| {
+            s.floor();
+            s.block((40, 0), (56, 50));
+            s.spawn((20, 2), (40, 4), Solid::Dynamic);
+            let body = s.walker(hitbox.clone(), (-10, 10), StepUp(4.0));
+            for _ in 0..20 {
+                s.go(body, (1.0, -0.25));
+                assert!(s.ground_normal(body).is_some(), "airborne at {:?}", s.at(body));
+            }
+            s.assert_stands(body, (10, 14));
+        });
+    }
+}
+
+#[test]
+fn a_ledge_at_the_top_of_a_slope_is_as_high_as_its_own_face() {
+    on_ground(&[vec2(-100.0, -50.0), Vec2::ZERO, vec2(0.0, 3.5), vec2(100.0, 3.5)], |s| {
+        let body = s.walker(CAPSULE, (-20, 5), StepUp(4.0));
+        s.go(body, (0, -9));
+        (0..30).for_each(|_| _ = s.go(body, (1.0, -0.25)));
+        s.assert_stands(body, (10.0, 13.5));
+    });
+}

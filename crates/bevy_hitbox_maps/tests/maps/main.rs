@@ -56,7 +56,7 @@ impl Game {
             .init_asset::<TextureAtlasLayout>()
             .init_resource::<ClearColor>()
             .register_asset_loader(ImageLoader::new(CompressedImageFormats::NONE))
-            .add_plugins((CollisionPlugin::default(), plugins))
+            .add_plugins((CollisionPlugin::default().with_exact_solids(), plugins))
             .finish();
         // So that warnings are logged on the test's thread.
         app.edit_schedule(PreUpdate, |it| _ = it.set_executor(SingleThreadedExecutor::new()));

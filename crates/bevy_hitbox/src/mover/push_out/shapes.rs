@@ -56,6 +56,7 @@ impl Search {
         for _ in 0..MOST_POSITIONS {
             let Some(blocker) = blocker_at(position) else {
                 let end = self.refine(position, basis.clone(), ask, obstacles, blocker_at);
+                let end = straight_up(start, end, obstacles, blocker_at).unwrap_or(end);
                 // One that is pushed back to where it was, but for rounding, keeps its bits.
                 let is_same = |a: Vec3, b: Vec3| {
                     (a - b).abs().max_element() <= ask.hull.slack().max_element() / 2.0
@@ -129,6 +130,24 @@ impl Search {
         }
         position
     }
+}
+
+/// Where floors alone would lift a walker, if that is as near as its `nearest` way out allows of a floor. Near a
+/// bend, that one leads a little down the slope.
+fn straight_up(
+    start: Vec3,
+    nearest: Vec3,
+    obstacles: &Obstacles,
+    blocker_at: &dyn Fn(Vec3) -> Option<Blocker>,
+) -> Option<Vec3> {
+    let least_rise =
+        obstacles.least_rise.filter(|_| nearest.y > start.y && nearest.xz() != start.xz())?;
+    let (highest, mut position) = (start.y + start.distance(nearest) / least_rise, start);
+    while let Some(Blocker { part, obstacle }) = blocker_at(position) {
+        let height = obstacles.flush(&part, &obstacle, Side::Above);
+        position.y = Some(height).filter(|&height| height > position.y && height <= highest)?;
+    }
+    Some(position)
 }
 
 /// Whether a position is no further than another from each plane, give or take rounding.

@@ -66,7 +66,13 @@ impl Probe {
             still = Leg::new(body.placed().exact(), body.placed().exact());
         }
         let outlines = [self.outline.as_ref(), body.outline()];
-        let impact = refine(impact, outlines, [&self.leg, &still], self.shape.slack())?;
+        let within = |slack| refine(impact, outlines, [&self.leg, &still], slack);
+        // Bounds are rounded, so a ray at the joint of two pieces may be offered only the one that it just misses.
+        let is_ray_at_piece = self.shape.half().xy() == Vec2::ZERO
+            && matches!(outlines[1], Some(Outline::Segment(_) | Outline::Facet(_)));
+        let nearly = || is_ray_at_piece.then(|| within(-body.placed().rounding() / 2.0)).flatten();
+        let impact =
+            within(self.shape.slack()).or_else(|| nearly().filter(|it| it.face.is_some()))?;
         let (distance, breadth) = (impact.time * self.unit, impact.breadth);
         let hit = Hit::new(body, distance as f32, impact.point, impact.face.map(Face::normal));
         (hit.distance <= self.max_distance).then(|| Met {

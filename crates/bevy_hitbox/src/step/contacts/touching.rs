@@ -6,10 +6,13 @@ use super::{Blocking, BodyContact, Found};
 use crate::{
     Ground, Side, Touching,
     geometry::{ordered, rank},
-    mover::footing::{self, Footing},
-    rules,
+    mover::{
+        footing::{self, Footing},
+        obstacles::Obstacle,
+    },
+    rules::{self, Faces},
     step::moves::Moved,
-    store::{Body, Slot, Sparse, Store},
+    store::{Body, Slot, Sparse, Store, Walker},
 };
 
 /// A floor that covers this share of what a platform does is as good. The rest is the rounding of tiles.
@@ -93,9 +96,7 @@ impl Sides {
             let footings = self.footings[self.footings.partition_point(|it| it.0 < slot)..].iter();
             let footings = footings.take_while(|it| it.0 == slot).map(|it| it.1);
             let below = solids[Side::Below as usize];
-            let as_ledge = |it: Footing| {
-                it.as_ledge(body.position(), walker, &moved.immovables.obstacles_of(body))
-            };
+            let as_ledge = |it: Footing| as_ledge(it, body, walker, moved);
             let footing = footing::choose(footings.clone(), below, walker, store, as_ledge);
             if let Some(Footing { solid, .. }) = footing {
                 // The edge of a ledge that holds it up is no wall.
@@ -179,4 +180,14 @@ impl Sides {
         own.take_while(|wall| wall.0 == body)
             .any(|&(_, way, wall)| rules::is_behind(store.body(solid), store.body(wall), way))
     }
+}
+
+/// A ledge may be a crate.
+fn as_ledge(footing: Footing, body: Body, walker: &Walker, moved: &Moved) -> Option<Footing> {
+    let solid = body.store.body(footing.solid);
+    let crate_ =
+        solid.is_dynamic().then(|| Obstacle::resting(footing.part, solid, Faces::of(solid)));
+    let mut obstacles = moved.immovables.obstacles_of(body);
+    obstacles.others = crate_.as_slice();
+    footing.as_ledge(body.position(), walker, &obstacles)
 }

@@ -244,7 +244,15 @@ fn ran_into(body: &Member, way: &Bounds, solid: &Member, firm: Sides, store: &St
 }
 
 fn obstacle(body: &Member, solid: &Member, firm: Sides, store: &Store) -> Option<Obstacle> {
-    let sides = facing(body, solid, firm, store);
+    let mut sides = facing(body, solid, firm, store);
+    // One that steps up comes down on the top, though it began beside it.
+    if body.is_swept
+        && body.steps_up
+        && !sides.is_empty()
+        && firm_to(body, solid, firm).contains(Side::Above)
+    {
+        sides = sides.union(Sides::only(Side::Above));
+    }
     (!sides.is_empty()).then(|| Obstacle {
         part: body.slot,
         slot: solid.slot,
