@@ -1,6 +1,8 @@
 //! One long scene, which must give the same bits everywhere. It has a process to itself, so that it
 //! can run before there is a thread pool.
 
+#[path = "common/hills.rs"]
+mod hills;
 #[path = "common/yard.rs"]
 mod yard;
 
@@ -14,12 +16,20 @@ use bevy_hitbox::{prelude::*, tree::Padding};
 use yard::{Bullet, Record};
 
 /// What every build profile and machine must arrive at. A change to the rules changes it.
-const HASH: u64 = 2_074_827_487_122_918_690;
+const HASH: u64 = 4_314_154_732_094_469_011;
 
-fn play(padding: Padding, shuffle: u64) -> u64 {
-    let mut app = App::new();
+/// The same with slopes and round bodies.
+const HASH_WITH_HILLS: u64 = 551_407_073_873_180_015;
+
+fn play(padding: Padding, shuffle: u64) -> [u64; 2] {
     // Large enough that each stage is shared among threads.
-    yard::add(&mut app, Update, 48, shuffle);
+    [(48, 0), (16, 16)].map(|bays| play_bays(bays, padding, shuffle))
+}
+
+fn play_bays((bays, hills): (u32, u32), padding: Padding, shuffle: u64) -> u64 {
+    let mut app = App::new();
+    yard::add(&mut app, Update, bays, shuffle);
+    hills::add(&mut app, Update, hills, shuffle);
     app.edit_schedule(Update, |schedule| _ = schedule.set_executor(SingleThreadedExecutor::new()))
         .add_observer(
             |hit: On<CollisionEvent>, bullets: Query<(), With<Bullet>>, mut commands: Commands| {
@@ -41,5 +51,6 @@ fn threads_padding_and_spawn_order_change_nothing() {
     assert!(ComputeTaskPool::try_get().is_none());
     ComputeTaskPool::get_or_init(|| TaskPoolBuilder::new().num_threads(3).build());
     let others = [play(Padding::Absolute(0.0), 1), play(Padding::Relative(2.0), 2)];
-    assert_eq!((alone, others), (HASH, [HASH; 2]));
+    assert_eq!(others, [alone; 2]);
+    assert_eq!(alone, [HASH, HASH_WITH_HILLS]);
 }

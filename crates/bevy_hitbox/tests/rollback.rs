@@ -1,6 +1,8 @@
 //! The plugin under `bevy_ggrs`, set up as the manual says.
 #![cfg(feature = "frames")]
 
+#[path = "common/hills.rs"]
+mod hills;
 #[path = "common/yard.rs"]
 mod yard;
 
@@ -49,8 +51,9 @@ fn play(frames: u32, set_up: fn(&mut App)) -> (Record, u32) {
             animate.after(yard::Drive).before(CollisionSystems::ReadTransforms),
         );
     yard::add(&mut app, GgrsSchedule, 1, 0);
-    set_up(&mut app);
     arm_crates(app.world_mut());
+    hills::add(&mut app, GgrsSchedule, 1, 0);
+    set_up(&mut app);
     app.finish();
     // Waking threads would take most of the time of so small a step.
     for (_, schedule) in app.world_mut().resource_mut::<Schedules>().iter_mut() {

@@ -49,7 +49,7 @@ pub(crate) struct Shape<'a> {
 pub struct Penetration {
     /// The direction in which the first would leave the second.
     pub normal: Vec3,
-    /// How far it would have to go.
+    /// How far it would have to go. For a shape that is wholly inside a polygon, it can be too little.
     pub depth: f32,
     /// The middle of where they meet. Between 2D shapes its z is zero.
     pub point: Vec3,

@@ -12,7 +12,7 @@ const DESPAWNED: u32 = u32::MAX - 1;
 
 /// What tells entities apart, whatever their ids.
 #[derive(Component, Clone, Copy, Hash, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Label(u32);
+pub(crate) struct Label(pub(crate) u32);
 
 #[derive(Component, Clone, Copy)]
 pub(crate) struct Velocity(pub(crate) Vec2);
@@ -45,7 +45,7 @@ pub(crate) struct Drive;
 
 /// Adds the game, with its entities spawned in an order that `shuffle` gives.
 pub(crate) fn add(app: &mut App, schedule: impl ScheduleLabel + Clone, bays: u32, shuffle: u64) {
-    app.add_plugins(CollisionPlugin::new(schedule.clone()))
+    app.add_plugins(CollisionPlugin::new(schedule.clone()).with_exact_solids())
         .init_resource::<Record>()
         .add_systems(
             schedule.clone(),
