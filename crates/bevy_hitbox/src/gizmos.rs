@@ -10,8 +10,8 @@ use bevy::{
 use hitbox_tree::{Child, Tree};
 
 use crate::{
-    Bounds, CollisionState, Contact, HitboxTrees, Solid, measures::Trails, rules::Faces,
-    store::Body,
+    Bounds, CollisionState, Contact, HitboxTrees, Solid, geometry::shape::Outline,
+    measures::Trails, rules::Faces, store::Body,
 };
 use shapes::draw_shape;
 #[doc(hidden)] // For the panel.
@@ -162,20 +162,19 @@ fn draw_body(
         outline(gizmos, body.bounds(), color.with_alpha(0.3));
     }
     if let Some(side) = Faces::of(body).only().filter(|_| style.one_ways) {
-        arrow(
-            gizmos,
-            body.placed().center(),
-            side.normal() * 2.0 * girth(body).max(body.placed().half().x / 8.0),
-            color,
-        );
+        // The bounds of a line say nothing of its thickness.
+        let is_line = girth(body) == 0.0 || matches!(body.outline(), Some(Outline::Segment(_)));
+        let length =
+            if is_line { body.placed().half().xy().length() / 4.0 } else { 2.0 * girth(body) };
+        arrow(gizmos, body.placed().center(), side.normal() * length, color);
     }
 
-    let near = body.bounds().grown(Vec3::splat(0.01 * girth(body)));
+    let near = body.bounds().grown(0.01 * girth(body) + body.placed().rounding());
     let is_own = |contact: &Contact| {
         let is_near = near.touches(&Bounds::from_corners(contact.point, contact.point));
         contact.entity == entity
             && contact.part == body.part_at(contact.point)
-            && (!role.is_in_grid() || is_near)
+            && (body.is_whole() || is_near)
     };
     let contacts = state.contacts.of(entity).into_iter();
     let mut in_contact = false;
