@@ -146,6 +146,10 @@ fn straight_up(
     while let Some(Blocker { part, obstacle }) = blocker_at(position) {
         let height = obstacles.flush(&part, &obstacle, Side::Above);
         position.y = Some(height).filter(|&height| height > position.y && height <= highest)?;
+        let normal = obstacles.pair(&part, &obstacle).parting(position.into()).normal;
+        if normal.y < least_rise.into() {
+            return None;
+        }
     }
     Some(position)
 }
