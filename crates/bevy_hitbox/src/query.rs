@@ -19,7 +19,6 @@ use crate::{
     collisions::Alive,
     geometry::{
         ordered,
-        pair::ShapePair,
         placed::Placed,
         rank,
         shape::{Outline, Shape},
@@ -120,8 +119,7 @@ impl HitboxQuery<'_, '_> {
     ) -> bool {
         let is_in = |body: Body| match (outline, body.solid_outline()) {
             (None, None) => shape.is_in(&body.bounds()),
-            (_, solids) => ShapePair::new(shape, outline, &body.placed(), solids)
-                .is_deeper_than(1.0, shape.position.into()),
+            _ => body.met_by(shape, outline).is_deeper_than(1.0, shape.position.into()),
         };
         let is_in_the_way =
             |body: Body| body.role().solid.is_some() && Faces::of(body).are_all() && is_in(body);

@@ -23,7 +23,7 @@ pub(crate) const TOUCHING: f64 = 1.5;
 const NEAR: f64 = 2.5;
 
 /// A body that is no deeper than this many tolerances has only grazed the solid, and is still stopped by it.
-const GRAZED: f64 = 4.0;
+pub(crate) const GRAZED: f64 = 4.0;
 
 /// Faces whose normals have a larger dot product than this are too alike for one to be the other's edge.
 const ALIKE: f64 = 0.99;

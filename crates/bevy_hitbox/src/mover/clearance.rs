@@ -19,8 +19,7 @@ impl Obstacles<'_> {
     /// The two as shapes, with the obstacle where it ends.
     #[inline(always)]
     pub(crate) fn pair(&self, part: &Placed, obstacle: &Obstacle) -> ShapePair {
-        let solid = self.store.body(obstacle.slot);
-        ShapePair::new(part, self.outline(obstacle.part), &solid.placed(), solid.solid_outline())
+        self.store.body(obstacle.slot).met_by(part, self.outline(obstacle.part))
     }
 
     /// The same, unless both are upright boxes.

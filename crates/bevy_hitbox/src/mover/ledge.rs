@@ -7,11 +7,7 @@ use bevy::{math::DVec3, prelude::*};
 use super::obstacles::Obstacles;
 use crate::{
     Bounds,
-    geometry::{
-        pair::{Meeting, ShapePair},
-        placed::Placed,
-        plane::Plane,
-    },
+    geometry::{pair::Meeting, placed::Placed, plane::Plane},
     store::{Slot, Walker},
 };
 
@@ -140,7 +136,7 @@ impl Feeler<'_, '_> {
         let mut first = None::<((f64, [f64; 3]), Plane)>;
         self.obstacles.touching(self.riser.part, &self.part, region, |obstacle| {
             let solid = self.obstacles.store.body(obstacle.slot);
-            let pair = ShapePair::new(&speck, None, &solid.placed(), solid.solid_outline());
+            let pair = solid.met_by(&speck, None);
             if let Some(Meeting { time, normal, .. }) = pair.meeting(from, travel) {
                 let order = (time, (-normal).yxz().to_array());
                 if obstacle.faces.admit(normal, &pair)

@@ -111,7 +111,7 @@ pub(crate) fn push_along(
     towards: Side,
     target: f32,
     walker: &Walker,
-    obstacles: &mut Obstacles,
+    obstacles: &Obstacles,
 ) -> Vec3 {
     let (axis, is_standing) = (towards.axis(), towards.axis() != 1 && walker.ground().is_some());
     let (limit, mut position) = (walker.step_up.filter(|_| is_standing), start);

@@ -93,7 +93,7 @@ pub(crate) fn walk(
 /// The same for a push, after all solids have moved. Returns where it ends, and what held it back.
 pub(crate) fn shove(
     course: Course,
-    obstacles: &mut Obstacles,
+    obstacles: &Obstacles,
     search: &mut Search,
 ) -> (Vec3, Barriers) {
     let sweeps =

@@ -7,7 +7,7 @@ use crate::{
     Bounds, Side,
     geometry::{
         face,
-        pair::{Parting, ShapePair, TOUCHING},
+        pair::{GRAZED, Parting, ShapePair, TOUCHING},
         placed::Placed,
         seam::surface_normal,
         shape::Outline,
@@ -247,10 +247,7 @@ pub(crate) fn is_passing_joint(
     let near =
         trees.into_iter().flat_map(|tree| tree.query(speck.bounds())).map(|slot| store.body(slot));
     near.filter(|solid| solid.role().one_way.is_some()).any(|solid| {
-        let pair = |placed, outline| {
-            ShapePair::new(placed, outline, &solid.placed(), solid.solid_outline())
-        };
-        pair(part, outline).is_deeper_than(4.0, part.position.into())
-            && pair(&speck, None).is_deeper_than(0.0, point.into())
+        solid.met_by(part, outline).is_deeper_than(GRAZED, part.position.into())
+            && solid.met_by(&speck, None).is_deeper_than(0.0, point.into())
     })
 }

@@ -121,11 +121,14 @@ impl<'a> Body<'a> {
     /// It and a solid that it may be blocked by, unless both block as boxes.
     #[inline(always)]
     pub(crate) fn shapes_with(self, solid: Self) -> Option<ShapePair> {
-        let outlines @ [own, solids] = [self.solid_outline(), solid.solid_outline()];
-        outlines
-            .iter()
-            .any(Option::is_some)
-            .then(|| ShapePair::new(&self.placed(), own, &solid.placed(), solids))
+        let own = self.solid_outline();
+        own.or(solid.solid_outline()).is_some().then(|| solid.met_by(&self.placed(), own))
+    }
+
+    /// A shape in a box, paired with this solid as it blocks.
+    #[inline(always)]
+    pub(crate) fn met_by(self, placed: &Placed, outline: Option<&Outline>) -> ShapePair {
+        ShapePair::new(placed, outline, &self.placed(), self.solid_outline())
     }
 
     /// Whether it is in a solid by more than rounding.

@@ -22,12 +22,7 @@ const CLOSER: f64 = 1e-4;
 /// The first is the lesser by precedence, and so is dynamic.
 #[inline]
 pub(super) fn blocking(body: Body, solid: Body, pressed: &Pressed) -> Option<Blocking> {
-    let pair = ShapePair::new(
-        &body.placed(),
-        body.solid_outline(),
-        &solid.placed(),
-        solid.solid_outline(),
-    );
+    let pair = solid.met_by(&body.placed(), body.solid_outline());
     let touch = rules::touch(body, solid, &pair)?;
     let overlaps = touch.depth > 1.0;
     let press = if overlaps { pressed.way(body.entity(), solid) } else { None };
@@ -70,9 +65,7 @@ fn at_seam(body: Body, solid: Body, own: &ShapePair) -> Option<DVec3> {
         .into_iter()
         .flat_map(|tree| tree.query(placed.padded(8.0)))
         .map(|slot| store.body(slot));
-    let pair = |other: Body| {
-        ShapePair::new(&placed, body.solid_outline(), &other.placed(), other.solid_outline())
-    };
+    let pair = |other: Body| other.met_by(&placed, body.solid_outline());
     let near = SmallVec::<[_; 4]>::from_iter(
         near.filter(|&it| it.is_immovable() && rules::can_block(body, it)).map(pair),
     );

@@ -3,9 +3,7 @@
 use bevy::prelude::*;
 
 use crate::{
-    Side,
-    geometry::pair::ShapePair,
-    rules,
+    Side, rules,
     store::{Body, Slot, SlotSet, Sparse, Store},
 };
 
@@ -185,8 +183,7 @@ fn standing_height(body: Body, ground: Body, by: Vec3, turn: Option<Mat3>) -> Op
         let tilt = turn.map_or(0.0, |turn| (turn.y_axis - Vec3::Y).length());
         let leeway = 8.0 * foot.slack().element_sum() + 4.0 * tilt * foot.half().xy().element_sum();
         if foot.at(carried).bounds().grown(Vec3::splat(leeway)).touches(&top.bounds()) {
-            let pair =
-                ShapePair::new(&foot, part.solid_outline(), &top.placed(), top.solid_outline());
+            let pair = top.met_by(&foot, part.solid_outline());
             let height = pair
                 .flush(carried.into(), Side::Above)
                 .filter(|it| (it - carried.y).abs() <= leeway);

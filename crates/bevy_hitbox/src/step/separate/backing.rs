@@ -14,7 +14,7 @@ use super::{
 };
 use crate::{
     Bounds, Side,
-    geometry::{depth, nearest_side, side::Sides},
+    geometry::{depth, nearest_side, pair::GRAZED, side::Sides},
     mover::{obstacles::Obstacle, step_up::push_along},
     rules::Faces,
     state::pressed::Pressed,
@@ -174,12 +174,12 @@ fn firm_by_itself(first: &Member, store: &Store, moved: &Moved) -> Sides {
     }
     if first.is_near_wall || !first.is_whole {
         let body = store.body(first.slot);
-        let (mut obstacles, walker) = (moved.immovables.obstacles_of(body), body.walker());
+        let (obstacles, walker) = (moved.immovables.obstacles_of(body), body.walker());
         let backed = obstacles.flush_sides(position).iter();
-        let mut climbs = |side: Side| {
+        let climbs = |side: Side| {
             let target = position[side.axis()] - side.sign() * first.margin;
             let walker = walker.expect("it is dynamic");
-            push_along(position, side.opposite(), target, walker, &mut obstacles).y != position.y
+            push_along(position, side.opposite(), target, walker, &obstacles).y != position.y
         };
         firm = firm.union(
             backed.filter(|&side| !first.steps_up || side.axis() == 1 || !climbs(side)).collect(),
@@ -225,7 +225,7 @@ fn facing(body: &Member, solid: &Member, firm: Sides, store: &Store) -> Sides {
         |side: Side| body.weight == f32::INFINITY && side != Side::Above && solid.advances(side);
     let began_outside = body.shapes_with(solid, store).and_then(|pair| {
         let start = body.start.as_dvec3() + (solid.placed.position - solid.start).as_dvec3();
-        (!pair.is_deeper_than(4.0, start)).then(|| pair.parting(start).normal)
+        (!pair.is_deeper_than(GRAZED, start)).then(|| pair.parting(start).normal)
     });
     let began_at = |side: Side| {
         body.began_clear_of(solid, side)

@@ -57,18 +57,13 @@ impl Loads {
             // What pushed the platform may have pushed the rider too, or a wall have held it back already.
             let had = push(slot) - moves.carry_denied(slot);
             let owed = by - part_of_carry(by, had);
-            let (mut obstacles, mut position) =
+            let (obstacles, mut position) =
                 (moves.moved().immovables.obstacles_of(body), body.position());
             for &side in &Side::usable(body.placed().is_rectangle())[2..] {
                 let axis = side.axis();
                 if side.is_beyond(owed[axis], 0.0) {
-                    position = push_along(
-                        position,
-                        side,
-                        position[axis] + owed[axis],
-                        walker,
-                        &mut obstacles,
-                    );
+                    position =
+                        push_along(position, side, position[axis] + owed[axis], walker, &obstacles);
                 }
             }
             drop(obstacles);

@@ -203,7 +203,7 @@ impl Relax {
                 rises: goal.y > start.y || member.intended.y > member.previous.y,
             };
             let (end, barriers) =
-                shove(course, &mut scene.moved.immovables.obstacles_of(body), &mut self.search);
+                shove(course, &scene.moved.immovables.obstacles_of(body), &mut self.search);
             if end != goal {
                 any |= (end - goal).abs().cmpgt(member.placed.slack()).any();
                 mass.position = end.into();

@@ -42,12 +42,6 @@ pub(super) fn room(first: &Member, towards: Side, target: f32, range: Range, sce
 /// Where a push towards a coordinate takes a hitbox among the immovable solids.
 pub(super) fn pushed(first: &Member, towards: Side, target: f32, scene: Scene) -> Vec3 {
     let body = scene.store.body(first.slot);
-    let (mut obstacles, walker) = (scene.moved.immovables.obstacles_of(body), body.walker());
-    push_along(
-        first.placed.position,
-        towards,
-        target,
-        walker.expect("it is dynamic"),
-        &mut obstacles,
-    )
+    let (obstacles, walker) = (scene.moved.immovables.obstacles_of(body), body.walker());
+    push_along(first.placed.position, towards, target, walker.expect("it is dynamic"), &obstacles)
 }
