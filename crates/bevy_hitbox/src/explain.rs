@@ -97,12 +97,9 @@ pub fn explain(world: &World, a: Entity, b: Entity) -> Explanation {
     }
     // A grid has too many pieces to try all, so the search widens until it finds some.
     let pieces = |entity: Entity| {
-        let margins = std::iter::successors(Some(f32::MIN_POSITIVE), |margin| {
-            margin.is_finite().then_some(margin * 2.0)
-        });
         let near = hulls[0].or(hulls[1]).expect("one has a hitbox");
-        let mut found = margins
-            .map(|margin| Vec::from_iter(store.pieces(entity, near.grown(Vec3::splat(margin)))));
+        let mut found =
+            margins().map(|margin| Vec::from_iter(store.pieces(entity, near.grown(margin))));
         found.find(|pieces| !pieces.is_empty()).ok_or(Explanation::NotStepped(entity))
     };
     let (own, others) = match (pieces(a), pieces(b)) {
@@ -110,12 +107,29 @@ pub fn explain(world: &World, a: Entity, b: Entity) -> Explanation {
         (Err(why), _) | (_, Err(why)) => return why,
     };
     let pairs = own.iter().flat_map(|&a| others.iter().map(move |&b| (a, b)));
-    let answers = pairs.map(|(a, b)| {
+    let answers = pairs.flat_map(|(a, b)| nearest_leaves(a, b)).map(|[a, b]| {
         (explain_pair(a, b, world), depths(&a.bounds(), &b.bounds()).min(Vec3::ZERO).length())
     });
     let nearest = answers
         .min_by_key(|&(why, gap)| (why != Explanation::Blocking, !why.in_contact(), ordered(gap)));
     nearest.map_or(Explanation::Empty(a), |(why, _)| why)
+}
+
+fn margins() -> impl Iterator<Item = Vec3> {
+    let wider = |margin: &f32| margin.is_finite().then_some(margin * 2.0);
+    std::iter::successors(Some(f32::MIN_POSITIVE), wider).map(Vec3::splat)
+}
+
+/// The two bodies, or those of their leaves that come about nearest to each other.
+fn nearest_leaves<'a>(a: Body<'a>, b: Body<'a>) -> Vec<[Body<'a>; 2]> {
+    let (rounding, mut found) = (a.placed().rounding() + b.placed().rounding(), Vec::new());
+    for margin in margins().filter(|margin| margin.x >= rounding.max_element()) {
+        a.for_each_leaf_pair(b, margin, |pair| found.push(pair));
+        if !found.is_empty() {
+            break;
+        }
+    }
+    found
 }
 
 /// The bounds of an entity's hitbox, or none if it is only a grid.

@@ -1,6 +1,7 @@
 //! Exact geometry of boxes and shapes: plain functions over plain data.
 
 mod ball;
+pub(crate) mod composite;
 mod convex;
 pub(crate) mod impact;
 pub(crate) mod pair;

@@ -17,6 +17,9 @@ use shapes::draw_shape;
 #[doc(hidden)] // For the panel.
 pub use view::View;
 
+/// No more of one composite's leaves are drawn, so that a level's mesh leaves the game playable.
+const MOST_LEAVES: usize = 20_000;
+
 /// Draws the hitboxes that a camera sees, where the last step left them. [`HitboxGizmos`] has its
 /// settings. In an app without Bevy's gizmos it does nothing.
 #[derive(Clone, Debug, Default)]
@@ -121,17 +124,28 @@ fn draw(
         return;
     }
     let (view, store) = (View::of(cameras), &trees.store);
+    let mut draw_seen = |body: Body| {
+        if !body.has_leaves() {
+            return draw_body(&mut gizmos, body, &style, &state);
+        }
+        let (distance, mut count) = (|bounds| view.distance(bounds), 0);
+        body.search_leaves(f32::MAX, distance, |leaf| {
+            draw_body(&mut gizmos, leaf, &style, &state);
+            count += 1;
+            if count < MOST_LEAVES { f32::MAX } else { f32::MIN }
+        });
+    };
     for tree in [store.static_tree(), &**store.dynamic_tree()] as [&Tree; 2] {
         view.walk(tree, |child, _| {
             if let Child::Object(object) = child {
-                draw_body(&mut gizmos, store.body(object.id), &style, &state);
+                draw_seen(store.body(object.id));
             }
             true
         });
     }
     for body in store.loose().iter().map(|slot| store.body(slot)) {
         if view.sees(body.bounds()) {
-            draw_body(&mut gizmos, body, &style, &state);
+            draw_seen(body);
         }
     }
     if let Some(color) = style.paths {
@@ -163,7 +177,8 @@ fn draw_body(
     }
     if let Some(side) = Faces::of(body).only().filter(|_| style.one_ways) {
         // The bounds of a line say nothing of its thickness.
-        let is_line = girth(body) == 0.0 || matches!(body.outline(), Some(Outline::Segment(_)));
+        let is_line = girth(body) == 0.0
+            || matches!(body.outline().as_deref(), Some(Outline::Segment(_) | Outline::Face(_)));
         let length =
             if is_line { body.placed().half().xy().length() / 4.0 } else { 2.0 * girth(body) };
         arrow(gizmos, body.placed().center(), side.normal() * length, color);

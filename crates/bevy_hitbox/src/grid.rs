@@ -103,7 +103,7 @@ impl TileGrid {
 
     fn empty(size: UVec3, cell_size: Vec3, is_2d: bool) -> Result<Self, GridError> {
         if size.max_element() > Self::MAX_SIDE
-            || size.as_u64vec3().element_product() > Self::MAX_CELLS.into()
+            || size.as_u64vec3().element_product() > u64::from(Self::MAX_CELLS)
         {
             return Err(GridError::TooLarge(size));
         }

@@ -16,6 +16,7 @@ pub struct Part(Which);
 enum Which {
     Index(u32),
     Cell { at: [u16; 3], tag: u16 },
+    Triangle { index: u32, triangle: u32 },
 }
 
 impl Part {
@@ -27,9 +28,17 @@ impl Part {
         Self(Which::Cell { at: cell.to_array(), tag })
     }
 
+    #[inline]
+    pub(crate) fn with_triangle(self, triangle: Option<u32>) -> Self {
+        match (self.0, triangle) {
+            (Which::Index(index), Some(triangle)) => Self(Which::Triangle { index, triangle }),
+            _ => self,
+        }
+    }
+
     /// For a hitbox, the position among its [`parts`](crate::Hitbox::parts). A single shape is 0.
     pub fn index(self) -> Option<usize> {
-        let Which::Index(index) = self.0 else { return None };
+        let (Which::Index(index) | Which::Triangle { index, .. }) = self.0 else { return None };
         Some(index as usize)
     }
 

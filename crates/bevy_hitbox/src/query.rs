@@ -25,7 +25,7 @@ use crate::{
     },
     rules::Faces,
     store::{
-        Body, Slot,
+        Body,
         frame::{PartFigure, add_figures, is_finite},
     },
 };
@@ -86,16 +86,13 @@ impl HitboxQuery<'_, '_> {
     /// The hitboxes that contain a point, if only on their surface.
     pub fn at_point<V: Vector>(&self, point: V, filter: &HitboxFilter) -> Vec<Entity> {
         let point = Bounds::from_corners(point, point);
-        in_order(
-            self.touching(point, filter).filter(|body| Shape::from(point).touches(&body.shape())),
-        )
+        in_order(self.meeting(point, filter, |body| Shape::from(point).touches(&body.shape())))
     }
 
     /// The hitboxes that overlap a box of this full size. Sharing a face is not overlap.
     pub fn in_box<V: Vector>(&self, center: V, size: V, filter: &HitboxFilter) -> Vec<Entity> {
         let bounds = Bounds::from_center_size(center, size);
-        let overlaps = |body: &Body| Shape::from(bounds).overlaps(&body.shape());
-        in_order(self.touching(bounds, filter).filter(overlaps))
+        in_order(self.meeting(bounds, filter, |body| Shape::from(bounds).overlaps(&body.shape())))
     }
 
     /// Whether a dynamic solid of this full size would be left in peace here: it is in no solid,
@@ -123,7 +120,8 @@ impl HitboxQuery<'_, '_> {
         };
         let is_in_the_way =
             |body: Body| body.role().solid.is_some() && Faces::of(body).are_all() && is_in(body);
-        shape.bounds().is_finite() && !self.touching(shape.bounds(), filter).any(is_in_the_way)
+        shape.bounds().is_finite()
+            && self.meeting(shape.bounds(), filter, is_in_the_way).next().is_none()
     }
 
     /// The outline with which a piece would block, were it a solid's.
@@ -135,10 +133,9 @@ impl HitboxQuery<'_, '_> {
             .filter(|_| self.trees.store.has_exact_solids || !piece.needs_exact_solids)
     }
 
-    /// The body in a slot, if it is still there and passes the filter.
-    fn admit(&self, slot: Slot, filter: &HitboxFilter) -> Option<Body<'_>> {
-        let body = self.trees.store.body(slot);
-        (self.alive.contains(body.entity()) && filter.admits(body)).then_some(body)
+    /// Whether a body is still there, and passes the filter.
+    fn admits(&self, body: Body, filter: &HitboxFilter) -> bool {
+        self.alive.contains(body.entity()) && filter.admits(body)
     }
 
     /// The trees that hold all that can pass a filter. That of the loose bodies costs a build, so it
@@ -157,24 +154,54 @@ impl HitboxQuery<'_, '_> {
             Some(mask) => tree.query(bounds).on_layers(mask),
             None => tree.query(bounds),
         });
-        slots.filter_map(|slot| self.admit(slot, filter))
+        slots.map(|slot| self.trees.store.body(slot)).filter(|&body| self.admits(body, filter))
     }
 
-    /// Runs a cast on the trees. `found` returns the distance that is still of interest, if any.
+    /// Those of them that pass a test, or that have a leaf that does.
+    fn meeting(
+        &self,
+        bounds: Bounds,
+        filter: &HitboxFilter,
+        test: impl Fn(Body) -> bool,
+    ) -> impl Iterator<Item = Body<'_>> {
+        self.touching(bounds, filter).filter(move |body| {
+            body.any_leaf(bounds, |leaf| filter.admits_leaf(leaf) && test(leaf))
+        })
+    }
+
+    /// Calls `found` with each convex body and each leaf that touches some bounds.
+    fn for_each_touching<'a>(
+        &'a self,
+        bounds: Bounds,
+        filter: &HitboxFilter,
+        mut found: impl FnMut(Body<'a>),
+    ) {
+        for body in self.touching(bounds, filter) {
+            _ = body.for_each_leaf(bounds, |leaf| {
+                if filter.admits_leaf(leaf) {
+                    found(leaf);
+                }
+            });
+        }
+    }
+
+    /// Runs a cast on the trees. `found` is given the distance that is of interest, and returns it anew, if
+    /// any still is.
     fn search<'a>(
         &'a self,
         cast: Cast,
         filter: &HitboxFilter,
-        mut found: impl FnMut(Body<'a>) -> Option<f32>,
+        mut found: impl FnMut(Body<'a>, f32) -> Option<f32>,
     ) {
         let cast = filter.layers.map_or(cast, |mask| cast.on_layers(mask));
         let mut limit = Some(f32::INFINITY);
         for tree in self.trees(filter) {
             tree.cast(&cast, |slot, distance| {
-                if limit.is_some_and(|limit| distance <= limit)
-                    && let Some(body) = self.admit(slot, filter)
+                let body = self.trees.store.body(slot);
+                if let Some(within) =
+                    limit.filter(|&limit| distance <= limit && self.admits(body, filter))
                 {
-                    limit = found(body);
+                    limit = found(body, within);
                 }
                 limit.map_or(Next::Stop, Next::Within)
             });
@@ -193,11 +220,30 @@ fn placed<V: Vector>(center: V, size: V) -> Placed {
     Placed::new(center.to_3d(), Bounds::from_center_size(Vec3::ZERO, size.to_3d()), V::IS_2D)
 }
 
-/// The pieces of a hitbox at a pose, unless it has none or is not finite.
-fn figures(hitbox: &Hitbox, pose: &Transform) -> Option<SmallVec<[PartFigure; 1]>> {
-    let mut figures = SmallVec::<[PartFigure; 1]>::new();
-    add_figures(hitbox, pose, None, &mut figures);
-    (!figures.is_empty() && figures.iter().all(|it| is_finite(&it.figure))).then_some(figures)
+type Figures = SmallVec<[PartFigure; 1]>;
+
+/// The parts of a hitbox at a pose, unless it has none or is not finite.
+fn parts(hitbox: &Hitbox, pose: &Transform) -> Option<Figures> {
+    let mut parts = Figures::new();
+    add_figures(hitbox, pose, None, &mut parts);
+    (!parts.is_empty() && parts.iter().all(|it| is_finite(&it.figure))).then_some(parts)
+}
+
+/// The same as convex pieces.
+fn figures(hitbox: &Hitbox, pose: &Transform) -> Option<Figures> {
+    let parts = parts(hitbox, pose)?;
+    Some(split(hull(&parts), parts))
+}
+
+fn hull(parts: &Figures) -> Bounds {
+    parts.iter().fold(parts[0].figure.0, |hull, it| hull.union(it.figure.0)).bounds()
+}
+
+/// The convex pieces of some parts, but for leaves that are clear of a region.
+fn split(region: Bounds, parts: Figures) -> Figures {
+    let mut pieces = Figures::new();
+    parts.into_iter().for_each(|part| part.split(region, &mut pieces));
+    pieces
 }
 
 /// Each entity once.

@@ -230,11 +230,13 @@ pub(crate) fn layers_blocking(body: Body) -> Layers {
     Layers::new(layers.memberships, layers.filters & layers.blocked_by)
 }
 
-/// Whether a solid would stop any part of a hitbox that moved into it from where it is.
+/// Whether a solid would stop any part of a hitbox that moved into it from where it is. A whole composite
+/// does if any leaf may.
 pub(crate) fn would_block(first: Body, solid: Body) -> bool {
-    first
-        .parts()
-        .any(|part| can_block(part, solid) && Faces::as_found(solid).hold_body(part, solid))
+    let is_composite = solid.has_leaves() && !solid.id().is_leaf();
+    let holds =
+        |part| is_composite || !is_one_way(solid) || Faces::as_found(solid).hold_body(part, solid);
+    first.parts().any(|part| can_block(part, solid) && holds(part))
 }
 
 /// Whether one body hides the faces of another that it abuts.

@@ -1,7 +1,8 @@
 //! The bodies, and all that is kept in step with them. It knows no stage of a step.
 //!
-//! A body is one convex shape: a plain hitbox, a piece of a compound or an outline, or merged cells of a grid. It is a slot
-//! in some columns. What every step reads is in dense ones, and what few bodies have in sparse ones.
+//! A body is a plain hitbox, a part of a compound, or merged cells of a grid. It is a slot in some columns. What
+//! every step reads is in dense ones, and what few bodies have in sparse ones. It is convex, or else has
+//! [`leaves`] that are.
 
 mod body;
 mod boxes;
@@ -11,6 +12,7 @@ pub(crate) mod hierarchy;
 pub(crate) mod history;
 mod hitboxes;
 mod kinds;
+mod leaves;
 pub(crate) mod parent_chain;
 mod piles;
 mod role;
@@ -36,6 +38,7 @@ use frame::Figure;
 use hierarchy::Hierarchy;
 use history::History;
 use kinds::Kinds;
+pub(crate) use leaves::BodyId;
 pub(crate) use piles::Piles;
 pub(crate) use role::{Role, Walker};
 pub(crate) use slot_set::SlotSet;
@@ -106,7 +109,7 @@ impl Store {
 
     #[inline]
     pub(crate) fn body(&self, slot: Slot) -> Body<'_> {
-        Body { store: self, slot }
+        Body { store: self, slot, leaf: BodyId::WHOLE }
     }
 
     /// The body in a slot, unless that is empty.
@@ -243,10 +246,7 @@ impl Store {
     pub(crate) fn preload(&self, slots: impl IntoIterator<Item = Slot>) {
         black_box(slots.into_iter().fold(0, |all, slot| {
             let role = &self.roles[slot as usize];
-            all ^ self.digest(slot)
-                ^ self.digest_of_outline(slot)
-                ^ role.entity.index_u32()
-                ^ u32::from(role.has_parent)
+            all ^ self.digest(slot) ^ role.entity.index_u32() ^ u32::from(role.has_parent)
         }));
     }
 
@@ -259,16 +259,6 @@ impl Store {
     #[inline(always)]
     fn digest(&self, slot: Slot) -> u32 {
         self.boxes.digest(slot) ^ self.entity_indices[slot as usize]
-    }
-
-    /// The pieces of outlines are many, and each is in three sparse columns.
-    #[inline(always)]
-    fn digest_of_outline(&self, slot: Slot) -> u32 {
-        let Some(outline) = self.outlines.get(slot) else { return 0 };
-        let is_part = matches!(self.pieces.get(slot), Some(Piece::Part { .. }));
-        u32::from(is_part)
-            ^ u32::from(matches!(outline, Outline::Segment(_)))
-            ^ self.boxes.extent(slot)[0].x.to_bits()
     }
 
     /// The bodies that this step has pushed, in no set order.

@@ -20,6 +20,7 @@ pub use static_tree::StaticTree;
 pub use tree::{
     Tree,
     cast::{Cast, Next},
+    frozen::FrozenTree,
     gather::Stretch,
     inspect::{Child, NodeView, Object, TreeStats},
     pairs::{Flow, Pairs},

@@ -7,6 +7,7 @@
 mod build;
 pub(crate) mod cast;
 mod edit;
+pub(crate) mod frozen;
 pub(crate) mod gather;
 mod ids;
 pub(crate) mod inspect;
@@ -47,6 +48,8 @@ pub struct Tree {
     pub(crate) padding: Padding,
     /// Whether no object has a padded box, as after a refit. Then none is given one but by a move.
     pub(crate) is_tight: bool,
+    /// Whether it is that of a [`FrozenTree`](frozen::FrozenTree), whose objects have no records.
+    is_frozen: bool,
     /// How many objects [`Tree::maintain`] has rebuilt since it last regrouped the upper levels.
     rebuilt_since_regroup: usize,
     scratch: Scratch,
@@ -62,6 +65,7 @@ impl Tree {
             split,
             padding,
             is_tight: false,
+            is_frozen: false,
             rebuilt_since_regroup: 0,
             scratch: Scratch::default(),
         }

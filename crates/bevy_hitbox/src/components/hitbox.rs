@@ -7,7 +7,10 @@ use std::{slice, sync::Arc};
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::{Bounds, geometry::around};
+use crate::{
+    Bounds,
+    geometry::{around, composite::Composite},
+};
 pub(crate) use outlines::{Polygon, Polyline};
 
 /// The shape of an entity. Alone it only reports overlaps; add [`Solid`](crate::Solid) to make it
@@ -222,8 +225,8 @@ impl Hitbox {
     fn extent(&self) -> Bounds {
         let Bounds { min, max } = match &self.form {
             Form::Triangle(corners) => around(&corners[..]),
-            Form::Polygon(polygon) => around(polygon.corners()),
-            Form::Polyline(polyline) => around(polyline.corners()),
+            Form::Polygon(polygon) => polygon.extent(),
+            Form::Polyline(polyline) => polyline.extent(),
             _ => return Bounds::from_center_size(self.offset, self.size()),
         };
         Bounds { min: self.offset + min, max: self.offset + max }
@@ -239,8 +242,8 @@ impl Hitbox {
         self.form = match &self.form {
             Form::Capsule2d(..) => Form::Capsule2d(size.x / 2.0, length),
             Form::Capsule(..) => Form::Capsule(size.x / 2.0, length),
-            Form::Polygon(polygon) => Form::Polygon(stretched(polygon.corners()).into()),
-            Form::Polyline(polyline) => Form::Polyline(stretched(polyline.corners()).into()),
+            Form::Polygon(polygon) => Form::Polygon(stretched(&polygon.corners()).into()),
+            Form::Polyline(polyline) => Form::Polyline(stretched(&polyline.corners()).into()),
             Form::Rectangle(_) => Form::Rectangle(size.xy()),
             Form::Cuboid(_) => Form::Cuboid(size),
             Form::Circle(_) => Form::Circle(size.x / 2.0),
@@ -262,9 +265,18 @@ impl Hitbox {
     /// Why it is left out, if one of its outlines is at fault. That completes a sentence about its entity.
     pub(crate) fn fault(&self) -> Option<&'static str> {
         match &self.form {
-            Form::Polygon(polygon) => polygon.triangles().err(),
-            Form::Polyline(polyline) => polyline.fault(),
+            Form::Polygon(polygon) => polygon.composite().err(),
+            Form::Polyline(polyline) => polyline.composite().err(),
             Form::Compound(parts) => parts.0.iter().find_map(Self::fault),
+            _ => None,
+        }
+    }
+
+    /// A part's leaves, if it has many.
+    pub(crate) fn composite(&self) -> Option<&Arc<Composite>> {
+        match &self.form {
+            Form::Polygon(polygon) => polygon.composite().ok(),
+            Form::Polyline(polyline) => polyline.composite().ok(),
             _ => None,
         }
     }

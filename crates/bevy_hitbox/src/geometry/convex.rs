@@ -58,7 +58,7 @@ impl Convex {
         let (min, max, center) = (flat(bounds.min), flat(bounds.max), flat(bounds.center()));
         let Self { corners, edges, .. } = self;
         match outline {
-            None => {
+            None | Some(Outline::Composite(_)) => {
                 corners.extend([min, min.with_x(max.x), max.with_z(min.z), min.with_y(max.y)]);
                 self.extrude(DVec3::Z * (max.z - min.z));
             }
@@ -94,6 +94,12 @@ impl Convex {
             }
             Some(&Outline::Facet(facet)) => {
                 let [a, b, c] = ring(facet, min);
+                corners.extend([a, b, c]);
+                edges.extend([b - a, c - b, a - c]);
+            }
+            Some(&Outline::Face(face)) => {
+                let least = face[0].min(face[1]).min(face[2]).as_dvec3();
+                let [a, b, c] = face.map(|corner| min + flat(corner.as_dvec3() - least));
                 corners.extend([a, b, c]);
                 edges.extend([b - a, c - b, a - c]);
             }

@@ -85,7 +85,7 @@ fn by_side(positive: DVec3, negative: DVec3) -> [f64; 6] {
 /// axes in `sliding`.
 pub(crate) fn impact(shape: &Placed, mover: &Leg, target: &Leg, sliding: BVec3) -> Option<Impact> {
     // Two rectangles overlap all along z.
-    let sides = Side::usable(shape.is_rectangle() && target.to.max.z == f32::MAX.into()).len();
+    let sides = Side::usable(shape.is_rectangle() && target.to.max.z == f64::from(f32::MAX)).len();
     let (starts, ends) = (gaps(&mover.from, &target.from), gaps(&mover.to, &target.to));
     let closings: [f64; 6] = array::from_fn(|side| starts[side] - ends[side]);
     // Most that are near are passed by, or slid along.

@@ -81,6 +81,14 @@ impl Placed {
         Self { position, ..*self }
     }
 
+    /// Another box around the same position.
+    #[inline]
+    pub(crate) fn with_extent(&self, extent: Bounds) -> Self {
+        let Bounds { min: low, max: high } =
+            if self.is_rectangle() { extent.to_rectangle() } else { extent };
+        Self { low, high, ..*self }
+    }
+
     /// The same box with one coordinate of its position replaced.
     #[inline]
     pub(crate) fn with(mut self, axis: usize, coordinate: f32) -> Self {

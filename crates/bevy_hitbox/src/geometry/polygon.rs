@@ -16,7 +16,7 @@ pub(crate) enum NoPolygon {
 }
 
 /// Triangles that fill a polygon with finite corners, in either winding. It may touch itself.
-pub(crate) fn triangulate(corners: &[Vec2]) -> Result<Vec<[Vec2; 3]>, NoPolygon> {
+pub(crate) fn triangulate(corners: &[Vec2]) -> Result<Vec<[u32; 3]>, NoPolygon> {
     if any_edges_cross(corners) {
         return Err(NoPolygon::CrossesItself);
     }
@@ -26,12 +26,14 @@ pub(crate) fn triangulate(corners: &[Vec2]) -> Result<Vec<[Vec2; 3]>, NoPolygon>
         &[],
         &mut indices,
     );
+    let area = |triangle: &[u32; 3]| {
+        let [a, b, c] = triangle.map(|index| corners[index as usize]);
+        turn(a, b, c).abs()
+    };
     let triangles =
-        indices.as_chunks().0.iter().map(|triangle| triangle.map(|index| corners[index as usize]));
-    let triangles = Vec::from_iter(triangles.filter(|&[a, b, c]| turn(a, b, c) != 0.0));
-
+        Vec::from_iter(indices.as_chunks().0.iter().copied().filter(|it| area(it) != 0.0));
     // An outline that crosses itself just at a corner winds both ways, and its areas do not add up.
-    let filled: f64 = triangles.iter().map(|&[a, b, c]| turn(a, b, c).abs()).sum();
+    let filled: f64 = triangles.iter().map(area).sum();
     let enclosed: f64 = corners.array_windows().map(|&[b, c]| turn(corners[0], b, c)).sum();
     if (filled - enclosed.abs()).abs() > 1e-6 * filled {
         Err(NoPolygon::CrossesItself)

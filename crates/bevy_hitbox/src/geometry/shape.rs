@@ -1,10 +1,13 @@
 //! The one interface to exact shapes. Two upright boxes are answered from their bounds, and any
 //! other pair as convex shapes in `f64`.
 
+use std::{borrow::Cow, sync::Arc};
+
 use bevy::{math::DVec3, prelude::*};
 
 use super::{
     ball::Ball,
+    composite::Instance,
     convex::{Convex, Entry, Move},
     impact::{Face, Impact},
     intersection,
@@ -13,7 +16,7 @@ use super::{
 use crate::Bounds;
 
 /// What a shape is within its bounds, if it is not an upright box.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Outline {
     Round {
         radius: f32,
@@ -27,20 +30,23 @@ pub(crate) enum Outline {
     Turned([Vec3; 3]),
     /// From the centre to its corners.
     Triangle([Vec2; 3]),
+    /// It is not convex, so only its leaves are asked about. Whole, it counts as its bounds.
+    Composite(Arc<Instance>),
     /// The rest are pieces of something larger. Their corners are from the entity's position, so that
     /// neighbours share them to the bit.
     Segment([Vec2; 2]),
     Facet([Vec2; 3]),
+    Face([Vec3; 3]),
     /// Only the edge between the last two is slanted. In 3D it runs along z.
     Ramp([Vec2; 4]),
 }
 
 /// A shape in the world.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Shape<'a> {
     pub(crate) bounds: Bounds,
     /// With none, it is its bounds.
-    pub(crate) outline: Option<&'a Outline>,
+    pub(crate) outline: Option<Cow<'a, Outline>>,
 }
 
 /// How one shape lies in another.
@@ -70,14 +76,14 @@ impl Shape<'_> {
     /// A 2D shape spans all of z, so against one, both are flattened.
     fn convex_pair(&self, other: &Self) -> [Convex; 2] {
         let is_flat = self.bounds.is_rectangle() || other.bounds.is_rectangle();
-        [self, other].map(|shape| Convex::new(shape.outline, shape.bounds, is_flat))
+        [self, other].map(|shape| Convex::new(shape.outline.as_deref(), shape.bounds, is_flat))
     }
 
     /// Two round shapes, which are the commonest after boxes and need no hull.
     #[inline(always)]
     fn ball_pair(&self, other: &Self) -> Option<[Ball; 2]> {
         let is_flat = self.bounds.is_rectangle() || other.bounds.is_rectangle();
-        let ball = |shape: &Self| match shape.outline {
+        let ball = |shape: &Self| match shape.outline.as_deref() {
             Some(&Outline::Round { radius }) => Some(Ball::new(shape.bounds, radius, is_flat)),
             _ => None,
         };
@@ -121,7 +127,8 @@ impl Shape<'_> {
         if self.is_box() {
             return point.clamp(self.bounds.min, self.bounds.max);
         }
-        let convex = Convex::new(self.outline, self.bounds, is_2d || self.bounds.is_rectangle());
+        let convex =
+            Convex::new(self.outline.as_deref(), self.bounds, is_2d || self.bounds.is_rectangle());
         convex.nearest(point.as_dvec3()).as_vec3()
     }
 

@@ -1,5 +1,7 @@
 //! The outline of each kind of body.
 
+use std::borrow::Cow;
+
 use bevy::{math::Affine3A, prelude::*};
 
 use super::{HitboxGizmos, girth, outline};
@@ -16,8 +18,10 @@ pub(super) fn draw_shape(gizmos: &mut Gizmos<HitboxGizmos>, body: Body, inset: f
             color,
         );
     };
-    match body.outline().copied() {
-        None => outline(gizmos, body.bounds().grown(Vec3::splat(-inset * girth(body))), color),
+    match body.outline().map(Cow::into_owned) {
+        None | Some(Outline::Composite(_)) => {
+            outline(gizmos, body.bounds().grown(Vec3::splat(-inset * girth(body))), color)
+        }
         Some(Outline::Round { radius }) if is_flat => {
             _ = gizmos.circle(center, radius * scale, color)
         }
@@ -40,6 +44,13 @@ pub(super) fn draw_shape(gizmos: &mut Gizmos<HitboxGizmos>, body: Body, inset: f
         Some(Outline::Segment(ends)) => ring(&ends, 0.0),
         Some(Outline::Triangle(corners)) => ring(&corners.map(|it| it + placed.offset().xy()), 0.0),
         Some(Outline::Facet(corners)) => ring(&corners, 0.0),
+        Some(Outline::Face(corners)) => {
+            let middle = corners.into_iter().sum::<Vec3>() / 3.0;
+            gizmos.lineloop(
+                corners.map(|corner| placed.position + middle.lerp(corner, scale)),
+                color,
+            );
+        }
         Some(Outline::Ramp(corners)) if is_flat => ring(&corners, 0.0),
         Some(Outline::Ramp(corners)) => {
             let ends = [placed.low.z, placed.high.z];

@@ -10,6 +10,7 @@ use crate::Bounds;
 pub struct View {
     /// For each camera, the planes through the four edges of its picture, facing inwards.
     cameras: SmallVec<[[Vec4; 4]; 1]>,
+    eyes: SmallVec<[Vec3; 1]>,
 }
 
 impl View {
@@ -20,13 +21,9 @@ impl View {
             let [x, y, w] = [0, 1, 3].map(|row| to_clip.row(row));
             [w + x, w - x, w + y, w - y]
         };
-        Self {
-            cameras: cameras
-                .into_iter()
-                .filter(|(camera, _)| camera.is_active)
-                .map(planes)
-                .collect(),
-        }
+        let active = cameras.into_iter().filter(|(camera, _)| camera.is_active);
+        let (cameras, eyes) = active.map(|it| (planes(it), it.1.translation())).unzip();
+        Self { cameras, eyes }
     }
 
     /// Whether a box may be in the picture of any camera.
@@ -36,6 +33,17 @@ impl View {
             plane.dot(innermost.extend(1.0)) >= 0.0
         };
         self.cameras.iter().any(|planes| planes.iter().all(is_inside))
+    }
+
+    /// How far a box is from the nearest camera. It is infinite for one that is not seen.
+    pub(super) fn distance(&self, bounds: Bounds) -> f32 {
+        let bounds = flattened(bounds);
+        let to = |eye: &Vec3| eye.distance(eye.clamp(bounds.min, bounds.max));
+        if self.sees(bounds) {
+            self.eyes.iter().map(to).fold(f32::MAX, f32::min)
+        } else {
+            f32::INFINITY
+        }
     }
 
     /// Calls `visit` with each node and object of a tree that is in view, and its depth, which is 0

@@ -42,7 +42,7 @@ impl TryFrom<Saved> for TileGrid {
     ) -> Result<Self, Self::Error> {
         let mut grid = Self::empty(size, cell_size, is_2d)?.with_offset(offset);
         let cells: u64 = runs.iter().map(|&(count, _)| u64::from(count)).sum();
-        if cells != size.element_product().into() || is_2d && size.z != 1 {
+        if cells != u64::from(size.element_product()) || is_2d && size.z != 1 {
             return Err(format!(
                 "the grid's runs hold {cells} cells, which does not fit its size, {size}"
             )

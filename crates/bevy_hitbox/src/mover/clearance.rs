@@ -19,7 +19,7 @@ impl Obstacles<'_> {
     /// The two as shapes, with the obstacle where it ends.
     #[inline(always)]
     pub(crate) fn pair(&self, part: &Placed, obstacle: &Obstacle) -> ShapePair {
-        self.store.body(obstacle.slot).met_by(part, self.outline(obstacle.part))
+        self.store.at(obstacle.id).met_by(part, self.outline(obstacle.part))
     }
 
     /// The same, unless both are upright boxes.

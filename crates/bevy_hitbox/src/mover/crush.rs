@@ -10,7 +10,7 @@ use super::{
 use crate::{
     Side,
     geometry::{face, ordered, rank},
-    store::Slot,
+    store::{BodyId, Slot},
 };
 
 #[derive(Clone, Copy)]
@@ -55,7 +55,7 @@ impl Press {
 pub(crate) struct Presses(SmallVec<[Press; 2]>);
 
 impl Presses {
-    pub(crate) fn pairs(&self) -> impl Iterator<Item = [Slot; 2]> {
+    pub(crate) fn pairs(&self) -> impl Iterator<Item = [BodyId; 2]> {
         self.iter().map(|press| press.by.pair())
     }
 

@@ -16,7 +16,7 @@ use crate::{
         plane::{Plane, project},
         rank,
     },
-    store::{Slot, Store, Walker},
+    store::{BodyId, Slot, Store, Walker},
 };
 
 /// A body is wedged if less than this share of a fall is left to it.
@@ -26,7 +26,7 @@ const WEDGED: f64 = 1e-4;
 #[derive(Clone, Copy)]
 pub(crate) struct Footing {
     pub(crate) part: Slot,
-    pub(crate) solid: Slot,
+    pub(crate) solid: BodyId,
     pub(crate) normal: Vec3,
     /// Of two, the one with more comes first.
     pub(crate) cover: f32,
@@ -36,13 +36,13 @@ pub(crate) struct Footing {
 /// can be. `as_ledge` is [`Footing::as_ledge`].
 pub(crate) fn choose(
     footings: impl Iterator<Item = Footing> + Clone,
-    preferred: Option<Slot>,
+    preferred: Option<BodyId>,
     walker: &Walker,
     store: &Store,
     as_ledge: impl Fn(Footing) -> Option<Footing>,
 ) -> Option<Footing> {
     let key = |it: &Footing| {
-        (Some(it.solid) == preferred, ordered(it.cover), rank(&store.body(it.solid).bounds()))
+        (Some(it.solid) == preferred, ordered(it.cover), rank(&store.at(it.solid).bounds()))
     };
     let upwards = || footings.clone().filter(|it| it.normal.y > 0.0);
     if let Some(floor) = upwards().filter(|it| walker.is_floor(it.normal)).max_by_key(key) {
@@ -67,8 +67,10 @@ impl Footing {
         walker: &Walker,
         obstacles: &Obstacles,
     ) -> Option<Self> {
-        let pair = obstacles
-            .shapes(&obstacles.part(self.part, position), &obstacles.get(self.part, self.solid)?)?;
+        let pair = obstacles.shapes(
+            &obstacles.part(self.part, position),
+            &obstacles.get(self.part, obstacles.store.at(self.solid))?,
+        )?;
         let normal = pair.parting(position.into()).normal;
         let riser = Riser {
             part: self.part,
@@ -82,7 +84,7 @@ impl Footing {
 
     /// Of merged cells, it names the one that is nearest below the middle of the `part`.
     pub(crate) fn floor(&self, part: &Placed, store: &Store) -> Floor {
-        let (solid, feet) = (store.body(self.solid), part.center().with_y(part.bounds().min.y));
+        let (solid, feet) = (store.at(self.solid), part.center().with_y(part.bounds().min.y));
         Floor { entity: solid.entity(), part: solid.part_at(feet), normal: self.normal }
     }
 }

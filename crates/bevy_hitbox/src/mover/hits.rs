@@ -8,7 +8,11 @@ use super::{
     obstacles::{Obstacle, Obstacles},
     sweep::{Hit, Sweep},
 };
-use crate::{geometry::seam::surface_normal, rules, store::Slot};
+use crate::{
+    geometry::seam::surface_normal,
+    rules,
+    store::{Body, Slot},
+};
 
 impl Obstacles<'_> {
     /// Calls `found` with what a part's current leg runs into. It returns the latest
@@ -20,12 +24,25 @@ impl Obstacles<'_> {
             return near.filter_map(|it| self.hit(sweep, it)).for_each(|hit| _ = found(hit));
         }
         let (cast, mut latest) = (sweep.leg().cast(), 1.0);
+        let mut consider = |body: Body| {
+            if let Some(hit) = self.get(part, body).and_then(|it| self.hit(sweep, &it)) {
+                latest = found(hit);
+            }
+            latest as f32 + f32::EPSILON
+        };
+        let mut until = 1.0;
         for tree in &self.trees {
             tree.cast(&cast, |slot, _| {
-                if let Some(hit) = self.get(part, slot).and_then(|it| self.hit(sweep, &it)) {
-                    latest = found(hit);
+                let body = self.store.body(slot);
+                if !body.has_leaves() {
+                    until = consider(body);
+                } else if let Some(whole) = self.get(part, body) {
+                    body.cast_leaves(sweep.box_past(&whole), until, |leaf, _| {
+                        until = consider(leaf);
+                        Next::Within(until)
+                    });
                 }
-                Next::Within((2.0 * latest) as f32 + f32::EPSILON)
+                Next::Within(2.0 * until)
             });
         }
     }

@@ -135,7 +135,7 @@ impl Feeler<'_, '_> {
         let region = speck.bounds().union(&speck.at((from + travel).as_vec3()).bounds());
         let mut first = None::<((f64, [f64; 3]), Plane)>;
         self.obstacles.touching(self.riser.part, &self.part, region, |obstacle| {
-            let solid = self.obstacles.store.body(obstacle.slot);
+            let solid = self.obstacles.store.at(obstacle.id);
             let pair = solid.met_by(&speck, None);
             if let Some(Meeting { time, normal, .. }) = pair.meeting(from, travel) {
                 let order = (time, (-normal).yxz().to_array());

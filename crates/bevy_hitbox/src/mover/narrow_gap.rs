@@ -41,7 +41,7 @@ pub(super) fn find(position: Vec3, obstacles: &Obstacles) -> SmallVec<[Press; 2]
     walls(position, obstacles, side.opposite())
         .into_iter()
         .filter(|wall| wall.part.with(side.axis(), against.flush).is_in(&wall.obstacle.bounds))
-        .map(|wall| Press::new(wall.obstacle, side, Some(against.obstacle.slot)))
+        .map(|wall| Press::new(wall.obstacle, side, Some(against.obstacle.id.slot)))
         .collect()
 }
 
@@ -49,7 +49,7 @@ pub(super) fn find(position: Vec3, obstacles: &Obstacles) -> SmallVec<[Press; 2]
 fn pinned(position: Vec3, obstacles: &Obstacles) -> Option<Press> {
     let presses = |obstacles: &Obstacles, part: &Placed, solid: &Obstacle| {
         obstacles.is_shaped(solid)
-            && obstacles.store.body(solid.slot).is_immovable()
+            && obstacles.store.at(solid.id).is_immovable()
             && !solid.is_static
             && obstacles.is_in(part, solid)
     };

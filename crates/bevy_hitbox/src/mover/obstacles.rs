@@ -9,7 +9,7 @@ use crate::{
     Bounds, Side,
     geometry::{ordered, path::Leg, placed::Placed, rank, shape::Outline, side::Sides},
     rules::Faces,
-    store::{Body, Slot, Store},
+    store::{Body, BodyId, Slot, Store},
 };
 
 /// With more than this many obstacles around a move, the trees are quicker than a list.
@@ -19,7 +19,7 @@ pub(crate) const MOST_NEIGHBOURS: usize = 16;
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Obstacle {
     pub(crate) part: Slot,
-    pub(crate) slot: Slot,
+    pub(crate) id: BodyId,
     /// Where it is at the end of the step.
     pub(crate) bounds: Bounds,
     /// Where its path starts, if it has one.
@@ -36,11 +36,11 @@ impl Obstacle {
     pub(crate) fn resting(part: Slot, body: Body, faces: Faces) -> Self {
         let (bounds, is_static) = (body.bounds(), body.is_static());
         let has_outline = body.solid_outline().is_some();
-        Self { part, slot: body.slot, bounds, start: None, is_static, has_outline, faces }
+        Self { part, id: body.id(), bounds, start: None, is_static, has_outline, faces }
     }
 
-    pub(crate) fn pair(&self) -> [Slot; 2] {
-        [self.part, self.slot]
+    pub(crate) fn pair(&self) -> [BodyId; 2] {
+        [self.part.into(), self.id]
     }
 
     pub(crate) fn is_moving(&self) -> bool {
@@ -85,7 +85,7 @@ pub(crate) struct Obstacles<'a> {
     /// Where the mover was after the last step.
     pub(crate) previous: Option<Vec3>,
     /// The [pairs](Obstacle::pair) in which a part cannot get out of a solid.
-    pub(crate) ignored: SmallVec<[[Slot; 2]; 2]>,
+    pub(crate) ignored: SmallVec<[[BodyId; 2]; 2]>,
     /// Leaves out the solids with a path, for questions about the start of the step.
     pub(super) only_resting: bool,
     /// A region, and all the obstacles that reach into it. That saves most searches of the trees.
@@ -127,10 +127,10 @@ impl<'a> Obstacles<'a> {
     }
 
     /// Takes in all the bodies that come into a region, so that no question about that needs a search.
-    pub(crate) fn know(&mut self, region: Bounds, near: &[Slot]) {
-        for &slot in near {
+    pub(crate) fn know(&mut self, region: Bounds, near: &[BodyId]) {
+        for &id in near {
             for &(part, _) in &self.parts {
-                if let Some(obstacle) = (self.admit)(part, self.store.body(slot))
+                if let Some(obstacle) = (self.admit)(part, self.store.at(id))
                     && self.neighbours.try_push(obstacle).is_err()
                 {
                     return;
@@ -171,8 +171,8 @@ impl<'a> Obstacles<'a> {
 
     /// The obstacle that a body is to a part.
     #[inline]
-    pub(crate) fn get(&self, part: Slot, slot: Slot) -> Option<Obstacle> {
-        (self.admit)(part, self.store.body(slot)).filter(|obstacle| self.counts(obstacle))
+    pub(crate) fn get(&self, part: Slot, body: Body) -> Option<Obstacle> {
+        (self.admit)(part, body).filter(|obstacle| self.counts(obstacle))
     }
 
     /// A part's obstacles whose paths come into a region, if they are known without a search.
@@ -221,9 +221,10 @@ impl<'a> Obstacles<'a> {
             return near.for_each(consider);
         }
         for slot in self.trees.iter().flat_map(|tree| tree.query(region)) {
-            if let Some(obstacle) = self.get(part, slot) {
-                consider(&obstacle);
-            }
+            _ = self
+                .store
+                .body(slot)
+                .for_each_leaf(region, |body| self.get(part, body).iter().for_each(&mut consider));
         }
     }
 
@@ -317,7 +318,7 @@ impl<'a> Obstacles<'a> {
         }
         match first {
             Some((flush, obstacle)) if towards.is_beyond(target, flush) => {
-                (towards.furthest(position[axis], flush), Some(obstacle.slot))
+                (towards.furthest(position[axis], flush), Some(obstacle.id.slot))
             }
             _ => (target, None),
         }

@@ -165,7 +165,7 @@ impl Search {
                 let next = hull.with(axis, part.flush(&bounds, side));
                 let moved = next.position - start.position;
                 let distance = moved.as_dvec3().length();
-                if distance <= ask.within.into() && next.bounds().is_finite() {
+                if distance <= f64::from(ask.within) && next.bounds().is_finite() {
                     self.waiting.push(Reverse(Candidate::new(next.position, moved, distance)));
                 }
             }

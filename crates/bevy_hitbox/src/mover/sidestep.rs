@@ -6,7 +6,7 @@ use super::{
     obstacles::{Blocker, Obstacle, Obstacles},
     sweep::{Hit, Sweep},
 };
-use crate::{Side, geometry::placed::Placed, store::Slot};
+use crate::{Side, geometry::placed::Placed, store::BodyId};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Sidestep {
@@ -28,7 +28,7 @@ pub(super) fn sidestep(
     if !side.is_beyond(sweep.here().position[side.axis()], sweep.goal.position[side.axis()]) {
         return None;
     }
-    sidestep_from(sweep.at(hit).position, side, way, limit, Some(hit.obstacle.slot), obstacles)
+    sidestep_from(sweep.at(hit).position, side, way, limit, Some(hit.obstacle.id), obstacles)
 }
 
 /// The same for a body that is flush on one `side` of what is in its way. It goes clear of the bounds of
@@ -38,11 +38,11 @@ pub(super) fn sidestep_from(
     side: Side,
     way: Side,
     limit: f32,
-    hit: Option<Slot>,
+    hit: Option<BodyId>,
     obstacles: &Obstacles,
 ) -> Option<Sidestep> {
     let (axis, slack) = (way.axis(), obstacles.hull(here).slack());
-    let is_as_box = |solid: &Obstacle| !solid.has_outline || hit == Some(solid.slot);
+    let is_as_box = |solid: &Obstacle| !solid.has_outline || hit == Some(solid.id);
     let is_in_the_way = |obstacles: &Obstacles, part: &Placed, solid: &Obstacle| {
         solid.faces.include(side)
             && part.is_in(&solid.bounds)

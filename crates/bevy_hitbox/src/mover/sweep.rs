@@ -145,6 +145,13 @@ impl Sweep {
         [from, self.goal.position.as_dvec3() - from]
     }
 
+    /// The same for its box, with room for rounding.
+    pub(super) fn box_past(&self, obstacle: &Obstacle) -> (Exact, DVec3) {
+        let ([from, travel], room) = (self.way_past(obstacle), 4.0 * self.goal.slack().as_dvec3());
+        let Placed { low, high, .. } = self.goal;
+        (Exact { min: from + low.as_dvec3() - room, max: from + high.as_dvec3() + room }, travel)
+    }
+
     fn place(&self, exact: &Exact) -> Placed {
         let position = (exact.center() - self.goal.offset().as_dvec3()).as_vec3();
         // An axis with no move left keeps its bits.

@@ -32,8 +32,8 @@ impl HitboxQuery<'_, '_> {
         filter: &HitboxFilter,
     ) -> Vec<Hit<V>> {
         let (ray, mut all) = (Probe::ray(origin, direction.into(), max_distance), Vec::new());
-        self.search(ray.cast, filter, |body| {
-            all.extend(ray.test::<V>(body));
+        self.search(ray.cast, filter, |body, limit| {
+            all.extend(ray.first_on::<V>(body, limit, filter));
             Some(f32::INFINITY)
         });
         all.sort_unstable_by_key(|met| met.order);
@@ -53,8 +53,8 @@ impl HitboxQuery<'_, '_> {
         filter: &HitboxFilter,
     ) -> bool {
         let (ray, mut is_hit) = (Probe::ray(origin, direction.into(), max_distance), false);
-        self.search(ray.cast, filter, |body| {
-            is_hit = ray.test::<V>(body).is_some();
+        self.search(ray.cast, filter, |body, limit| {
+            is_hit = ray.first_on::<V>(body, limit, filter).is_some();
             (!is_hit).then_some(f32::INFINITY)
         });
         is_hit
@@ -94,8 +94,11 @@ impl HitboxQuery<'_, '_> {
 
     fn first<V: Vector>(&self, probe: &Probe, filter: &HitboxFilter) -> Option<Met<'_, V>> {
         let mut first = None::<Met<V>>;
-        self.search(probe.cast, filter, |body| {
-            first = first.into_iter().chain(probe.test(body)).min_by_key(|met| met.order);
+        self.search(probe.cast, filter, |body, limit| {
+            first = first
+                .into_iter()
+                .chain(probe.first_on(body, limit, filter))
+                .min_by_key(|met| met.order);
             Some(first.map_or(f32::INFINITY, |met| met.hit.distance))
         });
         first

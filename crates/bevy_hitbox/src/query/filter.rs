@@ -72,11 +72,21 @@ impl<'a> HitboxFilter<'a> {
     pub(super) fn admits(&self, body: Body) -> bool {
         self.layers.is_none_or(|mask| rules::is_on_layers(body, mask))
             && (!self.only_solids || body.role().solid.is_some())
-            && self
-                .blocking
-                .is_none_or(|it| body.store.of(it).is_some_and(|it| rules::would_block(it, body)))
+            && self.is_blocking(body)
             && !self.excluded.iter().any(|&entity| rules::belongs_to(body, entity))
             && self.predicate.is_none_or(|predicate| predicate(body.entity()))
+    }
+
+    /// The same for a leaf of a body that it admits, or for that body.
+    #[inline]
+    pub(super) fn admits_leaf(&self, leaf: Body) -> bool {
+        !leaf.id().is_leaf() || self.is_blocking(leaf)
+    }
+
+    #[inline]
+    fn is_blocking(&self, body: Body) -> bool {
+        self.blocking
+            .is_none_or(|it| body.store.of(it).is_some_and(|it| rules::would_block(it, body)))
     }
 
     /// Whether it may admit a hitbox that is not solid, and is on some of these layers.

@@ -136,19 +136,19 @@ impl HitboxQuery<'_, '_> {
             return Moved { center, hits };
         }
         let admit = |part, body: Body| {
-            self.admit(body.slot, filter).map(|body| Obstacle::resting(part, body, Faces::of(body)))
+            self.admits(body, filter).then(|| Obstacle::resting(part, body, Faces::of(body)))
         };
         let obstacles =
             Obstacles::new(store, self.trees(filter), [(ONLY_PART, start, None)], &admit);
         let mut passed = HashSet::new();
         let mut sunk_in = Vec::new();
         obstacles.touching(ONLY_PART, &start, start.bounds(), |it| {
-            sunk_in.extend(obstacles.is_in(&start, it).then(|| store.body(it.slot)));
+            sunk_in.extend(obstacles.is_in(&start, it).then(|| store.at(it.id)));
         });
         let mut slide = Slide::new([start.position, sweeps[0].goal.position], false);
         travel(&mut sweeps, &mut slide, |sweeps| {
             for hit in self.hits_in_order(&sweeps[0], &obstacles) {
-                let body = store.body(hit.obstacle.slot);
+                let body = store.at(hit.obstacle.id);
                 if passed.contains(&Passed::of(body)) {
                     continue;
                 }
@@ -174,7 +174,7 @@ impl HitboxQuery<'_, '_> {
 
         // A move that ends within rounding of a face has not hit it, but must not end in it.
         let is_sliver = |obstacles: &Obstacles, part: &Placed, obstacle: &Obstacle| {
-            let body = store.body(obstacle.slot);
+            let body = store.at(obstacle.id);
             body.role().solid.is_some()
                 && !passed.contains(&Passed::of(body))
                 && obstacles.is_sliver(part, obstacle)
@@ -188,11 +188,11 @@ impl HitboxQuery<'_, '_> {
     fn hits_in_order(&self, sweep: &Sweep, obstacles: &Obstacles) -> Vec<Hit> {
         let mut hits = Vec::new();
         obstacles.hits(ONLY_PART, sweep, |hit| {
-            let body = self.trees.store.body(hit.obstacle.slot);
+            let body = self.trees.store.at(hit.obstacle.id);
             let outline =
                 body.outline().filter(|_| body.role().solid.is_none() && hit.is_between_boxes());
             let legs = [&sweep.leg(), &Leg::new(body.bounds(), body.bounds())];
-            if refine(hit.impact, [None, outline], legs, Vec3::ZERO)
+            if refine(hit.impact, [None, outline.as_deref()], legs, Vec3::ZERO)
                 .is_some_and(|impact| impact.time < 1.0)
             {
                 hits.push(hit);
@@ -206,7 +206,7 @@ impl HitboxQuery<'_, '_> {
 
 /// Whether a box has hit a face that is covered by the solids which it is `sunk_in`.
 fn is_under_the_surface(hit: &Hit, sweep: &Sweep, sunk_in: &[Body], obstacles: &Obstacles) -> bool {
-    let (body, there) = (obstacles.store.body(hit.obstacle.slot), sweep.at(hit));
+    let (body, there) = (obstacles.store.at(hit.obstacle.id), sweep.at(hit));
     let covers = || {
         sunk_in
             .iter()

@@ -1,9 +1,10 @@
 //! The hitboxes that are nearest to a point.
 
+use bevy::prelude::*;
 use hitbox_tree::{Cast, Vector};
 
 use super::{Hit, HitboxFilter, HitboxQuery, Order, order};
-use crate::store::Body;
+use crate::{Bounds, geometry::depths, store::Body};
 
 impl HitboxQuery<'_, '_> {
     /// The hitbox whose surface is nearest to a point, within `max_distance`.
@@ -14,8 +15,8 @@ impl HitboxQuery<'_, '_> {
         filter: &HitboxFilter,
     ) -> Option<Hit<V>> {
         let mut first = None::<(Order, Hit<V>)>;
-        self.search(Cast::around(point).within(max_distance), filter, |body| {
-            let hit = reach(point, body, max_distance);
+        self.search(Cast::around(point).within(max_distance), filter, |body, limit| {
+            let hit = reach(point, body, limit.min(max_distance), filter);
             first = first.into_iter().chain(hit).min_by_key(|(order, _)| *order);
             Some(first.map_or(f32::INFINITY, |(_, hit)| hit.distance))
         });
@@ -32,8 +33,8 @@ impl HitboxQuery<'_, '_> {
         filter: &HitboxFilter,
     ) -> Vec<Hit<V>> {
         let mut found = Vec::<(Order, Hit<V>, u32)>::new();
-        self.search(Cast::around(point).within(max_distance), filter, |body| {
-            if let Some((order, hit)) = reach(point, body, max_distance) {
+        self.search(Cast::around(point).within(max_distance), filter, |body, limit| {
+            if let Some((order, hit)) = reach(point, body, limit.min(max_distance), filter) {
                 let group = body.role().group;
                 let is_same =
                     |it: &(Order, Hit<V>, u32)| (it.1.entity, it.2) == (hit.entity, group);
@@ -50,7 +51,29 @@ impl HitboxQuery<'_, '_> {
     }
 }
 
-fn reach<V: Vector>(point: V, body: Body, max_distance: f32) -> Option<(Order, Hit<V>)> {
+fn reach<V: Vector>(
+    point: V,
+    body: Body,
+    max_distance: f32,
+    filter: &HitboxFilter,
+) -> Option<(Order, Hit<V>)> {
+    if !body.has_leaves() {
+        return reach_convex(point, body, max_distance);
+    }
+    let (speck, mut first) =
+        (Bounds::from_corners(point, point).grown(body.placed().rounding()), None);
+    // It is rounded down, so that no tie is lost.
+    let distance =
+        |bounds| depths(&speck, &bounds).min(Vec3::ZERO).length() * (1.0 - 4.0 * f32::EPSILON);
+    body.search_leaves(max_distance, distance, |leaf| {
+        let hit = reach_convex(point, leaf, max_distance).filter(|_| filter.admits_leaf(leaf));
+        first = first.into_iter().chain(hit).min_by_key(|(order, _)| *order);
+        first.map_or(max_distance, |(_, hit)| hit.distance)
+    });
+    first
+}
+
+fn reach_convex<V: Vector>(point: V, body: Body, max_distance: f32) -> Option<(Order, Hit<V>)> {
     let from = point.to_3d();
     let on = V::from_3d(body.shape().nearest(from, V::IS_2D)).to_3d();
     let away = from.as_dvec3() - on.as_dvec3();

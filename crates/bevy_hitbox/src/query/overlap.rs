@@ -1,8 +1,10 @@
 //! What any hitbox overlaps, in the world or out of it.
 
+use std::borrow::Cow;
+
 use bevy::prelude::*;
 
-use super::{HitboxFilter, HitboxQuery, figures};
+use super::{HitboxFilter, HitboxQuery, figures, hull, parts, split};
 use crate::{
     Bounds, Hitbox, Part, Penetration,
     geometry::{
@@ -51,19 +53,20 @@ impl HitboxQuery<'_, '_> {
         let figures = figures(hitbox, &pose).unwrap_or_default();
         let mut met = Vec::<(Body, Part, [Shape; 2])>::new();
         for own in figures.iter().map(shape) {
-            for body in self.touching(own.bounds, filter) {
+            self.for_each_touching(own.bounds, filter, |body| {
                 for_each_part(body, &own.bounds, |part, other| {
                     if own.overlaps(&other) {
-                        met.push((body, part, [own, other]));
+                        met.push((body, part, [own.clone(), other]));
                     }
                 });
-            }
+            });
         }
         met.sort_by_key(|(body, part, [_, other])| (body.entity(), *part, rank(&other.bounds)));
         let parts = met.chunk_by(|a, b| (a.0.entity(), a.1) == (b.0.entity(), b.1));
         let mut found = Vec::from_iter(parts.filter_map(|pieces| {
-            let (body, part, [_, first]) = pieces[0];
-            let penetration = joint_penetration(&Vec::from_iter(pieces.iter().map(|it| it.2)))?;
+            let (body, part, [_, ref first]) = pieces[0];
+            let penetration =
+                joint_penetration(&Vec::from_iter(pieces.iter().map(|it| it.2.clone())))?;
             Some((
                 rank(&first.bounds),
                 Overlap { entity: body.entity(), owner: body.role().owner, part, penetration },
@@ -91,14 +94,16 @@ impl Hitbox {
         other: &Self,
         others_pose: Transform,
     ) -> Option<Penetration> {
-        let (own, others) = (figures(self, &pose)?, figures(other, &others_pose)?);
+        let (own, others) = (parts(self, &pose)?, parts(other, &others_pose)?);
+        let (own_hull, others_hull) = (hull(&own), hull(&others));
+        let (own, others) = (split(others_hull, own), split(own_hull, others));
         let pairs = own.iter().flat_map(|a| others.iter().map(move |b| [shape(a), shape(b)]));
         joint_penetration(&Vec::from_iter(pairs.filter(|[a, b]| a.overlaps(b))))
     }
 }
 
 fn shape(piece: &PartFigure) -> Shape<'_> {
-    Shape { bounds: piece.figure.0.bounds(), outline: piece.figure.1.as_ref() }
+    Shape { bounds: piece.figure.0.bounds(), outline: piece.figure.1.as_ref().map(Cow::Borrowed) }
 }
 
 /// A body's part with its shape, or each of its cells that is near a region.
@@ -108,6 +113,6 @@ fn for_each_part<'a>(body: Body<'a>, region: &Bounds, mut found: impl FnMut(Part
         Piece::Cells(block) => block.for_each_cell(&body.bounds(), region, |cell, bounds| {
             found(Part::of_grid(cell, block.tag), Shape { bounds, ..body.shape() });
         }),
-        Piece::Part { part, .. } => found(Part::of_hitbox(part), body.shape()),
+        Piece::Part { .. } => found(body.part_at(Vec3::ZERO), body.shape()),
     }
 }

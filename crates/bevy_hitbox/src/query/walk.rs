@@ -108,8 +108,8 @@ impl HitboxQuery<'_, '_> {
         let Some(figures) = figures(hitbox, &pose) else { return walked };
         let (store, walker) = (&self.trees.store, &walking.walker());
         let admit = |part, body: Body| {
-            let solid = self.admit(body.slot, filter).filter(|body| body.role().solid.is_some())?;
-            Some(Obstacle::resting(part, solid, Faces::as_found(solid)))
+            let is_obstacle = body.role().solid.is_some() && self.admits(body, filter);
+            is_obstacle.then(|| Obstacle::resting(part, body, Faces::as_found(body)))
         };
         let parts =
             figures.iter().zip(0..).map(|(it, part)| (part, it.figure.0, self.solid_outline(it)));
@@ -127,12 +127,7 @@ impl HitboxQuery<'_, '_> {
         let course = Course { start, goal, walker, is_grounded, rises: goal.y > start.y };
         let (presses, search) = (&mut Presses::default(), &mut Search::default());
         let end = walk(course, &mut obstacles, presses, search, &mut Vec::new(), |hit, sweep| {
-            walked.hits.push(MoveHit::new(
-                store.body(hit.obstacle.slot),
-                hit,
-                sweep,
-                Response::Slide,
-            ));
+            walked.hits.push(MoveHit::new(store.at(hit.obstacle.id), hit, sweep, Response::Slide));
         });
         let end = push_out(end.end, &mut obstacles, presses, search);
         walked.ground.floor = footing_at(end, walker, &obstacles)
@@ -150,12 +145,12 @@ fn footing_at(position: Vec3, walker: &Walker, obstacles: &Obstacles) -> Option<
         obstacles.touching(part, &placed, placed.padded(4.0), |it| {
             near.extend([(*it, obstacles.pair(&placed, it))])
         });
-        for (Obstacle { slot, faces, .. }, pair) in near.0.iter().zip(&near.1) {
+        for (Obstacle { id, faces, .. }, pair) in near.0.iter().zip(&near.1) {
             if let Some(touch) = faces.touch(pair, at, 1) {
                 let surface =
                     touch.is_at_corner.then(|| faces.resting_normal(pair, at, &near.1)).flatten();
                 let normal = surface.unwrap_or(touch.normal).as_vec3() + 0.0;
-                footings.push(Footing { part, solid: *slot, normal, cover: touch.depth as f32 });
+                footings.push(Footing { part, solid: *id, normal, cover: touch.depth as f32 });
             }
         }
     }

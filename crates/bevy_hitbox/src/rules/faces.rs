@@ -1,7 +1,6 @@
 //! Which faces of a solid block a body.
 
 use bevy::{math::DVec3, prelude::*};
-use hitbox_tree::Tree;
 
 use crate::{
     Bounds, Side,
@@ -243,11 +242,11 @@ pub(crate) fn is_passing_joint(
         Bounds::from_center_size(Vec3::ZERO, 8.0 * part.slack()),
         part.is_rectangle(),
     );
-    let trees: [&Tree; 2] = [store.static_tree(), store.dynamic_tree()];
-    let near =
-        trees.into_iter().flat_map(|tree| tree.query(speck.bounds())).map(|slot| store.body(slot));
-    near.filter(|solid| solid.role().one_way.is_some()).any(|solid| {
-        solid.met_by(part, outline).is_deeper_than(GRAZED, part.position.into())
-            && solid.met_by(&speck, None).is_deeper_than(0.0, point.into())
-    })
+    let mut any = false;
+    store.for_each_near(speck.bounds(), |solid| {
+        any |= solid.role().one_way.is_some()
+            && solid.met_by(part, outline).is_deeper_than(GRAZED, part.position.into())
+            && solid.met_by(&speck, None).is_deeper_than(0.0, point.into());
+    });
+    any
 }

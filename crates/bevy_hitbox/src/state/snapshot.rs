@@ -1,5 +1,7 @@
 //! A body as a step left it, and the geometry of a contact between two such.
 
+use std::borrow::Cow;
+
 use bevy::{ecs::entity::MapEntities, prelude::*};
 
 use crate::{
@@ -11,7 +13,7 @@ use crate::{
         shape::{Outline, Penetration, Shape},
     },
     rules,
-    store::{Body, Piece, Precedence, Slot},
+    store::{Body, BodyId, Piece, Precedence},
 };
 
 /// All that a contact's geometry needs of one side.
@@ -22,13 +24,13 @@ pub(crate) struct Snapshot<'a> {
 }
 
 /// What stays as it is while a body only moves.
-#[derive(Clone, Copy, MapEntities)]
+#[derive(Clone, MapEntities)]
 pub(crate) struct Traits {
     #[entities]
     pub(crate) entity: Entity,
     #[entities]
     pub(crate) owner: Entity,
-    pub(crate) slot: Slot,
+    pub(crate) id: BodyId,
     inertia: u8,
     pushes_sideways: bool,
     blocks_as_bounds: bool,
@@ -44,13 +46,13 @@ impl Traits {
         Self {
             entity: body.entity(),
             owner: body.role().owner,
-            slot: body.slot,
+            id: body.id(),
             inertia: body.inertia(),
             pushes_sideways: body.role().pushes_sideways,
             blocks_as_bounds: body.role().blocks_as_bounds,
             intended: (body.intended() != body.position()).then(|| body.intended_bounds()),
             piece: body.piece(),
-            outline: body.outline().copied(),
+            outline: body.outline().map(Cow::into_owned),
         }
     }
 }
@@ -75,12 +77,14 @@ impl Snapshot<'_> {
     /// Whether this is the lesser of the two, as [`Body::in_order`] would say.
     #[inline]
     pub(crate) fn precedes(&self, other: &Self) -> bool {
-        (self.precedence(), self.traits.slot) < (other.precedence(), other.traits.slot)
+        (self.precedence(), self.traits.id) < (other.precedence(), other.traits.id)
     }
 
     #[inline]
     pub(crate) fn part_at(&self, point: Vec3) -> Part {
-        self.traits.piece.part_at(point, &self.bounds)
+        let Traits { id, piece, outline, .. } = self.traits;
+        let triangle = matches!(outline, Some(Outline::Face(_))).then_some(id.leaf);
+        piece.part_at(point, &self.bounds).with_triangle(triangle)
     }
 
     /// Some bits from each of its cache lines.
@@ -96,7 +100,7 @@ impl Snapshot<'_> {
     fn shape(&self, blocks: bool) -> Shape<'_> {
         let outline =
             self.traits.outline.as_ref().filter(|_| !blocks || !self.traits.blocks_as_bounds);
-        Shape { bounds: self.bounds, outline }
+        Shape { bounds: self.bounds, outline: outline.map(Cow::Borrowed) }
     }
 
     /// The contact of this with `other`, which it [precedes](Self::precedes), across a `face` of that

@@ -1,4 +1,5 @@
-//! A snapshot of each body that is in a contact, which all its contacts share.
+//! A snapshot of each body that is in a contact, which all its contacts share. A leaf has one for each
+//! contact, which is replaced when its composite changes.
 
 use std::hint::black_box;
 
@@ -7,7 +8,7 @@ use bevy::ecs::entity::{EntityMapper, MapEntities};
 use super::snapshot::{Snapshot, Traits};
 use crate::{
     Bounds,
-    store::{Body, Slot, SlotSet, Store},
+    store::{Body, BodyId, Slot, SlotSet, Store},
 };
 
 /// A snapshot's position in [`Snapshots`].
@@ -26,6 +27,8 @@ pub(crate) struct Snapshots {
     /// The row that follows each body, and the slots that have one.
     by_slot: Vec<Row>,
     followed: SlotSet,
+    /// The rows that have been taken of leaves.
+    of_leaves: SlotSet,
 }
 
 /// A clone is for a restore, after which slots mean nothing.
@@ -44,13 +47,24 @@ impl Clone for Snapshots {
 impl Snapshots {
     /// The row that follows a body, or `NO_ROW`.
     #[inline(always)]
-    pub(crate) fn row_of(&self, slot: Slot) -> Row {
+    fn row_of(&self, slot: Slot) -> Row {
         self.by_slot.get(slot as usize).copied().unwrap_or(NO_ROW)
+    }
+
+    /// Whether a row is of a body, and will show it as it is now.
+    #[inline(always)]
+    pub(crate) fn is_of(&self, row: Row, id: BodyId, store: &Store) -> bool {
+        if !id.is_leaf() {
+            return self.row_of(id.slot) == row;
+        }
+        self.of_leaves.contains(row)
+            && self.traits[row as usize].id == id
+            && !store.dirty().changed.contains(id.slot)
     }
 
     /// Adds a user to a body's row.
     pub(crate) fn acquire(&mut self, body: Body) -> Row {
-        let mut row = self.row_of(body.slot);
+        let mut row = if body.id().is_leaf() { NO_ROW } else { self.row_of(body.slot) };
         if row == NO_ROW {
             if let Some(vacant) = self.free.pop() {
                 row = vacant;
@@ -62,9 +76,12 @@ impl Snapshots {
                 self.traits.push(Traits::of(body));
                 self.users.push(0);
             }
-            self.by_slot.resize(self.by_slot.len().max(body.slot as usize + 1), NO_ROW);
-            self.by_slot[body.slot as usize] = row;
-            self.followed.insert(body.slot);
+            self.of_leaves.set(row, body.id().is_leaf());
+            if !body.id().is_leaf() {
+                self.by_slot.resize(self.by_slot.len().max(body.slot as usize + 1), NO_ROW);
+                self.by_slot[body.slot as usize] = row;
+                self.followed.insert(body.slot);
+            }
         }
         self.users[row as usize] += 1;
         row
@@ -74,7 +91,7 @@ impl Snapshots {
         self.users[row as usize] -= 1;
         if self.users[row as usize] == 0 {
             self.free.push(row);
-            let slot = self.traits[row as usize].slot;
+            let slot = self.traits[row as usize].id.slot;
             if self.row_of(slot) == row {
                 self.let_go(slot);
             }
@@ -91,6 +108,7 @@ impl Snapshots {
     pub(super) fn let_all_go(&mut self) {
         self.by_slot.clear();
         self.followed.clear();
+        self.of_leaves.clear();
     }
 
     /// Updates the snapshots of the bodies that have changed.

@@ -1,12 +1,13 @@
 //! The narrow phase: decides exactly which bodies are in contact where they end, and what their paths
 //! crossed on the way. It finds out no more of a contact's geometry than the step itself needs.
 
+mod cross;
 mod crossings;
 mod occupancy;
 mod shapes;
 mod touching;
 
-use std::mem;
+use std::{mem, ops::ControlFlow};
 
 use arrayvec::ArrayVec;
 use bevy::prelude::*;
@@ -22,7 +23,7 @@ use crate::{
     parallel::Jobs,
     rules::{self, Relation},
     state::{contacts::Key, pressed::Pressed},
-    store::{Body, Slot, Store},
+    store::{Body, BodyId, Slot, Store},
 };
 use crossings::Crossings;
 pub(super) use crossings::trace_paths;
@@ -31,11 +32,14 @@ use touching::Sides;
 /// This many pairs are read ahead at a time: few enough to stay in the nearest cache.
 const READ_AHEAD: usize = 32;
 
+/// A contact that only reports is the deepest of this many leaves. A zone can hold all those of a level.
+const MOST_REPORTING_LEAVES: usize = 16;
+
 /// Two bodies in contact. A contact of the game's has several, if either side has several bodies.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct BodyContact {
     pub(super) key: Key,
-    pub(super) slots: [Slot; 2],
+    pub(super) ids: [BodyId; 2],
     pub(super) blocking: Option<Blocking>,
 }
 
@@ -55,6 +59,11 @@ pub(super) struct Blocking {
 }
 
 impl BodyContact {
+    #[inline(always)]
+    pub(super) fn slots(&self) -> [Slot; 2] {
+        self.ids.map(|id| id.slot)
+    }
+
     /// The way that the first is pressed, if the second crushes it.
     pub(super) fn press(&self) -> Option<Side> {
         self.blocking.filter(|it| it.is_press).map(|it| it.side)
@@ -106,7 +115,7 @@ impl NarrowPhase {
         let Self { jobs, crossings, sides, fresh, sorted, buckets, found } = self;
         let changed = &store.dirty().changed;
         found.contacts.retain(|contact| {
-            let stays = !changed.contains_either(contact.slots);
+            let stays = !changed.contains_either(contact.slots());
             if !stays {
                 sides.note_change(contact, store);
             }
@@ -127,7 +136,7 @@ impl NarrowPhase {
             sides.note_change(contact, store);
             if contact.blocking.is_some_and(|it| it.overlaps) {
                 let is_dynamic = |&slot: &Slot| store.kinds().dynamic.contains(slot);
-                found.restless.extend(contact.slots.into_iter().filter(is_dynamic));
+                found.restless.extend(contact.slots().into_iter().filter(is_dynamic));
             }
         }
         bucket_sort(fresh, sorted, buckets, |it| it.key.lower_index, |it| it.key);
@@ -163,13 +172,42 @@ fn judge_run(
         }
         let (a, b) = (store.body(slots[0]), store.body(slots[1]));
         if a.entity_index() != b.entity_index() && a.overlaps(b) {
-            contacts.push(BodyContact { key: Key::of_hitboxes(a, b), slots, blocking: None });
+            contacts.push(BodyContact {
+                key: Key::of_hitboxes(a, b),
+                ids: slots.map(BodyId::from),
+                blocking: None,
+            });
         }
     }
     store.preload(others.as_flattened().iter().copied());
     for &[a, b] in &others {
-        contacts.extend(judge([store.body(a), store.body(b)], pressed));
+        add_contacts([store.body(a), store.body(b)], pressed, contacts);
     }
+}
+
+/// Adds the contact of two bodies, or those of their leaves.
+#[inline(always)]
+fn add_contacts([a, b]: [Body; 2], pressed: &Pressed, contacts: &mut Vec<BodyContact>) {
+    if a.has_leaves() || b.has_leaves() {
+        add_contacts_of_leaves([a, b], pressed, contacts);
+    } else {
+        contacts.extend(judge([a, b], pressed));
+    }
+}
+
+fn add_contacts_of_leaves([a, b]: [Body; 2], pressed: &Pressed, contacts: &mut Vec<BodyContact>) {
+    let most = match rules::relation_by_role(a, b) {
+        Relation::Ignore(_) => return,
+        Relation::Report(_) => contacts.len() + MOST_REPORTING_LEAVES,
+        Relation::Block => usize::MAX,
+    };
+    // The order decides which are found first, so it must not be that of their slots.
+    let [a, b] = a.in_order(b);
+    let margin = if a.is_dynamic() { 2.0 * a.placed().slack() } else { Vec3::ZERO };
+    a.for_each_leaf_pair(b, margin, |leaves| {
+        contacts.extend(judge(leaves, pressed));
+        if contacts.len() < most { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+    });
 }
 
 #[inline(always)]
@@ -182,14 +220,14 @@ fn judge([a, b]: [Body; 2], pressed: &Pressed) -> Option<BodyContact> {
     if blocks && rules::are_shaped(a, b) {
         let [a, b] = a.in_order(b);
         let blocking = Some(shapes::blocking(a, b, pressed)?);
-        return Some(BodyContact { key: Key::of(a, b), slots: [a.slot, b.slot], blocking });
+        return Some(BodyContact { key: Key::of(a, b), ids: [a.id(), b.id()], blocking });
     }
     if !rules::in_contact(a, b, blocks) {
         return None;
     }
     let [a, b] = if blocks { a.in_order(b) } else { [a, b] };
     let blocking = blocks.then(|| blocking(a, b, pressed));
-    Some(BodyContact { key: Key::of(a, b), slots: [a.slot, b.slot], blocking })
+    Some(BodyContact { key: Key::of(a, b), ids: [a.id(), b.id()], blocking })
 }
 
 #[inline]

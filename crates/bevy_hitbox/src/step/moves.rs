@@ -30,7 +30,7 @@ use crate::{
     },
     parallel::Jobs,
     state::pressed::{Held, Pressed},
-    store::{Body, Slot, SlotSet, Sparse, Store},
+    store::{Body, BodyId, Slot, SlotSet, Sparse, Store},
 };
 pub(super) use immovables::Immovables;
 use immovables::Near;
@@ -43,7 +43,7 @@ const RUN: usize = 32;
 /// The first moment in the step at which a path meets a body.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Crossing {
-    pub(super) slots: [Slot; 2],
+    pub(super) ids: [BodyId; 2],
     /// Its time is of the whole step, and its face is the second body's.
     pub(super) impact: Impact,
     pub(super) blocks: bool,
@@ -302,11 +302,7 @@ impl Outcomes {
                 |hit, sweep| {
                     if is_swept {
                         let impact = Impact { time: sweep.fraction(hit), ..hit.impact };
-                        crossings.push(Crossing {
-                            slots: hit.obstacle.pair(),
-                            impact,
-                            blocks: true,
-                        });
+                        crossings.push(Crossing { ids: hit.obstacle.pair(), impact, blocks: true });
                     }
                 },
             );

@@ -1,13 +1,14 @@
 //! One body, read across the columns.
 
-use std::iter;
+use std::{borrow::Cow, iter};
 
 use bevy::prelude::*;
 
-use super::{NO_SLOT, Role, Slot, Store, Walker};
+use super::{BodyId, NO_SLOT, Role, Slot, Store, Walker};
 use crate::{
     Bounds, Part, Solid,
     geometry::{
+        composite::Leaf,
         ordered,
         pair::ShapePair,
         placed::Placed,
@@ -20,7 +21,7 @@ use crate::{
 /// Which piece of its entity a body is.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Piece {
-    /// A convex piece of a hitbox. They form a list, and share a position. `index` is its place in that,
+    /// A part of a hitbox, or a leaf of a dynamic solid. They form a list, and share a position. `index` is its place in that,
     /// and `part` that of the compound's part that it belongs to.
     Part { index: u32, part: u32, first: Slot, next: Slot },
     /// Some cells of a grid.
@@ -52,6 +53,7 @@ pub(crate) struct Precedence {
 pub(crate) struct Body<'a> {
     pub(crate) store: &'a Store,
     pub(crate) slot: Slot,
+    pub(super) leaf: Leaf,
 }
 
 impl<'a> Body<'a> {
@@ -73,7 +75,7 @@ impl<'a> Body<'a> {
     /// Its upright box.
     #[inline(always)]
     pub(crate) fn placed(self) -> Placed {
-        self.store.boxes.get(self.slot)
+        if self.id().is_leaf() { self.leaf_figure().0 } else { self.store.boxes.get(self.slot) }
     }
 
     #[inline(always)]
@@ -83,7 +85,11 @@ impl<'a> Body<'a> {
 
     #[inline(always)]
     pub(crate) fn bounds(self) -> Bounds {
-        self.store.boxes.bounds(self.slot)
+        if self.id().is_leaf() {
+            self.placed().bounds()
+        } else {
+            self.store.boxes.bounds(self.slot)
+        }
     }
 
     /// Whether the two shapes share more than their surfaces.
@@ -93,7 +99,7 @@ impl<'a> Body<'a> {
         let ([min, max], [others_min, others_max]) =
             (boxes.corners(self.slot), boxes.corners(other.slot));
         (min.cmplt(others_max) & others_min.cmplt(max)).all()
-            && (self.outline().is_none() && other.outline().is_none()
+            && (!self.has_outline() && !other.has_outline()
                 || self.shape().overlaps(&other.shape()))
     }
 
@@ -108,17 +114,25 @@ impl<'a> Body<'a> {
     }
 
     #[inline(always)]
-    pub(crate) fn outline(self) -> Option<&'a Outline> {
-        self.store.outlines.get(self.slot)
+    pub(crate) fn has_outline(self) -> bool {
+        self.store.outlines.get(self.slot).is_some()
     }
 
-    /// The outline that it blocks with. With none, that is its box.
+    #[inline(always)]
+    pub(crate) fn outline(self) -> Option<Cow<'a, Outline>> {
+        match self.id().is_leaf() {
+            true => Some(Cow::Owned(self.leaf_figure().1)),
+            false => self.store.outlines.get(self.slot).map(Cow::Borrowed),
+        }
+    }
+
+    /// The outline that the whole of it blocks with. With none, that is its box.
     #[inline(always)]
     pub(crate) fn solid_outline(self) -> Option<&'a Outline> {
-        self.outline().filter(|_| !self.role().blocks_as_bounds)
+        self.store.outlines.get(self.slot).filter(|_| !self.role().blocks_as_bounds)
     }
 
-    /// It and a solid that it may be blocked by, unless both block as boxes.
+    /// It and a solid that it may be blocked by, unless both block as boxes. Only the solid can be a leaf.
     #[inline(always)]
     pub(crate) fn shapes_with(self, solid: Self) -> Option<ShapePair> {
         let own = self.solid_outline();
@@ -128,7 +142,12 @@ impl<'a> Body<'a> {
     /// A shape in a box, paired with this solid as it blocks.
     #[inline(always)]
     pub(crate) fn met_by(self, placed: &Placed, outline: Option<&Outline>) -> ShapePair {
-        ShapePair::new(placed, outline, &self.placed(), self.solid_outline())
+        let leaf = self.id().is_leaf().then(|| self.leaf_figure());
+        let (own, own_outline) = match &leaf {
+            Some((own, outline)) => (*own, Some(outline)),
+            None => (self.store.boxes.get(self.slot), self.solid_outline()),
+        };
+        ShapePair::new(placed, outline, &own, own_outline)
     }
 
     /// Whether it is in a solid by more than rounding.
@@ -141,6 +160,10 @@ impl<'a> Body<'a> {
 
     #[inline(always)]
     pub(crate) fn shape(self) -> Shape<'a> {
+        if self.id().is_leaf() {
+            let (placed, outline) = self.leaf_figure();
+            return Shape { bounds: placed.bounds(), outline: Some(Cow::Owned(outline)) };
+        }
         Shape { bounds: self.bounds(), outline: self.outline() }
     }
 
@@ -151,13 +174,21 @@ impl<'a> Body<'a> {
 
     /// The part of its entity that is at a point of it.
     pub(crate) fn part_at(self, point: Vec3) -> Part {
-        self.piece().part_at(point, &self.bounds())
+        self.piece()
+            .part_at(point, &self.store.boxes.bounds(self.slot))
+            .with_triangle(self.triangle())
     }
 
-    /// Whether it is the only body of its entity.
+    /// Its place in its mesh, if it is a triangle of one.
+    #[inline]
+    pub(crate) fn triangle(self) -> Option<u32> {
+        (self.id().is_leaf() && self.instance().0.has_faces()).then_some(self.leaf)
+    }
+
+    /// Whether it is convex, and the only body of its entity.
     #[inline]
     pub(crate) fn is_whole(self) -> bool {
-        self.store.pieces.get(self.slot).is_none()
+        self.store.pieces.get(self.slot).is_none() && !self.has_leaves()
     }
 
     /// The first part of the hitbox that it belongs to.
@@ -165,7 +196,7 @@ impl<'a> Body<'a> {
     pub(crate) fn first(self) -> Self {
         match self.piece() {
             Piece::Part { first, .. } if first != NO_SLOT => self.store.body(first),
-            _ => self,
+            _ => Self { leaf: BodyId::WHOLE, ..self },
         }
     }
 
@@ -277,8 +308,10 @@ impl<'a> Body<'a> {
     #[inline]
     pub(crate) fn in_order(self, other: Self) -> [Self; 2] {
         // The first two numbers nearly always decide.
-        let own = (self.inertia(), ordered(self.bounds().min.x));
-        let others = (other.inertia(), ordered(other.bounds().min.x));
+        let left = |body: Self| {
+            if self.inertia() == other.inertia() { ordered(body.bounds().min.x) } else { 0 }
+        };
+        let (own, others) = ((self.inertia(), left(self)), (other.inertia(), left(other)));
         let is_lesser = if own == others {
             (self.precedence(), self.slot) < (other.precedence(), other.slot)
         } else {

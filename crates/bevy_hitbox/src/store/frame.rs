@@ -1,12 +1,19 @@
 //! From a hitbox in an entity's space to its figures in the world.
 
+use std::{ops::ControlFlow, sync::Arc};
+
 use bevy::prelude::*;
 
 use super::parent_chain::ParentChain;
 use crate::{
     Bounds, Hitbox,
     components::hitbox::Form,
-    geometry::{around, placed::Placed, shape::Outline},
+    geometry::{
+        around,
+        composite::{Composite, Instance},
+        placed::Placed,
+        shape::Outline,
+    },
 };
 
 /// One part of a hitbox, in the world.
@@ -60,7 +67,7 @@ impl<'a> Frame<'a> {
         Mat3::from_cols(x, y, if self.is_2d { Vec3::Z } else { z })
     }
 
-    /// A part of a hitbox that is one body. A compound, a polygon or a polyline is not.
+    /// A part of a hitbox that is convex. A compound or a composite is not.
     #[inline(always)]
     pub(crate) fn place(&self, part: &Hitbox) -> Option<Figure> {
         if let Some(placed) = self.place_box(part) {
@@ -157,39 +164,49 @@ impl<'a> Frame<'a> {
         (self.placed(extent), Some(Outline::Capsule { radius, half }))
     }
 
-    fn corners<const N: usize>(&self, part: &Hitbox, corners: [Vec2; N]) -> [Vec2; N] {
-        let offset = self.offset(part);
-        corners.map(|corner| (offset + self.turn(corner.extend(0.0))).xy())
-    }
-
     fn place_triangle(&self, part: &Hitbox, corners: [Vec2; 3]) -> Figure {
-        let corners = self.corners(part, corners);
+        let offset = self.offset(part);
+        let corners = corners.map(|corner| (offset + self.turn(corner.extend(0.0))).xy());
         let extent = around(&corners);
         (self.placed(extent), Some(Outline::Triangle(corners.map(|it| it - extent.center().xy()))))
     }
 
-    fn place_facet(&self, part: &Hitbox, corners: [Vec2; 3]) -> Figure {
-        let corners = self.corners(part, corners);
-        (self.placed(around(&corners)), Some(Outline::Facet(corners)))
+    /// The entity's axes in the world, with their scale. In 2D, what lies along z stays out of the plane.
+    fn axes(&self) -> Mat3 {
+        let [x, y, z] = Vec3::AXES.map(|axis| self.turn_edge(axis));
+        Mat3::from_cols(x, y, if self.is_2d { Vec3::Z } else { z })
     }
 
-    /// A level or an upright edge is a box with no thickness.
-    fn place_edge(&self, part: &Hitbox, ends: [Vec2; 2]) -> Figure {
-        let ends @ [from, to] = self.corners(part, ends);
-        (self.placed(around(&ends)), from.cmpne(to).all().then_some(Outline::Segment(ends)))
+    fn place_composite(&self, part: &Hitbox, composite: &Arc<Composite>) -> Figure {
+        let instance = Instance::new(composite.clone(), self.axes(), self.offset(part));
+        (self.placed(instance.extent()), Some(Outline::Composite(Arc::new(instance))))
     }
 }
 
-/// One convex piece of a hitbox, in the world.
-#[derive(Clone, Copy)]
+/// One part of a hitbox, or one leaf of that, in the world.
+#[derive(Clone)]
 pub(crate) struct PartFigure {
-    /// Its part's position among [`Hitbox::parts`]. A polygon or a polyline has several pieces.
+    /// The part's position among [`Hitbox::parts`].
     pub(crate) part: u32,
     pub(crate) figure: Figure,
     pub(crate) needs_exact_solids: bool,
 }
 
-/// Lists the pieces of a hitbox. A hitbox with a [fault](Hitbox::fault) has none.
+impl PartFigure {
+    /// Lists its convex pieces: itself, or at least those of its leaves that touch a region.
+    pub(crate) fn split(self, region: Bounds, pieces: &mut impl Extend<Self>) {
+        let (whole, Some(Outline::Composite(instance))) = &self.figure else {
+            return pieces.extend([self]);
+        };
+        _ = instance.query(region, whole, |leaf| {
+            let (placed, outline) = instance.leaf(leaf, whole);
+            pieces.extend([Self { figure: (placed, Some(outline)), ..self }]);
+            ControlFlow::Continue(())
+        });
+    }
+}
+
+/// Lists the parts of a hitbox. A hitbox with a [fault](Hitbox::fault) has none.
 pub(crate) fn add_figures(
     hitbox: &Hitbox,
     transform: &Transform,
@@ -201,21 +218,12 @@ pub(crate) fn add_figures(
     }
     let frame = Frame::new(transform, parents, hitbox.is_2d());
     for (part, index) in hitbox.parts().zip(0..) {
-        let of_part = |figure| PartFigure {
-            part: index,
-            figure,
-            needs_exact_solids: part.needs_exact_solids(),
+        let figure = match part.composite() {
+            Some(composite) => Some(frame.place_composite(&part, composite)),
+            None => frame.place(&part),
         };
-        match &part.form {
-            Form::Polygon(polygon) => {
-                let triangles = polygon.triangles().unwrap_or_default().iter();
-                figures.extend(triangles.map(|&it| of_part(frame.place_facet(&part, it))));
-            }
-            Form::Polyline(polyline) => {
-                figures.extend(polyline.edges().map(|it| of_part(frame.place_edge(&part, it))))
-            }
-            _ => figures.extend(frame.place(&part).map(of_part)),
-        }
+        let needs_exact_solids = part.needs_exact_solids();
+        figures.extend(figure.map(|figure| PartFigure { part: index, figure, needs_exact_solids }));
     }
 }
 

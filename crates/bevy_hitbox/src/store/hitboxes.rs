@@ -3,7 +3,10 @@
 use bevy::prelude::*;
 
 use super::{Body, NO_SLOT, Piece, Role, Slot, Store, Walker, frame::PartFigure};
-use crate::{Bounds, Side, Solid, geometry::placed::Placed};
+use crate::{
+    Bounds, Side, Solid,
+    geometry::{placed::Placed, shape::Outline},
+};
 
 impl Store {
     /// The first part of an entity's hitbox.
@@ -53,7 +56,9 @@ impl Store {
         let hull = figures.iter().fold(figures[0].figure.0, |hull, it| hull.union(it.figure.0));
         let mut old = self.slot_at_index(role.entity);
         let (mut first, mut last) = (NO_SLOT, NO_SLOT);
-        for (&PartFigure { part, figure, needs_exact_solids }, index) in figures.iter().zip(0..) {
+        for (PartFigure { part, figure, needs_exact_solids }, index) in
+            figures.iter().cloned().zip(0..)
+        {
             let role = Role {
                 // Only a dynamic solid's count, and a platform that turns would get new ones in every step.
                 inner_sides: if role.solid == Some(Solid::Dynamic) {
@@ -62,6 +67,7 @@ impl Store {
                     0
                 },
                 blocks_as_bounds: needs_exact_solids && !self.has_exact_solids,
+                has_leaves: matches!(figure.1, Some(Outline::Composite(_))),
                 ..role
             };
             let slot = match old {

@@ -36,11 +36,13 @@ kinds! {
     with_history: role.has_history(),
     with_parent: role.has_parent,
     dropping: role.drops_through,
-    /// The triggers that are their own owners. Two on layers that meet report, unless they are parts
+    with_leaves: role.has_leaves,
+    /// The convex triggers that are their own owners. Two on layers that meet report, unless they are parts
     /// of one hitbox.
     plain: role.solid.is_none()
         && role.owner == role.entity
         && !role.is_in_grid()
+        && !role.has_leaves
         && *role != Role::VACANT,
     /// The level geometry that does not block from all sides: trigger cells and one-ways.
     passable: role.is_level() && (role.solid.is_none() || role.one_way.is_some()),

@@ -27,6 +27,8 @@ pub(crate) struct Role {
     pub(crate) has_footing: bool,
     /// Whether its outline counts only for events and queries.
     pub(crate) blocks_as_bounds: bool,
+    /// Whether its outline is a composite.
+    pub(crate) has_leaves: bool,
 }
 
 impl Role {
@@ -50,6 +52,7 @@ impl Role {
             has_parent: false,
             has_footing: false,
             blocks_as_bounds: false,
+            has_leaves: false,
         }
     }
 

@@ -4,6 +4,7 @@ use bevy::prelude::*;
 use hitbox_tree::Tree;
 
 use super::{Body, NO_SLOT, Piece, Slot, Store};
+use crate::geometry::shape::Outline;
 
 fn require(holds: bool, fault: &str) -> Result<(), String> {
     if holds { Ok(()) } else { Err(fault.into()) }
@@ -49,6 +50,8 @@ impl Store {
         require(body.bounds().is_finite(), "it is not finite")?;
         require(body.entity_index() == role.entity.index_u32(), "it has another's index")?;
 
+        let is_composite = matches!(self.outlines.get(slot), Some(Outline::Composite(_)));
+        require(is_composite == role.has_leaves, "its role does not say whether it has leaves")?;
         let tree: &Tree = if role.is_level() { self.static_tree() } else { self.dynamic_tree() };
         match tree.get(slot) {
             Some(object) => require(

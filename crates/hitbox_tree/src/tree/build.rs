@@ -170,7 +170,9 @@ impl Tree {
                 // Padding afresh saves reading the old box from wherever its record lies.
                 let padded =
                     if self.is_tight { Bounds::EMPTY } else { self.padding.around(&entry.bounds) };
-                self.ids.set(entry.child, Record { padded, place: Place::new(index, lane) });
+                if !self.is_frozen {
+                    self.ids.set(entry.child, Record { padded, place: Place::new(index, lane) });
+                }
                 bounds = bounds.union(if self.is_tight { &entry.bounds } else { &padded });
                 objects |= 1 << lane;
             } else {

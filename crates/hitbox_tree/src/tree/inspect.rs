@@ -95,7 +95,7 @@ impl Tree {
 
     /// The root node, unless the tree is empty.
     pub fn root(&self) -> Option<NodeView<'_>> {
-        (!self.is_empty()).then_some(NodeView { tree: self, index: ROOT })
+        (self.node(ROOT).used() != 0).then_some(NodeView { tree: self, index: ROOT })
     }
 
     /// Measures the tree. It reads every node.
@@ -128,7 +128,11 @@ impl Tree {
         Object {
             id,
             bounds: node.bounds(lane),
-            padded: self.record(id).padded.union(&node.bounds(lane)),
+            padded: self
+                .ids
+                .get(id)
+                .map_or(Bounds::EMPTY, |it| it.padded)
+                .union(&node.bounds(lane)),
             layers: node.layers[lane],
         }
     }

@@ -6,10 +6,17 @@ use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::Hitbox;
-use crate::geometry::polygon::{NoPolygon, triangulate};
+use crate::{
+    Bounds,
+    geometry::{
+        around,
+        composite::{Composite, Leaves},
+        polygon::{NoPolygon, triangulate},
+    },
+};
 
 /// Completes a sentence about an entity.
-type Fault = &'static str;
+pub(super) type Fault = &'static str;
 
 /// One corner past the limit shows that it is passed, however many there are.
 pub(super) fn collect(points: impl IntoIterator<Item = Vec2>) -> Vec<Vec2> {
@@ -28,74 +35,78 @@ fn check(corners: &[Vec2]) -> Result<(), Fault> {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Reflect, Serialize, Deserialize)]
+/// What some corners make, or else those corners and why they make nothing.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Checked(Arc<Result<Arc<Composite>, (Vec<Vec2>, Fault)>>);
+
+impl Checked {
+    fn new(
+        corners: Vec<Vec2>,
+        leaves: impl Fn(&[Vec2]) -> Result<Leaves, Fault>,
+        empty: Fault,
+    ) -> Self {
+        let vertices = || corners.iter().map(|corner| corner.extend(0.0)).collect();
+        let made = check(&corners)
+            .and_then(|()| Composite::new(vertices(), leaves(&corners)?).ok_or(empty));
+        Self(Arc::new(made.map(Arc::new).map_err(|fault| (corners, fault))))
+    }
+
+    pub(crate) fn composite(&self) -> Result<&Arc<Composite>, Fault> {
+        (*self.0).as_ref().map_err(|faulty| faulty.1)
+    }
+
+    pub(super) fn corners(&self) -> Vec<Vec2> {
+        match &*self.0 {
+            Ok(composite) => composite.vertices.iter().map(|vertex| vertex.xy()).collect(),
+            Err(faulty) => faulty.0.clone(),
+        }
+    }
+
+    pub(super) fn extent(&self) -> Bounds {
+        (*self.0).as_ref().map_or_else(|faulty| around(&faulty.0), |composite| composite.bounds)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Deref, Reflect, Serialize, Deserialize)]
 #[reflect(opaque, Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(from = "Vec<Vec2>", into = "Vec<Vec2>")]
-pub(crate) struct Polygon(Arc<Filled>);
-
-#[derive(Debug, PartialEq)]
-struct Filled {
-    corners: Vec<Vec2>,
-    triangles: Result<Vec<[Vec2; 3]>, Fault>,
-}
-
-impl Polygon {
-    pub(crate) fn corners(&self) -> &[Vec2] {
-        &self.0.corners
-    }
-
-    pub(crate) fn triangles(&self) -> Result<&[[Vec2; 3]], Fault> {
-        self.0.triangles.as_deref().map_err(|&fault| fault)
-    }
-}
+pub(crate) struct Polygon(Checked);
 
 impl From<Vec<Vec2>> for Polygon {
     fn from(corners: Vec<Vec2>) -> Self {
-        let triangles = check(&corners).and_then(|()| {
-            triangulate(&corners).map_err(|why| match why {
-                NoPolygon::NoArea => "has an empty polygon, and is left out. It needs three corners that are not in a line.",
-                NoPolygon::CrossesItself => "has a polygon that crosses itself, and is left out. Put its corners in order, or use a polyline.",
-            })
-        });
-        Self(Arc::new(Filled { corners, triangles }))
+        let empty =
+            "has an empty polygon, and is left out. It needs three corners that are not in a line.";
+        let leaves = |corners: &[Vec2]| match triangulate(corners) {
+            Ok(triangles) => Ok(Leaves::Facets(triangles)),
+            Err(NoPolygon::NoArea) => Err(empty),
+            Err(NoPolygon::CrossesItself) => Err(
+                "has a polygon that crosses itself, and is left out. Put its corners in order, or use a polyline.",
+            ),
+        };
+        Self(Checked::new(corners, leaves, empty))
     }
 }
 
 impl From<Polygon> for Vec<Vec2> {
     fn from(polygon: Polygon) -> Self {
-        polygon.corners().into()
+        polygon.corners()
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Reflect, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Deref, Reflect, Serialize, Deserialize)]
 #[reflect(opaque, Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(from = "Vec<Vec2>", into = "Vec<Vec2>")]
-pub(crate) struct Polyline(Arc<Vec<Vec2>>);
-
-impl Polyline {
-    pub(crate) fn corners(&self) -> &[Vec2] {
-        &self.0
-    }
-
-    /// Those that have a length.
-    pub(crate) fn edges(&self) -> impl Iterator<Item = [Vec2; 2]> {
-        self.0.array_windows().copied().filter(|[from, to]| from != to)
-    }
-
-    pub(super) fn fault(&self) -> Option<Fault> {
-        let empty = "has an empty polyline, and is left out. It needs two different points.";
-        check(&self.0).err().or(self.edges().next().is_none().then_some(empty))
-    }
-}
+pub(crate) struct Polyline(Checked);
 
 impl From<Vec<Vec2>> for Polyline {
     fn from(corners: Vec<Vec2>) -> Self {
-        Self(Arc::new(corners))
+        let empty = "has an empty polyline, and is left out. It needs two different points.";
+        Self(Checked::new(corners, |_| Ok(Leaves::Edges), empty))
     }
 }
 
 impl From<Polyline> for Vec<Vec2> {
     fn from(polyline: Polyline) -> Self {
-        polyline.corners().into()
+        polyline.corners()
     }
 }

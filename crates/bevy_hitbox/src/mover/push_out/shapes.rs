@@ -147,7 +147,7 @@ fn straight_up(
         let height = obstacles.flush(&part, &obstacle, Side::Above);
         position.y = Some(height).filter(|&height| height > position.y && height <= highest)?;
         let normal = obstacles.pair(&part, &obstacle).parting(position.into()).normal;
-        if normal.y < least_rise.into() {
+        if normal.y < f64::from(least_rise) {
             return None;
         }
     }
@@ -191,8 +191,9 @@ fn for_each_way_out(
 /// The highest floor lifts a walker straight up.
 fn nearest(start: Vec3, basis: &Basis, obstacles: &Obstacles) -> Option<Vec3> {
     let (start, planes) = (start.as_dvec3(), basis.iter().map(|&(plane, _)| plane));
-    let is_floor =
-        |plane: &Plane| obstacles.least_rise.is_some_and(|least| plane.normal.y >= least.into());
+    let is_floor = |plane: &Plane| {
+        obstacles.least_rise.is_some_and(|least| plane.normal.y >= f64::from(least))
+    };
     let lift = |plane: &Plane| plane.depth(start) / plane.normal.y;
     let floor = planes.clone().filter(is_floor).max_by(|a, b| lift(a).total_cmp(&lift(b)));
     let mut barriers = Barriers::default();

@@ -1,7 +1,7 @@
 //! One convex shape on its way along a line.
 
 use bevy::{math::DVec3, prelude::*};
-use hitbox_tree::{Cast, Vector};
+use hitbox_tree::{Cast, Next, Vector};
 use smallvec::SmallVec;
 
 use crate::{
@@ -58,14 +58,35 @@ impl Probe {
         Self { shape, outline, leg: Leg::new(from, to), heading, unit, max_distance, cast }
     }
 
+    /// Where it first meets a body. Leaves that are beyond `limit` are left out.
+    #[inline]
+    pub(super) fn first_on<'a, V: Vector>(
+        &self,
+        body: Body<'a>,
+        limit: f32,
+        filter: &HitboxFilter,
+    ) -> Option<Met<'a, V>> {
+        if !body.has_leaves() {
+            return self.test(body);
+        }
+        let mut first = None::<Met<V>>;
+        body.cast_leaves((self.leg.from, self.heading), limit.min(self.max_distance), |leaf, _| {
+            let met = self.test(leaf).filter(|_| filter.admits_leaf(leaf));
+            first = first.into_iter().chain(met).min_by_key(|met| met.order);
+            first.map_or(Next::Continue, |met| Next::Within(met.hit.distance))
+        });
+        first
+    }
+
     /// Of two hits at one distance, the one that is met more squarely is better.
-    pub(super) fn test<'a, V: Vector>(&self, body: Body<'a>) -> Option<Met<'a, V>> {
+    fn test<'a, V: Vector>(&self, body: Body<'a>) -> Option<Met<'a, V>> {
         let mut still = Leg::new(body.bounds(), body.bounds());
         let impact = impact(&self.shape, &self.leg, &still, BVec3::FALSE)?;
-        if body.outline().is_some() {
+        let outline = body.outline();
+        if outline.is_some() {
             still = Leg::new(body.placed().exact(), body.placed().exact());
         }
-        let outlines = [self.outline.as_ref(), body.outline()];
+        let outlines = [self.outline.as_ref(), outline.as_deref()];
         let within = |slack| refine(impact, outlines, [&self.leg, &still], slack);
         // Bounds are rounded, so a ray at the joint of two pieces may be offered only the one that it just misses.
         let is_ray_at_piece = self.shape.half().xy() == Vec2::ZERO
@@ -96,12 +117,12 @@ impl Probe {
         let at = self.shape.position.as_dvec3() + self.heading * met.distance;
         let there = self.shape.at(at.as_vec3());
         let slack = there.rounding().max(met.body.placed().rounding()).as_dvec3();
-        let are_boxes = self.outline.is_none() && met.body.outline().is_none();
+        let are_boxes = self.outline.is_none() && !met.body.has_outline();
         if are_boxes && met.distance > 0.0 && met.breadth > 4.0 * slack.max_element() {
             return met.hit;
         }
         let pair = |body: Body| {
-            ShapePair::new(&there, self.outline.as_ref(), &body.placed(), body.outline())
+            ShapePair::new(&there, self.outline.as_ref(), &body.placed(), body.outline().as_deref())
                 .with_slack(slack)
         };
         let own = pair(met.body);
@@ -109,10 +130,12 @@ impl Probe {
         if !is_at_corner && met.distance > 0.0 {
             return met.hit;
         }
-        let near = query.touching(there.bounds().grown(8.0 * slack.as_vec3()), filter);
-        let near = near.filter(|&it| it.slot != met.body.slot && rules::can_cover(it, met.body));
-        let near = SmallVec::<[_; 4]>::from_iter(near.map(pair));
-
+        let mut near = SmallVec::<[_; 4]>::new();
+        query.for_each_touching(there.bounds().grown(8.0 * slack.as_vec3()), filter, |other| {
+            if other.id() != met.body.id() && rules::can_cover(other, met.body) {
+                near.push(pair(other));
+            }
+        });
         let closing =
             |normal: DVec3| Some(-self.heading.dot(normal)).filter(|&closing| closing > 0.0);
         // With nothing to tell faces apart, the one that was met stands.

@@ -10,15 +10,11 @@ use arrayvec::ArrayVec;
 use bevy::prelude::*;
 use hitbox_tree::{DynamicTree, Layers, Next, Padding, Tree};
 
-use super::{BodyContact, Found, judge, occupancy::Occupancy};
+use super::{BodyContact, Found, add_contacts, cross::cross, occupancy::Occupancy};
 use crate::{
     Bounds,
     buffers::{bucket_sort, recycle},
-    geometry::{
-        impact::{Impact, impact},
-        path::Leg,
-        shape::refine,
-    },
+    geometry::path::Leg,
     parallel::Jobs,
     rules,
     state::{contacts::Key, pressed::Pressed},
@@ -100,14 +96,13 @@ impl Crossings {
         found: &mut Found,
     ) {
         let keyed = |crossing: Crossing| {
-            let [a, b] = crossing.slots.map(|slot| store.body(slot));
+            let [a, b] = crossing.ids.map(|id| store.at(id));
             (Key::of(a, b), crossing)
         };
         found.overloaded.clear();
         recycle(&mut self.unsorted);
-        let is_kept = |it: &Crossing| {
-            !store.piles.drops_pair(store.body(it.slots[0]), store.body(it.slots[1]))
-        };
+        let is_kept =
+            |it: &Crossing| !store.piles.drops_pair(store.at(it.ids[0]), store.at(it.ids[1]));
         self.unsorted.extend(moved.crossings.iter().copied().filter(is_kept).map(keyed));
         self.gather_moving(store, moved);
         let is_mapped = self.map_targets(store, moved);
@@ -146,7 +141,7 @@ impl Crossings {
     fn map_targets(&mut self, store: &Store, moved: &Moved) -> bool {
         let (loose, others) =
             (store.loose().len(), store.static_tree().len() + store.dynamic_tree().len());
-        if loose < LEAST_PATHS.max(LOOSE_FOR_A_MAP * others) || others > u16::MAX.into() {
+        if loose < LEAST_PATHS.max(LOOSE_FOR_A_MAP * others) || others > usize::from(u16::MAX) {
             return false;
         }
         recycle(&mut self.targets);
@@ -309,7 +304,7 @@ impl<'a> Scene<'a> {
                 continue;
             }
             if is_loose && store.dirty().changed.contains_either([body.slot, other.slot]) {
-                met.contacts.extend(judge([body, other], &Pressed::default()));
+                add_contacts([body, other], &Pressed::default(), &mut met.contacts);
             }
             if body.has_path() || other.has_path() {
                 met.crossings.extend(cross([body, other], self.moved));
@@ -320,33 +315,6 @@ impl<'a> Scene<'a> {
             }
         }
     }
-}
-
-/// When two bodies first meet on their paths, by the first one's tolerances.
-fn cross([a, b]: [Body; 2], moved: &Moved) -> Option<Crossing> {
-    if moved.is_straight(a) && moved.is_straight(b) {
-        let (own, others) = (a.start_bounds_beside(b), b.start_bounds_beside(a));
-        let legs = [Leg::new(own, a.bounds()), Leg::new(others, b.bounds())];
-        return cross_legs([a, b], [0.0, 1.0], &legs)
-            .filter(|_| own.is_finite() && others.is_finite());
-    }
-    let paths = [moved.path_beside(a, b), moved.path_beside(b, a)];
-    if !paths.iter().all(|path| path.bounds().is_finite()) {
-        return None;
-    }
-    paths[0].alongside(&paths[1]).find_map(|(times, legs)| cross_legs([a, b], times, &legs))
-}
-
-/// The same within one stretch of time, in which both go straight.
-fn cross_legs([a, b]: [Body; 2], [from, to]: [f64; 2], legs: &[Leg; 2]) -> Option<Crossing> {
-    let boxes =
-        impact(&a.placed(), &legs[0], &legs[1], BVec3::FALSE).filter(|it| it.order < 1.0)?;
-    let blocks = a.is_dynamic() && b.is_dynamic() && rules::can_block(a, b);
-    let outlines = [a, b].map(|it| if blocks { it.solid_outline() } else { it.outline() });
-    let shapes =
-        refine(boxes, outlines, [&legs[0], &legs[1]], Vec3::ZERO).filter(|it| it.time < 1.0)?;
-    let impact = Impact { time: from + (to - from) * shapes.time, ..shapes };
-    Some(Crossing { slots: [a.slot, b.slot], impact, blocks })
 }
 
 /// Lists the straight parts of the swept bodies' paths, for drawing.

@@ -1,7 +1,6 @@
 //! How two solids block each other if either is no upright box.
 
 use bevy::math::DVec3;
-use hitbox_tree::Tree;
 use smallvec::SmallVec;
 
 use super::{Blocking, cover};
@@ -59,15 +58,11 @@ pub(super) fn blocking(body: Body, solid: Body, pressed: &Pressed) -> Option<Blo
 
 /// The normal of the surface that a solid makes with the immovable ones round it.
 fn at_seam(body: Body, solid: Body, own: &ShapePair) -> Option<DVec3> {
-    let (store, placed) = (body.store, body.placed());
-    let trees: [&Tree; 2] = [store.static_tree(), store.dynamic_tree()];
-    let near = trees
-        .into_iter()
-        .flat_map(|tree| tree.query(placed.padded(8.0)))
-        .map(|slot| store.body(slot));
-    let pair = |other: Body| other.met_by(&placed, body.solid_outline());
-    let near = SmallVec::<[_; 4]>::from_iter(
-        near.filter(|&it| it.is_immovable() && rules::can_block(body, it)).map(pair),
-    );
+    let (placed, mut near) = (body.placed(), SmallVec::<[_; 4]>::new());
+    body.store.for_each_near(placed.padded(8.0), |other| {
+        if other.is_immovable() && rules::can_block(body, other) {
+            near.push(other.met_by(&placed, body.solid_outline()));
+        }
+    });
     Faces::of(solid).resting_normal(own, placed.position.into(), &near)
 }

@@ -12,7 +12,7 @@ use crate::{
     },
     rules::{self, Faces},
     step::moves::Moved,
-    store::{Body, Slot, Sparse, Store, Walker},
+    store::{Body, BodyId, Slot, Sparse, Store, Walker},
 };
 
 /// A floor that covers this share of what a platform does is as good. The rest is the rounding of tiles.
@@ -21,19 +21,19 @@ const AS_FULLY: f64 = 0.999;
 #[derive(Default)]
 struct Covers {
     /// For each side of a body, the solid that covers most of it, and how much.
-    most: [Option<(f32, Slot)>; 6],
+    most: [Option<(f32, BodyId)>; 6],
     /// The same among the static solids below it, and how much they cover together.
-    floor: Option<(f32, Slot)>,
+    floor: Option<(f32, BodyId)>,
     whole_floor: f64,
 }
 
 impl Covers {
     /// A body that a static floor supports as fully as anything that could carry it stays with the floor.
-    fn solids(&self, store: &Store) -> [Option<Slot>; 6] {
+    fn solids(&self, store: &Store) -> [Option<BodyId>; 6] {
         let mut most = self.most;
         let could_carry = |body: Body| body.role().carries || body.is_dynamic();
         if let Some((cover, ground)) = most[Side::Below as usize]
-            && could_carry(store.body(ground))
+            && could_carry(store.at(ground))
             && self.whole_floor >= AS_FULLY * f64::from(cover)
         {
             most[Side::Below as usize] = self.floor.or(Some((cover, ground)));
@@ -57,7 +57,7 @@ impl Sides {
     #[inline]
     pub(super) fn note_change(&mut self, contact: &BodyContact, store: &Store) {
         if contact.blocking.is_some() {
-            contact.slots.into_iter().for_each(|slot| self.note(slot, store));
+            contact.slots().into_iter().for_each(|slot| self.note(slot, store));
         }
     }
 
@@ -78,12 +78,12 @@ impl Sides {
             return;
         }
         self.find_walls(store, contacts);
-        for contact @ &BodyContact { slots: [a, b], blocking, .. } in &*contacts {
+        for contact @ &BodyContact { ids: [a, b], blocking, .. } in &*contacts {
             if let Some(Blocking { side, cover, normal, .. }) = blocking
                 && !self.is_in_wall(contact, store)
             {
-                self.cover(store, a, side.opposite(), b, cover);
-                self.cover(store, b, side, a, cover);
+                self.cover(store, a.slot, side.opposite(), b, cover);
+                self.cover(store, b.slot, side, a, cover);
                 self.add_footing(store, [a, b], normal, cover);
                 self.add_footing(store, [b, a], Vec3::ZERO - normal, cover);
             }
@@ -110,7 +110,7 @@ impl Sides {
                 }
                 solids[Side::Below as usize] = Some(solid);
             }
-            let touching = Touching::new(solids.map(|it| it.map(|it| store.body(it).entity())));
+            let touching = Touching::new(solids.map(|it| it.map(|it| store.at(it).entity())));
             if walker.touching != Some(touching) {
                 changes.push((slot, touching));
             }
@@ -130,7 +130,13 @@ impl Sides {
     }
 
     #[inline]
-    fn add_footing(&mut self, store: &Store, [part, solid]: [Slot; 2], normal: Vec3, cover: f32) {
+    fn add_footing(
+        &mut self,
+        store: &Store,
+        [BodyId { slot: part, .. }, solid]: [BodyId; 2],
+        normal: Vec3,
+        cover: f32,
+    ) {
         if normal.y < 0.0 || !store.kinds().with_footing.contains(part) {
             return;
         }
@@ -141,11 +147,11 @@ impl Sides {
     }
 
     #[inline]
-    fn cover(&mut self, store: &Store, slot: Slot, side: Side, solid: Slot, cover: f32) {
+    fn cover(&mut self, store: &Store, slot: Slot, side: Side, solid: BodyId, cover: f32) {
         let first = store.kinds().dynamic.contains(slot).then(|| store.body(slot).first().slot);
         let Some(covers) = first.and_then(|first| self.covers.get_mut(first)) else { return };
-        let place = |solid| rank(&store.body(solid).bounds());
-        let keep_most = |best: &mut Option<(f32, Slot)>| {
+        let place = |solid| rank(&store.at(solid).bounds());
+        let keep_most = |best: &mut Option<(f32, BodyId)>| {
             if best
                 .is_none_or(|(most, it)| most < cover || most == cover && place(it) < place(solid))
             {
@@ -153,7 +159,7 @@ impl Sides {
             }
         };
         keep_most(&mut covers.most[side as usize]);
-        if side == Side::Below && store.kinds().fixed.contains(solid) {
+        if side == Side::Below && store.kinds().fixed.contains(solid.slot) {
             keep_most(&mut covers.floor);
             covers.whole_floor += f64::from(cover);
         }
@@ -161,8 +167,12 @@ impl Sides {
 
     fn find_walls(&mut self, store: &Store, contacts: &[BodyContact]) {
         self.walls.clear();
-        for contact @ &BodyContact { slots: [body, solid], .. } in contacts {
-            if let Some(way) = contact.press().filter(|_| store.body(solid).is_static()) {
+        for contact in contacts {
+            let [body, solid] = contact.slots();
+            if let Some(way) = contact
+                .press()
+                .filter(|_| store.body(solid).is_static() && !store.body(solid).has_leaves())
+            {
                 self.walls.push((body, way, solid));
             }
         }
@@ -172,19 +182,19 @@ impl Sides {
     /// A body that is left in a wall is flush with the tiles in there, which are no floor.
     #[inline]
     fn is_in_wall(&self, contact: &BodyContact, store: &Store) -> bool {
-        let [body, solid] = contact.slots;
+        let [BodyId { slot: body, .. }, solid] = contact.ids;
         if self.walls.is_empty() || contact.blocking.is_some_and(|it| it.overlaps) {
             return false;
         }
         let own = self.walls[self.walls.partition_point(|wall| wall.0 < body)..].iter();
         own.take_while(|wall| wall.0 == body)
-            .any(|&(_, way, wall)| rules::is_behind(store.body(solid), store.body(wall), way))
+            .any(|&(_, way, wall)| rules::is_behind(store.at(solid), store.body(wall), way))
     }
 }
 
 /// A ledge may be a crate.
 fn as_ledge(footing: Footing, body: Body, walker: &Walker, moved: &Moved) -> Option<Footing> {
-    let solid = body.store.body(footing.solid);
+    let solid = body.store.at(footing.solid);
     let crate_ =
         solid.is_dynamic().then(|| Obstacle::resting(footing.part, solid, Faces::of(solid)));
     let mut obstacles = moved.immovables.obstacles_of(body);

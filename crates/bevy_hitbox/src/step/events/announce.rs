@@ -67,7 +67,7 @@ impl Announcer {
             if index % READ_AHEAD == 0 {
                 let lasting =
                     started[index..].iter().take(READ_AHEAD).filter(|it| it.lasting.is_some());
-                store.preload(lasting.flat_map(|start| start.slots));
+                store.preload(lasting.flat_map(|start| start.ids.map(|id| id.slot)));
             }
             if let Some([touching, open]) = start.lasting {
                 let source =
@@ -96,9 +96,9 @@ impl Announcer {
         recycle(&mut self.starts);
         recycle(&mut self.order);
         for run in started.chunks(READ_AHEAD) {
-            store.preload(run.iter().flat_map(|start| start.slots));
+            store.preload(run.iter().flat_map(|start| start.ids.map(|id| id.slot)));
             for start in run {
-                let [a, b] = start.slots.map(|slot| store.body(slot));
+                let [a, b] = start.ids.map(|id| store.at(id));
                 Snapshot::with_pair(a, b, |pair| {
                     let event = describe_start(start, pair, found);
                     let order = short_order(event.fraction, pair[0].precedence());
@@ -133,7 +133,7 @@ fn describe_start(start: &Start, pair: [Snapshot; 2], found: &Found) -> Collisio
 
 /// Starts of one fraction are sent in the order of their sides.
 fn full_order(start: &Start, store: &Store) -> [Precedence; 2] {
-    store.body(start.slots[0]).in_order(store.body(start.slots[1])).map(|body| body.precedence())
+    store.at(start.ids[0]).in_order(store.at(start.ids[1])).map(|body| body.precedence())
 }
 
 /// The fraction, which takes 30 bits, and as much of the first side's precedence as fits below it.

@@ -33,13 +33,13 @@ pub(super) fn deepest(
     if all.len() <= 1 {
         return all.first().map(|_| 0);
     }
-    let has_changed = all.iter().any(|it| store.dirty().changed.contains_either(it.slots));
+    let has_changed = all.iter().any(|it| store.dirty().changed.contains_either(it.slots()));
     let same = if has_changed { None } else { all.iter().position(as_before) };
     same.or_else(|| (0..all.len()).max_by_key(|&index| prominence(&all[index], store)))
 }
 
 fn prominence(touching: &BodyContact, store: &Store) -> Prominence {
-    let [a, b] = touching.slots.map(|slot| store.body(slot));
+    let [a, b] = touching.ids.map(|id| store.at(id));
     if let Some(blocking) = touching.blocking.filter(|_| rules::are_shaped(a, b)) {
         // Those that touch are all flush, and the closest is the one that the body is on.
         let place = b.bounds().center();
@@ -71,8 +71,8 @@ pub(super) fn first(all: &[(Key, Crossing)], store: &Store) -> Option<usize> {
         return all.first().map(|_| 0);
     }
     (0..all.len()).min_by_key(|&index| {
-        let Crossing { slots, impact, blocks } = all[index].1;
-        let sides = slots.map(|slot| store.body(slot).precedence());
+        let Crossing { ids, impact, blocks } = all[index].1;
+        let sides = ids.map(|id| store.at(id).precedence());
         (ordered(impact.time as f32), sides, !blocks, impact.point.to_array().map(ordered))
     })
 }
@@ -92,7 +92,7 @@ pub(super) fn at_crossing(
     touching: Option<&BodyContact>,
 ) -> Contact {
     let (face, point) = (crossing.impact.face, crossing.impact.point);
-    let face = if crossing.slots[0] == a.traits.slot { face } else { face.map(Face::opposite) };
+    let face = if crossing.ids[0] == a.traits.id { face } else { face.map(Face::opposite) };
     let blocks = crossing.blocks || touching.is_some_and(|it| it.blocking.is_some());
     let contact = a.contact_with(&b, blocks, face);
     let depth = if touching.is_some() || blocks { contact.depth } else { 0.0 };

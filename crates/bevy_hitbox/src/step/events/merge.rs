@@ -10,14 +10,14 @@ use crate::{
         contacts::{BodyContact, Found},
         moves::Crossing,
     },
-    store::{Body, Slot, Store},
+    store::{Body, BodyId, Store},
 };
 
 /// A contact that begins in this step.
 #[derive(Clone, Copy)]
 pub(super) struct Start {
     /// The bodies that met first.
-    pub(super) slots: [Slot; 2],
+    pub(super) ids: [BodyId; 2],
     /// Its position among the crossings that were found, if it began on a path.
     pub(super) crossing: Option<u32>,
     /// Its positions among the contacts that were found and the open ones, unless it is over already.
@@ -57,7 +57,7 @@ impl Changes {
         let (mut old, mut now, mut crossed) =
             (&self.before[..], &found.contacts[..], &found.crossings[..]);
         loop {
-            keep_unchanged(&mut old, &mut now, &mut crossed, contacts);
+            keep_unchanged(&mut old, &mut now, &mut crossed, contacts, store);
             let Some(key) = least(now.first().map(|it| it.key), crossed.first().map(|it| it.0))
             else {
                 break;
@@ -70,8 +70,9 @@ impl Changes {
             let touching = take_run(&mut now, |contact| contact.key == key);
             let crossings = take_run(&mut crossed, |crossing| crossing.0 == key);
 
-            let as_before =
-                |it: &BodyContact| open.is_some_and(|open| is_between(open, it.slots, contacts));
+            let as_before = |it: &BodyContact| {
+                open.is_some_and(|open| is_between(open, it.ids, contacts, store))
+            };
             let deepest = deepest(touching, as_before, store);
             if let Some((open, index)) = open.zip(deepest)
                 && let Some(open) =
@@ -82,16 +83,13 @@ impl Changes {
             }
 
             let first = first(crossings, store);
-            let slots = first.map_or_else(
-                || touching[deepest.unwrap_or(0)].slots,
-                |index| crossings[index].1.slots,
-            );
+            let ids = first
+                .map_or_else(|| touching[deepest.unwrap_or(0)].ids, |index| crossings[index].1.ids);
             if let Some(open) = open {
                 self.ended.push(*open);
                 // A path out of a contact crosses it once more on the way.
-                if is_between(open, slots, contacts)
-                    || oriented(slots.map(|slot| store.body(slot)), contacts.parties(open))
-                        .is_some()
+                if is_between(open, ids, contacts, store)
+                    || oriented(ids.map(|id| store.at(id)), contacts.parties(open)).is_some()
                 {
                     continue;
                 }
@@ -99,7 +97,7 @@ impl Changes {
             let lasting =
                 deepest.map(|index| [now_at + index, contacts.open.len()].map(|it| it as u32));
             self.started.push(Start {
-                slots,
+                ids,
                 crossing: first.map(|index| (crossed_at + index) as u32),
                 lasting,
             });
@@ -119,13 +117,14 @@ fn keep_unchanged(
     now: &mut &[BodyContact],
     crossed: &mut &[(Key, Crossing)],
     contacts: &mut Contacts,
+    store: &Store,
 ) {
     while let [open, ..] = old
         && let [own, next, ..] = now
         && open.key == own.key
         && own.key != next.key
         && crossed.first().is_none_or(|crossing| crossing.0 >= own.key)
-        && is_between(open, own.slots, contacts)
+        && is_between(open, own.ids, contacts, store)
         && open.source.is_like(own.blocking.is_some(), own.press())
     {
         contacts.open.push(*open);
@@ -152,7 +151,7 @@ fn carry_on(
     replaced: &mut Vec<Open>,
 ) -> Option<Open> {
     let source = match open.source {
-        Source::Bodies { rows, .. } if is_between(open, now.slots, contacts) => {
+        Source::Bodies { rows, .. } if is_between(open, now.ids, contacts, store) => {
             Source::Bodies { rows, blocks: now.blocking.is_some(), press: now.press() }
         }
         _ => {
@@ -166,9 +165,10 @@ fn carry_on(
 
 /// Whether an open contact's snapshots are of these bodies.
 #[inline(always)]
-fn is_between(open: &Open, slots: [Slot; 2], contacts: &Contacts) -> bool {
-    let [a, b] = slots.map(|slot| contacts.snapshots.row_of(slot));
-    matches!(open.source, Source::Bodies { rows, .. } if rows == [a, b] || rows == [b, a])
+fn is_between(open: &Open, [a, b]: [BodyId; 2], contacts: &Contacts, store: &Store) -> bool {
+    let Source::Bodies { rows: [first, second], .. } = open.source else { return false };
+    let is_of = |row, id| contacts.snapshots.is_of(row, id, store);
+    is_of(first, a) && is_of(second, b) || is_of(first, b) && is_of(second, a)
 }
 
 /// Takes up the snapshots of two bodies, if they are these parties, in the order of those.
@@ -178,7 +178,7 @@ pub(super) fn acquire(
     now: &BodyContact,
     parties: [Party; 2],
 ) -> Option<Source> {
-    let bodies = oriented(now.slots.map(|slot| store.body(slot)), parties)?;
+    let bodies = oriented(now.ids.map(|id| store.at(id)), parties)?;
     let rows = bodies.map(|body| contacts.snapshots.acquire(body));
     Some(Source::Bodies { rows, blocks: now.blocking.is_some(), press: now.press() })
 }
@@ -203,7 +203,8 @@ pub(super) fn note_seams(contacts: &mut Contacts, store: &Store, found: &Found) 
     for contact in &found.contacts {
         if let Some(blocking) = contact.blocking.filter(|it| it.is_at_seam)
             && let Ok(index) = contacts.open.binary_search_by_key(&contact.key, |open| open.key)
-            && is_between(&contacts.open[index], contact.slots, contacts)
+            && let Source::Bodies { rows, .. } = contacts.open[index].source
+            && rows.iter().all(|&row| contact.ids.contains(&contacts.snapshots.get(row).traits.id))
         {
             contacts.at_seams.insert(contacts.open[index].serial, blocking.normal);
         }

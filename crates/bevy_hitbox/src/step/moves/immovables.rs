@@ -9,13 +9,13 @@ use crate::{
     Bounds,
     mover::obstacles::{MOST_NEIGHBOURS, Obstacle, Obstacles},
     rules::{self, Faces},
-    store::{Body, Slot, SlotSet, Store},
+    store::{Body, BodyId, Slot, SlotSet, Store},
 };
 
 const IN_STEP: &str = "the tree holds the finite bounds of each kinematic solid, once";
 
 /// The bodies near a move. If it is full, there may be more.
-pub(super) type Near = ArrayVec<Slot, MOST_NEIGHBOURS>;
+pub(super) type Near = ArrayVec<BodyId, MOST_NEIGHBOURS>;
 
 /// The static solids are in the store's tree. This adds a tree of the kinematic ones, so that looking
 /// for those never goes through a crowd.
@@ -66,12 +66,17 @@ impl Immovables {
         near.clear();
         near.resize_with(regions.len(), Near::new);
         for tree in [store.static_tree(), &*self.kinematic] as [&Tree; 2] {
-            tree.query_many(regions, |index, slot| match near[index].try_push(slot) {
-                Ok(()) => ControlFlow::Continue(()),
-                Err(_) => ControlFlow::Break(()),
+            tree.query_many(regions, |index, slot| {
+                let solid = store.body(slot);
+                solid.for_each_leaf(solid.ends_of_paths_into(regions[index].0), |body| {
+                    match near[index].try_push(body.id()) {
+                        Ok(()) => ControlFlow::Continue(()),
+                        Err(_) => ControlFlow::Break(()),
+                    }
+                })
             });
         }
-        store.preload(near.iter().flatten().copied());
+        store.preload(near.iter().flatten().map(|id| id.slot));
     }
 
     /// Calls `found` with the index of each region that any solid comes into.
@@ -82,16 +87,21 @@ impl Immovables {
         mut found: impl FnMut(usize),
     ) {
         for tree in [store.static_tree(), &*self.kinematic] as [&Tree; 2] {
-            tree.query_many(regions, |index, _| {
-                found(index);
-                ControlFlow::Break(())
+            tree.query_many(regions, |index, slot| {
+                store.body(slot).for_each_leaf(regions[index].0, |_| {
+                    found(index);
+                    ControlFlow::Break(())
+                })
             });
         }
     }
 
     /// Whether the path of any kinematic solid comes into a region.
     pub(super) fn any_moves_through(&self, region: Bounds, store: &Store) -> bool {
-        self.any_moves && self.kinematic.query(region).any(|slot| store.body(slot).has_path())
+        let comes_in = |solid: Body| {
+            solid.has_path() && solid.any_leaf(solid.ends_of_paths_into(region), |_| true)
+        };
+        self.any_moves && self.kinematic.query(region).any(|slot| comes_in(store.body(slot)))
     }
 
     /// Those that block a dynamic solid, which is given by its first part.

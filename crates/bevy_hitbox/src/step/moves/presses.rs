@@ -21,16 +21,18 @@ pub(super) fn still_on(body: Body, obstacles: &Obstacles, pressed: &Pressed) -> 
     let Some(start) = obstacles.previous.filter(|_| !pressed.is_empty()) else { return presses };
     for held in pressed.on(body.entity()) {
         for (part, placed) in obstacles.parts(start) {
-            for solid in body.store.pieces(held.by, placed.bounds()) {
-                let is_same =
-                    solid.is_static() || solid.is_immovable() && solid.previous().is_some();
-                if is_same
-                    && held.is_by(solid)
-                    && let Some(obstacle) = obstacles.get(part, solid.slot)
-                    && obstacles.was_in(&placed, &obstacle)
-                {
-                    presses.add(obstacle, held.side);
-                }
+            for whole in body.store.pieces(held.by, placed.bounds()) {
+                _ = whole.for_each_leaf(whole.ends_of_paths_into(placed.bounds()), |solid| {
+                    let is_same =
+                        solid.is_static() || solid.is_immovable() && solid.previous().is_some();
+                    if is_same
+                        && held.is_by(solid)
+                        && let Some(obstacle) = obstacles.get(part, solid)
+                        && obstacles.was_in(&placed, &obstacle)
+                    {
+                        presses.add(obstacle, held.side);
+                    }
+                });
             }
         }
     }
@@ -43,13 +45,13 @@ pub(super) fn still_on(body: Body, obstacles: &Obstacles, pressed: &Pressed) -> 
 fn add_rest_of_walls(presses: &mut Presses, body: Body, start: Vec3, obstacles: &Obstacles) {
     for index in 0..presses.len() {
         let Press { by, side, .. } = presses[index];
-        let (placed, wall) = (body.store.body(by.part).placed(), body.store.body(by.slot));
+        let (placed, wall) = (body.store.body(by.part).placed(), body.store.at(by.id));
         let way = placed.bounds().union(&placed.at(start).bounds());
         obstacles.touching(by.part, &placed, way, |obstacle| {
             if obstacle.faces.are_all()
                 && !obstacle.has_outline
                 && !by.has_outline
-                && rules::is_behind(body.store.body(obstacle.slot), wall, side)
+                && rules::is_behind(body.store.at(obstacle.id), wall, side)
             {
                 presses.add(*obstacle, side);
             }
@@ -59,7 +61,7 @@ fn add_rest_of_walls(presses: &mut Presses, body: Body, start: Vec3, obstacles: 
 
 /// A press, as the next step remembers it.
 pub(super) fn held(body: Body, &Press { by, side, .. }: &Press) -> Held {
-    let solid = body.store.body(by.slot);
+    let solid = body.store.at(by.id);
     Held { entity: body.entity(), by: solid.entity(), side, front: face(&by.bounds, side) }
 }
 
@@ -73,8 +75,8 @@ pub(super) fn crush(
     let deepest = presses.first()?;
     Some(CrushEvent {
         entity: body.entity(),
-        by: body.store.body(deepest.by.slot).entity(),
-        against: body.store.body(deepest.against.unwrap_or(deepest.by.slot)).entity(),
+        by: body.store.body(deepest.by.id.slot).entity(),
+        against: body.store.body(deepest.against.unwrap_or(deepest.by.id.slot)).entity(),
         normal: deepest.side.normal(),
         depth: deepest.depth(end, obstacles),
     })

@@ -56,7 +56,7 @@ impl Moves {
     pub(in crate::step) fn forget_repeated(&mut self, store: &Store) {
         let mut indices = 0..;
         self.moved.crossings.retain(|crossing| {
-            let first = store.body(crossing.slots[0]).first().slot;
+            let first = store.at(crossing.ids[0]).first().slot;
             indices.next() >= self.repeated.get(first).copied()
         });
         self.repeated.clear();
@@ -81,7 +81,7 @@ impl Moves {
         }
         let mut crossings = std::mem::take(&mut moved.crossings);
         crossings.retain(|crossing| {
-            let [part, solid] = crossing.slots.map(|slot| store.body(slot));
+            let [part, solid] = crossing.ids.map(|id| store.at(id));
             origins.get(part.first().slot).is_none()
                 || moved.reach(part).grown(4.0 * part.placed().slack()).touches(&solid.reach())
         });

@@ -182,12 +182,14 @@ fn standing_height(body: Body, ground: Body, by: Vec3, turn: Option<Mat3>) -> Op
         // The body stays upright, so a turn moves the face under its corners by more than it carries it.
         let tilt = turn.map_or(0.0, |turn| (turn.y_axis - Vec3::Y).length());
         let leeway = 8.0 * foot.slack().element_sum() + 4.0 * tilt * foot.half().xy().element_sum();
-        if foot.at(carried).bounds().grown(Vec3::splat(leeway)).touches(&top.bounds()) {
-            let pair = top.met_by(&foot, part.solid_outline());
-            let height = pair
-                .flush(carried.into(), Side::Above)
-                .filter(|it| (it - carried.y).abs() <= leeway);
-            highest = highest.into_iter().chain(height).reduce(f32::max);
+        let region = foot.at(carried).bounds().grown(Vec3::splat(leeway));
+        if region.touches(&top.bounds()) {
+            _ = top.for_each_leaf(region, |top| {
+                let height =
+                    top.met_by(&foot, part.solid_outline()).flush(carried.into(), Side::Above);
+                let height = height.filter(|it| (it - carried.y).abs() <= leeway);
+                highest = highest.into_iter().chain(height).reduce(f32::max);
+            });
         }
     }
     highest

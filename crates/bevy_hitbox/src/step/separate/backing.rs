@@ -255,7 +255,7 @@ fn obstacle(body: &Member, solid: &Member, firm: Sides, store: &Store) -> Option
     }
     (!sides.is_empty()).then(|| Obstacle {
         part: body.slot,
-        slot: solid.slot,
+        id: solid.slot.into(),
         bounds: solid.bounds(),
         start: (solid.start != solid.placed.position).then(|| solid.start_bounds()),
         is_static: false,

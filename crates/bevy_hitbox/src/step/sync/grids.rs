@@ -180,8 +180,8 @@ fn replace(old: &mut Vec<Slot>, new: &mut Vec<NewBlock>, slots: &mut Vec<Slot>, 
         while let Some(slot) = old.next_if(|&slot| order(store.body(slot).piece()) <= order(piece))
         {
             let body = store.body(slot);
-            if (body.piece(), *body.role(), (body.placed(), body.outline().copied()))
-                == (piece, role, figure)
+            if (body.piece(), *body.role(), body.placed(), body.outline().as_deref())
+                == (piece, role, figure.0, figure.1.as_ref())
             {
                 kept = Some(slot);
             } else {

@@ -133,6 +133,15 @@ impl Hitboxes {
         }
 
         let role = found.role(parents);
+        // The mover needs a body for each convex piece of what it moves.
+        if role.solid == Some(Solid::Dynamic)
+            && found.hitbox.parts().any(|part| part.composite().is_some())
+        {
+            for part in std::mem::take(&mut self.figures) {
+                let everywhere = part.figure.0.bounds();
+                part.split(everywhere, &mut self.figures);
+            }
+        }
         let jumps = found.teleports || is_reparented || parents.is_some_and(|it| it.teleports);
         let is_exact = |part: &Hitbox| store.has_exact_solids || !part.needs_exact_solids();
         if role.solid.is_some()

@@ -209,7 +209,7 @@ impl Other {
         // To the upper one, if that walks, the other is a floor that lifts it or a wall that does not.
         let level = way.normal.with_y(0.0);
         let along = match self.walkers[usize::from(way.normal.y < 0.0)] {
-            Some((least, _)) if way.normal.y.abs() >= least.into() => {
+            Some((least, _)) if way.normal.y.abs() >= f64::from(least) => {
                 DVec3::Y * way.normal.y.signum()
             }
             Some((_, true)) => level.normalize_or(way.normal),

@@ -1,0 +1,239 @@
+//! A shape of many convex *leaves*, with a tree in its own space: a polyline, a polygon or a triangle mesh.
+//!
+//! Its instances share it, so placing one costs nothing for each leaf. A search is taken into that space,
+//! and only the leaves that it finds are brought out.
+
+use std::{fmt, ops::ControlFlow, sync::Arc};
+
+use arrayvec::ArrayVec;
+use bevy::{
+    math::{DMat3, DVec3},
+    prelude::*,
+};
+use hitbox_tree::{Cast, Child, FrozenTree, Next, NodeView};
+
+use super::{path::Exact, placed::Placed, shape::Outline};
+use crate::Bounds;
+
+/// A leaf's place among the edges or triangles that its shape was made from.
+pub(crate) type Leaf = u32;
+
+#[derive(Debug, PartialEq)]
+pub(crate) enum Leaves {
+    /// In 2D, from each vertex to the next.
+    Edges,
+    /// In 2D, filled triangles.
+    Facets(Vec<[u32; 3]>),
+    /// In 3D, triangles with no thickness.
+    Faces(Vec<[u32; 3]>),
+}
+
+pub(crate) struct Composite {
+    pub(crate) vertices: Vec<Vec3>,
+    pub(crate) leaves: Leaves,
+    /// It leaves out those with no length or no area.
+    tree: FrozenTree,
+    pub(crate) bounds: Bounds,
+}
+
+impl Composite {
+    /// The vertices must be finite, and the triangles' indices in range. There is none if no leaf has a size.
+    pub(crate) fn new(vertices: Vec<Vec3>, leaves: Leaves) -> Option<Self> {
+        let tree = match &leaves {
+            Leaves::Edges => {
+                let edges = vertices.array_windows().zip(0..).filter(|([a, b], _)| a != b);
+                FrozenTree::new(edges.map(|(&ends, leaf)| (leaf, around(ends))))
+            }
+            Leaves::Facets(triangles) | Leaves::Faces(triangles) => {
+                let corners = triangles.iter().map(|it| it.map(|index| vertices[index as usize]));
+                let triangles = corners.zip(0..).filter(|&(corners, _)| has_area(corners));
+                FrozenTree::new(triangles.map(|(corners, leaf)| (leaf, around(corners))))
+            }
+        };
+        let bounds = tree.root()?.bounds();
+        Some(Self { vertices, leaves, tree, bounds })
+    }
+}
+
+impl fmt::Debug for Composite {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} vertices", self.vertices.len())
+    }
+}
+
+impl PartialEq for Composite {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other) || self.vertices == other.vertices && self.leaves == other.leaves
+    }
+}
+
+fn has_area(corners: [Vec3; 3]) -> bool {
+    let [a, b, c] = corners.map(DVec3::from);
+    (b - a).cross(c - a) != DVec3::ZERO
+}
+
+#[inline(always)]
+fn around<V: Into<Vec3A>, const N: usize>(corners: [V; N]) -> Bounds {
+    let corners = corners.map(Into::into);
+    let [min, max] =
+        [Vec3A::min, Vec3A::max].map(|pick| corners.into_iter().fold(corners[0], pick));
+    Bounds { min: min.into(), max: max.into() }
+}
+
+/// A composite, turned and scaled about its entity's position. Each method takes its box as `whole`.
+#[derive(Debug)]
+pub(crate) struct Instance {
+    composite: Arc<Composite>,
+    axes: Mat3A,
+    offset: Vec3A,
+    /// It is not finite if a scale is zero. Each search then finds every leaf.
+    inverse: DMat3,
+}
+
+impl PartialEq for Instance {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.composite, &other.composite)
+            && (self.axes, self.offset) == (other.axes, other.offset)
+    }
+}
+
+impl Instance {
+    pub(crate) fn new(composite: Arc<Composite>, axes: Mat3, offset: Vec3) -> Self {
+        let exact = axes.as_dmat3();
+        let inverse = if exact.determinant() == 0.0 { DMat3::NAN } else { exact.inverse() };
+        Self { composite, axes: axes.into(), offset: offset.into(), inverse }
+    }
+
+    /// Whether its leaves are the triangles of a mesh.
+    pub(crate) fn has_faces(&self) -> bool {
+        matches!(self.composite.leaves, Leaves::Faces(_))
+    }
+
+    /// A box around all leaves, from the entity's position. It is loose if the composite is turned.
+    pub(crate) fn extent(&self) -> Bounds {
+        self.bring_out(&self.composite.bounds)
+    }
+
+    /// The sums are those of [`corner`](Self::corner), so they round the same way.
+    fn bring_out(&self, local: &Bounds) -> Bounds {
+        let ends = |axis: usize| [local.min, local.max].map(|end| self.axes.col(axis) * end[axis]);
+        let ([x, y, z], offset) = ([0, 1, 2].map(ends), self.offset);
+        // `min` and `max` would hide a NaN, and a sum does not.
+        let nan = (x[0] + y[0] + z[0] + x[1] + y[1] + z[1]) * 0.0;
+        let [min, max] = [Vec3A::min, Vec3A::max]
+            .map(|pick| pick(x[0], x[1]) + pick(y[0], y[1]) + pick(z[0], z[1]) + offset + nan);
+        Bounds { min: min.into(), max: max.into() }
+    }
+
+    #[inline(always)]
+    fn corner(&self, index: u32) -> Vec3A {
+        let (Mat3A { x_axis, y_axis, z_axis }, vertex) =
+            (self.axes, self.composite.vertices[index as usize]);
+        x_axis * vertex.x + y_axis * vertex.y + z_axis * vertex.z + self.offset
+    }
+
+    /// A leaf's box and outline.
+    #[inline]
+    pub(crate) fn leaf(&self, leaf: Leaf, whole: &Placed) -> (Placed, Outline) {
+        let (extent, outline) = match &self.composite.leaves {
+            Leaves::Edges => {
+                let ends = [self.corner(leaf), self.corner(leaf + 1)];
+                (around(ends), Outline::Segment(ends.map(Vec3A::xy)))
+            }
+            Leaves::Facets(triangles) => {
+                let corners = triangles[leaf as usize].map(|index| self.corner(index));
+                (around(corners), Outline::Facet(corners.map(Vec3A::xy)))
+            }
+            Leaves::Faces(triangles) => {
+                let corners = triangles[leaf as usize].map(|index| self.corner(index));
+                (around(corners), Outline::Face(corners.map(Vec3::from)))
+            }
+        };
+        (whole.with_extent(extent), outline)
+    }
+
+    /// A box in its own space around one in the world, with room for all rounding on the way.
+    #[inline]
+    fn take_in(&self, mut region: Exact, whole: &Placed) -> Option<Bounds> {
+        let own = whole.exact();
+        if whole.is_rectangle() {
+            (region.min.z, region.max.z) = (0.0, 0.0);
+        } else if region.max.z >= f64::from(f32::MAX) {
+            (region.min.z, region.max.z) = (own.min.z, own.max.z);
+        }
+        let from = region.center() - whole.position.as_dvec3() - self.offset.as_dvec3();
+        let half = (region.max - region.min) / 2.0 + 2.0 * whole.rounding().as_dvec3();
+        let (center, half) = (self.inverse * from, self.inverse.abs() * half);
+        let Bounds { min, max } = self.composite.bounds;
+        let size = center.abs() + half + min.abs().max(max.abs()).as_dvec3();
+        let half = half + size * f64::from(4.0 * f32::EPSILON);
+        Some(Exact { min: center - half, max: center + half }.rounded()).filter(Bounds::is_finite)
+    }
+
+    /// Calls `found` with each leaf whose box touches a region, and with a few more.
+    #[inline]
+    pub(crate) fn query(
+        &self,
+        region: Bounds,
+        whole: &Placed,
+        found: impl FnMut(Leaf) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        let local = self.take_in(region.into(), whole).unwrap_or(self.composite.bounds);
+        self.composite.tree.query(local).try_for_each(found)
+    }
+
+    /// The same for a box that moves, with the time at which it reaches each, or an earlier one. The
+    /// nearer come first, roughly.
+    #[inline]
+    pub(crate) fn cast(
+        &self,
+        (from, travel): (Exact, DVec3),
+        until: f32,
+        whole: &Placed,
+        found: impl FnMut(Leaf, f32) -> Next,
+    ) {
+        let travel = (self.inverse
+            * if whole.is_rectangle() { travel.with_z(0.0) } else { travel })
+        .as_vec3();
+        let cast = match self.take_in(from, whole).filter(|_| travel.is_finite()) {
+            Some(from) => Cast::bounds(from, travel),
+            None => Cast::bounds(self.composite.bounds, Vec3::ZERO),
+        };
+        self.composite.tree.cast(&cast.within(until), found);
+    }
+
+    /// A search by any `distance` to a box in the world, nearest first. `found` returns the distance that is
+    /// still of interest.
+    pub(crate) fn search(
+        &self,
+        whole: &Placed,
+        mut limit: f32,
+        distance: &impl Fn(Bounds) -> f32,
+        found: &mut impl FnMut(Leaf) -> f32,
+    ) {
+        let distance = |local: Bounds| distance(whole.with_extent(self.bring_out(&local)).bounds());
+        if let Some(root) = self.composite.tree.root() {
+            search_below(root, &mut limit, &distance, found);
+        }
+    }
+}
+
+fn search_below(
+    node: NodeView,
+    limit: &mut f32,
+    distance: &impl Fn(Bounds) -> f32,
+    found: &mut impl FnMut(Leaf) -> f32,
+) {
+    let mut children = ArrayVec::<_, 8>::from_iter(node.children().map(|child| match child {
+        Child::Node(below) => (distance(below.bounds()), child),
+        Child::Object(object) => (distance(object.bounds), child),
+    }));
+    children.sort_by(|a, b| a.0.total_cmp(&b.0));
+    for (away, child) in children {
+        match child {
+            _ if away > *limit => return,
+            Child::Node(below) => search_below(below, limit, distance, found),
+            Child::Object(object) => *limit = limit.min(found(object.id)),
+        }
+    }
+}

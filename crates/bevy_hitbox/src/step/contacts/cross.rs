@@ -1,0 +1,97 @@
+//! When the paths of two bodies first meet.
+
+use bevy::prelude::*;
+use hitbox_tree::Next;
+
+use crate::{
+    geometry::{
+        impact::{Impact, impact},
+        path::{Exact, Leg},
+        shape::refine,
+    },
+    rules,
+    step::moves::{Crossing, Moved},
+    store::Body,
+};
+
+/// When two bodies first meet on their paths, by the first one's tolerances.
+#[inline]
+pub(super) fn cross([a, b]: [Body; 2], moved: &Moved) -> Option<Crossing> {
+    if a.has_leaves() || b.has_leaves() {
+        cross_leaves([a, b], moved)
+    } else {
+        cross_convex([a, b], moved)
+    }
+}
+
+/// The first of the crossings of their leaves.
+fn cross_leaves([a, b]: [Body; 2], moved: &Moved) -> Option<Crossing> {
+    let mut first = None::<Crossing>;
+    let mut consider = |leaves: [Body; 2]| {
+        let found = first.into_iter().chain(cross_convex(leaves, moved));
+        first = found.min_by(|a, b| a.impact.time.total_cmp(&b.impact.time));
+        first.map_or(1.0, |it| it.impact.time)
+    };
+    if b.has_leaves() {
+        let region = a.ends_of_paths_into(moved.reach(b));
+        _ = a.for_each_leaf(region, |own| {
+            passed_leaves(own, b, moved, |others| consider([own, others]))
+        });
+    } else {
+        passed_leaves(b, a, moved, |own| consider([own, b]));
+    }
+    first
+}
+
+/// Calls `found` with the leaves of a composite that a convex body may meet. It returns the time of the first
+/// meeting so far.
+fn passed_leaves<'a>(
+    body: Body<'a>,
+    composite: Body<'a>,
+    moved: &Moved,
+    mut found: impl FnMut(Body<'a>) -> f64,
+) {
+    let (end, room) =
+        (Exact::from(composite.bounds()).center(), 2.0 * body.placed().rounding().as_dvec3());
+    let paths = [moved.path_beside(body, composite), moved.path_beside(composite, body)];
+    for ([from, to], [own, others]) in paths[0].alongside(&paths[1]) {
+        // The leaves are known where they end, so the body is taken along to there.
+        let to_come = end - others.from.center();
+        let start =
+            Exact { min: own.from.min + to_come - room, max: own.from.max + to_come + room };
+        let travel =
+            own.to.center() - own.from.center() - (others.to.center() - others.from.center());
+        composite.cast_leaves((start, travel), 1.0, |leaf, _| match found(leaf) {
+            first if first <= from => Next::Stop,
+            first => Next::Within(((first - from) / (to - from)) as f32 + f32::EPSILON),
+        });
+    }
+}
+
+fn cross_convex([a, b]: [Body; 2], moved: &Moved) -> Option<Crossing> {
+    if moved.is_straight(a) && moved.is_straight(b) {
+        let (own, others) = (a.start_bounds_beside(b), b.start_bounds_beside(a));
+        let legs = [Leg::new(own, a.bounds()), Leg::new(others, b.bounds())];
+        return cross_legs([a, b], [0.0, 1.0], &legs)
+            .filter(|_| own.is_finite() && others.is_finite());
+    }
+    let paths = [moved.path_beside(a, b), moved.path_beside(b, a)];
+    if !paths.iter().all(|path| path.bounds().is_finite()) {
+        return None;
+    }
+    paths[0].alongside(&paths[1]).find_map(|(times, legs)| cross_legs([a, b], times, &legs))
+}
+
+/// The same within one stretch of time, in which both go straight.
+fn cross_legs([a, b]: [Body; 2], [from, to]: [f64; 2], legs: &[Leg; 2]) -> Option<Crossing> {
+    let boxes =
+        impact(&a.placed(), &legs[0], &legs[1], BVec3::FALSE).filter(|it| it.order < 1.0)?;
+    let blocks = a.is_dynamic() && b.is_dynamic() && rules::can_block(a, b);
+    let outlines =
+        [a, b].map(|it| it.outline().filter(|_| !blocks || it.solid_outline().is_some()));
+    let outlines = outlines.each_ref().map(Option::as_deref);
+    let shapes =
+        refine(boxes, outlines, [&legs[0], &legs[1]], Vec3::ZERO).filter(|it| it.time < 1.0)?;
+    let impact = Impact { time: from + (to - from) * shapes.time, ..shapes };
+    Some(Crossing { ids: [a.id(), b.id()], impact, blocks })
+}

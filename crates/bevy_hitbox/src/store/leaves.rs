@@ -1,0 +1,162 @@
+//! The leaves of a composite. Trees and columns know only the whole body. A [`Body`] can also stand for one
+//! leaf: it then has that one's box and outline, and all else of the whole.
+
+use std::ops::ControlFlow;
+
+use bevy::{math::DVec3, prelude::*};
+use hitbox_tree::{Flow, Next, Tree};
+
+use super::{Body, Slot, Store};
+use crate::{
+    Bounds,
+    geometry::{
+        composite::{Instance, Leaf},
+        path::Exact,
+        placed::Placed,
+        shape::Outline,
+    },
+};
+
+/// A body, or one leaf of it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct BodyId {
+    pub(crate) slot: Slot,
+    pub(crate) leaf: Leaf,
+}
+
+impl BodyId {
+    /// In place of a leaf.
+    pub(super) const WHOLE: Leaf = Leaf::MAX;
+
+    #[inline(always)]
+    pub(crate) fn is_leaf(self) -> bool {
+        self.leaf != Self::WHOLE
+    }
+}
+
+impl From<Slot> for BodyId {
+    #[inline(always)]
+    fn from(slot: Slot) -> Self {
+        Self { slot, leaf: Self::WHOLE }
+    }
+}
+
+impl Store {
+    #[inline(always)]
+    pub(crate) fn at(&self, BodyId { slot, leaf }: BodyId) -> Body<'_> {
+        Body { store: self, slot, leaf }
+    }
+
+    /// Calls `found` with each convex body and each leaf that touches a region, but for loose bodies.
+    pub(crate) fn for_each_near<'a>(&'a self, region: Bounds, mut found: impl FnMut(Body<'a>)) {
+        for tree in [self.static_tree(), &**self.dynamic_tree()] as [&Tree; 2] {
+            tree.query(region)
+                .for_each(|slot| _ = self.body(slot).for_each_leaf(region, &mut found));
+        }
+    }
+}
+
+impl<'a> Body<'a> {
+    #[inline(always)]
+    pub(crate) fn id(self) -> BodyId {
+        BodyId { slot: self.slot, leaf: self.leaf }
+    }
+
+    /// Whether it is a composite, or a leaf of one.
+    #[inline(always)]
+    pub(crate) fn has_leaves(self) -> bool {
+        self.store.kinds.with_leaves.contains(self.slot)
+    }
+
+    /// The composite that it is or belongs to, and the box of that.
+    #[inline]
+    pub(super) fn instance(self) -> (&'a Instance, Placed) {
+        let Some(Outline::Composite(instance)) = self.store.outlines.get(self.slot) else {
+            unreachable!("only a composite has leaves")
+        };
+        (instance, self.store.boxes.get(self.slot))
+    }
+
+    #[inline(never)]
+    pub(super) fn leaf_figure(self) -> (Placed, Outline) {
+        let (instance, whole) = self.instance();
+        instance.leaf(self.leaf, &whole)
+    }
+
+    /// Calls `found` with each of its leaves that touches a region, or with itself if it is convex.
+    #[inline(always)]
+    pub(crate) fn for_each_leaf<F: Flow>(
+        self,
+        region: Bounds,
+        mut found: impl FnMut(Self) -> F,
+    ) -> ControlFlow<()> {
+        if !self.has_leaves() {
+            return found(self).into_flow();
+        }
+        let (instance, whole) = self.instance();
+        instance.query(region, &whole, |leaf| {
+            let touches = instance.leaf(leaf, &whole).0.bounds().touches(&region);
+            if touches {
+                found(Self { leaf, ..self }).into_flow()
+            } else {
+                ControlFlow::Continue(())
+            }
+        })
+    }
+
+    /// Whether any of those passes a test.
+    #[inline]
+    pub(crate) fn any_leaf(self, region: Bounds, mut test: impl FnMut(Self) -> bool) -> bool {
+        let stop_at =
+            |leaf| if test(leaf) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) };
+        self.for_each_leaf(region, stop_at).is_break()
+    }
+
+    /// The same for two bodies, with each two of theirs that are within a margin of each other.
+    #[inline]
+    pub(crate) fn for_each_leaf_pair<F: Flow>(
+        self,
+        other: Self,
+        margin: Vec3,
+        mut found: impl FnMut([Self; 2]) -> F,
+    ) {
+        _ = self.for_each_leaf(other.bounds().grown(margin), |own| {
+            other.for_each_leaf(own.bounds().grown(margin), |others| found([own, others]))
+        });
+    }
+
+    /// For a composite: calls `found` with the leaves that a moving box may reach by a time, as a tree would.
+    #[inline]
+    pub(crate) fn cast_leaves(
+        self,
+        way: (Exact, DVec3),
+        until: f32,
+        mut found: impl FnMut(Self, f32) -> Next,
+    ) {
+        let (instance, whole) = self.instance();
+        instance.cast(way, until, &whole, |leaf, time| found(Self { leaf, ..self }, time));
+    }
+
+    /// For a composite: [`Instance::search`].
+    pub(crate) fn search_leaves(
+        self,
+        limit: f32,
+        distance: impl Fn(Bounds) -> f32,
+        mut found: impl FnMut(Self) -> f32,
+    ) {
+        let (instance, whole) = self.instance();
+        instance.search(&whole, limit, &distance, &mut |leaf| found(Self { leaf, ..self }));
+    }
+
+    /// Where the leaves whose paths come into a region are now.
+    #[inline]
+    pub(crate) fn ends_of_paths_into(self, region: Bounds) -> Bounds {
+        if !self.has_leaves() || !self.has_path() {
+            return region;
+        }
+        let starts = [self.recorded(), self.previous()].into_iter().flatten();
+        let moved = |by: Vec3| Bounds { min: region.min + by, max: region.max + by };
+        let all = starts.fold(region, |all, start| all.union(&moved(self.position() - start)));
+        all.grown(self.placed().rounding())
+    }
+}
