@@ -20,6 +20,7 @@ pub(crate) mod footing;
 mod hits;
 mod ledge;
 mod narrow_gap;
+pub(crate) mod neighbours;
 pub(crate) mod obstacles;
 pub(crate) mod push_out;
 mod sidestep;

@@ -38,7 +38,7 @@ use frame::Figure;
 use hierarchy::Hierarchy;
 use history::History;
 use kinds::Kinds;
-pub(crate) use leaves::BodyId;
+pub(crate) use leaves::{BodyId, LeafSearches};
 pub(crate) use piles::Piles;
 pub(crate) use role::{Role, Walker};
 pub(crate) use slot_set::SlotSet;

@@ -19,7 +19,7 @@ use yard::{Bullet, Record};
 const HASH: u64 = 4_314_154_732_094_469_011;
 
 /// The same with slopes and round bodies.
-const HASH_WITH_HILLS: u64 = 811_507_365_264_486_687;
+const HASH_WITH_HILLS: u64 = 17_947_432_035_498_261_589;
 
 fn play(padding: Padding, shuffle: u64) -> [u64; 2] {
     // Large enough that each stage is shared among threads.

@@ -178,8 +178,26 @@ impl Instance {
         whole: &Placed,
         found: impl FnMut(Leaf) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
-        let local = self.take_in(region.into(), whole).unwrap_or(self.composite.bounds);
-        self.composite.tree.query(local).try_for_each(found)
+        let (tree, local) = self.query_of_tree(region, whole);
+        tree.query(local).try_for_each(found)
+    }
+
+    /// What that asks of which tree.
+    #[inline]
+    pub(crate) fn query_of_tree(&self, region: Bounds, whole: &Placed) -> (&FrozenTree, Bounds) {
+        (&self.composite.tree, self.take_in(region.into(), whole).unwrap_or(self.composite.bounds))
+    }
+
+    /// A few bits of a leaf, for a loop that reads ahead.
+    #[inline(always)]
+    pub(crate) fn digest(&self, leaf: Leaf) -> u32 {
+        let corners = match &self.composite.leaves {
+            Leaves::Edges => [leaf, leaf + 1, leaf],
+            Leaves::Facets(triangles) | Leaves::Faces(triangles) => triangles[leaf as usize],
+        };
+        corners
+            .iter()
+            .fold(0, |all, &index| all ^ self.composite.vertices[index as usize].x.to_bits())
     }
 
     /// The same for a box that moves, with the time at which it reaches each, or an earlier one. The

@@ -23,6 +23,8 @@ pub(super) struct Convex {
     corners: ArrayVec<DVec3, 8>,
     /// The directions of the edges that may be slanted. With none, the core is its own bounds.
     edges: ArrayVec<DVec3, 3>,
+    /// That of a leaf with no thickness: an edge in 2D, or a triangle in 3D. Else it is zero.
+    normal: DVec3,
     radius: f64,
     is_flat: bool,
 }
@@ -48,7 +50,13 @@ impl Convex {
     /// One that is to be [filled](Self::fill) where it stays, since it is large to move.
     #[inline(always)]
     pub(super) fn empty(is_flat: bool) -> Self {
-        Self { corners: ArrayVec::new(), edges: ArrayVec::new(), radius: 0.0, is_flat }
+        Self {
+            corners: ArrayVec::new(),
+            edges: ArrayVec::new(),
+            normal: DVec3::ZERO,
+            radius: 0.0,
+            is_flat,
+        }
     }
 
     #[inline]
@@ -86,6 +94,7 @@ impl Convex {
                 corners.push(a);
                 corners.push(b);
                 edges.push(b - a);
+                self.normal = unit(DVec3::Z.cross(b - a));
             }
             Some(Outline::Triangle(triangle)) => {
                 let [a, b, c] = triangle.map(|corner| corner.as_dvec2().extend(0.0));
@@ -102,6 +111,7 @@ impl Convex {
                 let [a, b, c] = face.map(|corner| min + flat(corner.as_dvec3() - least));
                 corners.extend([a, b, c]);
                 edges.extend([b - a, c - b, a - c]);
+                self.normal = if is_flat { DVec3::ZERO } else { unit((b - a).cross(c - b)) };
             }
             Some(&Outline::Ramp(ramp)) => {
                 corners.extend(ring(ramp, min));
@@ -196,4 +206,11 @@ impl Convex {
 fn ring<const N: usize>(corners: [Vec2; N], min: DVec3) -> [DVec3; N] {
     let least = corners.into_iter().fold(corners[0], Vec2::min).as_dvec2();
     corners.map(|corner| min + (corner.as_dvec2() - least).extend(0.0))
+}
+
+/// It is exact along an axis, and zero for no length.
+#[inline]
+fn unit(vector: DVec3) -> DVec3 {
+    let length = vector.length();
+    if length > 0.0 { vector / length } else { DVec3::ZERO }
 }

@@ -4,7 +4,7 @@
 //! tolerance has a direction: far along x, a level floor is as exact as at the origin.
 
 use arrayvec::ArrayVec;
-use bevy::math::DVec3;
+use bevy::math::{DVec3, Vec3};
 
 pub(crate) use super::convex::Parting;
 use super::{
@@ -37,6 +37,8 @@ pub(crate) struct ShapePair {
     body: Convex,
     solid: Convex,
     slack: DVec3,
+    /// How far rounding can have moved the corners of a solid that is no box.
+    solids_rounding: Vec3,
     /// A length that takes the body from anywhere in the solid to outside it, on each axis.
     across: DVec3,
 }
@@ -66,6 +68,7 @@ impl ShapePair {
             body: Convex::empty(is_flat),
             solid: Convex::empty(is_flat),
             slack: DVec3::ZERO,
+            solids_rounding: Vec3::ZERO,
             across: DVec3::ZERO,
         };
         pair.fill(body, outline, solid, solids_outline);
@@ -80,18 +83,22 @@ impl ShapePair {
         solid: &Placed,
         solids_outline: Option<&Outline>,
     ) {
-        let mut slack = body.slack();
         let bounds = if solids_outline.is_some() {
-            // Corners far from their entity were rounded more coarsely.
-            slack = slack.max(solid.rounding()).min(body.half() / 2.0);
+            self.solids_rounding = solid.rounding();
             solid.exact()
         } else {
             solid.bounds().into()
         };
         self.body.fill(outline, &Exact { min: body.low.into(), max: body.high.into() });
         self.solid.fill(solids_outline, &bounds);
-        self.slack = self.own(slack.into());
+        self.set_tolerance(body);
         self.across = self.own(2.0 * (body.half().as_dvec3() + solid.half().as_dvec3()));
+    }
+
+    /// Takes the tolerance of the body at another position.
+    #[inline]
+    pub(crate) fn set_tolerance(&mut self, body: &Placed) {
+        self.slack = self.own(body.slack().max(self.solids_rounding.min(body.half() / 2.0)).into());
     }
 
     /// The same with at least this tolerance on each axis, which a body with no size otherwise lacks.

@@ -42,7 +42,7 @@ impl Obstacles<'_> {
         if !self.is_shaped(obstacle) {
             return part.bounds().overlaps(&obstacle.bounds);
         }
-        self.pair(part, obstacle).is_deeper_than(0.0, part.position.into())
+        self.is_deeper_than(0.0, part, obstacle)
     }
 
     /// Whether they overlap by more than rounding explains.
@@ -51,7 +51,14 @@ impl Obstacles<'_> {
         if !self.is_shaped(obstacle) {
             return part.is_in(&obstacle.bounds);
         }
-        self.pair(part, obstacle).is_deeper_than(1.0, part.position.into())
+        self.is_deeper_than(1.0, part, obstacle)
+    }
+
+    #[inline]
+    fn is_deeper_than(&self, tolerances: f64, part: &Placed, obstacle: &Obstacle) -> bool {
+        let at = part.position.into();
+        !self.is_plainly_clear(obstacle, [at; 2])
+            && self.with_pair(part, obstacle, |pair| pair.is_deeper_than(tolerances, at))
     }
 
     /// The same when the obstacle was at the start of its path.

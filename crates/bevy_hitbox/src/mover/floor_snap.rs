@@ -33,11 +33,12 @@ pub(super) fn is_flush_on(
     if !obstacles.is_shaped(floor) {
         return part.is_flush_on(&floor.bounds, Side::Above);
     }
-    let pair = obstacles.pair(&part, floor);
-    let Parting { normal, depth } = pair.parting(position.into());
-    pair.is_round()
-        && walker.is_floor(normal.as_vec3())
-        && depth.abs() <= pair.tolerance(normal) / 2.0
+    obstacles.with_pair(&part, floor, |pair| {
+        let Parting { normal, depth } = pair.parting(position.into());
+        pair.is_round()
+            && walker.is_floor(normal.as_vec3())
+            && depth.abs() <= pair.tolerance(normal) / 2.0
+    })
 }
 
 /// Where a body that has travelled to `end` comes down.

@@ -64,7 +64,12 @@ impl Obstacles<'_> {
         if !self.is_shaped(obstacle) {
             return sweep.hit_box(obstacle);
         }
-        let hit = sweep.hit_shape(obstacle, &self.pair(&sweep.goal, obstacle))?;
+        if self
+            .is_plainly_clear(obstacle, [sweep.way_past(obstacle)[0], sweep.goal.position.into()])
+        {
+            return None;
+        }
+        let hit = self.with_pair(&sweep.goal, obstacle, |pair| sweep.hit_shape(obstacle, pair))?;
         let passes = || {
             let (part, outline) = (sweep.at(&hit), self.outline(obstacle.part));
             rules::is_passing_joint(self.store, &part, outline, hit.impact.point)

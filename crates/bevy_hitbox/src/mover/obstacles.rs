@@ -5,15 +5,13 @@ use bevy::prelude::*;
 use hitbox_tree::Tree;
 use smallvec::SmallVec;
 
+use super::neighbours::Neighbours;
 use crate::{
     Bounds, Side,
     geometry::{ordered, path::Leg, placed::Placed, rank, shape::Outline, side::Sides},
     rules::Faces,
     store::{Body, BodyId, Slot, Store},
 };
-
-/// With more than this many obstacles around a move, the trees are quicker than a list.
-pub(crate) const MOST_NEIGHBOURS: usize = 16;
 
 /// A body, as one part of the mover meets it.
 #[derive(Clone, Copy, Debug)]
@@ -28,6 +26,8 @@ pub(crate) struct Obstacle {
     /// Whether it blocks as something other than its bounds.
     pub(crate) has_outline: bool,
     pub(crate) faces: Faces,
+    /// The place of its shapes among those of the [`Neighbours`].
+    pub(crate) shapes: Option<u8>,
 }
 
 impl Obstacle {
@@ -36,7 +36,16 @@ impl Obstacle {
     pub(crate) fn resting(part: Slot, body: Body, faces: Faces) -> Self {
         let (bounds, is_static) = (body.bounds(), body.is_static());
         let has_outline = body.solid_outline().is_some();
-        Self { part, id: body.id(), bounds, start: None, is_static, has_outline, faces }
+        Self {
+            part,
+            id: body.id(),
+            bounds,
+            start: None,
+            is_static,
+            has_outline,
+            faces,
+            shapes: None,
+        }
     }
 
     pub(crate) fn pair(&self) -> [BodyId; 2] {
@@ -73,11 +82,11 @@ pub(crate) struct Obstacles<'a> {
     pub(crate) store: &'a Store,
     /// They hold each obstacle once, by a box around its path.
     pub(super) trees: ArrayVec<&'a Tree, 3>,
-    admit: Admit<'a>,
+    pub(super) admit: Admit<'a>,
     /// Those that are in none of the trees.
     pub(crate) others: &'a [Obstacle],
     /// The mover's parts, each with a number of the caller's choice.
-    parts: SmallVec<[(Slot, Placed); 1]>,
+    pub(super) parts: SmallVec<[(Slot, Placed); 1]>,
     /// The outlines of those that are no upright boxes, in the order of their numbers.
     outlines: SmallVec<[(Slot, &'a Outline); 1]>,
     /// The least y of a floor's normal, if the mover walks.
@@ -89,8 +98,7 @@ pub(crate) struct Obstacles<'a> {
     /// Leaves out the solids with a path, for questions about the start of the step.
     pub(super) only_resting: bool,
     /// A region, and all the obstacles that reach into it. That saves most searches of the trees.
-    known: Option<Bounds>,
-    neighbours: ArrayVec<Obstacle, MOST_NEIGHBOURS>,
+    pub(super) known: Option<(Bounds, &'a Neighbours)>,
 }
 
 impl<'a> Obstacles<'a> {
@@ -113,7 +121,6 @@ impl<'a> Obstacles<'a> {
             ignored: SmallVec::new(),
             only_resting: false,
             known: None,
-            neighbours: ArrayVec::new(),
         };
         obstacles.trees.extend(trees.into_iter().filter(|tree| !tree.is_empty()));
         for (part, placed, outline) in parts {
@@ -124,20 +131,6 @@ impl<'a> Obstacles<'a> {
         }
         obstacles.outlines.sort_unstable_by_key(|&(part, _)| part);
         obstacles
-    }
-
-    /// Takes in all the bodies that come into a region, so that no question about that needs a search.
-    pub(crate) fn know(&mut self, region: Bounds, near: &[BodyId]) {
-        for &id in near {
-            for &(part, _) in &self.parts {
-                if let Some(obstacle) = (self.admit)(part, self.store.at(id))
-                    && self.neighbours.try_push(obstacle).is_err()
-                {
-                    return;
-                }
-            }
-        }
-        self.known = Some(region);
     }
 
     /// The mover's parts, were it at a position.
@@ -182,8 +175,8 @@ impl<'a> Obstacles<'a> {
         part: Slot,
         region: Bounds,
     ) -> Option<impl Iterator<Item = &Obstacle>> {
-        self.known.filter(|known| known.contains(&region))?;
-        let own = self.neighbours.iter().filter(move |it| it.part == part);
+        let (_, neighbours) = self.known.filter(|(known, _)| known.contains(&region))?;
+        let own = neighbours.all.iter().filter(move |it| it.part == part);
         Some(own.filter(move |it| it.reach().touches(&region) && self.counts(it)))
     }
 

@@ -23,7 +23,7 @@ use crate::{
     parallel::Jobs,
     rules::{self, Relation},
     state::{contacts::Key, pressed::Pressed},
-    store::{Body, BodyId, Slot, Store},
+    store::{Body, BodyId, LeafSearches, Slot, Store},
 };
 use crossings::Crossings;
 pub(super) use crossings::trace_paths;
@@ -122,7 +122,9 @@ impl NarrowPhase {
             stays
         });
 
-        let least = if changed.len() < 1000 { usize::MAX } else { 500 };
+        // A pair with leaves is the work of several.
+        let cost = if store.kinds().with_leaves.is_empty() { 1 } else { 4 };
+        let least = if cost * changed.len() < 1000 { usize::MAX } else { 500 / cost };
         let outputs = jobs.share(&pairs.all, least, |pairs, contacts| {
             for run in pairs.chunks(READ_AHEAD) {
                 judge_run(run, store, pressed, contacts);
@@ -180,12 +182,39 @@ fn judge_run(
         }
     }
     store.preload(others.as_flattened().iter().copied());
-    for &[a, b] in &others {
-        add_contacts([store.body(a), store.body(b)], pressed, contacts);
+    let mut pairs = ArrayVec::<_, READ_AHEAD>::from_iter(
+        others.iter().map(|pair| pair.map(|slot| store.body(slot))),
+    );
+    if !store.kinds().with_leaves.is_empty() {
+        add_contacts_with_levels(&mut pairs, pressed, contacts);
     }
+    pairs.into_iter().for_each(|pair| add_contacts(pair, pressed, contacts));
 }
 
-/// Adds the contact of two bodies, or those of their leaves.
+/// Takes out the pairs of a dynamic solid and a composite that can block it, and judges them together.
+fn add_contacts_with_levels<'a>(
+    pairs: &mut ArrayVec<[Body<'a>; 2], READ_AHEAD>,
+    pressed: &Pressed,
+    contacts: &mut Vec<BodyContact>,
+) {
+    let (all, mut searches) = (pairs.take(), LeafSearches::default());
+    let dynamic_of = |[a, b]: [Body<'a>; 2]| if a.is_dynamic() { [a, b] } else { [b, a] };
+    let mut judge_leaf = |index: usize, leaf: Body<'a>| {
+        contacts.extend(judge([dynamic_of(all[index])[0], leaf], pressed));
+        true
+    };
+    for (index, &pair) in all.iter().enumerate() {
+        let [body, solid] = dynamic_of(pair);
+        if solid.has_leaves() && rules::can_block(body, solid) {
+            searches.add(index, solid, body.placed().padded(2.0), &mut judge_leaf);
+        } else {
+            pairs.push(pair);
+        }
+    }
+    searches.run(judge_leaf);
+}
+
+/// Adds the contact of two bodies, or those of their leaves if they only report.
 #[inline(always)]
 fn add_contacts([a, b]: [Body; 2], pressed: &Pressed, contacts: &mut Vec<BodyContact>) {
     if a.has_leaves() || b.has_leaves() {
@@ -196,15 +225,13 @@ fn add_contacts([a, b]: [Body; 2], pressed: &Pressed, contacts: &mut Vec<BodyCon
 }
 
 fn add_contacts_of_leaves([a, b]: [Body; 2], pressed: &Pressed, contacts: &mut Vec<BodyContact>) {
-    let most = match rules::relation_by_role(a, b) {
-        Relation::Ignore(_) => return,
-        Relation::Report(_) => contacts.len() + MOST_REPORTING_LEAVES,
-        Relation::Block => usize::MAX,
-    };
+    if matches!(rules::relation_by_role(a, b), Relation::Ignore(_)) {
+        return;
+    }
+    let most = contacts.len() + MOST_REPORTING_LEAVES;
     // The order decides which are found first, so it must not be that of their slots.
     let [a, b] = a.in_order(b);
-    let margin = if a.is_dynamic() { 2.0 * a.placed().slack() } else { Vec3::ZERO };
-    a.for_each_leaf_pair(b, margin, |leaves| {
+    a.for_each_leaf_pair(b, Vec3::ZERO, |leaves| {
         contacts.extend(judge(leaves, pressed));
         if contacts.len() < most { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
     });

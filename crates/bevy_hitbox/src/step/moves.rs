@@ -23,6 +23,7 @@ use crate::{
         rank,
     },
     mover::{
+        neighbours,
         obstacles::Obstacle,
         push_out::{Search, push_out},
         sweep::Sweep,
@@ -135,6 +136,7 @@ struct Outcomes {
     sweeps: Vec<Sweep>,
     /// For each of the bodies that are being moved, the solids near it.
     near: Vec<Near>,
+    neighbours: neighbours::Room,
 }
 
 impl Moves {
@@ -279,7 +281,7 @@ impl Outcomes {
         let mut obstacles = immovables.obstacles_of(body);
         obstacles.others = firm;
         if !near.is_full() {
-            obstacles.know(region, near);
+            obstacles.know(region, near, &mut self.neighbours);
         }
         let mut presses = presses::still_on(body, &obstacles, pressed);
 

@@ -1,10 +1,11 @@
 //! The leaves of a composite. Trees and columns know only the whole body. A [`Body`] can also stand for one
 //! leaf: it then has that one's box and outline, and all else of the whole.
 
-use std::ops::ControlFlow;
+use std::{hint::black_box, ops::ControlFlow};
 
+use arrayvec::ArrayVec;
 use bevy::{math::DVec3, prelude::*};
-use hitbox_tree::{Flow, Next, Tree};
+use hitbox_tree::{Flow, FrozenTree, Next, Tree};
 
 use super::{Body, Slot, Store};
 use crate::{
@@ -16,6 +17,8 @@ use crate::{
         shape::Outline,
     },
 };
+
+const MOST_SEARCHES: usize = 32;
 
 /// A body, or one leaf of it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -53,6 +56,69 @@ impl Store {
             tree.query(region)
                 .for_each(|slot| _ = self.body(slot).for_each_leaf(region, &mut found));
         }
+    }
+}
+
+/// Searches for the leaves of composites, which are made together so that their cache misses overlap.
+#[derive(Default)]
+pub(crate) struct LeafSearches<'a>(ArrayVec<(usize, Body<'a>, Bounds), MOST_SEARCHES>);
+
+/// What that gives the leaves to, each with the number of its search. It returns whether the search goes on.
+pub(crate) trait FoundLeaf<'a>: FnMut(usize, Body<'a>) -> bool {}
+
+impl<'a, F: FnMut(usize, Body<'a>) -> bool> FoundLeaf<'a> for F {}
+
+impl<'a> LeafSearches<'a> {
+    /// Asks for the leaves that touch a region. That may run the earlier searches.
+    #[inline]
+    pub(crate) fn add(
+        &mut self,
+        number: usize,
+        composite: Body<'a>,
+        region: Bounds,
+        found: impl FoundLeaf<'a>,
+    ) {
+        if self.0.is_full() {
+            self.run(found);
+        }
+        self.0.push((number, composite, region));
+    }
+
+    pub(crate) fn run(&mut self, mut found: impl FoundLeaf<'a>) {
+        if self.0.is_empty() {
+            return;
+        }
+        let instances =
+            ArrayVec::<_, MOST_SEARCHES>::from_iter(self.0.iter().map(|it| it.1.instance()));
+        let queries = self
+            .0
+            .iter()
+            .zip(&instances)
+            .map(|(it, (instance, whole))| instance.query_of_tree(it.2, whole));
+        let queries = ArrayVec::<_, MOST_SEARCHES>::from_iter(queries);
+        let mut goes_on = [true; MOST_SEARCHES];
+        let mut hand_over = |leaves: &mut ArrayVec<(usize, Leaf), 128>, goes_on: &mut [bool]| {
+            black_box(
+                leaves.iter().fold(0, |all, &(index, leaf)| all ^ instances[index].0.digest(leaf)),
+            );
+            for (index, leaf) in leaves.drain(..) {
+                let ((number, composite, region), (instance, whole)) =
+                    (self.0[index], &instances[index]);
+                if goes_on[index] && instance.leaf(leaf, whole).0.bounds().touches(&region) {
+                    goes_on[index] = found(number, Body { leaf, ..composite });
+                }
+            }
+        };
+        let mut leaves = ArrayVec::new();
+        FrozenTree::query_each(&queries, |index, leaf| {
+            leaves.push((index, leaf));
+            if leaves.is_full() {
+                hand_over(&mut leaves, &mut goes_on);
+            }
+            goes_on[index]
+        });
+        hand_over(&mut leaves, &mut goes_on);
+        self.0.clear();
     }
 }
 

@@ -1,14 +1,19 @@
 //! A tree that is built once, and keeps nothing that only an edit would need.
 
+use smallvec::SmallVec;
+
 use super::{
-    Tree,
+    ROOT, Tree,
     cast::{Cast, Next},
     inspect::NodeView,
-    node::Entry,
+    node::{Entry, lanes},
     query::Candidates,
     split::Split,
 };
 use crate::{Bounds, Layers, Padding};
+
+/// The most nodes that are tested together.
+const BATCH: usize = 64;
 
 /// It is for the meshes of `bevy_hitbox`.
 #[doc(hidden)]
@@ -37,6 +42,33 @@ impl FrozenTree {
     #[inline]
     pub fn query(&self, bounds: Bounds) -> Candidates<'_> {
         self.0.query(bounds)
+    }
+
+    /// As [`Tree::query_many`], where each query has a tree of its own. `found` returns whether it goes on.
+    #[inline]
+    pub fn query_each(queries: &[(&Self, Bounds)], mut found: impl FnMut(usize, u32) -> bool) {
+        for (queries, first) in queries.chunks(BATCH).zip((0..).step_by(BATCH)) {
+            let mut waiting = SmallVec::<[_; 4 * BATCH]>::new();
+            waiting
+                .extend(queries.iter().enumerate().map(|(query, it)| (query, it.0.0.node(ROOT))));
+            let mut ended = 0_u64;
+            while !waiting.is_empty() {
+                let batch = waiting.drain(waiting.len().saturating_sub(BATCH)..);
+                let tested =
+                    batch.map(|(query, node)| (query, node, node.touching::<3>(&queries[query].1)));
+                for (query, node, hits) in SmallVec::<[_; BATCH]>::from_iter(tested) {
+                    for lane in lanes(hits) {
+                        if ended >> query & 1 != 0 {
+                            break;
+                        } else if !node.holds_object(lane) {
+                            waiting.push((query, queries[query].0.0.node(node.children[lane])));
+                        } else if !found(first + query, node.children[lane]) {
+                            ended |= 1 << query;
+                        }
+                    }
+                }
+            }
+        }
     }
 
     /// As [`Tree::cast`].

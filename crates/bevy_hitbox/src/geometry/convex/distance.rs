@@ -27,6 +27,9 @@ impl Convex {
 
     /// The same, where a gap is the distance.
     pub(super) fn exact_parting(&self, at: DVec3, other: &Self) -> Parting {
+        if let Some(parting) = self.over_face(at, other) {
+            return parting;
+        }
         let mut best = Parting { normal: DVec3::Y, depth: f64::INFINITY };
         let is_upright = self.edges.is_empty() && other.edges.is_empty();
         let away =
@@ -48,6 +51,29 @@ impl Convex {
             }
         }
         self.best_axis(at, other, best)
+    }
+
+    /// The commonest case, in few steps: a point or a segment is wholly to one side of a leaf, and its nearer
+    /// end is over the inside of that.
+    #[inline(always)]
+    fn over_face(&self, at: DVec3, leaf: &Self) -> Option<Parting> {
+        if self.corners.len() > 2 || leaf.normal == DVec3::ZERO {
+            return None;
+        }
+        let (first, second) = (*self.corners.first()?, *self.corners.last()?);
+        let [own, others] =
+            [first, second].map(|end| (end + at - leaf.corners[0]).dot(leaf.normal));
+        let (nearer, height) =
+            if own.abs() <= others.abs() { (first + at, own) } else { (second + at, others) };
+        let is_inside = match leaf.corners[..] {
+            [a, b] => (nearer - a).dot(b - a) >= 0.0 && (nearer - b).dot(b - a) <= 0.0,
+            _ => (0..3)
+                .all(|it| leaf.edges[it].cross(nearer - leaf.corners[it]).dot(leaf.normal) >= 0.0),
+        };
+        (own * others > 0.0 && is_inside).then(|| Parting {
+            normal: leaf.normal * height.signum() + 0.0,
+            depth: self.radius + leaf.radius - height.abs(),
+        })
     }
 
     fn best_axis(&self, at: DVec3, other: &Self, mut best: Parting) -> Parting {

@@ -22,7 +22,7 @@ impl Convex {
             if is_inside { own } else { core + (own - core).clamp_length_max(self.radius) }
         } else {
             let corners = ArrayVec::from_iter([own]);
-            let speck = Self { corners, edges: ArrayVec::new(), radius: 0.0, ..*self };
+            let speck = Self { corners, ..Self::empty(self.is_flat) };
             let Parting { normal, depth } = speck.exact_parting(DVec3::ZERO, self);
             if depth >= -self.rounding() { own } else { own + normal * depth }
         };

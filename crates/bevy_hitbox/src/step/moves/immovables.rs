@@ -7,9 +7,12 @@ use hitbox_tree::{DynamicTree, Layers, Tree, Upkeep};
 
 use crate::{
     Bounds,
-    mover::obstacles::{MOST_NEIGHBOURS, Obstacle, Obstacles},
+    mover::{
+        neighbours::MOST_NEIGHBOURS,
+        obstacles::{Obstacle, Obstacles},
+    },
     rules::{self, Faces},
-    store::{Body, BodyId, Slot, SlotSet, Store},
+    store::{Body, BodyId, LeafSearches, Slot, SlotSet, Store},
 };
 
 const IN_STEP: &str = "the tree holds the finite bounds of each kinematic solid, once";
@@ -65,17 +68,25 @@ impl Immovables {
     ) {
         near.clear();
         near.resize_with(regions.len(), Near::new);
+        let mut add = |index: usize, body: Body| near[index].try_push(body.id()).is_ok();
+        let mut searches = LeafSearches::default();
         for tree in [store.static_tree(), &*self.kinematic] as [&Tree; 2] {
             tree.query_many(regions, |index, slot| {
                 let solid = store.body(slot);
-                solid.for_each_leaf(solid.ends_of_paths_into(regions[index].0), |body| {
-                    match near[index].try_push(body.id()) {
-                        Ok(()) => ControlFlow::Continue(()),
-                        Err(_) => ControlFlow::Break(()),
-                    }
-                })
+                if solid.has_leaves() {
+                    searches.add(
+                        index,
+                        solid,
+                        solid.ends_of_paths_into(regions[index].0),
+                        &mut add,
+                    );
+                } else if !add(index, solid) {
+                    return ControlFlow::Break(());
+                }
+                ControlFlow::Continue(())
             });
         }
+        searches.run(add);
         store.preload(near.iter().flatten().map(|id| id.slot));
     }
 

@@ -261,6 +261,7 @@ fn obstacle(body: &Member, solid: &Member, firm: Sides, store: &Store) -> Option
         is_static: false,
         has_outline: solid.has_outline,
         faces: blocking_faces(body, solid, sides),
+        shapes: None,
     })
 }
 

@@ -104,7 +104,9 @@ impl Island {
             let mut box_pairs = std::mem::take(&mut self.box_pairs);
             let is_box = |&index: &u32| !self.members[index as usize].has_outline;
             box_pairs.clear();
-            box_pairs.extend(pairs.iter().filter(|pair| pair.iter().all(is_box)));
+            if self.members.iter().any(|member| !member.has_outline) {
+                box_pairs.extend(pairs.iter().filter(|pair| pair.iter().all(is_box)));
+            }
             self.part_boxes(all, places, &box_pairs, scene);
             self.box_pairs = box_pairs;
             self.relax.run(&mut self.members, pairs, scene);
@@ -143,7 +145,9 @@ impl Island {
             ..it
         }));
         self.extents.clear();
-        self.extents.extend(self.members.iter().map(Extent::of));
+        if self.members.iter().any(|member| !member.has_outline) {
+            self.extents.extend(self.members.iter().map(Extent::of));
+        }
     }
 
     fn judge_pairs(&mut self, pairs: &[[u32; 2]], scene: Scene) {

@@ -38,6 +38,10 @@ pub(super) struct Neighbours {
     pub(super) members: Vec<Member>,
     /// Places in `members`, in no set order.
     pub(super) pairs: Vec<[u32; 2]>,
+    /// The slot of each active member, and the members that are in a pair. The loops over pairs go to and
+    /// fro, and the members themselves would not stay in the cache.
+    slots: Vec<Slot>,
+    paired: SlotSet,
     /// The active members, by their regions.
     tree: DynamicTree,
     /// The place of each member that rests.
@@ -58,6 +62,8 @@ impl Default for Neighbours {
         Self {
             members: default(),
             pairs: default(),
+            slots: default(),
+            paired: default(),
             tree: DynamicTree::with_padding(Padding::Absolute(0.0)),
             resting: default(),
             active: default(),
@@ -119,9 +125,9 @@ impl Neighbours {
             self.wake(store, with_resting);
         }
 
-        for &index in self.pairs.as_flattened() {
-            self.members[index as usize].is_unsolved = true;
-        }
+        self.paired.clear();
+        self.paired.extend(self.pairs.as_flattened().iter().copied());
+        self.paired.iter().for_each(|index| self.members[index as usize].is_unsolved = true);
         self.look_for_walls(store, &moved.immovables);
         !self.pairs.is_empty()
     }
@@ -130,7 +136,9 @@ impl Neighbours {
     fn pair_active(&mut self, store: &Store, limit: usize) -> ControlFlow<()> {
         let (searches, tally) = (self.tree.pairs().split(), AtomicUsize::new(0));
         let least = if self.members.len() >= LEAST_TO_SHARE { 1 } else { searches.len() };
-        let body = |index: u32| store.body(self.members[index as usize].slot);
+        recycle(&mut self.slots);
+        self.slots.extend(self.members.iter().map(|member| member.slot));
+        let body = |index: u32| store.body(self.slots[index as usize]);
         let found = self.jobs.share(&searches, least, |searches, found| {
             recycle(found);
             for search in searches {

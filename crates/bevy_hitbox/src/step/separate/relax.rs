@@ -10,7 +10,7 @@ use bevy::{math::DVec3, prelude::*};
 
 use super::{
     island::Scene,
-    member::{Member, first_of, parts_of},
+    member::{Member, parts_of},
 };
 use crate::{
     geometry::{ordered, pair::Parting, rank},
@@ -54,7 +54,7 @@ pub(super) struct Relax {
     masses: Vec<Mass>,
     /// Where each one's own move began, and that move.
     moves: Vec<[Vec3; 2]>,
-    /// For each member that is a first part, its place in those lists.
+    /// For each member, the place of its hitbox in those lists.
     places: Vec<u32>,
     links: Links,
     walls: Vec<Barriers>,
@@ -65,8 +65,7 @@ impl Relax {
     /// Moves the `members`, between which there are these `pairs`.
     pub(super) fn run(&mut self, members: &mut [Member], pairs: &[[u32; 2]], scene: Scene) {
         self.place(members, scene);
-        let place_of = |index| self.places[first_of(members, index) as usize];
-        self.links.build(members, pairs, place_of, scene);
+        self.links.build(members, pairs, |index| self.places[index as usize], scene);
         let is_driven = self.moves.iter().any(|&[_, own]| own != Vec3::ZERO);
         let before = if is_driven { f64::INFINITY } else { self.overlap() };
 
@@ -120,7 +119,7 @@ impl Relax {
             });
             self.moves
                 .push([member.start, if is_held { Vec3::ZERO } else { member.end - member.start }]);
-            self.places[first as usize] = place;
+            parts_of(members, first).for_each(|part| self.places[part as usize] = place);
         }
     }
 
