@@ -31,7 +31,10 @@ pub(crate) fn add(app: &mut App, schedule: InternedScheduleLabel) {
         #[cfg(feature = "frames")]
         timed(ReadTransforms, frames::run).run_if(resource_exists::<Assets<sheet::HitboxSheet>>),
     );
-    app.add_systems(schedule, systems.chain().in_set(ReadTransforms).before(StepSystems::Sync));
+    app.add_systems(
+        schedule,
+        systems.chain().in_set(ReadTransforms).in_set(StepSystems::Art).before(StepSystems::Sync),
+    );
 }
 
 /// Where a sprite's pixels are drawn.

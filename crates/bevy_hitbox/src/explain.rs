@@ -5,7 +5,7 @@ use std::fmt;
 use bevy::{ecs::entity_disabling::DefaultQueryFilters, prelude::*};
 
 use crate::{
-    Bounds, CollisionState, Hitbox, HitboxTrees, TileGrid,
+    Bounds, CollisionState, Hitbox, HitboxTrees, Solid, TileGrid,
     geometry::{depths, ordered},
     rules::{self, Ignored, Relation, Reported},
     store::{
@@ -64,7 +64,7 @@ pub enum Explanation {
     NotSolid(Entity),
     /// In contact, and blocking.
     Blocking,
-    /// This entity has a polygon or a polyline that is empty, not finite, too long or crosses itself.
+    /// This entity has a polygon, a polyline, a hull or a mesh that is left out. A warning has said why.
     BadOutline(Entity),
 }
 
@@ -146,7 +146,7 @@ fn find(world: &World, store: &Store, entity: Entity) -> Result<Option<Bounds>, 
     let above = found.get::<ChildOf>().map(|child_of| ParentChain::read(child_of.parent(), world));
     let mut figures = Vec::new();
     add_figures(hitbox, transform, above.as_ref(), &mut figures);
-    if hitbox.fault().is_some() {
+    if hitbox.fault().is_some() || hitbox.has_mesh() && found.get() == Some(&Solid::Dynamic) {
         return Err(Explanation::BadOutline(entity));
     } else if figures.is_empty() {
         return Err(Explanation::Empty(entity));
@@ -213,7 +213,7 @@ impl Explanation {
                 format!("{} has no hitbox: it needs a Hitbox and a Transform.", name(entity))
             }
             Self::Empty(entity) => format!("{} has no parts or tiles.", name(entity)),
-            Self::BadOutline(entity) => format!("{} is left out: its polygon or polyline is empty, not finite, too long or crosses itself.", name(entity)),
+            Self::BadOutline(entity) => format!("{} is left out: its polygon, polyline, hull or mesh cannot be used. The log says why.", name(entity)),
             Self::ShapesMiss => "Their upright bounds overlap, but their shapes do not meet.".into(),
             Self::Disabled(entity) => format!("{} is disabled.", name(entity)),
             Self::NotFinite(entity) => format!(

@@ -3,12 +3,14 @@
 mod ball;
 pub(crate) mod composite;
 mod convex;
+pub(crate) mod hull;
 pub(crate) mod impact;
 pub(crate) mod pair;
 pub(crate) mod path;
 pub(crate) mod placed;
 pub(crate) mod plane;
 pub(crate) mod polygon;
+pub(crate) mod ray;
 pub(crate) mod seam;
 pub(crate) mod shape;
 pub(crate) mod side;
@@ -16,6 +18,7 @@ pub(crate) mod side;
 use bevy::prelude::*;
 
 use crate::{Bounds, Side};
+pub(crate) use convex::Polytope;
 
 /// The box around some points in the plane z = 0. With none, it is the origin.
 pub(crate) fn around(points: &[Vec2]) -> Bounds {

@@ -16,6 +16,8 @@ mod grid;
 pub mod manual;
 mod measures;
 mod mistakes;
+#[cfg(feature = "mesh")]
+mod models;
 mod mover;
 mod parallel;
 mod part;
@@ -53,6 +55,8 @@ pub mod prelude {
     };
     #[cfg(feature = "gizmos")]
     pub use crate::gizmos::{HitboxGizmos, HitboxGizmosPlugin};
+    #[cfg(feature = "mesh")]
+    pub use crate::models::{from_mesh::HitboxFromMesh, from_scene::HitboxesFromScene};
     pub use crate::{
         collisions::Collisions,
         components::{

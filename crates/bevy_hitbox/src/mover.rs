@@ -18,6 +18,7 @@ pub(crate) mod crush;
 mod floor_snap;
 pub(crate) mod footing;
 mod hits;
+mod ignored;
 mod ledge;
 mod narrow_gap;
 pub(crate) mod neighbours;

@@ -3,7 +3,7 @@
 use bevy::{math::U16Vec3, prelude::*};
 use serde::{Deserialize, Serialize};
 
-/// The part of a compound hitbox, or the cell of a [`TileGrid`](crate::TileGrid), that was hit.
+/// The part of a compound hitbox, the triangle of a mesh, or the cell of a [`TileGrid`](crate::TileGrid), that was hit.
 #[derive(
     Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Reflect, Serialize, Deserialize,
 )]
@@ -40,6 +40,13 @@ impl Part {
     pub fn index(self) -> Option<usize> {
         let (Which::Index(index) | Which::Triangle { index, .. }) = self.0 else { return None };
         Some(index as usize)
+    }
+
+    /// For a [triangle mesh](crate::Hitbox::triangle_mesh), the triangle's position among those that it was
+    /// made from.
+    pub fn triangle(self) -> Option<usize> {
+        let Which::Triangle { triangle, .. } = self.0 else { return None };
+        Some(triangle as usize)
     }
 
     /// For a grid, the cell. In 2D its z is 0.

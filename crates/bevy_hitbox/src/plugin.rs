@@ -9,7 +9,7 @@ use crate::{
     CollisionState,
     measures::{Measures, Trails, timed},
     prelude::*,
-    schedule::StepSystems,
+    schedule::{AfterAnimation, StepSystems},
     step,
 };
 
@@ -98,6 +98,9 @@ impl Plugin for CollisionPlugin {
                     timed(Report, step::report).in_set(Report).in_set(StepSystems::Events),
                 ),
             );
+        app.edit_schedule(self.schedule, |schedule| _ = schedule.add_build_pass(AfterAnimation));
+        #[cfg(feature = "mesh")]
+        crate::models::add(app, self.schedule);
         #[cfg(feature = "serialize")]
         app.register_type::<CollisionState>();
         #[cfg(any(feature = "frames", feature = "sprite"))]

@@ -47,14 +47,15 @@ pub(crate) fn grid(grid: &TileGrid) -> String {
     format!("{cells} cells of {cell}")
 }
 
-/// Which cell or part of an entity this is, after a comma. It is empty for a single shape.
+/// Which cell, part or triangle of an entity this is, after a comma. It is empty for a single shape.
 pub(crate) fn part(world: &World, entity: Entity, part: Part) -> String {
     let is_compound = world.get::<Hitbox>(entity).is_some_and(|hitbox| hitbox.parts().len() > 1);
+    let triangle = part.triangle().map_or_else(String::new, |it| format!(", triangle {it}"));
     match (part.cell().zip(world.get::<TileGrid>(entity)), part.index()) {
         (Some((cell, grid)), _) => {
             format!(", cell ({})", joined(cell.as_vec3(), grid.is_2d(), ", "))
         }
-        (_, Some(index)) if is_compound => format!(", part {index}"),
-        _ => String::new(),
+        (_, Some(index)) if is_compound => format!(", part {index}{triangle}"),
+        _ => triangle,
     }
 }

@@ -1,3 +1,4 @@
+mod meshes;
 mod outlines;
 mod primitives;
 mod shrink;
@@ -11,6 +12,7 @@ use crate::{
     Bounds,
     geometry::{around, composite::Composite},
 };
+use meshes::{ConvexHull, TriangleMesh};
 pub(crate) use outlines::{Polygon, Polyline};
 
 /// The shape of an entity. Alone it only reports overlaps; add [`Solid`](crate::Solid) to make it
@@ -45,6 +47,8 @@ pub(crate) enum Form {
     Capsule(f32, f32),
     Polygon(Polygon),
     Polyline(Polyline),
+    ConvexHull(ConvexHull),
+    TriangleMesh(TriangleMesh),
 }
 
 #[derive(Clone, Debug, PartialEq, Deref, Reflect, Serialize, Deserialize)]
@@ -182,6 +186,7 @@ impl Hitbox {
             Form::Rectangle(_) | Form::Circle(_) | Form::Triangle(_) => true,
             Form::Capsule2d(..) | Form::Polygon(_) | Form::Polyline(_) => true,
             Form::Cuboid(_) | Form::Sphere(_) | Form::Capsule(..) => false,
+            Form::ConvexHull(_) | Form::TriangleMesh(_) => false,
             Form::Compound(parts) => parts.0.iter().any(Self::is_2d),
         }
     }
@@ -210,7 +215,12 @@ impl Hitbox {
                 (2.0 * radius.abs() + Vec2::Y * length.abs()).extend(0.0)
             }
             Form::Capsule(radius, length) => 2.0 * radius.abs() + Vec3::Y * length.abs(),
-            Form::Triangle(_) | Form::Polygon(_) | Form::Polyline(_) | Form::Compound(_) => {
+            Form::Triangle(_)
+            | Form::Polygon(_)
+            | Form::Polyline(_)
+            | Form::ConvexHull(_)
+            | Form::TriangleMesh(_)
+            | Form::Compound(_) => {
                 let size = self
                     .parts()
                     .map(|part| part.extent())
@@ -227,6 +237,8 @@ impl Hitbox {
             Form::Triangle(corners) => around(&corners[..]),
             Form::Polygon(polygon) => polygon.extent(),
             Form::Polyline(polyline) => polyline.extent(),
+            Form::ConvexHull(hull) => hull.extent(),
+            Form::TriangleMesh(mesh) => mesh.extent(),
             _ => return Bounds::from_center_size(self.offset, self.size()),
         };
         Bounds { min: self.offset + min, max: self.offset + max }
@@ -240,6 +252,10 @@ impl Hitbox {
             |corners: &[Vec2]| Vec::from_iter(corners.iter().map(|it| it * stretch.xy()));
         let length = (size.y.abs() - size.x.abs()).clamp(0.0, f32::INFINITY);
         self.form = match &self.form {
+            // These take long to make.
+            _ if self.has_own_corners() && stretch == Vec3::ONE => return,
+            Form::ConvexHull(hull) => Form::ConvexHull(hull.stretched(stretch)),
+            Form::TriangleMesh(mesh) => Form::TriangleMesh(mesh.stretched(stretch)),
             Form::Capsule2d(..) => Form::Capsule2d(size.x / 2.0, length),
             Form::Capsule(..) => Form::Capsule(size.x / 2.0, length),
             Form::Polygon(polygon) => Form::Polygon(stretched(&polygon.corners()).into()),
@@ -267,6 +283,8 @@ impl Hitbox {
         match &self.form {
             Form::Polygon(polygon) => polygon.composite().err(),
             Form::Polyline(polyline) => polyline.composite().err(),
+            Form::ConvexHull(hull) => hull.hull().err(),
+            Form::TriangleMesh(mesh) => mesh.composite().err(),
             Form::Compound(parts) => parts.0.iter().find_map(Self::fault),
             _ => None,
         }
@@ -277,6 +295,7 @@ impl Hitbox {
         match &self.form {
             Form::Polygon(polygon) => polygon.composite().ok(),
             Form::Polyline(polyline) => polyline.composite().ok(),
+            Form::TriangleMesh(mesh) => mesh.composite().ok(),
             _ => None,
         }
     }
@@ -292,8 +311,20 @@ impl Hitbox {
 
     /// Whether a part turns with its entity.
     pub(crate) fn turns(&self) -> bool {
-        self.rotates
-            || matches!(self.form, Form::Triangle(_) | Form::Polygon(_) | Form::Polyline(_))
+        self.rotates || self.has_own_corners() || matches!(self.form, Form::Triangle(_))
+    }
+
+    /// Whether a part is made from a list of points.
+    fn has_own_corners(&self) -> bool {
+        matches!(
+            self.form,
+            Form::Polygon(_) | Form::Polyline(_) | Form::ConvexHull(_) | Form::TriangleMesh(_)
+        )
+    }
+
+    /// Whether any part is a triangle mesh, which a dynamic solid cannot have.
+    pub(crate) fn has_mesh(&self) -> bool {
+        self.parts().any(|part| matches!(part.form, Form::TriangleMesh(_)))
     }
 
     /// Where the shape is, from the entity's origin.

@@ -30,7 +30,7 @@ pub(crate) enum Leaves {
 
 pub(crate) struct Composite {
     pub(crate) vertices: Vec<Vec3>,
-    pub(crate) leaves: Leaves,
+    leaves: Leaves,
     /// It leaves out those with no length or no area.
     tree: FrozenTree,
     pub(crate) bounds: Bounds,
@@ -52,6 +52,13 @@ impl Composite {
         };
         let bounds = tree.root()?.bounds();
         Some(Self { vertices, leaves, tree, bounds })
+    }
+
+    pub(crate) fn triangles(&self) -> &[[u32; 3]] {
+        match &self.leaves {
+            Leaves::Edges => &[],
+            Leaves::Facets(triangles) | Leaves::Faces(triangles) => triangles,
+        }
     }
 }
 

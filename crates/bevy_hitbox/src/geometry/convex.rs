@@ -3,15 +3,20 @@
 //! A 2D shape spans all of z, so against one, both are flattened. Each question about two shapes takes
 //! the first as moved by `at`, so that a moving one is built once.
 
+mod axes;
 mod cast;
 mod distance;
 mod points;
+mod polytope;
+
+use std::sync::Arc;
 
 use arrayvec::ArrayVec;
 use bevy::{math::DVec3, prelude::*};
 
 use super::{path::Exact, shape::Outline};
 pub(super) use cast::{Entry, Move};
+pub(crate) use polytope::Polytope;
 
 /// The share of a length that `f64` arithmetic here can be off by, with room to spare.
 pub(super) const ROUNDING: f64 = 1e-12;
@@ -23,6 +28,8 @@ pub(super) struct Convex {
     corners: ArrayVec<DVec3, 8>,
     /// The directions of the edges that may be slanted. With none, the core is its own bounds.
     edges: ArrayVec<DVec3, 3>,
+    /// In place of those two, a hull with any number of corners, and the point that they are from.
+    hull: Option<(Arc<Polytope>, DVec3)>,
     /// That of a leaf with no thickness: an edge in 2D, or a triangle in 3D. Else it is zero.
     normal: DVec3,
     radius: f64,
@@ -53,6 +60,7 @@ impl Convex {
         Self {
             corners: ArrayVec::new(),
             edges: ArrayVec::new(),
+            hull: None,
             normal: DVec3::ZERO,
             radius: 0.0,
             is_flat,
@@ -106,6 +114,7 @@ impl Convex {
                 corners.extend([a, b, c]);
                 edges.extend([b - a, c - b, a - c]);
             }
+            Some(Outline::Hull(hull)) => self.hull = Some((hull.clone(), min)),
             Some(&Outline::Face(face)) => {
                 let least = face[0].min(face[1]).min(face[2]).as_dvec3();
                 let [a, b, c] = face.map(|corner| min + flat(corner.as_dvec3() - least));
@@ -139,9 +148,37 @@ impl Convex {
         self.is_flat
     }
 
+    /// Whether the core is its own bounds.
+    #[inline]
+    fn is_upright(&self) -> bool {
+        self.edges.is_empty() && self.hull.is_none()
+    }
+
+    /// Whether the core is a point or a segment.
+    #[inline]
+    fn is_segment(&self) -> bool {
+        matches!(self.corners.len(), 1 | 2)
+    }
+
+    #[inline(always)]
+    fn flat(&self, point: DVec3) -> DVec3 {
+        if self.is_flat { point.with_z(0.0) } else { point }
+    }
+
+    #[inline(always)]
+    fn for_each_corner(&self, mut found: impl FnMut(DVec3)) {
+        match &self.hull {
+            None => self.corners.iter().copied().for_each(found),
+            Some((hull, origin)) => {
+                hull.corners.iter().for_each(|corner| found(self.flat(origin + corner)))
+            }
+        }
+    }
+
     #[inline]
     fn rounding(&self) -> f64 {
-        let sizes = self.corners.iter().fold(DVec3::ZERO, |all, corner| all.max(corner.abs()));
+        let mut sizes = DVec3::ZERO;
+        self.for_each_corner(|corner| sizes = sizes.max(corner.abs()));
         ROUNDING * sizes.max_element().max(self.radius)
     }
 
@@ -149,10 +186,11 @@ impl Convex {
     #[inline(always)]
     fn span(&self, axis: DVec3) -> [f64; 2] {
         let (mut least, mut most) = (f64::MAX, f64::MIN);
-        for along in self.corners.iter().map(|corner| corner.dot(axis)) {
+        self.for_each_corner(|corner| {
+            let along = corner.dot(axis);
             least = if along < least { along } else { least };
             most = if along > most { along } else { most };
-        }
+        });
         [least, most]
     }
 
@@ -165,34 +203,6 @@ impl Convex {
     #[inline]
     pub(super) fn depth_along(&self, at: DVec3, other: &Self, axis: DVec3) -> f64 {
         other.span(axis)[1] - self.span(axis)[0] - at.dot(axis) + self.radius + other.radius
-    }
-
-    /// Calls `found` with each direction that can separate two cores, in the order in which they win
-    /// ties. Counting the world's axes as edges makes them enough for cores with no thickness too.
-    #[inline(always)]
-    pub(super) fn for_each_axis(&self, at: DVec3, other: &Self, mut found: impl FnMut(Parting)) {
-        let mut both_ways = |axis: DVec3| {
-            let ([low, high], [others_low, others_high]) = (self.span(axis), other.span(axis));
-            let (shift, radii) = (at.dot(axis), self.radius + other.radius);
-            found(Parting { normal: axis, depth: others_high - low - shift + radii });
-            found(Parting { normal: -axis, depth: high - others_low + shift + radii });
-        };
-        both_ways(DVec3::Y);
-        both_ways(DVec3::X);
-        if !self.is_flat {
-            both_ways(DVec3::Z);
-        }
-        let edges = || self.edges.iter().chain(&other.edges);
-        let world = &[DVec3::Z, DVec3::X, DVec3::Y][..if self.is_flat { 1 } else { 3 }];
-        for (index, edge) in edges().enumerate() {
-            for first in world.iter().chain(edges().take(if self.is_flat { 0 } else { index })) {
-                let across = first.cross(*edge);
-                let is_slanted = across.cmpne(DVec3::ZERO).bitmask().count_ones() > 1;
-                if is_slanted && let Some(axis) = across.try_normalize() {
-                    both_ways(if axis.element_sum() < 0.0 { -axis } else { axis });
-                }
-            }
-        }
     }
 
     /// Whether an outward normal is that of a face, and not of a corner or a curve. A 3D edge is no face.

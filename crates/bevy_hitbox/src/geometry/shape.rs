@@ -8,7 +8,7 @@ use bevy::{math::DVec3, prelude::*};
 use super::{
     ball::Ball,
     composite::Instance,
-    convex::{Convex, Entry, Move},
+    convex::{Convex, Entry, Move, Polytope},
     impact::{Face, Impact},
     intersection,
     path::Leg,
@@ -30,6 +30,7 @@ pub(crate) enum Outline {
     Turned([Vec3; 3]),
     /// From the centre to its corners.
     Triangle([Vec2; 3]),
+    Hull(Arc<Polytope>),
     /// It is not convex, so only its leaves are asked about. Whole, it counts as its bounds.
     Composite(Arc<Instance>),
     /// The rest are pieces of something larger. Their corners are from the entity's position, so that

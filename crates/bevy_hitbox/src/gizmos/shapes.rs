@@ -44,6 +44,14 @@ pub(super) fn draw_shape(gizmos: &mut Gizmos<HitboxGizmos>, body: Body, inset: f
         Some(Outline::Segment(ends)) => ring(&ends, 0.0),
         Some(Outline::Triangle(corners)) => ring(&corners.map(|it| it + placed.offset().xy()), 0.0),
         Some(Outline::Facet(corners)) => ring(&corners, 0.0),
+        Some(Outline::Hull(hull)) => {
+            let own = |point: Vec3| if is_flat { point.with_z(0.0) } else { point };
+            for ends in hull.edges() {
+                let [from, to] =
+                    ends.map(|end| center.lerp(own(placed.bounds().min + end.as_vec3()), scale));
+                gizmos.line(from, to, color);
+            }
+        }
         Some(Outline::Face(corners)) => {
             let middle = corners.into_iter().sum::<Vec3>() / 3.0;
             gizmos.lineloop(

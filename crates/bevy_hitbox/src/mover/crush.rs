@@ -55,7 +55,7 @@ impl Press {
 pub(crate) struct Presses(SmallVec<[Press; 2]>);
 
 impl Presses {
-    pub(crate) fn pairs(&self) -> impl Iterator<Item = [BodyId; 2]> {
+    fn pairs(&self) -> impl Iterator<Item = [BodyId; 2]> {
         self.iter().map(|press| press.by.pair())
     }
 
@@ -89,7 +89,7 @@ impl Presses {
     /// If the body is in a gap that is too narrow for it, leaves it in the solids of one side.
     pub(super) fn add_narrow_gap(&mut self, position: Vec3, obstacles: &mut Obstacles) {
         let presses = narrow_gap::find(position, obstacles);
-        obstacles.ignored.extend(presses.iter().map(|press| press.by.pair()));
+        obstacles.ignore_presses(&presses, position);
         self.0.extend(presses);
     }
 

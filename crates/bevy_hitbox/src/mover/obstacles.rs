@@ -5,7 +5,7 @@ use bevy::prelude::*;
 use hitbox_tree::Tree;
 use smallvec::SmallVec;
 
-use super::neighbours::Neighbours;
+use super::{ignored::Ignored, neighbours::Neighbours};
 use crate::{
     Bounds, Side,
     geometry::{ordered, path::Leg, placed::Placed, rank, shape::Outline, side::Sides},
@@ -93,8 +93,7 @@ pub(crate) struct Obstacles<'a> {
     pub(crate) least_rise: Option<f32>,
     /// Where the mover was after the last step.
     pub(crate) previous: Option<Vec3>,
-    /// The [pairs](Obstacle::pair) in which a part cannot get out of a solid.
-    pub(crate) ignored: SmallVec<[[BodyId; 2]; 2]>,
+    pub(super) ignored: Ignored,
     /// Leaves out the solids with a path, for questions about the start of the step.
     pub(super) only_resting: bool,
     /// A region, and all the obstacles that reach into it. That saves most searches of the trees.
@@ -159,7 +158,7 @@ impl<'a> Obstacles<'a> {
     #[inline]
     fn counts(&self, obstacle: &Obstacle) -> bool {
         let is_left_out = self.only_resting && obstacle.is_moving();
-        !is_left_out && !self.ignored.contains(&obstacle.pair())
+        !is_left_out && !self.is_ignored(obstacle)
     }
 
     /// The obstacle that a body is to a part.

@@ -49,7 +49,7 @@ pub(crate) fn walk(
     sweeps: &mut Vec<Sweep>,
     mut stopped_by: impl FnMut(&Hit, &Sweep),
 ) -> Walk {
-    obstacles.ignored.extend(presses.pairs());
+    obstacles.ignore_presses(presses, course.start);
 
     // A body that grew into the floor would otherwise fall through it, or snag on the next tile.
     obstacles.only_resting = true;
@@ -73,7 +73,7 @@ pub(crate) fn walk(
             };
             // Hit each moving solid once. If the body cannot then clear it, it is being pressed.
             if hit.obstacle.is_moving() {
-                obstacles.ignored.push(hit.obstacle.pair());
+                obstacles.ignore(&hit.obstacle, |_| hit.plane());
                 presses.add_blow(
                     hit.obstacle,
                     if matches!(turn, Turn::Stand { .. }) { Side::Above } else { hit.side },

@@ -324,7 +324,7 @@ impl Outcomes {
             }
         }
 
-        obstacles.ignored.extend(presses.pairs());
+        obstacles.ignore_presses(&presses, position);
         let end = push_out(position, &mut obstacles, &mut presses, &mut self.search);
         presses.settle(end, &obstacles);
         self.held.extend(presses.iter().map(|press| presses::held(body, press)));

@@ -9,7 +9,7 @@ use crate::{
     Bounds, Hitbox,
     components::hitbox::Form,
     geometry::{
-        around,
+        Polytope, around,
         composite::{Composite, Instance},
         placed::Placed,
         shape::Outline,
@@ -94,6 +94,11 @@ impl<'a> Frame<'a> {
                 Some(self.place_capsule(part, radius, length))
             }
             Form::Triangle(ref corners) => Some(self.place_triangle(part, ***corners)),
+            Form::ConvexHull(ref hull) => {
+                let (polytope, extent) =
+                    Polytope::new(hull.hull().ok()?.clone(), self.axes(), self.offset(part));
+                Some((self.placed(extent), Some(Outline::Hull(Arc::new(polytope)))))
+            }
             _ => None,
         }
     }

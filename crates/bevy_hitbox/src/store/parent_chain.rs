@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 use crate::{HitboxOwner, Solid, Teleport};
 
 /// A longer chain of parents is taken for a loop, and the hitboxes below it are left out.
-pub(super) const DEEPEST: usize = 4096;
+pub(crate) const DEEPEST: usize = 4096;
 
 /// What one ancestor adds to a chain.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

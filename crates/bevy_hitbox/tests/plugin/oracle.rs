@@ -11,6 +11,8 @@ pub(crate) enum Form {
     Capsule(f32, f32),
     /// Only in 2D: a segment, or the corners of a convex polygon.
     Hull(Vec<Vec2>),
+    /// Only in 3D: a triangle, or the hull of some points.
+    Polytope(Vec<Vec3>),
 }
 
 #[derive(Clone, Debug)]
@@ -30,6 +32,7 @@ impl Form {
             (&Self::Capsule(radius, length), false) => Hitbox::capsule(radius, length),
             (Self::Hull(ends), _) if ends.len() == 2 => Hitbox::polyline(ends.clone()),
             (Self::Hull(corners), _) => Hitbox::polygon(corners.clone()),
+            (Self::Polytope(points), _) => Hitbox::convex_hull(points.clone()),
         }
         .rotating()
     }
@@ -77,6 +80,7 @@ fn gap_2d(both: [&Posed; 2], origin: DVec3) -> f64 {
             Form::Hull(ends) if ends.len() == 2 => {
                 SharedShape::segment(point(&ends[0]), point(&ends[1]))
             }
+            Form::Polytope(_) => unreachable!("polytopes are 3D"),
             Form::Hull(corners) => {
                 SharedShape::convex_hull(&Vec::from_iter(corners.iter().map(point))).unwrap()
             }
@@ -105,6 +109,12 @@ fn gap_3d(both: [&Posed; 2], origin: DVec3) -> f64 {
             Form::Ball(_) => SharedShape::ball(0.0),
             &Form::Capsule(_, length) => SharedShape::capsule_y(f64::from(length) / 2.0, 0.0),
             Form::Hull(_) => unreachable!("hulls are 2D"),
+            Form::Polytope(points) => {
+                match Vec::from_iter(points.iter().map(|it| it.as_dvec3().to_array().into()))[..] {
+                    [a, b, c] => SharedShape::triangle(a, b, c),
+                    ref points => SharedShape::convex_hull(points).unwrap(),
+                }
+            }
         };
         (Pose::from_parts(at.to_array().into(), Rotation::from_array(turn.to_array())), shape)
     });

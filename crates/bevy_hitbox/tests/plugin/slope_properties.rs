@@ -3,157 +3,19 @@
 
 use std::f32::consts::TAU;
 
-use fastrand::Rng;
-
 use crate::{
     oracle::{Form, Posed, gap},
     terrain::*,
+    trial::{BODIES, Trial, trials},
 };
 
-const BODIES: usize = 8;
-
-/// Each seed is played at both.
-const ORIGINS: [Vec3; 2] = [Vec3::ZERO, vec3(100_000.0, 0.0, 0.0)];
-
-/// The bodies meet the level and not each other.
-const APART: CollisionLayers = CollisionLayers::new(2, 1);
-
-struct Trial {
-    s: Scene,
-    rng: Rng,
-    is_2d: bool,
-    origin: Vec3,
-    solids: Vec<Posed>,
-    bodies: Vec<(Entity, Form)>,
-}
-
-fn trials(quick: u64, is_2d: bool, play: impl Fn(&mut Trial, u64)) {
-    for (seed, origin) in (0..seeds(quick)).flat_map(|seed| ORIGINS.map(|origin| (seed, origin))) {
-        // Every other far scene is high up too.
-        let origin = origin.with_y(origin.x * (seed / 4 % 2) as f32);
-        println!("seed {seed} at {origin}");
-        let (s, rng) = (Scene::exact(default()), Rng::with_seed(seed));
-        play(&mut Trial { s, rng, is_2d, origin, solids: Vec::new(), bodies: Vec::new() }, seed);
-    }
-}
-
 impl Trial {
-    fn between(&mut self, from: f32, to: f32) -> f32 {
-        from + (to - from) * self.rng.f32()
-    }
-
-    fn vector(&mut self, most: f32) -> Vec3 {
-        let vector = Vec3::from_array([(); 3].map(|()| self.between(-most, most)));
-        if self.is_2d { vector.with_z(0.0) } else { vector }
-    }
-
-    fn form(&mut self, least: f32, most: f32) -> Form {
-        let size = Vec3::from_array([(); 3].map(|()| self.between(least, most)));
-        match self.rng.u8(..3) {
-            0 => Form::Box(size),
-            1 => Form::Ball(size.x / 2.0),
-            _ => Form::Capsule(size.x / 2.0, size.y),
-        }
-    }
-
-    fn turn(&mut self) -> Quat {
-        let axis = if self.is_2d { Vec3::Z } else { self.vector(1.0).normalize() };
-        Quat::from_axis_angle(axis, self.between(0.0, TAU))
-    }
-
-    fn add_solid(&mut self, form: Form, pose: Transform) {
-        let pose = pose.with_translation(pose.translation + self.origin);
-        self.s.node((0, 0), (form.hitbox(self.is_2d), Solid::Static, pose));
-        self.solids.push(Posed { form, pose });
-    }
-
     /// The ground under an outline. Its corners are multiples of a half, so that every build has the same.
     fn add_ground(&mut self, outline: &[Vec2], seed: u64) {
         let world = Vec::from_iter(outline.iter().map(|&it| it + self.origin.xy()));
         self.s.ground_under(&world, BUILDS[seed as usize % BUILDS.len()]);
         let edges = outline.array_windows().map(|ends: &[Vec2; 2]| Form::Hull(ends.into()));
         self.solids.extend(edges.map(|edge| edge.at(self.origin)));
-    }
-
-    fn add_body(&mut self, at: Vec3, with: impl Bundle) {
-        let form = self.form(6.0, 20.0);
-        let pose = Transform::from_translation(at + self.origin);
-        let body =
-            self.s.node((0, 0), (form.hitbox(self.is_2d), Solid::Dynamic, Swept, APART, pose));
-        self.s.edit(body).insert(with);
-        self.bodies.push((body, form));
-    }
-
-    /// A few ulps of the coordinates.
-    fn rounding(&self) -> f32 {
-        4.0 * f32::EPSILON * (self.origin.element_sum() + 500.0)
-    }
-
-    fn position(&mut self, index: usize) -> Vec3 {
-        self.s.app.world().get::<Transform>(self.bodies[index].0).unwrap().translation
-    }
-
-    /// Makes a move with each body, asserts that none ends in a solid, and returns where each was and is.
-    fn step(&mut self, moves: &[Vec3]) -> Vec<[Vec3; 2]> {
-        let before = Vec::from_iter((0..BODIES).map(|index| self.position(index)));
-        for ((body, _), by) in self.bodies.iter().zip(moves) {
-            self.s.edit(*body).get_mut::<Transform>().unwrap().translation += by;
-        }
-        self.s.step();
-        let ways = Vec::from_iter((0..BODIES).map(|index| [before[index], self.position(index)]));
-        for (index, way) in ways.iter().enumerate() {
-            // Turning a solid rounds its corners, by ulps of its own size. Between upright boxes, a face is where
-            // the sum of position and size rounds to.
-            let is_box = matches!(self.bodies[index].1, Form::Box(_));
-            let half_ulp = (way[1].map(f32::next_up) - way[1]).max_element() / 2.0;
-            let (gap, least) = (self.gap(index), -1e-4 - if is_box { half_ulp } else { 0.0 });
-            assert!(
-                gap > least.into(),
-                "{:?} went {way:?} by {}, and is {gap} from a solid",
-                self.bodies[index],
-                moves[index]
-            );
-        }
-        ways
-    }
-
-    fn gap(&mut self, index: usize) -> f64 {
-        let at = self.position(index);
-        let body = self.bodies[index].1.at(at);
-        let is_near = |solid: &&Posed| match &solid.form {
-            Form::Hull(ends) if ends.len() == 2 => {
-                let x = at.x - solid.pose.translation.x;
-                ends[0].x.min(ends[1].x) < x + 20.0 && x - 20.0 < ends[0].x.max(ends[1].x)
-            }
-            _ => true,
-        };
-        self.solids
-            .iter()
-            .filter(is_near)
-            .map(|solid| gap(&body, solid, self.is_2d))
-            .fold(f64::MAX, f64::min)
-    }
-
-    /// Repeats a move for each body. One that comes back to where it has been must never have left.
-    fn hold(
-        &mut self,
-        moves: &[Vec3],
-        steps: usize,
-        mut check: impl FnMut(&mut Self, usize, [Vec3; 2]),
-    ) {
-        let mut visited = vec![Vec::new(); BODIES];
-        for _ in 0..steps {
-            for (index, way @ [from, to]) in self.step(moves).into_iter().enumerate() {
-                let shakes = from != to && visited[index].contains(&to);
-                assert!(
-                    !shakes,
-                    "{index}, {:?}, shakes under {} from {from} to {to}",
-                    self.bodies[index], moves[index]
-                );
-                visited[index].push(from);
-                check(self, index, way);
-            }
-        }
     }
 
     /// An outline from x = -400 to 400. If it `is_rough`, it has ledges and steep faces.
@@ -200,43 +62,6 @@ impl Trial {
                 vec3(speed * way, -[0.0, 0.25, 9.0][self.rng.usize(..3)], 0.0)
             });
             self.hold(&moves, 25, |trial, index, way| check(trial, index, way, moves[index]));
-        }
-    }
-
-    /// Puts solids round the middle of a room, and throws bodies about in it. Half of them walk.
-    fn rattle(&mut self, is_inside: impl Fn(Vec3) -> bool) {
-        for _ in 0..10 {
-            let at = self.vector(1.0).normalize() * self.between(75.0, 120.0);
-            let (form, turn) = (self.form(4.0, 40.0), self.turn());
-            self.add_solid(form, Transform::from_translation(at).with_rotation(turn));
-        }
-        for index in 0..BODIES {
-            match index % 4 {
-                0 => self
-                    .add_body(Vec3::ZERO, (MaxSlope::degrees(50.0), FloorSnap(5.0), StepUp(4.0))),
-                1 => self.add_body(Vec3::ZERO, MaxSlope::degrees(30.0)),
-                _ => self.add_body(Vec3::ZERO, ()),
-            }
-        }
-        self.s.step();
-        for _ in 0..10 {
-            let moves = [(); BODIES].map(|()| {
-                let speed = [3.0, 20.0, 400.0][self.rng.usize(..3)];
-                self.vector(speed)
-            });
-            self.hold(&moves, 20, |trial, index, [from, to]| {
-                assert!(
-                    is_inside(to - trial.origin),
-                    "{:?} has escaped from {from} to {to}",
-                    trial.bodies[index]
-                );
-                let onwards = (to - from).dot(moves[index].normalize());
-                assert!(
-                    index % 4 < 2 || onwards > -trial.rounding(),
-                    "{:?} is thrown back from {from} to {to}",
-                    trial.bodies[index]
-                );
-            });
         }
     }
 }
@@ -324,8 +149,9 @@ fn nothing_gets_out_of_a_turned_room_in_3d() {
 
 #[test]
 fn depths_and_casts_between_any_two_shapes_are_parrys() {
-    for is_2d in [true, false] {
+    for (is_2d, has_hulls) in [(true, false), (false, false), (false, true)] {
         trials(4, is_2d, |trial, _| {
+            trial.has_hulls = has_hulls;
             let (form, turn) = (trial.form(10.0, 40.0), trial.turn());
             trial.add_solid(form, Transform::from_rotation(turn));
             let (solid, rounding) = (trial.solids[0].clone(), f64::from(trial.rounding()));

@@ -1,6 +1,6 @@
 //! Hitboxes from Bevy's primitives. A box or a capsule stays upright unless it is then made `rotating`.
 
-use bevy::prelude::*;
+use bevy::{math::DVec2, prelude::*};
 
 use super::Hitbox;
 
@@ -28,4 +28,61 @@ convert! {
     Cuboid: |it| Self::cuboid(it.size().x, it.size().y, it.size().z),
     Sphere: |it| Self::sphere(it.radius),
     Capsule3d: |it| Self::capsule(it.radius, 2.0 * it.half_length),
+    Cylinder: |it| frustum([it.radius; 2], it.half_height),
+    Cone: |it| frustum([it.radius, 0.0], it.height / 2.0),
+    ConicalFrustum: |it| frustum([it.radius_bottom, it.radius_top], it.height / 2.0),
+    Tetrahedron: |it| Self::convex_hull(it.vertices),
+    Triangle3d: |it| Self::convex_hull(it.vertices),
+    Plane3d: |it| {
+        let turn = Quat::from_rotation_arc(Vec3::Y, *it.normal);
+        let corners = [Vec2::ONE, vec2(1.0, -1.0), Vec2::NEG_ONE, vec2(-1.0, 1.0)].map(|way| way * it.half_size);
+        Self::convex_hull(corners.map(|corner| turn * vec3(corner.x, 0.0, corner.y)))
+    },
+    Torus: |it| torus(it.major_radius, it.minor_radius),
+}
+
+impl Hitbox {
+    /// A ramp in a 3D box of this full size. It rises towards +x, from nothing to the whole height. It is a
+    /// [`convex_hull`](Self::convex_hull), so it turns with its entity.
+    pub fn wedge(x: f32, y: f32, z: f32) -> Self {
+        let end = |z| [vec3(-x, -y, z), vec3(x, -y, z), vec3(x, y, z)].map(|corner| corner / 2.0);
+        Self::convex_hull([z, -z].into_iter().flat_map(end))
+    }
+}
+
+/// The corners of a regular polygon in the unit circle, with four times two to the power of `halvings` sides. They
+/// come from halving angles, because a platform's own sine can differ in its last bits.
+fn circle(halvings: usize) -> Vec<Vec2> {
+    let halved = |corners: Vec<DVec2>, _| {
+        let pairs = corners.iter().zip(corners.iter().cycle().skip(1));
+        pairs.flat_map(|(&a, &b)| [a, (a + b).normalize()]).collect()
+    };
+    let square = vec![DVec2::X, DVec2::Y, DVec2::NEG_X, DVec2::NEG_Y];
+    (0..halvings).fold(square, halved).iter().map(|corner| corner.as_vec2()).collect()
+}
+
+/// It has 32 sides, as Bevy's meshes of these shapes have.
+fn frustum([bottom, top]: [f32; 2], half_height: f32) -> Hitbox {
+    let side = |way: Vec2| {
+        [(way * bottom).extend(-half_height).xzy(), (way * top).extend(half_height).xzy()]
+    };
+    Hitbox::convex_hull(circle(3).into_iter().flat_map(side))
+}
+
+/// It has 32 rings of 16 sides.
+fn torus(major_radius: f32, minor_radius: f32) -> Hitbox {
+    let (around, section) = (circle(3), circle(2));
+    let vertices = around.iter().flat_map(|&way| {
+        section.iter().map(move |it| {
+            (way * (major_radius + minor_radius * it.x)).extend(minor_radius * it.y).xzy()
+        })
+    });
+    let (rings, sides) = (around.len() as u32, section.len() as u32);
+    let triangles = (0..rings * sides).flat_map(|square| {
+        let at = |ring: u32, side: u32| {
+            (square / sides + ring) % rings * sides + (square + side) % sides
+        };
+        [[at(0, 0), at(0, 1), at(1, 0)], [at(1, 0), at(0, 1), at(1, 1)]]
+    });
+    Hitbox::triangle_mesh(vertices, triangles)
 }

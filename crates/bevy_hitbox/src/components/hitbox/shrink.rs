@@ -13,8 +13,8 @@ const SEAM: f32 = 1e-5;
 
 impl Hitbox {
     /// Moves each side inwards by `distance`, and no further than the middle. Boxes of a compound
-    /// that are joined stay joined. A polygon or a polyline is scaled about the middle of its bounds, so
-    /// that those shrink by as much.
+    /// that are joined stay joined. A polygon, a polyline, a hull or a mesh is scaled about the middle of its
+    /// bounds, so that those shrink by as much.
     ///
     /// ```
     /// # use bevy_hitbox::prelude::*;
@@ -58,7 +58,7 @@ impl Hitbox {
         let mut shrunk = self.clone();
         let Form::Triangle(corners) = &self.form else {
             shrunk.set_size(self.size().map(narrow));
-            if matches!(self.form, Form::Polygon(_) | Form::Polyline(_)) {
+            if self.has_own_corners() {
                 shrunk.offset += self.extent().center() - shrunk.extent().center();
             }
             return shrunk;

@@ -31,7 +31,7 @@ impl Convex {
             return parting;
         }
         let mut best = Parting { normal: DVec3::Y, depth: f64::INFINITY };
-        let is_upright = self.edges.is_empty() && other.edges.is_empty();
+        let is_upright = self.is_upright() && other.is_upright();
         let away =
             if is_upright { self.between_boxes(at, other) } else { self.between_edges(at, other) };
         let (distance, radii) = (away.length(), self.radius + other.radius);
@@ -41,7 +41,7 @@ impl Convex {
             let normal =
                 DVec3::select(normal.abs().cmplt(DVec3::splat(ROUNDING)), DVec3::ZERO, normal);
             // Two segments have no face that could be nearer, and no inside.
-            let are_segments = self.corners.len() <= 2 && other.corners.len() <= 2;
+            let are_segments = self.is_segment() && other.is_segment();
             if is_upright || are_segments && distance > CLEARLY_APART * radii && radii > 0.0 {
                 return Parting { normal, depth: radii - distance };
             }
@@ -57,7 +57,7 @@ impl Convex {
     /// end is over the inside of that.
     #[inline(always)]
     fn over_face(&self, at: DVec3, leaf: &Self) -> Option<Parting> {
-        if self.corners.len() > 2 || leaf.normal == DVec3::ZERO {
+        if !self.is_segment() || leaf.normal == DVec3::ZERO {
             return None;
         }
         let (first, second) = (*self.corners.first()?, *self.corners.last()?);
@@ -101,16 +101,25 @@ impl Convex {
     /// The shortest way from an edge of `other` to one of this.
     fn between_edges(&self, at: DVec3, other: &Self) -> DVec3 {
         let (mut shortest, mut least) = (DVec3::ZERO, f64::INFINITY);
-        for &[a, b] in self.sides() {
-            let own = [self.corners[a] + at, self.corners[b] + at];
-            for &[c, d] in other.sides() {
-                let [from, to] = nearest_on_segments([other.corners[c], other.corners[d]], own);
+        self.for_each_edge(|[a, b]| {
+            other.for_each_edge(|others| {
+                let [from, to] = nearest_on_segments(others, [a + at, b + at]);
                 if from.distance_squared(to) < least {
                     (shortest, least) = (to - from, from.distance_squared(to));
                 }
+            });
+        });
+        shortest
+    }
+
+    #[inline(always)]
+    fn for_each_edge(&self, mut found: impl FnMut([DVec3; 2])) {
+        match &self.hull {
+            None => self.sides().iter().for_each(|ends| found(ends.map(|it| self.corners[it]))),
+            Some((hull, origin)) => {
+                hull.edges().for_each(|ends| found(ends.map(|it| self.flat(origin + it))))
             }
         }
-        shortest
     }
 
     /// The corners at the ends of each edge.

@@ -2,6 +2,7 @@
 
 use arrayvec::ArrayVec;
 use bevy::math::DVec3;
+use smallvec::SmallVec;
 
 use super::{Convex, Parting, distance::nearest_on_segments};
 
@@ -14,8 +15,8 @@ const MOST_AXES: usize = 72;
 impl Convex {
     /// The point of the shape that is nearest to `point`.
     pub(in crate::geometry) fn nearest(&self, point: DVec3) -> DVec3 {
-        let own = if self.is_flat { point.with_z(0.0) } else { point };
-        let on = if self.edges.is_empty() {
+        let own = self.flat(point);
+        let on = if self.is_upright() {
             let [min, max] = self.box_corners();
             let core = own.max(min).min(max);
             let is_inside = own.distance(core) <= self.radius;
@@ -31,14 +32,14 @@ impl Convex {
 
     /// The corners of the core that reach furthest along a direction: a corner, an edge or a face.
     #[inline]
-    pub(super) fn furthest(&self, direction: DVec3) -> ArrayVec<DVec3, 8> {
+    pub(super) fn furthest(&self, direction: DVec3) -> SmallVec<[DVec3; 4]> {
         let least = self.span(direction)[1] - LEVEL * self.rounding();
-        let mut found = ArrayVec::new();
-        for &corner in &self.corners {
+        let mut found = SmallVec::new();
+        self.for_each_corner(|corner| {
             if corner.dot(direction) >= least && !found.contains(&corner) {
                 found.push(corner);
             }
-        }
+        });
         found
     }
 
@@ -72,14 +73,14 @@ impl Convex {
     }
 
     /// A point that two shapes share, when this would leave `other` along `normal`: the middle of
-    /// what two hulls share, or about where a round shape is deepest.
+    /// what two shapes of few corners share, or else about where one is deepest.
     pub(in crate::geometry) fn meeting_point(
         &self,
         at: DVec3,
         other: &Self,
         normal: DVec3,
     ) -> DVec3 {
-        if self.is_round() {
+        if self.is_round() || self.hull.is_some() || other.hull.is_some() {
             return self.shared_near(at, other, self.touching_point(at, other, normal));
         } else if other.is_round() {
             return self.shared_near(at, other, other.touching_point(-at, self, -normal) + at);

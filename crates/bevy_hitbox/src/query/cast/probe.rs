@@ -10,6 +10,7 @@ use crate::{
         pair::ShapePair,
         path::{Exact, Leg},
         placed::Placed,
+        ray::{RayTest, ray_test},
         seam::surface_normal,
         shape::{Outline, refine},
     },
@@ -36,7 +37,7 @@ pub(super) struct Met<'a, V> {
     pub(super) hit: Hit<V>,
     pub(super) body: Body<'a>,
     distance: f64,
-    /// How far their boxes overlap across the face.
+    /// How far their boxes overlap across the face. It is infinite for a ray through a triangle.
     breadth: f64,
 }
 
@@ -80,9 +81,27 @@ impl Probe {
 
     /// Of two hits at one distance, the one that is met more squarely is better.
     fn test<'a, V: Vector>(&self, body: Body<'a>) -> Option<Met<'a, V>> {
+        let outline = body.outline();
+        if let Some(Outline::Face(corners)) = outline.as_deref().filter(|_| self.is_ray_in_3d()) {
+            let (origin, offset) =
+                (self.leg.from.min, body.position().as_dvec3() - self.leg.from.min);
+            match ray_test(corners.map(|corner| corner.as_dvec3() + offset), self.heading) {
+                RayTest::Miss => return None,
+                RayTest::Hit(distance, normal) => {
+                    let point = (origin + self.heading * distance).as_vec3();
+                    return self.met(
+                        body,
+                        distance,
+                        f64::INFINITY,
+                        point,
+                        Some(normal.as_vec3() + 0.0),
+                    );
+                }
+                RayTest::Undecided => {}
+            }
+        }
         let mut still = Leg::new(body.bounds(), body.bounds());
         let impact = impact(&self.shape, &self.leg, &still, BVec3::FALSE)?;
-        let outline = body.outline();
         if outline.is_some() {
             still = Leg::new(body.placed().exact(), body.placed().exact());
         }
@@ -94,8 +113,29 @@ impl Probe {
         let nearly = || is_ray_at_piece.then(|| within(-body.placed().rounding() / 2.0)).flatten();
         let impact =
             within(self.shape.slack()).or_else(|| nearly().filter(|it| it.face.is_some()))?;
-        let (distance, breadth) = (impact.time * self.unit, impact.breadth);
-        let hit = Hit::new(body, distance as f32, impact.point, impact.face.map(Face::normal));
+        self.met(
+            body,
+            impact.time * self.unit,
+            impact.breadth,
+            impact.point,
+            impact.face.map(Face::normal),
+        )
+    }
+
+    fn is_ray_in_3d(&self) -> bool {
+        self.outline.is_none() && self.leg.from.min == self.leg.from.max
+    }
+
+    #[inline]
+    fn met<'a, V: Vector>(
+        &self,
+        body: Body<'a>,
+        distance: f64,
+        breadth: f64,
+        point: Vec3,
+        normal: Option<Vec3>,
+    ) -> Option<Met<'a, V>> {
+        let hit = Hit::new(body, distance as f32, point, normal);
         (hit.distance <= self.max_distance).then(|| Met {
             order: order(&hit, -breadth as f32, body),
             hit,
@@ -114,6 +154,9 @@ impl Probe {
         filter: &HitboxFilter,
     ) -> Hit<V> {
         let Some(normal) = met.hit.normal.map(|it| it.to_3d().as_dvec3()) else { return met.hit };
+        if met.breadth == f64::INFINITY && met.body.id().is_leaf() {
+            return met.hit;
+        }
         let at = self.shape.position.as_dvec3() + self.heading * met.distance;
         let there = self.shape.at(at.as_vec3());
         let slack = there.rounding().max(met.body.placed().rounding()).as_dvec3();

@@ -133,6 +133,10 @@ impl Hitboxes {
         }
 
         let role = found.role(parents);
+        if role.solid == Some(Solid::Dynamic) && found.hitbox.has_mesh() {
+            warnings.once(world, entity, "is a dynamic solid with a triangle mesh, which has no inside, and is left out. Use `Hitbox::convex_hull` or a compound of hulls, or make it `Solid::Kinematic`.");
+            return false;
+        }
         // The mover needs a body for each convex piece of what it moves.
         if role.solid == Some(Solid::Dynamic)
             && found.hitbox.parts().any(|part| part.composite().is_some())

@@ -1,0 +1,49 @@
+//! The solids that a body is left in, or has dealt with, and so no longer meets.
+
+use bevy::prelude::*;
+use smallvec::SmallVec;
+
+use super::{
+    crush::Press,
+    obstacles::{Obstacle, Obstacles},
+};
+use crate::{geometry::plane::Plane, store::BodyId};
+
+/// Each is a [pair](Obstacle::pair). A leaf has the plane in which it met the part, and stands for all the
+/// leaves of its composite that reach no further: their edges are inside the surface.
+pub(super) type Ignored = SmallVec<[([BodyId; 2], Option<Plane>); 2]>;
+
+impl Obstacles<'_> {
+    #[inline]
+    pub(super) fn ignore(&mut self, obstacle: &Obstacle, plane: impl FnOnce(&Self) -> Plane) {
+        let plane = obstacle.id.is_leaf().then(|| plane(self));
+        self.ignored.push((obstacle.pair(), plane));
+    }
+
+    /// Ignores the solids that press the mover at a position.
+    #[inline]
+    pub(crate) fn ignore_presses(&mut self, presses: &[Press], position: Vec3) {
+        for Press { by, side, .. } in presses {
+            self.ignore(by, |obstacles| {
+                let pair = obstacles.pair(&obstacles.part(by.part, position), by);
+                let normal = pair.parting(position.into()).normal;
+                // A leaf is thin, so one that has passed the mover's middle would be left the other way.
+                pair.plane(normal * normal.dot(side.normal().into()).signum())
+            });
+        }
+    }
+
+    #[inline]
+    pub(super) fn is_ignored(&self, obstacle: &Obstacle) -> bool {
+        self.ignored.iter().any(|&(pair @ [part, solid], plane)| {
+            let is_of_composite = (part.slot, solid.slot) == (obstacle.part, obstacle.id.slot);
+            pair == obstacle.pair()
+                || is_of_composite && plane.is_some_and(|plane| self.is_behind(obstacle, plane))
+        })
+    }
+
+    fn is_behind(&self, leaf: &Obstacle, plane: Plane) -> bool {
+        let pair = self.pair(&self.part(leaf.part, self.store.at(leaf.id).position()), leaf);
+        pair.plane(plane.normal).offset <= plane.offset + pair.tolerance(plane.normal)
+    }
+}
