@@ -4,6 +4,8 @@
 mod avian;
 mod crowding;
 pub mod engine;
+#[cfg(feature = "jolt")]
+mod jolt;
 mod memory;
 pub mod ours;
 mod rapier;
@@ -56,7 +58,7 @@ struct Run {
     /// The sum of the distances between where things were before the timed steps and after.
     travel: f32,
     crowding: Option<Crowding>,
-    /// Whether any hiker has fallen through the hills, or left them.
+    /// Whether any hiker has fallen through its ground, or left it.
     has_strayed: bool,
 }
 
@@ -69,6 +71,8 @@ pub fn run(options: &Options) -> Result<(), Box<dyn Error>> {
             engines.extend(rapier::setups(scene));
             #[cfg(feature = "rapier3d")]
             engines.extend(rapier3d::setups(scene));
+            #[cfg(feature = "jolt")]
+            engines.extend(jolt::setups(scene));
         }
         engines
     };
@@ -115,8 +119,11 @@ impl Run {
         }
         self.starts = *app.world_mut().resource_mut::<Starts>().0.get_mut();
         self.travel = before.iter().zip(positions(&mut app)).map(|(a, b)| a.distance(b)).sum();
-        self.has_strayed =
-            scene == Scene::Hills && !positions(&mut app).iter().all(is_on_the_hills);
+        self.has_strayed = match scene {
+            Scene::Hills => !positions(&mut app).iter().all(is_on_the_hills),
+            Scene::Terrain => !positions(&mut app).iter().all(crate::terrain::is_on_it),
+            _ => false,
+        };
         self.crowding =
             scene.is_horde().then(|| Crowding::of(positions(&mut app), scene == Scene::RoundHorde));
     }
@@ -133,7 +140,7 @@ fn print(scene: Scene, n: usize, runs: &[Run]) -> Result<(), String> {
         match scene {
             _ if run.has_strayed => false,
             // Each engine pushes in its own way, and only ours reports it here.
-            Scene::Walkers | Scene::Lift | Scene::Hills => {
+            Scene::Walkers | Scene::Lift | Scene::Hills | Scene::Terrain => {
                 (0.8..1.25).contains(&(run.travel / ours.travel))
             }
             Scene::Horde | Scene::RoundHorde => run.travel > 0.0,
@@ -162,7 +169,7 @@ fn print(scene: Scene, n: usize, runs: &[Run]) -> Result<(), String> {
         }
     }
     if ours.has_strayed {
-        return Err("a hiker of ours has left the hills".into());
+        return Err("a hiker of ours has left its ground".into());
     }
     let mut peers = runs[2..].chunk_by(|a, b| a.engine.name == b.engine.name);
     match peers.find(|setups| !setups.iter().any(agrees)) {

@@ -2,8 +2,11 @@
 
 mod apps;
 mod grid;
+#[cfg(feature = "rapier3d")]
+mod mesh;
 #[cfg(feature = "panel")]
 mod panel;
+mod terrain;
 #[cfg(feature = "trees")]
 mod trees;
 
@@ -24,6 +27,9 @@ enum Suite {
     Apps(apps::Options),
     /// A tile grid of 1,000 x 1,000 cells.
     Grid,
+    /// A mesh of 500,000 triangles beside parry: its build, its memory, and rays.
+    #[cfg(feature = "rapier3d")]
+    Mesh,
     /// The panel's own work over 100,000 hitboxes.
     #[cfg(feature = "panel")]
     Panel,
@@ -35,6 +41,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         Suite::Trees(options) => trees::run(&options)?,
         Suite::Apps(options) => apps::run(&options)?,
         Suite::Grid => grid::run()?,
+        #[cfg(feature = "rapier3d")]
+        Suite::Mesh => mesh::run()?,
         #[cfg(feature = "panel")]
         Suite::Panel => panel::run(),
     }

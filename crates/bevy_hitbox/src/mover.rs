@@ -17,6 +17,7 @@ mod corner_nudge;
 pub(crate) mod crush;
 mod floor_snap;
 pub(crate) mod footing;
+mod groove;
 mod hits;
 mod ignored;
 mod ledge;
@@ -127,7 +128,7 @@ fn take_turn(sweeps: &mut [Sweep], slide: &mut Slide, hit: &Hit, turn: Turn) {
         sweeps.iter_mut().for_each(|sweep| sweep.restart_at(here));
     }
     match turn {
-        Turn::Bounce => *slide = Slide::new([here.as_vec3(), sweeps[0].goal.position], false),
+        Turn::Bounce => *slide = Slide::new([here.as_vec3(), sweeps[0].goal.position], None),
         Turn::Stand { floor, crest } => slide.stand_on(Barrier { plane: floor, is_moving }, crest),
         Turn::Sidestep(Sidestep { way: Side::Above, to }) => {
             slide.stand_on(Barrier::resting(Plane::beyond(Side::Above, to)), to)

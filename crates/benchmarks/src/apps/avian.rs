@@ -12,7 +12,11 @@ use super::{
 pub fn setups(scene: Scene) -> Vec<Engine> {
     let bodies = Engine { name: "avian", setup: "bodies", add, spawn: spawn_kind::<true> };
     let bare = Engine { setup: "bare colliders", spawn: spawn_kind::<false>, ..bodies };
-    if scene.is_horde() { vec![bodies] } else { vec![bodies, bare] }
+    match scene {
+        Scene::Terrain => Vec::new(),
+        _ if scene.is_horde() => vec![bodies],
+        _ => vec![bodies, bare],
+    }
 }
 
 fn add(app: &mut App, scene: Scene) {
@@ -71,6 +75,7 @@ fn spawn_kind<const HAS_BODIES: bool>(world: &mut World, kind: Kind, things: &[T
             spawn(world, things, |size| (sensor_3d(size), solid::RigidBody::Kinematic));
         }
         Kind::Mover3d => spawn(world, things, sensor_3d),
+        Kind::Terrain | Kind::Rambler => unreachable!("it has no set-up for the terrain"),
         Kind::Tile | Kind::Target if HAS_BODIES => {
             spawn(world, things, |size| (flat(size), RigidBody::Static));
         }

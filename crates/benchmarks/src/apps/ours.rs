@@ -5,6 +5,7 @@ use super::{
     engine::{EMPTY, Engine, Starts, spawn},
     scene::{HIKER, Kind, MAX_SLOPE, SNAP, Scene, Thing, range},
 };
+use crate::terrain::{self, DROP, RAMBLER};
 
 pub const ENGINE: Engine = Engine { name: "bevy_hitbox", setup: "", add, spawn: spawn_kind };
 
@@ -36,6 +37,13 @@ fn spawn_kind(world: &mut World, kind: Kind, things: &[Thing]) {
         Kind::Hiker => spawn(world, things, |_| {
             let walks = (MaxSlope::degrees(MAX_SLOPE), FloorSnap(SNAP));
             (Hitbox::capsule_2d(HIKER[0], HIKER[1]), Solid::Dynamic, walks, apart)
+        }),
+        Kind::Terrain => spawn(world, things, |_| {
+            (Hitbox::triangle_mesh(terrain::vertices(), terrain::triangles()), Solid::Static)
+        }),
+        Kind::Rambler => spawn(world, things, |_| {
+            let walks = (MaxSlope::degrees(MAX_SLOPE), FloorSnap(DROP));
+            (Hitbox::capsule(RAMBLER[0], RAMBLER[1]), Solid::Dynamic, walks, apart)
         }),
         Kind::Bullet => spawn(world, things, |size| (flat(size), Swept, apart)),
     }

@@ -15,7 +15,7 @@ pub fn setups(scene: Scene) -> Vec<Engine> {
     let bodies = Engine { name: "rapier", setup: "bodies", add, spawn: spawn_kind::<true> };
     let bare = Engine { setup: "bare colliders", spawn: spawn_kind::<false>, ..bodies };
     match scene {
-        Scene::Swarm3d => Vec::new(),
+        Scene::Swarm3d | Scene::Terrain => Vec::new(),
         Scene::Swarm | Scene::Circles | Scene::Level => vec![bodies, bare],
         _ => vec![bodies],
     }
@@ -61,7 +61,9 @@ fn spawn_kind<const HAS_BODIES: bool>(world: &mut World, kind: Kind, things: &[T
             spawn(world, things, |size| (sensor(size), RigidBody::KinematicPositionBased));
         }
         Kind::Mover | Kind::Circle => spawn(world, things, sensor),
-        Kind::Mover3d => unreachable!("the 3D scene has set-ups of its own"),
+        Kind::Mover3d | Kind::Terrain | Kind::Rambler => {
+            unreachable!("the 3D scenes have set-ups of their own")
+        }
         Kind::Lift => spawn(world, things, |size| {
             (square(size.x), RigidBody::KinematicVelocityBased, Velocity::linear(Vec2::X * 64.0))
         }),

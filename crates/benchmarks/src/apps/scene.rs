@@ -6,6 +6,8 @@ use bevy::prelude::*;
 use clap::ValueEnum;
 use fastrand::Rng;
 
+use crate::terrain;
+
 /// The number of tiles in a level, which fill a quarter of its cells.
 const TILES: usize = 100_000;
 const TILE: f32 = 16.0;
@@ -50,6 +52,8 @@ pub enum Scene {
     RoundHorde,
     /// Capsules that walk on polylines of 100,000 edges, and ignore each other.
     Hills,
+    /// The same in 3D, on a mesh of 500,000 triangles.
+    Terrain,
     /// Swept bullets that fly 40 units a step among 500 targets.
     Bullets,
     /// The same, of which one in 20 is despawned and spawned anew in each step.
@@ -68,6 +72,8 @@ pub enum Kind {
     RoundPresser,
     Range,
     Hiker,
+    Terrain,
+    Rambler,
     Bullet,
     Target,
 }
@@ -91,7 +97,7 @@ impl Scene {
     pub fn sizes(self) -> &'static [usize] {
         match self {
             Self::Swarm => &[1000, 10_000, 100_000],
-            Self::Level | Self::Walkers | Self::Lift | Self::Hills => &[1000],
+            Self::Level | Self::Walkers | Self::Lift | Self::Hills | Self::Terrain => &[1000],
             Self::Swarm3d | Self::Circles | Self::Horde | Self::RoundHorde => &[10_000],
             Self::Idle | Self::Spawning => &[TILES],
             Self::Bullets | Self::Shots => &[50_000],
@@ -145,6 +151,19 @@ impl Scene {
                     Thing { motion: Some(Motion { velocity, world_side: f32::MAX }), ..hiker }
                 }));
                 things
+            }
+            Self::Terrain => {
+                let ramblers = (0..n).map(|_| {
+                    let at = (0.05 + 0.9 * random(rng).xy()) * terrain::SIDE as f32;
+                    let way = Vec2::from_angle(rng.f32() * TAU) * 0.1;
+                    let motion =
+                        Some(Motion { velocity: vec3(way.x, -0.02, way.y), world_side: f32::MAX });
+                    Thing {
+                        motion,
+                        ..still(Kind::Rambler, vec3(at.x, terrain::height(at) + 1.1, at.y), 0.0)
+                    }
+                });
+                [still(Kind::Terrain, Vec3::ZERO, 0.0)].into_iter().chain(ramblers).collect()
             }
             Self::Horde | Self::RoundHorde => {
                 let kind = if self == Self::Horde { Kind::Presser } else { Kind::RoundPresser };
@@ -231,7 +250,7 @@ pub fn steer(
         let Motion { velocity, world_side } = *motion;
         motion.velocity = match *scene {
             Scene::Horde | Scene::RoundHorde => (-at).clamp_length_max(1.0),
-            Scene::Hills => velocity,
+            Scene::Hills | Scene::Terrain => velocity,
             Scene::Walkers | Scene::Lift if step.is_multiple_of(32) => {
                 velocity.xy().perp().extend(0.0)
             }

@@ -205,6 +205,13 @@ impl Convex {
         other.span(axis)[1] - self.span(axis)[0] - at.dot(axis) + self.radius + other.radius
     }
 
+    /// If it is a leaf with no thickness, the normal of its side that looks more in a direction.
+    #[inline]
+    pub(super) fn side_towards(&self, direction: DVec3) -> Option<DVec3> {
+        let along = self.normal.dot(direction);
+        (along != 0.0).then(|| self.normal * along.signum() + 0.0)
+    }
+
     /// Whether an outward normal is that of a face, and not of a corner or a curve. A 3D edge is no face.
     pub(super) fn has_face(&self, normal: DVec3) -> bool {
         self.furthest(normal).len() >= if self.is_flat { 2 } else { 3 }

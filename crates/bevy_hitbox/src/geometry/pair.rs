@@ -118,6 +118,13 @@ impl ShapePair {
         normal.abs().dot(self.slack)
     }
 
+    /// The same for a depth along it. A body that stands on the plane of a leaf may be that far from its edge.
+    #[inline]
+    pub(crate) fn tolerance_of_gap(&self, normal: DVec3, depth: f64) -> f64 {
+        let face = self.solid.side_towards(normal).filter(|_| depth < 0.0 && !self.is_round());
+        face.map_or(0.0, |face| self.tolerance(face)).max(self.tolerance(normal))
+    }
+
     /// The same for the arithmetic here.
     #[inline]
     fn noise(&self, at: DVec3) -> f64 {
@@ -174,6 +181,17 @@ impl ShapePair {
         self.plane(normal).depth(at) <= NEAR * self.tolerance(normal) + noise
     }
 
+    /// The normal of a leaf whose plane the body lies on, or else the given one. A curve that is in a surface by
+    /// rounding reaches its inner edges, and would meet those at an angle.
+    #[inline]
+    pub(crate) fn face_or(&self, at: DVec3, normal: DVec3) -> DVec3 {
+        let face = self.solid.side_towards(normal).filter(|&face| face != normal);
+        let lies_on = |&face: &DVec3| {
+            self.plane(face).depth(at) <= self.tolerance(face).min(self.tolerance(normal)) / 2.0
+        };
+        face.filter(lies_on).unwrap_or(normal)
+    }
+
     /// The faces that a body which touches the solid lies on. It has several only at a corner.
     pub(crate) fn faces_at(&self, at: DVec3) -> Normals {
         let mut normals = Normals::new();
@@ -221,7 +239,9 @@ impl ShapePair {
             is_at_corner: false,
         };
         meeting.normal = entry.normal.unwrap_or_else(|| self.parting(from).normal);
-        if !self.is_round() {
+        if self.is_round() {
+            meeting.normal = self.face_or(from + travel * entry.time, meeting.normal);
+        } else {
             // A body that catches the edge of a face which it was travelling along has hit that face.
             let faces = self.faces_at(from + travel * entry.order);
             meeting.is_at_corner = faces.len() > 1;

@@ -6,6 +6,7 @@
 use arrayvec::ArrayVec;
 use bevy::{math::DVec3, prelude::*};
 
+use super::groove;
 use crate::{
     Side,
     geometry::plane::{Plane, project},
@@ -17,7 +18,7 @@ const MOST_WALLS: usize = 6;
 /// A slanted plane is moved out by this many ulps, if the position on it rounds to one behind it.
 const ROUNDING_ROOM: f64 = 0.75;
 
-type Planes = ArrayVec<Plane, { MOST_WALLS + 1 }>;
+type Planes = ArrayVec<Plane, { MOST_WALLS + 2 }>;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Barrier {
@@ -30,6 +31,15 @@ impl Barrier {
     pub(crate) fn resting(plane: Plane) -> Self {
         Self { plane, is_moving: false }
     }
+}
+
+/// How a body that walks is held back by steep faces.
+#[derive(Clone, Copy)]
+pub(crate) struct Gait {
+    /// Pushing into them does not lift it above this.
+    pub(super) height: f64,
+    /// The least y of a floor's normal. A groove that is no steeper than that is a floor too.
+    pub(super) least_rise: f64,
 }
 
 #[derive(Clone, Default)]
@@ -69,9 +79,8 @@ impl Barriers {
         shifted
     }
 
-    /// Where a body that wants to be at a position can be, if there is room. A walker is `held_to` a height:
-    /// the steep faces that it pushes into do not lift it above that.
-    pub(crate) fn nearest(&self, wanted: DVec3, held_to: Option<f64>) -> Option<DVec3> {
+    /// Where a body that wants to be at a position can be, if there is room.
+    pub(crate) fn nearest(&self, wanted: DVec3, gait: Option<Gait>) -> Option<DVec3> {
         let mut walls = Planes::from_iter(self.walls.iter().map(|wall| wall.plane));
         // A floor that only a ceiling brings the body down on is one more wall.
         let floor = self.floor.map(|it| it.plane);
@@ -82,14 +91,23 @@ impl Barriers {
         };
         walls.extend(below);
         let mut free = project(wanted, &walls);
-        // One that falls is not even slowed by its push.
-        if let Some(height) =
-            held_to.filter(|&height| wanted.y < height || free.is_some_and(|it| it.y > height))
-        {
-            let steep = self.walls.iter().filter(|wall| wall.plane.normal.y > 0.0);
+        if let Some(Gait { height, least_rise }) = gait {
+            if self.floor.is_none()
+                && let Some(end) = groove::walk_along(wanted, &walls, least_rise)
+            {
+                return Some(end);
+            }
             let level = Plane { normal: DVec3::Y, offset: height };
-            let upright = Planes::from_iter(steep.filter_map(|wall| wall.plane.on(&level)));
-            free = project(project(wanted, &upright).unwrap_or(wanted), &walls);
+            if wanted.y < height {
+                // One that falls is not even slowed by its push.
+                let steep = self.walls.iter().filter(|wall| wall.plane.normal.y > 0.0);
+                let upright = Planes::from_iter(steep.filter_map(|wall| wall.plane.on(&level)));
+                free = project(project(wanted, &upright).unwrap_or(wanted), &walls);
+            } else if free.is_some_and(|it| it.y > height) {
+                let lid = Plane { normal: DVec3::NEG_Y, offset: -height };
+                free = project(wanted, &Planes::from_iter(walls.iter().copied().chain([lid])))
+                    .or(free);
+            }
         }
         let Some(floor) = floor.filter(|floor| free.is_none_or(|free| floor.depth(free) >= 0.0))
         else {
@@ -102,8 +120,8 @@ impl Barriers {
     }
 
     /// The same as a position that an entity can have, rounded to the front of each plane.
-    pub(super) fn nearest_position(&self, wanted: DVec3, held_to: Option<f64>) -> Option<Vec3> {
-        let exact = self.nearest(wanted, held_to)?;
+    pub(super) fn nearest_position(&self, wanted: DVec3, gait: Option<Gait>) -> Option<Vec3> {
+        let exact = self.nearest(wanted, gait)?;
         let position = self.rounded(exact);
         if self.walls.iter().all(|wall| wall.plane.holds(position.into())) {
             return Some(position);
@@ -126,7 +144,7 @@ impl Barriers {
         }
         // In a gap that only just fits, making room would take the body far along it.
         let is_near = |point: &DVec3| point.distance(exact) <= 64.0 * ulps.element_sum();
-        Some(roomy.nearest(wanted, held_to).filter(is_near).map_or(position, |it| self.rounded(it)))
+        Some(roomy.nearest(wanted, gait).filter(is_near).map_or(position, |it| self.rounded(it)))
     }
 
     fn rounded(&self, exact: DVec3) -> Vec3 {

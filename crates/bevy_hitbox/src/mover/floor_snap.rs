@@ -63,7 +63,7 @@ fn land(from: Vec3, depth: f32, course: &Course, obstacles: &Obstacles) -> Optio
     let (goal, heading) = (from.with_y(lowest), (course.goal - course.start).with_y(0.0));
     let sweeps = obstacles.parts(from).map(|(_, part)| Sweep::afterwards(&part, goal));
     let (mut sweeps, mut has_landed) = (SmallVec::<[_; 1]>::from_iter(sweeps), false);
-    travel(&mut sweeps, &mut Slide::new([from, goal], true), |sweeps| {
+    travel(&mut sweeps, &mut Slide::new([from, goal], Some(1.0)), |sweeps| {
         // A floor is met flush, and nothing lies above it.
         if has_landed && sweeps[0].goal.position.xz() == from.xz() {
             return None;

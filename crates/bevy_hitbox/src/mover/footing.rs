@@ -19,9 +19,6 @@ use crate::{
     store::{BodyId, Slot, Store, Walker},
 };
 
-/// A body is wedged if less than this share of a fall is left to it.
-const WEDGED: f64 = 1e-4;
-
 /// A contact that may hold a body up.
 #[derive(Clone, Copy)]
 pub(crate) struct Footing {
@@ -55,7 +52,10 @@ pub(crate) fn choose(
     }
     let faces = footings.map(|it| Plane { normal: it.normal.as_dvec3().normalize(), offset: 0.0 });
     let fall = project(DVec3::NEG_Y, &SmallVec::<[_; 4]>::from_iter(faces));
-    let is_wedged = walker.least_rise.is_some() && fall.is_none_or(|fall| fall.length() < WEDGED);
+    // What is left of a fall is the sine of the slope that it would go down. In a groove that is less than a face's.
+    let is_gentle =
+        |least: f32| fall.is_none_or(|fall| 1.0 - fall.length_squared() > f64::from(least * least));
+    let is_wedged = walker.least_rise.is_some_and(is_gentle);
     is_wedged.then_some(Footing { normal: Vec3::Y, ..steep })
 }
 

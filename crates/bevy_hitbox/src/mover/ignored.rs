@@ -26,9 +26,15 @@ impl Obstacles<'_> {
         for Press { by, side, .. } in presses {
             self.ignore(by, |obstacles| {
                 let pair = obstacles.pair(&obstacles.part(by.part, position), by);
-                let normal = pair.parting(position.into()).normal;
-                // A leaf is thin, so one that has passed the mover's middle would be left the other way.
-                pair.plane(normal * normal.dot(side.normal().into()).signum())
+                // The shortest way out of one leaf may be into the next, so it is the face that presses.
+                let (mut normal, mut most) = (side.normal().as_dvec3(), 0.0);
+                pair.for_each_way_out(position.into(), |way| {
+                    let along = way.normal.dot(side.normal().into());
+                    if along > most && pair.is_face_of_solid(way.normal) {
+                        (normal, most) = (way.normal, along);
+                    }
+                });
+                pair.plane(normal)
             });
         }
     }

@@ -5,12 +5,12 @@
 use bevy::{math::DVec3, prelude::*};
 
 use super::{
-    barriers::{Barrier, Barriers},
+    barriers::{Barrier, Barriers, Gait},
     sweep::Sweep,
 };
 use crate::{
     Side,
-    geometry::{pair::TOUCHING, plane::Plane},
+    geometry::{pair::TOUCHING, placed::Placed, plane::Plane},
 };
 
 /// A moving face sends a body at most this many times as far as it pushes. In a sharper wedge the body is
@@ -20,6 +20,9 @@ const FURTHEST_SQUEEZE: f64 = 4.0;
 /// Walls that leave a body less of its move than this many tolerances have stopped it.
 const STOPPED: f64 = 2.0;
 
+/// The same for two walls and a floor.
+const CORNERED: f64 = 8.0;
+
 pub(crate) struct Slide {
     start: Vec3,
     pub(super) wanted: Vec3,
@@ -28,21 +31,21 @@ pub(crate) struct Slide {
     crest: f32,
     /// The normal of the floor before that one.
     earlier_floor: DVec3,
-    /// Whether steep faces are walls to the body.
-    walks: bool,
+    /// If the body walks, the least y of a floor's normal.
+    least_rise: Option<f32>,
     pub(super) has_shapes: bool,
 }
 
 impl Slide {
     #[inline]
-    pub(crate) fn new([start, wanted]: [Vec3; 2], walks: bool) -> Self {
+    pub(crate) fn new([start, wanted]: [Vec3; 2], least_rise: Option<f32>) -> Self {
         Self {
             start,
             wanted,
             barriers: default(),
             crest: f32::INFINITY,
             earlier_floor: DVec3::ZERO,
-            walks,
+            least_rise,
             has_shapes: false,
         }
     }
@@ -82,17 +85,17 @@ impl Slide {
     /// The goal of the next leg, and the share of that leg for which it holds.
     pub(super) fn aim(&mut self, sweep: &Sweep) -> (Vec3, f64) {
         let (wanted, here) = (self.wanted.as_dvec3(), sweep.position);
-        let held_to = self.walks.then_some(wanted.y.max(here.y));
+        let gait = self.gait_from(here);
         if self.is_at_rest(sweep.goal.slack().into()) {
             return (self.start, 1.0);
         }
-        let mut goal = self.barriers.nearest_position(wanted, held_to);
+        let mut goal = self.barriers.nearest_position(wanted, gait);
         let moving = self.barriers.all().filter(|it| it.is_moving);
         if let Some(push) = moving.map(|it| it.plane.depth(here).max(0.0)).reduce(f64::max) {
             let furthest = FURTHEST_SQUEEZE * (push + here.distance(wanted));
             if goal.is_none_or(|goal| here.distance(goal.into()) > furthest) {
                 self.barriers.remove_moving();
-                goal = self.barriers.nearest_position(wanted, held_to);
+                goal = self.barriers.nearest_position(wanted, gait);
             }
         }
         let goal = goal.filter(|&goal| sweep.goal.at(goal).is_finite()).unwrap_or(here.as_vec3());
@@ -107,6 +110,31 @@ impl Slide {
         (goal, 1.0)
     }
 
+    /// Whether a body on a floor is between walls that leave its end within rounding of its start. In a sharp
+    /// corner it would otherwise be rounded another way in each step.
+    #[inline]
+    pub(super) fn is_cornered(&self, end: Vec3, part: &Placed) -> bool {
+        if !self.has_shapes || self.barriers.all().count() < 3 {
+            return false;
+        }
+        let (start, slack) = (self.start.as_dvec3(), part.slack().as_dvec3());
+        let is_near = |point: Vec3| start.distance(point.into()) <= CORNERED * slack.max_element();
+        let is_on = |floor: Barrier| {
+            floor.plane.depth(start).abs() <= TOUCHING * floor.plane.normal.abs().dot(slack)
+        };
+        is_near(end)
+            && !is_near(self.wanted)
+            && self.barriers.floor.is_some_and(is_on)
+            && self.barriers.all().all(|it| !it.is_moving)
+    }
+
+    fn gait_from(&self, position: DVec3) -> Option<Gait> {
+        Some(Gait {
+            height: position.y.max(self.wanted.y.into()),
+            least_rise: self.least_rise?.into(),
+        })
+    }
+
     /// Whether the body began on all its barriers, and they leave nothing of its move. It then keeps its bits.
     fn is_at_rest(&self, slack: DVec3) -> bool {
         let start = self.start.as_dvec3();
@@ -118,7 +146,7 @@ impl Slide {
         if !is_on_floor || !self.barriers.all().all(|it| is_within(TOUCHING, it)) {
             return false;
         }
-        let held_to = self.walks.then_some(start.y.max(self.wanted.y.into()));
+        let gait = self.gait_from(start);
         let flush = self.barriers.shifted(|plane| plane.normal.dot(start));
         let leeway = if self.barriers.has_walls() {
             DVec3::splat(STOPPED * slack.max_element())
@@ -126,6 +154,6 @@ impl Slide {
             slack / 16.0
         };
         let is_start = |end: DVec3| (end - start).abs().cmple(leeway).all();
-        flush.nearest(self.wanted.into(), held_to).is_some_and(is_start)
+        flush.nearest(self.wanted.into(), gait).is_some_and(is_start)
     }
 }

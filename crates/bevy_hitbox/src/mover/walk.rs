@@ -58,7 +58,7 @@ pub(crate) fn walk(
 
     sweeps.clear();
     sweeps.extend(obstacles.parts(start).map(|(_, part)| Sweep::new(&part, course.goal)));
-    let mut slide = Slide::new([start, course.goal], course.walker.least_rise.is_some());
+    let mut slide = Slide::new([start, course.goal], course.walker.least_rise);
     let mut floor = None;
     let (mut stopped, mut stance) =
         (BVec3::FALSE, Stance::new([start, course.goal], course.is_grounded));
@@ -84,10 +84,10 @@ pub(crate) fn walk(
     });
     obstacles.ignored.clear();
     let end = presses.bear_down(sweeps[0].goal.position, obstacles);
-    if floor.is_some_and(|floor| floor_snap::is_flush_on(end, &floor, course.walker, obstacles)) {
-        return Walk { end, stopped };
-    }
-    Walk { end: floor_snap::settle(end, &course, &slide, obstacles), stopped }
+    let is_flush =
+        floor.is_some_and(|floor| floor_snap::is_flush_on(end, &floor, course.walker, obstacles));
+    let end = if is_flush { end } else { floor_snap::settle(end, &course, &slide, obstacles) };
+    Walk { end: if slide.is_cornered(end, &sweeps[0].goal) { start } else { end }, stopped }
 }
 
 /// The same for a push, after all solids have moved. Returns where it ends, and what held it back.
@@ -99,7 +99,7 @@ pub(crate) fn shove(
     let sweeps =
         obstacles.parts(course.start).map(|(_, part)| Sweep::afterwards(&part, course.goal));
     let mut sweeps = SmallVec::<[_; 1]>::from_iter(sweeps);
-    let mut slide = Slide::new([course.start, course.goal], course.walker.least_rise.is_some());
+    let mut slide = Slide::new([course.start, course.goal], course.walker.least_rise);
     let mut stance = Stance::new([course.start, course.goal], course.is_grounded);
     travel(&mut sweeps, &mut slide, |sweeps| {
         next_turn(course.walker, &mut stance, sweeps, obstacles)

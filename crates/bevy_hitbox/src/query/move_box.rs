@@ -145,7 +145,7 @@ impl HitboxQuery<'_, '_> {
         obstacles.touching(ONLY_PART, &start, start.bounds(), |it| {
             sunk_in.extend(obstacles.is_in(&start, it).then(|| store.at(it.id)));
         });
-        let mut slide = Slide::new([start.position, sweeps[0].goal.position], false);
+        let mut slide = Slide::new([start.position, sweeps[0].goal.position], None);
         travel(&mut sweeps, &mut slide, |sweeps| {
             for hit in self.hits_in_order(&sweeps[0], &obstacles) {
                 let body = store.at(hit.obstacle.id);

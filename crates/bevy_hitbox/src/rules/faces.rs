@@ -26,6 +26,8 @@ pub(crate) struct Touch {
     pub(crate) depth: f64,
     /// Whether corners meet, so that the surface there may be that of an abutting solid.
     pub(crate) is_at_corner: bool,
+    /// Whether a curve touches an edge, and has been given the normal of the face beside that.
+    pub(crate) is_on_edge: bool,
 }
 
 /// The faces of a solid that block a body: all, the one of a one-way, or those of a dynamic solid that
@@ -150,12 +152,15 @@ impl Faces {
     pub(crate) fn touch(self, pair: &ShapePair, at: DVec3, rounded: u8) -> Option<Touch> {
         let tolerances = TOUCHING * f64::from(rounded);
         let Parting { normal, depth } = pair.parting(at);
-        let depth = depth / pair.tolerance(normal).max(f64::MIN_POSITIVE);
+        let depth = depth / pair.tolerance_of_gap(normal, depth).max(f64::MIN_POSITIVE);
         if depth < -tolerances {
             return None;
         }
-        let mut touch = Touch { normal, depth, is_at_corner: false };
-        if !pair.is_round() && !pair.is_deeper_than(2.0 * tolerances, at) {
+        let mut touch = Touch { normal, depth, is_at_corner: false, is_on_edge: false };
+        if pair.is_round() {
+            touch.normal = pair.face_or(at, normal);
+            touch.is_on_edge = touch.normal != normal;
+        } else if !pair.is_deeper_than(2.0 * tolerances, at) {
             let faces = pair.faces_at(at);
             // A corner that only meets a corner bears nothing: the body could slip by on either side.
             let is_square = |a: &DVec3| {

@@ -209,3 +209,30 @@ fn components_survive_serde() {
     );
     assert_eq!(ron::from_str(&ron::to_string(&components).unwrap()), Ok(components));
 }
+
+#[test]
+fn the_step_follows_animation_unless_the_game_orders_it_first() {
+    use bevy::app::AnimationSystems;
+    let swing = |mut bones: Query<&mut Transform>| {
+        bones.iter_mut().for_each(|mut it| it.translation.x += 1.0)
+    };
+    for (goes_first, seen) in [(false, 3.0), (true, 2.0)] {
+        let mut s = Scene::default();
+        s.app.add_systems(PostUpdate, swing.in_set(AnimationSystems));
+        if goes_first {
+            s.app.add_systems(
+                PostUpdate,
+                (|| {}).after(CollisionSystems::Report).before(AnimationSystems),
+            );
+        }
+        // So the order cannot be luck.
+        s.app.edit_schedule(PostUpdate, |schedule| {
+            schedule.set_build_settings(ScheduleBuildSettings {
+                ambiguity_detection: LogLevel::Error,
+                ..default()
+            });
+        });
+        let blade = s.trigger((0, 0), (2, 2));
+        assert_eq!(s.step().step().step().bounds(blade).center().x, seen);
+    }
+}

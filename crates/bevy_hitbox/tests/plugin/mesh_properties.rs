@@ -16,7 +16,7 @@ impl Trial {
             for (&[a, b], &[d, c]) in near.array_windows().zip(far.array_windows()) {
                 triangles.extend(match self.rng.u8(..8) {
                     0 => {
-                        let inner = a.midpoint(b).lerp(a.midpoint(c), 1e-3);
+                        let inner = a.midpoint(b).lerp(a.midpoint(c), 1.0 / 512.0);
                         vec![[a, b, inner], [b, c, inner], [c, a, inner], [a, c, d], [a, a, c]]
                     }
                     1..4 => vec![[a, b, c], [d, c, a]],
@@ -140,8 +140,8 @@ fn a_body_that_slides_on_a_plane_of_triangles_goes_as_on_one_face() {
                 moves[index]
             );
             let contacts = trial.s.contacts_of(body.0);
-            let is_right =
-                !contacts.is_empty() && contacts.iter().all(|it| it.normal.dot(normal) > 0.999);
+            let is_level = |it: &Contact| it.normal.abs_diff_eq(normal, 1e-3);
+            let is_right = !contacts.is_empty() && contacts.iter().all(is_level);
             assert!(is_right, "{body:?} at {to}: {contacts:?}");
         });
     });

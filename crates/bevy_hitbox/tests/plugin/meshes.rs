@@ -120,6 +120,30 @@ fn every_shape_goes_up_and_down_stairs_on_the_ground() {
 }
 
 #[test]
+fn a_gentle_groove_between_steep_faces_is_a_floor() {
+    for hitbox in SHAPES {
+        let mut s = Scene::in_3d();
+        s.put(
+            Vec3::ZERO,
+            (
+                Hitbox::height_field([9.0, -1.0, 9.0, 11.0, 1.0, 11.0], 3, vec2(10.0, 20.0)),
+                Solid::Static,
+            ),
+        );
+        let body = s.hiker(hitbox, Vec3::Y * 9.0);
+        let start = s.walk(body, Vec3::NEG_Y * 20.0);
+        assert_eq!(s.walk(body, Vec3::NEG_Y), start);
+        for step in 1..=16 {
+            assert_close(
+                s.walk(body, vec3(0.0, -0.1, 0.25)),
+                start + vec3(0.0, 0.025, 0.25) * step as f32,
+            );
+            assert_eq!(s.ground(body).normal(), Some(Vec3::Y));
+        }
+    }
+}
+
+#[test]
 fn a_level_that_is_turned_by_a_quarter_has_exact_floors() {
     let mut s = Scene::in_3d();
     let upright = [[vec3(-50.0, -50.0, 0.0), vec3(50.0, -50.0, 0.0), vec3(0.0, 50.0, 0.0)]];

@@ -182,15 +182,16 @@ fn on_an_outside_gltf_level_a_capsule_walks_up_and_down_both_ramps() {
     let level = s.world().resource::<AssetServer>().load("character_controller_demo.glb#Scene0");
     s.put(Vec3::ZERO, (WorldAssetRoot(level), HitboxesFromScene::default()));
     s.step_until(|s| s.world().resource::<HitboxTrees>().static_tree().len() == 6);
-    for x in -12..12 {
-        println!(
-            "{:?}",
-            Vec::from_iter(
-                (-12..12).map(|z| s
-                    .height_at(x as f32, z as f32)
-                    .map_or(-9., |h| (h * 10.).round() / 10.))
-            )
-        );
+    for (z, foot) in [(-3.0, 0.0), (-8.0, 3.0)] {
+        let body = s.hiker(Hitbox::capsule(0.4, 1.0), vec3(foot + 1.0, 0.9, z));
+        for (way, height) in [(-1.0, 2.9), (1.0, 0.9)] {
+            for _ in 0..(foot as usize + 4) * 16 {
+                let (before, after) =
+                    (s.pose(body).translation, s.walk(body, vec3(way / 16.0, -0.01, 0.0)));
+                assert_eq!(after.xz(), before.xz() + Vec2::X * way / 16.0);
+                assert!(s.ground(body).normal().is_some(), "no ground at {after}");
+            }
+            assert_close(s.pose(body).translation.with_x(0.0), vec3(0.0, height, z));
+        }
     }
-    panic!();
 }

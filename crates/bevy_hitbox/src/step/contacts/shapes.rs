@@ -52,7 +52,7 @@ pub(super) fn blocking(body: Body, solid: Body, pressed: &Pressed) -> Option<Blo
         overlaps,
         is_press: press.is_some(),
         normal,
-        is_at_seam: touch.is_at_corner,
+        is_at_seam: touch.is_at_corner || touch.is_on_edge,
     })
 }
 
