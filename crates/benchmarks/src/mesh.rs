@@ -21,7 +21,10 @@ pub fn run() -> Result<(), Box<dyn Error>> {
     let (vertices, triangles) = (terrain::vertices(), terrain::triangles());
     let ours = || Hitbox::triangle_mesh(vertices.iter().copied(), triangles.iter().copied());
     let parrys = || TriMesh::new(vertices.clone(), triangles.clone()).expect("it has triangles");
-    let bytes = [bytes_of(ours)?, bytes_of(parrys)?].map(|all| all / triangles.len());
+    // Ours are kept meanwhile, or parry's would take the memory that they leave.
+    let ((own, kept), (others, _)) = (bytes_of(ours)?, bytes_of(parrys)?);
+    drop(kept);
+    let bytes = [own, others].map(|all| all / triangles.len());
     println!("{} triangles: {} bytes each, and {} in parry", triangles.len(), bytes[0], bytes[1]);
     compare("build", || _ = black_box(ours()), || _ = black_box(parrys()));
 
@@ -69,14 +72,14 @@ fn rays(steepness: f32) -> Vec<(Vec3, Vec3)> {
     (0..RAYS).map(ray).collect()
 }
 
-/// The resident memory that each further copy takes. The first leaves room for the buffers of a build.
-fn bytes_of<T>(make: impl Fn() -> T) -> Result<usize, &'static str> {
+/// The resident memory that each further copy takes, and those copies. The first leaves room for the buffers of a build.
+fn bytes_of<T>(make: impl Fn() -> T) -> Result<(usize, Vec<T>), &'static str> {
     const COPIES: usize = 8;
     let resident =
         || memory_stats::memory_stats().map(|it| it.physical_mem).ok_or("no memory figures here");
     let (_first, before) = (make(), resident()?);
-    let _more = Vec::from_iter((0..COPIES).map(|_| make()));
-    Ok(resident()?.saturating_sub(before) / COPIES)
+    let copies = Vec::from_iter((0..COPIES).map(|_| make()));
+    Ok((resident()?.saturating_sub(before) / COPIES, copies))
 }
 
 fn compare(name: &str, ours: impl Fn(), parrys: impl Fn()) {

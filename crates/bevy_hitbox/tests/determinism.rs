@@ -18,7 +18,7 @@ use yard::{Bullet, Record};
 /// What every build profile and machine must arrive at. A change to the rules changes it.
 const HASH: u64 = 4_314_154_732_094_469_011;
 
-/// The same with slopes and round bodies.
+/// The same with slopes, round bodies, meshes and hulls.
 const HASH_WITH_HILLS: u64 = 17_947_432_035_498_261_589;
 
 fn play(padding: Padding, shuffle: u64) -> [u64; 2] {

@@ -175,3 +175,20 @@ fn a_pile_of_a_hundred_thousand_stays_small_and_clears() {
     pile[2..].iter().for_each(|&entity| _ = app.world_mut().despawn(entity));
     assert_eq!(step(&mut app), [CollisionPhase::Started]);
 }
+
+#[test]
+fn a_mesh_takes_at_most_a_hundred_bytes_a_triangle_and_its_instances_share_them() {
+    let _turn = take_turn();
+    let (mut app, mut rng, triangles) = (app(), Rng::with_seed(1), 2 * 150 * 150);
+    app.update();
+    let before = bytes_in_use();
+    let mesh = Hitbox::height_field((0..151 * 151).map(|_| rng.f32()), 151, Vec2::splat(150.0));
+    for index in 0..20 {
+        let pose = Transform::from_xyz(200.0 * index as f32, 0.0, 0.0)
+            .with_rotation(Quat::from_rotation_y(index as f32));
+        app.world_mut().spawn((mesh.clone(), Solid::Static, pose));
+    }
+    app.update();
+    let each = (bytes_in_use() - before) / triangles;
+    assert!((18..=100).contains(&each), "{each}");
+}

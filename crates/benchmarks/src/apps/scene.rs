@@ -157,7 +157,7 @@ impl Scene {
                     let at = (0.05 + 0.9 * random(rng).xy()) * terrain::SIDE as f32;
                     let way = Vec2::from_angle(rng.f32() * TAU) * 0.1;
                     let motion =
-                        Some(Motion { velocity: vec3(way.x, -0.02, way.y), world_side: f32::MAX });
+                        Some(Motion { velocity: vec3(way.x, -0.1, way.y), world_side: f32::MAX });
                     Thing {
                         motion,
                         ..still(Kind::Rambler, vec3(at.x, terrain::height(at) + 1.1, at.y), 0.0)

@@ -3,7 +3,11 @@
 //! Its instances share it, so placing one costs nothing for each leaf. A search is taken into that space,
 //! and only the leaves that it finds are brought out.
 
-use std::{fmt, ops::ControlFlow, sync::Arc};
+use std::{
+    fmt, iter,
+    ops::{ControlFlow, Range},
+    sync::Arc,
+};
 
 use arrayvec::ArrayVec;
 use bevy::{
@@ -31,7 +35,7 @@ pub(crate) enum Leaves {
 pub(crate) struct Composite {
     pub(crate) vertices: Vec<Vec3>,
     leaves: Leaves,
-    /// It leaves out those with no length or no area.
+    /// Its ids are for [`leaves_of`]. It leaves out those with no length or no area.
     tree: FrozenTree,
     pub(crate) bounds: Bounds,
 }
@@ -41,13 +45,11 @@ impl Composite {
     pub(crate) fn new(vertices: Vec<Vec3>, leaves: Leaves) -> Option<Self> {
         let tree = match &leaves {
             Leaves::Edges => {
-                let edges = vertices.array_windows().zip(0..).filter(|([a, b], _)| a != b);
-                FrozenTree::new(edges.map(|(&ends, leaf)| (leaf, around(ends))))
+                let count = vertices.len().saturating_sub(1) as Leaf;
+                build(count, &vertices, |leaf| [leaf, leaf + 1], |[a, b]| a != b)
             }
             Leaves::Facets(triangles) | Leaves::Faces(triangles) => {
-                let corners = triangles.iter().map(|it| it.map(|index| vertices[index as usize]));
-                let triangles = corners.zip(0..).filter(|&(corners, _)| has_area(corners));
-                FrozenTree::new(triangles.map(|(corners, leaf)| (leaf, around(corners))))
+                build(triangles.len() as Leaf, &vertices, |leaf| triangles[leaf as usize], has_area)
             }
         };
         let bounds = tree.root()?.bounds();
@@ -72,6 +74,32 @@ impl PartialEq for Composite {
     fn eq(&self, other: &Self) -> bool {
         std::ptr::eq(self, other) || self.vertices == other.vertices && self.leaves == other.leaves
     }
+}
+
+/// A leaf shares its place in the tree with the next if they are joined, as the halves of a square are. That halves
+/// the memory that a search waits for.
+fn build<const N: usize>(
+    count: Leaf,
+    vertices: &[Vec3],
+    indices: impl Fn(Leaf) -> [u32; N],
+    has_size: impl Fn([Vec3; N]) -> bool,
+) -> FrozenTree {
+    let corners = |leaf| indices(leaf).map(|index| vertices[index as usize]);
+    let are_joined =
+        |a, b| indices(a).iter().filter(|index| indices(b).contains(index)).count() == N - 1;
+    let mut leaves = (0..count).filter(|&leaf| has_size(corners(leaf))).peekable();
+    FrozenTree::new(iter::from_fn(|| {
+        let leaf = leaves.next()?;
+        let last =
+            leaves.next_if(|&next| next == leaf + 1 && are_joined(leaf, next)).unwrap_or(leaf);
+        Some((leaf + last, around(corners(leaf)).union(&around(corners(last)))))
+    }))
+}
+
+/// The one or two leaves that an id in the tree stands for. It is the sum of the first and the last.
+#[inline(always)]
+pub(crate) fn leaves_of(id: u32) -> Range<Leaf> {
+    id / 2..id.div_ceil(2) + 1
 }
 
 fn has_area(corners: [Vec3; 3]) -> bool {
@@ -186,7 +214,7 @@ impl Instance {
         found: impl FnMut(Leaf) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
         let (tree, local) = self.query_of_tree(region, whole);
-        tree.query(local).try_for_each(found)
+        tree.query(local).flat_map(leaves_of).try_for_each(found)
     }
 
     /// What that asks of which tree.
@@ -207,15 +235,14 @@ impl Instance {
             .fold(0, |all, &index| all ^ self.composite.vertices[index as usize].x.to_bits())
     }
 
-    /// The same for a box that moves, with the time at which it reaches each, or an earlier one. The
-    /// nearer come first, roughly.
+    /// The same for a box that moves, up to a time. The nearer come first, roughly.
     #[inline]
     pub(crate) fn cast(
         &self,
         (from, travel): (Exact, DVec3),
         until: f32,
         whole: &Placed,
-        found: impl FnMut(Leaf, f32) -> Next,
+        mut found: impl FnMut(Leaf) -> Next,
     ) {
         let travel = (self.inverse
             * if whole.is_rectangle() { travel.with_z(0.0) } else { travel })
@@ -224,7 +251,12 @@ impl Instance {
             Some(from) => Cast::bounds(from, travel),
             None => Cast::bounds(self.composite.bounds, Vec3::ZERO),
         };
-        self.composite.tree.cast(&cast.within(until), found);
+        self.composite.tree.cast(&cast.within(until), |id, _| {
+            leaves_of(id).fold(
+                Next::Continue,
+                |next, leaf| if next == Next::Stop { next } else { found(leaf) },
+            )
+        });
     }
 
     /// A search by any `distance` to a box in the world, nearest first. `found` returns the distance that is
@@ -258,7 +290,9 @@ fn search_below(
         match child {
             _ if away > *limit => return,
             Child::Node(below) => search_below(below, limit, distance, found),
-            Child::Object(object) => *limit = limit.min(found(object.id)),
+            Child::Object(object) => {
+                leaves_of(object.id).for_each(|leaf| *limit = limit.min(found(leaf)))
+            }
         }
     }
 }

@@ -37,7 +37,7 @@ impl Obstacles<'_> {
                 if !body.has_leaves() {
                     until = consider(body);
                 } else if let Some(whole) = self.get(part, body) {
-                    body.cast_leaves(sweep.box_past(&whole), until, |leaf, _| {
+                    body.cast_leaves(sweep.box_past(&whole), until, |leaf| {
                         until = consider(leaf);
                         Next::Within(until)
                     });

@@ -11,7 +11,7 @@ use super::{Body, Slot, Store};
 use crate::{
     Bounds,
     geometry::{
-        composite::{Instance, Leaf},
+        composite::{Instance, Leaf, leaves_of},
         path::Exact,
         placed::Placed,
         shape::Outline,
@@ -110,9 +110,9 @@ impl<'a> LeafSearches<'a> {
             }
         };
         let mut leaves = ArrayVec::new();
-        FrozenTree::query_each(&queries, |index, leaf| {
-            leaves.push((index, leaf));
-            if leaves.is_full() {
+        FrozenTree::query_each(&queries, |index, id| {
+            leaves.extend(leaves_of(id).map(|leaf| (index, leaf)));
+            if leaves.remaining_capacity() < 2 {
                 hand_over(&mut leaves, &mut goes_on);
             }
             goes_on[index]
@@ -197,10 +197,10 @@ impl<'a> Body<'a> {
         self,
         way: (Exact, DVec3),
         until: f32,
-        mut found: impl FnMut(Self, f32) -> Next,
+        mut found: impl FnMut(Self) -> Next,
     ) {
         let (instance, whole) = self.instance();
-        instance.cast(way, until, &whole, |leaf, time| found(Self { leaf, ..self }, time));
+        instance.cast(way, until, &whole, |leaf| found(Self { leaf, ..self }));
     }
 
     /// For a composite: [`Instance::search`].

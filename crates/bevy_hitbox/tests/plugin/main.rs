@@ -21,7 +21,8 @@ mod mesh_properties;
 mod meshes;
 mod mistakes;
 mod model;
-#[cfg(feature = "mesh")]
+// A glTF scene has the components of `bevy_camera`, which `gizmos` brings.
+#[cfg(all(feature = "mesh", feature = "gizmos"))]
 mod models;
 mod move_box;
 mod oracle;

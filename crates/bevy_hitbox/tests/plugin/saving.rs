@@ -1,5 +1,6 @@
 //! A world that is saved in the middle of play goes on as it would have.
 
+mod meshes;
 mod mid_play;
 mod slopes;
 

@@ -64,7 +64,10 @@ impl Trial {
         match self.rng.u8(..if self.has_hulls { 5 } else { 3 }) {
             3.. => {
                 let count = self.rng.usize(4..30);
-                Form::Polytope(Vec::from_iter((0..count).map(|_| self.vector(0.5) * size)))
+                let points = Vec::from_iter((0..count).map(|_| self.vector(0.5) * size));
+                // Its position is to be inside it, as that of any other is.
+                let middle = points.iter().sum::<Vec3>() / count as f32;
+                Form::Polytope(points.iter().map(|point| point - middle).collect())
             }
             0 => Form::Box(size),
             1 => Form::Ball(size.x / 2.0),

@@ -15,6 +15,10 @@ use crate::{Bounds, Layers, Rebuilt};
 /// Below this depth a build splits by median, which bounds the height whatever the boxes are.
 const UNEVEN_DEPTH: usize = 10;
 
+/// A frozen tree splits groups of at most this many by median. Neighbouring triangles are much alike, so that
+/// costs its queries little, and fills its nodes.
+const MOST_TO_PACK: usize = 512;
+
 /// What a rebuild takes apart.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Dissolve {
@@ -120,7 +124,9 @@ impl Build<'_> {
                 &mut self.rebuilt,
             );
         }
-        let split = if depth < UNEVEN_DEPTH { self.tree.split } else { Split::Median };
+        let is_even =
+            depth >= UNEVEN_DEPTH || self.tree.is_frozen && depth > 0 && group.len <= MOST_TO_PACK;
+        let split = if is_even { Split::Median } else { self.tree.split };
         let mut children = SmallVec::<[Entry; WIDTH]>::new();
         for group in self.lanes_for(group, split) {
             children.push(if let [point] = self.points.all[group.range()] {

@@ -23,8 +23,7 @@ pub struct FrozenTree(Tree);
 impl FrozenTree {
     /// The bounds must be finite.
     pub fn new(objects: impl Iterator<Item = (u32, Bounds)>) -> Self {
-        let mut entries = Vec::with_capacity(objects.size_hint().1.unwrap_or(0));
-        entries.extend(objects.map(|(child, bounds)| Entry {
+        let entries = Vec::from_iter(objects.map(|(child, bounds)| Entry {
             bounds,
             layers: Layers::ALL,
             child,

@@ -27,7 +27,7 @@ impl Convex {
 
     /// The same, where a gap is the distance.
     pub(super) fn exact_parting(&self, at: DVec3, other: &Self) -> Parting {
-        if let Some(parting) = self.over_face(at, other) {
+        if let Some(parting) = self.end_to_leaf(at, other) {
             return parting;
         }
         let mut best = Parting { normal: DVec3::Y, depth: f64::INFINITY };
@@ -36,10 +36,8 @@ impl Convex {
             if is_upright { self.between_boxes(at, other) } else { self.between_edges(at, other) };
         let (distance, radii) = (away.length(), self.radius + other.radius);
         if distance > 0.0 {
-            // An upright face is to have an upright normal, whatever the rounding.
             let normal = if is_upright { away / distance } else { away * distance.recip() };
-            let normal =
-                DVec3::select(normal.abs().cmplt(DVec3::splat(ROUNDING)), DVec3::ZERO, normal);
+            let normal = straightened(normal);
             // Two segments have no face that could be nearer, and no inside.
             let are_segments = self.is_segment() && other.is_segment();
             if is_upright || are_segments && distance > CLEARLY_APART * radii && radii > 0.0 {
@@ -53,27 +51,50 @@ impl Convex {
         self.best_axis(at, other, best)
     }
 
-    /// The commonest case, in few steps: a point or a segment is wholly to one side of a leaf, and its nearer
-    /// end is over the inside of that.
+    /// The commonest case, in few steps: a point or a segment is nearest to a leaf at the end that is nearer to the
+    /// plane of that.
     #[inline(always)]
-    fn over_face(&self, at: DVec3, leaf: &Self) -> Option<Parting> {
+    fn end_to_leaf(&self, at: DVec3, leaf: &Self) -> Option<Parting> {
         if !self.is_segment() || leaf.normal == DVec3::ZERO {
             return None;
         }
-        let (first, second) = (*self.corners.first()?, *self.corners.last()?);
-        let [own, others] =
-            [first, second].map(|end| (end + at - leaf.corners[0]).dot(leaf.normal));
-        let (nearer, height) =
-            if own.abs() <= others.abs() { (first + at, own) } else { (second + at, others) };
-        let is_inside = match leaf.corners[..] {
-            [a, b] => (nearer - a).dot(b - a) >= 0.0 && (nearer - b).dot(b - a) <= 0.0,
-            _ => (0..3)
-                .all(|it| leaf.edges[it].cross(nearer - leaf.corners[it]).dot(leaf.normal) >= 0.0),
+        let ends = [*self.corners.first()? + at, *self.corners.last()? + at];
+        let heights = ends.map(|end| (end - leaf.corners[0]).dot(leaf.normal));
+        let index = usize::from(heights[1].abs() < heights[0].abs());
+        let (end, height) = (ends[index], heights[index]);
+        let Some(away) = leaf.off_rim(end) else {
+            let normal = leaf.normal * height.signum() + 0.0;
+            return (heights[0] * heights[1] > 0.0)
+                .then_some(Parting { normal, depth: self.radius - height.abs() });
         };
-        (own * others > 0.0 && is_inside).then(|| Parting {
-            normal: leaf.normal * height.signum() + 0.0,
-            depth: self.radius + leaf.radius - height.abs(),
+        // It is the nearest if the rest of the segment leads away.
+        let distance = away.length();
+        let is_nearest =
+            away.dot(ends[1 - index] - end) >= 0.0 && distance > CLEARLY_APART * self.radius;
+        (is_nearest && self.is_round()).then(|| Parting {
+            normal: straightened(away / distance),
+            depth: self.radius - distance,
         })
+    }
+
+    /// For a leaf: the way from its rim to a point, unless that is over its inside.
+    #[inline(always)]
+    fn off_rim(&self, point: DVec3) -> Option<DVec3> {
+        if let [a, b] = self.corners[..] {
+            let is_past = |end: DVec3, other: DVec3| (point - end).dot(other - end) < 0.0;
+            return if is_past(a, b) { Some(point - a) } else { is_past(b, a).then(|| point - b) };
+        }
+        let mut shortest = None::<DVec3>;
+        for (&corner, &edge) in self.corners.iter().zip(&self.edges) {
+            let from = point - corner;
+            if edge.cross(from).dot(self.normal) < 0.0 {
+                let away = from - edge * (from.dot(edge) / edge.length_squared()).clamp(0.0, 1.0);
+                shortest = shortest
+                    .filter(|it| it.length_squared() <= away.length_squared())
+                    .or(Some(away));
+            }
+        }
+        shortest
     }
 
     fn best_axis(&self, at: DVec3, other: &Self, mut best: Parting) -> Parting {
@@ -139,6 +160,12 @@ impl Convex {
             _ => &PRISM,
         }
     }
+}
+
+/// An upright face is to have an upright normal, whatever the rounding.
+#[inline(always)]
+fn straightened(normal: DVec3) -> DVec3 {
+    DVec3::select(normal.abs().cmplt(DVec3::splat(ROUNDING)), DVec3::ZERO, normal)
 }
 
 /// The point of each segment that is nearest to the other. Either may have no length.

@@ -71,7 +71,7 @@ impl Probe {
             return self.test(body);
         }
         let mut first = None::<Met<V>>;
-        body.cast_leaves((self.leg.from, self.heading), limit.min(self.max_distance), |leaf, _| {
+        body.cast_leaves((self.leg.from, self.heading), limit.min(self.max_distance), |leaf| {
             let met = self.test(leaf).filter(|_| filter.admits_leaf(leaf));
             first = first.into_iter().chain(met).min_by_key(|met| met.order);
             first.map_or(Next::Continue, |met| Next::Within(met.hit.distance))

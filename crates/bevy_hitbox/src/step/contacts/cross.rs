@@ -61,7 +61,7 @@ fn passed_leaves<'a>(
             Exact { min: own.from.min + to_come - room, max: own.from.max + to_come + room };
         let travel =
             own.to.center() - own.from.center() - (others.to.center() - others.from.center());
-        composite.cast_leaves((start, travel), 1.0, |leaf, _| match found(leaf) {
+        composite.cast_leaves((start, travel), 1.0, |leaf| match found(leaf) {
             first if first <= from => Next::Stop,
             first => Next::Within(((first - from) / (to - from)) as f32 + f32::EPSILON),
         });
