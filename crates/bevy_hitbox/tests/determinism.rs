@@ -19,7 +19,7 @@ use yard::{Bullet, Record};
 const HASH: u64 = 4_314_154_732_094_469_011;
 
 /// The same with slopes, round bodies, meshes and hulls.
-const HASH_WITH_HILLS: u64 = 17_947_432_035_498_261_589;
+const HASH_WITH_HILLS: u64 = 16_878_399_835_730_807_072;
 
 fn play(padding: Padding, shuffle: u64) -> [u64; 2] {
     // Large enough that each stage is shared among threads.
