@@ -8,6 +8,7 @@ use crate::{
     Bounds, CollisionState, Hitbox, HitboxTrees, Solid, TileGrid,
     geometry::{depths, ordered},
     rules::{self, Ignored, Relation, Reported},
+    state::contacts::Key,
     store::{
         Body, Store,
         frame::{add_figures, is_finite},
@@ -36,7 +37,7 @@ pub enum Explanation {
     PiledUp(Entity),
     /// Both belong to this owner.
     SameOwner(Entity),
-    /// Each is a static or a kinematic solid, or one is a grid and the other is static.
+    /// Each is a static or a kinematic solid, both are grids, or one is a grid and the other is static.
     BothImmovable,
     /// One's filters leave out all the layers that the other is on.
     #[non_exhaustive]
@@ -66,6 +67,8 @@ pub enum Explanation {
     Blocking,
     /// This entity has a polygon, a polyline, a hull or a mesh that is left out. A warning has said why.
     BadOutline(Entity),
+    /// They overlap and are in no contact: this one-way trigger was entered by another side.
+    EnteredElsewhere(Entity),
 }
 
 /// Says why two entities are in contact or are not, by the checks that a step makes, on the boxes
@@ -95,17 +98,10 @@ pub fn explain(world: &World, a: Entity, b: Entity) -> Explanation {
     if hulls == [None; 2] {
         return if a == b { Explanation::SameOwner(a) } else { Explanation::BothImmovable };
     }
-    // A grid has too many pieces to try all, so the search widens until it finds some.
-    let pieces = |entity: Entity| {
-        let near = hulls[0].or(hulls[1]).expect("one has a hitbox");
-        let mut found =
-            margins().map(|margin| Vec::from_iter(store.pieces(entity, near.grown(margin))));
-        found.find(|pieces| !pieces.is_empty()).ok_or(Explanation::NotStepped(entity))
-    };
-    let (own, others) = match (pieces(a), pieces(b)) {
-        (Ok(own), Ok(others)) => (own, others),
-        (Err(why), _) | (_, Err(why)) => return why,
-    };
+    let [own, others] = [a, b].map(|entity| Vec::from_iter(store.all_of(entity)));
+    if own.is_empty() || others.is_empty() {
+        return Explanation::NotStepped(if own.is_empty() { a } else { b });
+    }
     let pairs = own.iter().flat_map(|&a| others.iter().map(move |&b| (a, b)));
     let answers = pairs.flat_map(|(a, b)| nearest_leaves(a, b)).map(|[a, b]| {
         (explain_pair(a, b, world), depths(&a.bounds(), &b.bounds()).min(Vec3::ZERO).length())
@@ -188,6 +184,11 @@ fn explain_pair(a: Body, b: Body, world: &World) -> Explanation {
     if a.store.piles.drops_pair(a, b) {
         return Explanation::PiledUp(if a.role().is_level() { b } else { a }.entity());
     }
+    if state.is_some_and(|state| state.contacts.turned_away.contains(&Key::in_full(a, b))) {
+        return Explanation::EnteredElsewhere(
+            if a.role().trigger_side.is_some() { a } else { b }.entity(),
+        );
+    }
     match reported {
         None => Explanation::Blocking,
         Some(Reported::NotSolid(entity)) => Explanation::NotSolid(entity),
@@ -257,6 +258,9 @@ impl Explanation {
                 format!("{PASS}: the blocked_by of {} leaves the other out.", name(entity))
             }
             Self::NotSolid(entity) => format!("{PASS}: {} is not solid.", name(entity)),
+            Self::EnteredElsewhere(entity) => {
+                format!("They overlap, but {} is a one-way trigger that was entered by another side.", name(entity))
+            }
             Self::Blocking => "They are in contact and block each other.".into(),
         }
     }

@@ -5,6 +5,7 @@ mod view;
 
 use bevy::{
     gizmos::{GizmoMeshSystems, GizmoPlugin},
+    platform::collections::HashSet,
     prelude::*,
 };
 use hitbox_tree::{Child, Tree};
@@ -17,7 +18,7 @@ use shapes::draw_shape;
 #[doc(hidden)] // For the panel.
 pub use view::View;
 
-/// No more of one composite's leaves are drawn, so that a level's mesh leaves the game playable.
+/// No more of one body's leaves are drawn, so that a level's mesh leaves the game playable.
 const MOST_LEAVES: usize = 20_000;
 
 /// Draws the hitboxes that a camera sees, where the last step left them. [`HitboxGizmos`] has its
@@ -128,11 +129,12 @@ fn draw(
         if !body.has_leaves() {
             return draw_body(&mut gizmos, body, &style, &state);
         }
-        let (distance, mut count) = (|bounds| view.distance(bounds), 0);
+        let (distance, mut drawn) = (|bounds| view.distance(bounds), HashSet::new());
         body.search_leaves(f32::MAX, distance, |leaf| {
-            draw_body(&mut gizmos, leaf, &style, &state);
-            count += 1;
-            if count < MOST_LEAVES { f32::MAX } else { f32::MIN }
+            if drawn.insert(leaf.id().leaf) {
+                draw_body(&mut gizmos, leaf, &style, &state);
+            }
+            if drawn.len() < MOST_LEAVES { f32::MAX } else { f32::MIN }
         });
     };
     for tree in [store.static_tree(), &**store.dynamic_tree()] as [&Tree; 2] {
@@ -175,7 +177,7 @@ fn draw_body(
     if role.blocks_as_bounds && !body.shape().is_box() && role.solid.is_some() {
         outline(gizmos, body.bounds(), color.with_alpha(0.3));
     }
-    if let Some(side) = Faces::of(body).only().filter(|_| style.one_ways) {
+    if let Some(side) = Faces::of(body).only().or(role.trigger_side).filter(|_| style.one_ways) {
         // The bounds of a line say nothing of its thickness.
         let is_line = girth(body) == 0.0
             || matches!(body.outline().as_deref(), Some(Outline::Segment(_) | Outline::Face(_)));
@@ -195,7 +197,7 @@ fn draw_body(
     let mut in_contact = false;
     for contact in contacts.map(|open| state.contacts.describe_for(entity, open)).filter(is_own) {
         in_contact = true;
-        if let Some(color) = style.normals.filter(|_| !body.is_immovable() && !role.is_in_grid()) {
+        if let Some(color) = style.normals.filter(|_| !body.is_immovable() && !role.is_in_grid) {
             arrow(gizmos, contact.point, contact.normal * 0.4 * girth(body), color);
         }
     }

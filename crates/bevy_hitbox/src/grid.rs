@@ -1,40 +1,46 @@
 //! Tile grids: many cells on one entity.
 
+mod block;
 mod cell;
-pub(crate) mod merge;
+mod cells;
+mod chunk;
+mod edit;
+mod group;
+mod palette;
+mod pieces;
 mod saved;
 mod tile;
+mod tiling;
+mod traits;
 
 use std::sync::Arc;
 
 use bevy::{math::I64Vec3, prelude::*};
 use serde::{Deserialize, Serialize};
 
-use crate::Hitbox;
+use crate::{Hitbox, HitboxOwner};
+pub(crate) use block::Block;
 pub use cell::GridCell;
-pub(crate) use tile::Slope;
+pub(crate) use cells::Cells;
+use chunk::Chunk;
+pub(crate) use group::Group;
+use palette::{Code, Palette};
 pub use tile::Tile;
+pub(crate) use tiling::{ClassInUse, Tiling};
 
-/// The cells in a chunk: the neighbourhood that an edit reworks. More would merge into fewer
-/// boxes, and make an edit slower.
-const CHUNK_CELLS: usize = 1024;
-
-/// For each cell, x first, 0 if it is empty and else one more than its tile's place in the palette.
-type Chunk = [u16; CHUNK_CELLS];
-
-/// Static solids, one-ways and triggers in a 2D or 3D grid, with no entity for each tile.
+/// Solids, one-ways and triggers in a 2D or 3D grid, with no entity for each tile.
 ///
 /// Cell (0, 0) has its lowest corner at the entity's origin, and y counts upwards. The grid follows
 /// translation and scale, and stays upright. Edits take effect in the next step, and a clone shares
 /// its cells until one of the two is edited.
 ///
+/// It is static, unless its entity has [`Solid::Kinematic`](crate::Solid::Kinematic) and no [`Hitbox`].
+///
 /// ```
 /// # use bevy::prelude::*;
 /// # use bevy_hitbox::{GridError, prelude::*};
 /// let mut grid = TileGrid::new(uvec2(40, 20), vec2(16.0, 16.0))?;
-/// for x in 0..40 {
-///     grid.set(uvec2(x, 0), Tile::SOLID)?;
-/// }
+/// grid.fill(uvec2(0, 0), uvec2(39, 0), Tile::SOLID)?;
 /// grid.set(uvec2(7, 0), None)?;
 /// assert_eq!((grid.get(uvec2(6, 0)), grid.get(uvec2(7, 0))), (Some(Tile::SOLID), None));
 /// # Ok::<(), GridError>(())
@@ -49,9 +55,23 @@ pub struct TileGrid {
     cell_size: Vec3,
     offset: Vec3,
     is_2d: bool,
-    palette: Vec<Tile>,
+    palette: Palette,
+    chunk_counts: UVec3,
     chunks: Vec<Option<Arc<Chunk>>>,
 }
+
+/// Makes the grids on and below this owner act as one: a hitbox has one contact with all their cells of one
+/// kind and tag, so a lake over five chunks is one splash.
+///
+/// Such a contact names the grid that it is in now, so its end may name another than its start. Observe the
+/// owner, which hears both.
+#[derive(
+    Component, Clone, Copy, Debug, Default, PartialEq, Eq, Reflect, Serialize, Deserialize,
+)]
+#[reflect(Component, Clone, Debug, Default, PartialEq)]
+#[type_path = "bevy_hitbox"]
+#[require(HitboxOwner)]
+pub struct JoinGrids;
 
 /// Why a grid could not be made or edited.
 #[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
@@ -76,6 +96,12 @@ pub enum GridError {
     /// A slope has these heights, of which one is not from 0 to 1.
     #[error("a slope's heights must be from 0 to 1 of its cell, and {0} and {1} are not")]
     SlopeHeights(f32, f32),
+    /// A tile's [shape](Tile::with_shape) cannot be used, for this reason.
+    #[error("a tile's shape {0}")]
+    Shape(&'static str),
+    /// A tile has this [conveyor](Tile::with_conveyor), which is not finite.
+    #[error("a tile's conveyor must be finite, and {0} is not")]
+    Conveyor(Vec3),
 }
 
 impl TileGrid {
@@ -110,16 +136,18 @@ impl TileGrid {
         if !cell_size.is_finite() || cell_size.min_element() <= 0.0 {
             return Err(GridError::CellSize(cell_size));
         }
-        let mut grid = Self {
+        let bits = chunk_bits(size);
+        let chunk_counts = (size + (UVec3::ONE << bits) - 1) >> bits;
+        let chunks = vec![None; chunk_counts.element_product() as usize];
+        Ok(Self {
             size,
             cell_size,
             offset: Vec3::ZERO,
             is_2d,
-            palette: Vec::new(),
-            chunks: Vec::new(),
-        };
-        grid.chunks.resize(grid.chunk_counts().element_product() as usize, None);
-        Ok(grid)
+            palette: default(),
+            chunk_counts,
+            chunks,
+        })
     }
 
     /// Puts the lowest corner of cell (0, 0) this far from the entity's origin.
@@ -131,7 +159,8 @@ impl TileGrid {
     /// A hitbox around all cells, with no parts if there is no tile.
     pub(crate) fn hull(&self) -> Hitbox {
         let size = self.size.as_vec3() * self.cell_size;
-        let has_tiles = self.chunks.iter().flatten().any(|chunk| chunk.iter().any(|&it| it != 0));
+        let has_tiles =
+            self.chunks.iter().flatten().any(|chunk| chunk.codes().iter().any(|&it| it != 0));
         let hull = if self.is_2d {
             Hitbox::rectangle(size.x, size.y)
         } else {
@@ -175,62 +204,36 @@ impl TileGrid {
 
     /// The tile in a cell. There is none outside the grid.
     pub fn get(&self, cell: impl GridCell) -> Option<Tile> {
-        let (chunk, index) = self.locate(cell.widened()).ok()?;
-        self.tile(self.chunks[chunk].as_ref()?[index])
+        self.palette.tile(self.code_at(self.inside(cell).ok()?))
     }
 
-    /// Puts a tile in a cell, or empties it with `None`.
-    ///
-    /// # Errors
-    /// If the cell is outside the grid, a slope is outside its cell, or the grid has held 65,535 other tiles.
-    pub fn set(
-        &mut self,
-        cell: impl GridCell,
-        tile: impl Into<Option<Tile>>,
-    ) -> Result<(), GridError> {
-        let (chunk, index) = self.locate(cell.widened())?;
-        let code = tile.into().map_or(Ok(0), |tile| self.code(tile))?;
-        let chunk = &mut self.chunks[chunk];
-        if chunk.as_ref().map_or(0, |cells| cells[index]) != code {
-            Arc::make_mut(chunk.get_or_insert_with(|| Arc::new([0; CHUNK_CELLS])))[index] = code;
-        }
-        Ok(())
+    #[inline]
+    fn code_at(&self, cell: UVec3) -> Code {
+        let (chunk, index) = self.locate(cell);
+        self.chunks[chunk].as_ref().map_or(0, |chunk| chunk.codes()[index])
     }
 
-    fn tile(&self, code: u16) -> Option<Tile> {
-        self.palette.get(usize::from(code).checked_sub(1)?).copied()
+    #[inline]
+    fn inside(&self, cell: impl GridCell) -> Result<UVec3, GridError> {
+        let cell = cell.widened();
+        let inside = UVec3::try_from(cell).ok().filter(|cell| cell.cmplt(self.size).all());
+        inside.ok_or(GridError::Outside(cell))
     }
 
-    fn code(&mut self, tile: Tile) -> Result<u16, GridError> {
-        if let Some(slope) = tile.line().filter(|slope| !slope.is_valid()) {
-            return Err(GridError::SlopeHeights(slope.left, slope.right));
-        }
-        let known = self.palette.iter().position(|&known| known == tile);
-        let code = u16::try_from(known.unwrap_or(self.palette.len()) + 1)
-            .map_err(|_| GridError::TooManyTiles)?;
-        self.palette.extend(known.is_none().then_some(tile));
-        Ok(code)
-    }
-
-    /// The sides of a chunk, as powers of two.
+    #[inline(always)]
     fn chunk_bits(&self) -> UVec3 {
-        if self.size.z == 1 { uvec3(5, 5, 0) } else { uvec3(4, 3, 3) }
-    }
-
-    fn chunk_counts(&self) -> UVec3 {
-        (self.size + (UVec3::ONE << self.chunk_bits()) - 1) >> self.chunk_bits()
+        chunk_bits(self.size)
     }
 
     /// A cell's chunk, and its place in that.
-    #[inline]
-    fn locate(&self, cell: I64Vec3) -> Result<(usize, usize), GridError> {
-        let inside = UVec3::try_from(cell).ok().filter(|cell| cell.cmplt(self.size).all());
-        let (cell, bits) = (inside.ok_or(GridError::Outside(cell))?, self.chunk_bits());
+    #[inline(always)]
+    fn locate(&self, cell: UVec3) -> (usize, usize) {
+        let bits = self.chunk_bits();
         let chunk = cell >> bits;
-        Ok((
-            flat_index(chunk, self.chunk_counts()),
+        (
+            flat_index(chunk, self.chunk_counts),
             flat_index(cell - (chunk << bits), UVec3::ONE << bits),
-        ))
+        )
     }
 }
 
@@ -255,4 +258,24 @@ fn flat_index(cell: UVec3, size: UVec3) -> usize {
 fn cell_of(index: usize, size: UVec3) -> UVec3 {
     let index = index as u32;
     uvec3(index % size.x, index / size.x % size.y, index / size.x / size.y)
+}
+
+/// The sides of a chunk in a grid of this size, as powers of two.
+#[inline(always)]
+fn chunk_bits(size: UVec3) -> UVec3 {
+    if size.z == 1 { uvec3(5, 5, 0) } else { uvec3(4, 3, 3) }
+}
+
+/// The cells of a box from its lowest to its highest, along x, then y, then z.
+#[inline(always)]
+fn cells_between(min: UVec3, max: UVec3) -> impl Iterator<Item = UVec3> {
+    std::iter::successors(Some(min), move |cell| {
+        if cell.x < max.x {
+            Some(cell.with_x(cell.x + 1))
+        } else if cell.y < max.y {
+            Some(uvec3(min.x, cell.y + 1, cell.z))
+        } else {
+            (cell.z < max.z).then(|| min.with_z(cell.z + 1))
+        }
+    })
 }

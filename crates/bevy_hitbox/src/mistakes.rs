@@ -57,7 +57,12 @@ impl Warnings {
         let before = std::mem::replace(&mut self.shapeless, shapeless.iter(world).collect());
         for entity in before.into_iter().filter(|&entity| shapeless.get(world, entity).is_ok()) {
             let cause = if world.get::<TileGrid>(entity).is_some() {
-                "has a `TileGrid`, on which `Solid`, `OneWay` and `MovingPlatform` do nothing: its tiles say what blocks, and all are static."
+                if world.get(entity) == Some(&Solid::Kinematic)
+                    && world.get::<OneWay>(entity).is_none()
+                {
+                    continue;
+                }
+                "has a `TileGrid`, and its tiles say what blocks. Only `Solid::Kinematic` does anything on it, and with that `MovingPlatform`."
             } else if world.get::<Solid>(entity).is_some() {
                 "has `Solid` but no `Hitbox`, so it blocks nothing. Put a hitbox on the same entity, a compound for several boxes: those of its children only report."
             } else {

@@ -86,13 +86,13 @@ impl HitboxQuery<'_, '_> {
     /// The hitboxes that contain a point, if only on their surface.
     pub fn at_point<V: Vector>(&self, point: V, filter: &HitboxFilter) -> Vec<Entity> {
         let point = Bounds::from_corners(point, point);
-        in_order(self.meeting(point, filter, |body| Shape::from(point).touches(&body.shape())))
+        self.in_order(point, filter, |body| Shape::from(point).touches(&body.shape()))
     }
 
     /// The hitboxes that overlap a box of this full size. Sharing a face is not overlap.
     pub fn in_box<V: Vector>(&self, center: V, size: V, filter: &HitboxFilter) -> Vec<Entity> {
         let bounds = Bounds::from_center_size(center, size);
-        in_order(self.meeting(bounds, filter, |body| Shape::from(bounds).overlaps(&body.shape())))
+        self.in_order(bounds, filter, |body| Shape::from(bounds).overlaps(&body.shape()))
     }
 
     /// Whether a dynamic solid of this full size would be left in peace here: it is in no solid,
@@ -167,6 +167,36 @@ impl HitboxQuery<'_, '_> {
         self.touching(bounds, filter).filter(move |body| {
             body.any_leaf(bounds, |leaf| filter.admits_leaf(leaf) && test(leaf))
         })
+    }
+
+    /// Their entities, each once. A grid has the place of its first cell that passes.
+    fn in_order(
+        &self,
+        bounds: Bounds,
+        filter: &HitboxFilter,
+        test: impl Fn(Body) -> bool,
+    ) -> Vec<Entity> {
+        let place = |body: Body| {
+            let mut least = None;
+            if body.role().is_in_grid {
+                _ = body.for_each_leaf(bounds, |leaf| {
+                    let place = rank(&leaf.bounds());
+                    if least.is_none_or(|least| place < least)
+                        && filter.admits_leaf(leaf)
+                        && test(leaf)
+                    {
+                        least = Some(place);
+                    }
+                });
+            }
+            least.unwrap_or_else(|| rank(&body.bounds()))
+        };
+        let mut bodies =
+            Vec::from_iter(self.meeting(bounds, filter, &test).map(|body| (place(body), body)));
+        bodies.sort_unstable_by_key(|&(place, _)| place);
+        let mut listed = EntityHashSet::default();
+        bodies.retain(|(_, body)| body.is_whole() || listed.insert(body.entity()));
+        bodies.into_iter().map(|(_, body)| body.entity()).collect()
     }
 
     /// Calls `found` with each convex body and each leaf that touches some bounds.
@@ -244,13 +274,4 @@ fn split(region: Bounds, parts: Figures) -> Figures {
     let mut pieces = Figures::new();
     parts.into_iter().for_each(|part| part.split(region, &mut pieces));
     pieces
-}
-
-/// Each entity once.
-fn in_order<'a>(bodies: impl Iterator<Item = Body<'a>>) -> Vec<Entity> {
-    let mut bodies = Vec::from_iter(bodies);
-    bodies.sort_unstable_by_key(|body| rank(&body.bounds()));
-    let mut listed = EntityHashSet::default();
-    bodies.retain(|body| body.is_whole() || listed.insert(body.entity()));
-    bodies.into_iter().map(|body| body.entity()).collect()
 }

@@ -92,7 +92,8 @@ fn ignored(a: Body, b: Body) -> Option<Ignored> {
     if own.owner == others.owner {
         return Some(Ignored::SameOwner(own.owner));
     }
-    if a.is_immovable() && b.is_immovable() || own.is_level() && others.is_level() {
+    let is_terrain = |body: Body| body.is_static() || body.role().is_in_grid;
+    if a.is_immovable() && b.is_immovable() || is_terrain(a) && is_terrain(b) {
         return Some(Ignored::BothImmovable);
     }
     for (own, others) in [(own, others), (others, own)] {
@@ -135,9 +136,24 @@ fn is_one_way(body: Body) -> bool {
     body.role().one_way.is_some()
 }
 
+/// Whether a body that has just met another, which it would leave along `normal`, has come by a side that the
+/// other reports. With no path, a move can take a box so deep that only where it was shows that side.
+pub(crate) fn may_enter(body: Body, other: Body, normal: Vec3, is_on_path: bool) -> bool {
+    let Some(side) = other.role().trigger_side else { return true };
+    match body.previous().filter(|_| !is_on_path && !body.has_outline() && !other.has_outline()) {
+        Some(before) if !body.placed().at(before).is_in(&other.bounds()) => {
+            body.placed().at(before).is_clear_of(&other.bounds(), side)
+        }
+        _ => normal.dot(side.normal()) > 0.0,
+    }
+}
+
 /// Whether a body with `DropThrough` stands on a one-way that could sink from under it.
 pub(crate) fn drops_from_lift(body: Body, ground: Body) -> bool {
-    body.role().drops_through && is_one_way(ground) && !ground.is_static()
+    body.role().drops_through
+        && is_one_way(ground)
+        && !ground.is_static()
+        && !ground.role().is_in_grid
 }
 
 /// Whether two bodies that do not ignore each other are in contact.
@@ -243,12 +259,12 @@ pub(crate) fn would_block(first: Body, solid: Body) -> bool {
 pub(crate) fn can_cover(cover: Body, body: Body) -> bool {
     let (own, others) = (cover.role(), body.role());
     let are_solid = own.solid.is_some() && others.solid.is_some() && own.one_way.is_none();
-    are_solid || (own.entity, own.group) == (others.entity, others.group)
+    are_solid || cover.unit() == body.unit()
 }
 
 /// Whether any part of a body is blocked by what it stood on.
 pub(crate) fn can_ride(body: Body, ground: Body) -> bool {
-    body.parts().any(|foot| can_block(foot, ground))
+    body.parts().any(|foot| ground.parts().any(|top| can_block(foot, top)))
 }
 
 /// Whether a body is an entity's own, or is owned by it.

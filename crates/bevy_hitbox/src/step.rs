@@ -121,6 +121,7 @@ pub(crate) fn solve(world: &mut World) {
             moves.run(store, pressed);
             separate.run(store, moves, pressed, *pair_limit);
             follow.run(store);
+            stages.sync.read_again(&follow.grids);
             measures.lap(Resolve);
 
             measures.candidates = pairs.search(store, *pair_limit);
@@ -129,6 +130,9 @@ pub(crate) fn solve(world: &mut World) {
             let moved = moves.moved();
             contacts.run(store, pairs, moved, pressed, *pair_limit);
             pairs.warn_of_pile_up(store, contacts.found().overloaded.first().copied(), *pair_limit);
+            for &slot in &contacts.found().in_too_many_cells {
+                stages.warnings.once(world, store.body(slot).entity(), "is in more than 131,072 `per_cell` tiles of one grid, and has no contact with the rest. Give it `CollisionLayers` that leave them out.");
+            }
             let mut trails = world.resource_mut::<Trails>();
             if trails.are_wanted {
                 contacts::trace_paths(store, moved, &mut trails.lines);

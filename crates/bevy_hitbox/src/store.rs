@@ -1,6 +1,6 @@
 //! The bodies, and all that is kept in step with them. It knows no stage of a step.
 //!
-//! A body is a plain hitbox, a part of a compound, or merged cells of a grid. It is a slot in some columns. What
+//! A body is a plain hitbox, a part of a compound, or a grid's cells of one class. It is a slot in some columns. What
 //! every step reads is in dense ones, and what few bodies have in sparse ones. It is convex, or else has
 //! [`leaves`] that are.
 
@@ -8,6 +8,7 @@ mod body;
 mod boxes;
 mod drift;
 pub(crate) mod frame;
+mod grids;
 pub(crate) mod hierarchy;
 pub(crate) mod history;
 mod hitboxes;
@@ -23,18 +24,21 @@ mod validate;
 
 use std::{hint::black_box, mem, sync::Arc};
 
-use bevy::prelude::*;
+use bevy::{ecs::entity::EntityHashMap, prelude::*};
 
 use crate::{
     Solid,
     buffers::set_bits,
     geometry::{placed::Placed, shape::Outline},
+    grid::Cells,
 };
-pub(crate) use body::{Body, Piece, Precedence};
+pub(crate) use body::{Body, Label, Piece, Precedence};
 use boxes::Boxes;
 use drift::Drifts;
 pub(crate) use drift::Surroundings;
 use frame::Figure;
+use grids::GridSlots;
+pub(crate) use grids::Layout;
 use hierarchy::Hierarchy;
 use history::History;
 use kinds::Kinds;
@@ -58,8 +62,13 @@ pub(crate) struct Store {
     /// The index of each role's entity, for the keys of contacts.
     entity_indices: Vec<u32>,
     outlines: Sparse<Outline>,
-    /// For the parts of compounds, and the blocks of grids.
+    /// For the parts of compounds.
     pieces: Sparse<Piece>,
+    /// For the bodies of grids, which are listed by entity too.
+    cells: Sparse<Cells>,
+    grids: EntityHashMap<GridSlots>,
+    /// For the bodies of entities with `Conveyor`.
+    conveyors: Sparse<Vec3>,
     /// For the first parts of dynamic solids.
     walkers: Sparse<Walker>,
     /// For the first parts of the platforms whose hitboxes turn.
@@ -92,6 +101,8 @@ pub(crate) struct Dirty {
     pub(crate) recast: SlotSet,
     /// Those of which more than the box has changed: the role, the outline, or a push.
     pub(crate) altered: SlotSet,
+    /// The bodies of grids whose cells were edited. What is near those has changed, and they have not.
+    pub(crate) edited: SlotSet,
     /// Whether the state has to be brought up to date, even if no body has changed.
     is_state_stale: bool,
 }
@@ -104,7 +115,7 @@ impl Store {
     /// Whether any body is no upright box. It only skips work.
     #[inline]
     pub(crate) fn has_outlines(&self) -> bool {
-        !self.outlines.keys().is_empty()
+        !self.outlines.keys().is_empty() || !self.kinds.with_shaped_tiles.is_empty()
     }
 
     #[inline]
@@ -137,7 +148,8 @@ impl Store {
 
     /// Whether a step would find nothing to do.
     pub(crate) fn is_idle(&self) -> bool {
-        self.dirty.changed.is_empty() && !self.dirty.is_state_stale
+        let may_convey = !self.kinds.conveying.is_empty() && !self.kinds.dynamic.is_empty();
+        self.dirty.changed.is_empty() && !self.dirty.is_state_stale && !may_convey
     }
 
     /// Adds a body with a finite figure. It enters its tree at the next [`flush`](Self::flush).
@@ -161,6 +173,8 @@ impl Store {
         self.boxes.set_scale(slot, None);
         self.outlines.remove(slot);
         self.pieces.remove(slot);
+        self.cells.remove(slot);
+        self.conveyors.remove(slot);
         self.orientations.remove(slot);
         self.free.push(slot);
     }
@@ -272,6 +286,7 @@ impl Store {
         self.drifts.bodies.clear();
         self.dirty.changed.clear();
         self.dirty.recast.clear();
+        self.dirty.edited.clear();
         self.dirty.altered.clear();
         self.dirty.altered.extend(self.intended.keys().iter().copied());
         self.dirty.is_state_stale = false;

@@ -69,6 +69,12 @@ impl HitboxTrees {
         self.store.rebuild(Tree::full_rebuild)
     }
 
+    /// Whether the plugin was added `with_exact_solids`. It is for this project's other crates.
+    #[doc(hidden)]
+    pub fn has_exact_solids(&self) -> bool {
+        self.store.has_exact_solids
+    }
+
     /// Checks the plugin's own data, after a step or a refresh. It is for this project's tests.
     #[doc(hidden)]
     pub fn validate(&self) -> Result<(), String> {

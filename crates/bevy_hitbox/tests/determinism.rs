@@ -1,6 +1,8 @@
 //! One long scene, which must give the same bits everywhere. It has a process to itself, so that it
 //! can run before there is a thread pool.
 
+#[path = "common/harbour.rs"]
+mod harbour;
 #[path = "common/hills.rs"]
 mod hills;
 #[path = "common/yard.rs"]
@@ -21,15 +23,21 @@ const HASH: u64 = 4_314_154_732_094_469_011;
 /// The same with slopes, round bodies, meshes and hulls.
 const HASH_WITH_HILLS: u64 = 16_878_399_835_730_807_072;
 
-fn play(padding: Padding, shuffle: u64) -> [u64; 2] {
+/// The same with ships, conveyors and coins.
+const HASH_WITH_HARBOURS: u64 = 5_063_709_739_391_320_507;
+
+fn play(padding: Padding, shuffle: u64) -> [u64; 3] {
     // Large enough that each stage is shared among threads.
-    [(48, 0), (16, 16)].map(|bays| play_bays(bays, padding, shuffle))
+    [[48, 0, 0], [16, 16, 0], [16, 0, 12]].map(|bays| play_bays(bays, padding, shuffle))
 }
 
-fn play_bays((bays, hills): (u32, u32), padding: Padding, shuffle: u64) -> u64 {
+fn play_bays([bays, hills, harbours]: [u32; 3], padding: Padding, shuffle: u64) -> u64 {
     let mut app = App::new();
     yard::add(&mut app, Update, bays, shuffle);
     hills::add(&mut app, Update, hills, shuffle);
+    if harbours > 0 {
+        harbour::add(&mut app, Update, harbours, shuffle);
+    }
     app.edit_schedule(Update, |schedule| _ = schedule.set_executor(SingleThreadedExecutor::new()))
         .add_observer(
             |hit: On<CollisionEvent>, bullets: Query<(), With<Bullet>>, mut commands: Commands| {
@@ -52,5 +60,5 @@ fn threads_padding_and_spawn_order_change_nothing() {
     ComputeTaskPool::get_or_init(|| TaskPoolBuilder::new().num_threads(3).build());
     let others = [play(Padding::Absolute(0.0), 1), play(Padding::Relative(2.0), 2)];
     assert_eq!(others, [alone; 2]);
-    assert_eq!(alone, [HASH, HASH_WITH_HILLS]);
+    assert_eq!(alone, [HASH, HASH_WITH_HILLS, HASH_WITH_HARBOURS]);
 }

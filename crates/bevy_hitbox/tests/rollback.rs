@@ -1,6 +1,8 @@
 //! The plugin under `bevy_ggrs`, set up as the manual says.
 #![cfg(feature = "frames")]
 
+#[path = "common/harbour.rs"]
+mod harbour;
 #[path = "common/hills.rs"]
 mod hills;
 #[path = "common/yard.rs"]
@@ -37,6 +39,7 @@ fn play(frames: u32, set_up: fn(&mut App)) -> (Record, u32) {
         .rollback_component_with_copy::<Transform>()
         .rollback_component_with_copy::<Velocity>()
         .rollback_component_with_copy::<Teleport>()
+        .rollback_component_with_clone::<TileGrid>()
         .rollback_component_with_copy::<Touching>()
         .update_component_with_map_entities::<Touching>()
         // Half of the bullets are really despawned, and come back under new ids with only these.
@@ -53,6 +56,7 @@ fn play(frames: u32, set_up: fn(&mut App)) -> (Record, u32) {
     yard::add(&mut app, GgrsSchedule, 1, 0);
     arm_crates(app.world_mut());
     hills::add(&mut app, GgrsSchedule, 1, 0);
+    harbour::add(&mut app, GgrsSchedule, 1, 0);
     set_up(&mut app);
     app.finish();
     // Waking threads would take most of the time of so small a step.

@@ -37,3 +37,15 @@ pub struct StepUp(pub f32);
 #[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[require(Swept)]
 pub struct CornerNudge(pub f32);
+
+/// Moves a dynamic solid round a corner that it clips by at most this much, in any direction: into a corridor
+/// seen from above, or over a lip in a dash.
+///
+/// It is moved against its own motion only if it heads into the face at least twice as fast as along it. With
+/// [`MaxSlope`](crate::MaxSlope) it is never moved off a floor, so a body that falls wants both.
+#[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
+#[reflect(Component, Clone, Debug, PartialEq)]
+#[type_path = "bevy_hitbox"]
+#[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
+#[require(Swept)]
+pub struct CornerForgiveness(pub f32);

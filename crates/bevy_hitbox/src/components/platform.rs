@@ -29,3 +29,24 @@ pub struct DropThrough;
 #[type_path = "bevy_hitbox"]
 #[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 pub struct MovingPlatform;
+
+/// Makes a static or kinematic solid, or a grid, move the dynamic solids that stand on it this far in each
+/// step, in the world. They are carried as on a [`MovingPlatform`].
+///
+/// Where steps differ in length, set it before each.
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Reflect)]
+#[reflect(Component, Clone, Debug, Default, PartialEq)]
+#[type_path = "bevy_hitbox"]
+#[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
+pub struct Conveyor(pub Vec3);
+
+/// Makes a hitbox that is not solid report only what enters it from one side: spikes that are safe to walk
+/// through, or a finish line. By default that side is above.
+///
+/// What enters by another side has no contact with it until it has left. A slanted or round surface counts if it
+/// looks that way at all. Queries see it from all sides.
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
+#[reflect(Component, Clone, Debug, Default, PartialEq)]
+#[type_path = "bevy_hitbox"]
+#[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
+pub struct OneWayTrigger(pub Side);

@@ -11,10 +11,15 @@ use crate::{geometry::shape::Outline, store::Body};
 pub(super) fn draw_shape(gizmos: &mut Gizmos<HitboxGizmos>, body: Body, inset: f32, color: Color) {
     let (placed, scale) = (body.placed(), 1.0 - 2.0 * inset);
     let (center, is_flat) = (placed.center(), placed.is_rectangle());
+    // A tile's corners are from its cell, so all are placed by their bounds.
+    let origin = |corners: &[Vec2]| {
+        let least = corners.iter().fold(Vec2::MAX, |least, &corner| least.min(corner));
+        placed.position + (placed.low.xy() - least).extend(0.0)
+    };
     let mut ring = |corners: &[Vec2], z: f32| {
         let middle = corners.iter().sum::<Vec2>() / corners.len() as f32;
         gizmos.lineloop(
-            corners.iter().map(|&corner| placed.position + middle.lerp(corner, scale).extend(z)),
+            corners.iter().map(|&corner| origin(corners) + middle.lerp(corner, scale).extend(z)),
             color,
         );
     };
@@ -42,7 +47,7 @@ pub(super) fn draw_shape(gizmos: &mut Gizmos<HitboxGizmos>, body: Body, inset: f
             gizmos.cube(Affine3A::from_mat3_translation(Mat3::from_cols(x, y, z), center), color);
         }
         Some(Outline::Segment(ends)) => ring(&ends, 0.0),
-        Some(Outline::Triangle(corners)) => ring(&corners.map(|it| it + placed.offset().xy()), 0.0),
+        Some(Outline::Triangle(corners)) => ring(&corners, 0.0),
         Some(Outline::Facet(corners)) => ring(&corners, 0.0),
         Some(Outline::Hull(hull)) => {
             let own = |point: Vec3| if is_flat { point.with_z(0.0) } else { point };
@@ -63,7 +68,8 @@ pub(super) fn draw_shape(gizmos: &mut Gizmos<HitboxGizmos>, body: Body, inset: f
         Some(Outline::Ramp(corners)) => {
             let ends = [placed.low.z, placed.high.z];
             ends.into_iter().for_each(|z| ring(&corners, z));
-            for [from, to] in corners.map(|corner| ends.map(|z| placed.position + corner.extend(z)))
+            for [from, to] in
+                corners.map(|corner| ends.map(|z| origin(&corners) + corner.extend(z)))
             {
                 gizmos.line(from, to, color);
             }

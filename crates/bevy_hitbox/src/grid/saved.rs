@@ -21,16 +21,14 @@ impl From<TileGrid> for Saved {
     fn from(grid: TileGrid) -> Self {
         let mut runs = Vec::<(u32, u16)>::new();
         for index in 0..grid.size.element_product() as usize {
-            let (chunk, index) =
-                grid.locate(cell_of(index, grid.size).into()).expect("it is inside");
-            let code = grid.chunks[chunk].as_ref().map_or(0, |cells| cells[index]);
+            let code = grid.code_at(cell_of(index, grid.size));
             match runs.last_mut() {
                 Some((count, last)) if *last == code => *count += 1,
                 _ => runs.push((1, code)),
             }
         }
-        let TileGrid { size, cell_size, offset, is_2d, palette: tiles, .. } = grid;
-        Self { size, cell_size, offset, is_2d, tiles, runs }
+        let TileGrid { size, cell_size, offset, is_2d, palette, .. } = grid;
+        Self { size, cell_size, offset, is_2d, tiles: palette.tiles().collect(), runs }
     }
 }
 

@@ -1,4 +1,4 @@
-//! `CornerNudge`: a rising body that clips a corner goes on from beside it.
+//! `CornerNudge` and `CornerForgiveness`: a body that clips a corner goes on from beside it.
 
 use super::{
     obstacles::Obstacles,
@@ -7,17 +7,34 @@ use super::{
 };
 use crate::{Side, geometry::ordered, store::Walker};
 
-/// The shortest way round that is not against the body's own sideways motion.
+/// A forgiven body is moved against its own motion if it heads into the face this many times as fast.
+const HEAD_ON: f32 = 2.0;
+
+/// The shortest way round, if the body asks for one at this face.
+#[inline]
 pub(super) fn round_corner(
     walker: &Walker,
     sweep: &Sweep,
     hit: &Hit,
     obstacles: &Obstacles,
 ) -> Option<Sidestep> {
-    let (limit, here, goal) = (walker.corner_nudge?, sweep.at(hit).position, sweep.goal.position);
-    let sideways = Side::usable(sweep.goal.is_rectangle())[2..].iter().copied();
-    sideways
-        .filter(|way| !way.is_beyond(here[way.axis()], goal[way.axis()]))
-        .filter_map(|way| sidestep(sweep, hit, way, limit, obstacles))
+    let nudge = walker.corner_nudge.filter(|_| hit.side == Side::Below);
+    if nudge.is_none() && walker.corner_forgiveness.is_none() {
+        return None;
+    }
+    let here = sweep.at(hit).position;
+    let rest = sweep.goal.position - here;
+    let step = |way: Side| {
+        let (along, into) = (rest.dot(way.normal()), -rest.dot(hit.side.normal()));
+        let limits = [
+            nudge.filter(|_| along >= 0.0),
+            walker.corner_forgiveness.filter(|_| -along * HEAD_ON <= into),
+        ];
+        sidestep(sweep, hit, way, limits.into_iter().flatten().reduce(f32::max)?, obstacles)
+    };
+    let across =
+        Side::usable(sweep.goal.is_rectangle()).iter().filter(|way| way.axis() != hit.side.axis());
+    across
+        .filter_map(|&way| step(way))
         .min_by_key(|Sidestep { way, to }| ordered((to - here[way.axis()]).abs()))
 }

@@ -10,7 +10,7 @@ use super::{
 use crate::{
     Side,
     geometry::{face, ordered, rank},
-    store::{BodyId, Slot},
+    store::BodyId,
 };
 
 #[derive(Clone, Copy)]
@@ -19,13 +19,13 @@ pub(crate) struct Press {
     /// The way that it pushes.
     pub(crate) side: Side,
     /// What keeps the body from giving way, once that is known.
-    pub(crate) against: Option<Slot>,
+    pub(crate) against: Option<BodyId>,
     /// Whether it ran into the body in this step. It may then have gone right through.
     is_blow: bool,
 }
 
 impl Press {
-    pub(super) fn new(by: Obstacle, side: Side, against: Option<Slot>) -> Self {
+    pub(super) fn new(by: Obstacle, side: Side, against: Option<BodyId>) -> Self {
         Self { by, side, against, is_blow: false }
     }
 

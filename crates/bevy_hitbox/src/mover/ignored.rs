@@ -9,14 +9,14 @@ use super::{
 };
 use crate::{geometry::plane::Plane, store::BodyId};
 
-/// Each is a [pair](Obstacle::pair). A leaf has the plane in which it met the part, and stands for all the
+/// Each is a [pair](Obstacle::pair). A leaf that is no box has the plane in which it met the part, and stands for all the
 /// leaves of its composite that reach no further: their edges are inside the surface.
 pub(super) type Ignored = SmallVec<[([BodyId; 2], Option<Plane>); 2]>;
 
 impl Obstacles<'_> {
     #[inline]
     pub(super) fn ignore(&mut self, obstacle: &Obstacle, plane: impl FnOnce(&Self) -> Plane) {
-        let plane = obstacle.id.is_leaf().then(|| plane(self));
+        let plane = (obstacle.id.is_leaf() && obstacle.has_outline).then(|| plane(self));
         self.ignored.push((obstacle.pair(), plane));
     }
 

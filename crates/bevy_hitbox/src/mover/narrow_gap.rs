@@ -13,6 +13,9 @@ use crate::{
     geometry::{face, intersection, ordered, placed::Placed, rank, seam::is_covered},
 };
 
+/// A body that would be left in more solids than this is buried, and in no gap.
+const MOST_PRESSES: usize = 256;
+
 /// One side of a gap: an obstacle in line with a part, wholly to one side of its centre and within
 /// its size.
 #[derive(Clone, Copy)]
@@ -38,11 +41,12 @@ pub(super) fn find(position: Vec3, obstacles: &Obstacles) -> SmallVec<[Press; 2]
     let Some(Gap { side, against, .. }) = gaps.min_by_key(|gap| ordered(gap.shortfall)) else {
         return pinned(position, obstacles).into_iter().collect();
     };
-    walls(position, obstacles, side.opposite())
+    let presses = walls(position, obstacles, side.opposite())
         .into_iter()
         .filter(|wall| wall.part.with(side.axis(), against.flush).is_in(&wall.obstacle.bounds))
-        .map(|wall| Press::new(wall.obstacle, side, Some(against.obstacle.id.slot)))
-        .collect()
+        .map(|wall| Press::new(wall.obstacle, side, Some(against.obstacle.id)));
+    let presses = SmallVec::from_iter(presses.take(MOST_PRESSES + 1));
+    if presses.len() > MOST_PRESSES { SmallVec::new() } else { presses }
 }
 
 /// Between shapes that are no boxes, a kinematic one that the body cannot leave by its shortest way out.
@@ -89,10 +93,9 @@ fn walls(position: Vec3, obstacles: &Obstacles, side: Side) -> SmallVec<[Wall; 4
 /// The gap on the axis of the positive side `up`, if it is too narrow.
 fn gap(position: Vec3, obstacles: &Obstacles, up: Side) -> Option<Gap> {
     let nearest = |side: Side| {
-        walls(position, obstacles, side)
-            .into_iter()
-            .filter(|wall| is_bare(wall, side.opposite(), obstacles))
-            .min_by_key(|wall| (ordered(side.sign() * wall.flush), rank(&wall.obstacle.bounds)))
+        let mut walls = walls(position, obstacles, side);
+        walls.sort_by_key(|wall| (ordered(side.sign() * wall.flush), rank(&wall.obstacle.bounds)));
+        walls.into_iter().find(|wall| is_bare(wall, side.opposite(), obstacles))
     };
     let (high, low, axis) = (nearest(up)?, nearest(up.opposite())?, up.axis());
     let width = high.obstacle.bounds.min[axis] - low.obstacle.bounds.max[axis];

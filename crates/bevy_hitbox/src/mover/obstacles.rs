@@ -1,5 +1,7 @@
 //! What one body must stay out of, and the questions that the mover asks about it.
 
+use std::ops::ControlFlow;
+
 use arrayvec::ArrayVec;
 use bevy::prelude::*;
 use hitbox_tree::Tree;
@@ -12,6 +14,9 @@ use crate::{
     rules::Faces,
     store::{Body, BodyId, Slot, Store},
 };
+
+/// One question looks at no more leaves of one body, so that a huge mover in a grid takes a bounded time.
+const MOST_LEAVES: usize = 1 << 15;
 
 /// A body, as one part of the mover meets it.
 #[derive(Clone, Copy, Debug)]
@@ -213,10 +218,12 @@ impl<'a> Obstacles<'a> {
             return near.for_each(consider);
         }
         for slot in self.trees.iter().flat_map(|tree| tree.query(region)) {
-            _ = self
-                .store
-                .body(slot)
-                .for_each_leaf(region, |body| self.get(part, body).iter().for_each(&mut consider));
+            let mut count = 0;
+            _ = self.store.body(slot).for_each_leaf(region, |body| {
+                self.get(part, body).iter().for_each(&mut consider);
+                count += 1;
+                if count < MOST_LEAVES { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+            });
         }
     }
 
@@ -291,7 +298,7 @@ impl<'a> Obstacles<'a> {
         position: Vec3,
         towards: Side,
         target: f32,
-    ) -> (f32, Option<Slot>) {
+    ) -> (f32, Option<BodyId>) {
         let axis = towards.axis();
         let mut first = None::<(f32, Obstacle)>;
         let order = |(flush, obstacle): &(f32, Obstacle)| {
@@ -310,7 +317,7 @@ impl<'a> Obstacles<'a> {
         }
         match first {
             Some((flush, obstacle)) if towards.is_beyond(target, flush) => {
-                (towards.furthest(position[axis], flush), Some(obstacle.id.slot))
+                (towards.furthest(position[axis], flush), Some(obstacle.id))
             }
             _ => (target, None),
         }

@@ -8,8 +8,9 @@
 //! those faces, so it cannot be missed. A body `r` tiles deep costs O(r²) queries, or O(r³) in 3D.
 
 mod shapes;
+mod straight;
 
-use std::{cmp::Reverse, collections::BinaryHeap};
+use std::{cell::Cell, cmp::Reverse, collections::BinaryHeap};
 
 use bevy::prelude::*;
 
@@ -22,9 +23,9 @@ use crate::{
     geometry::{ordered, placed::Placed},
 };
 
-/// A search that has tried this many positions gives up, and the body rises straight up instead.
-/// It is reached about 140 tiles deep in 2D and 25 voxels deep in 3D.
-const MOST_POSITIONS: usize = 1 << 16;
+/// A search gives up when the positions that it has tried, and the obstacles at each, come to this many. The body
+/// then goes [`straight`] out. One of a tile's size gets there 30 tiles deep in 2D, and 7 in 3D.
+const MOST_WORK: usize = 1 << 14;
 
 /// Returns where a body ends. If it is caught between two solids, those that it is left in are
 /// added to `presses` and ignored by `obstacles`.
@@ -52,7 +53,7 @@ pub(crate) fn push_out(
             Obstacles::is_in,
         );
     }
-    let free = hull.at(free.unwrap_or_else(|| rise(start, obstacles)));
+    let free = hull.at(free.unwrap_or_else(|| straight::way_out(start, obstacles)));
     let ask = Ask::for_rounding(free, start);
     // In a gap that fits but for rounding, the static solids at least are kept clear.
     let overlaps_static = |obstacles: &Obstacles, part: &Placed, solid: &Obstacle| {
@@ -69,21 +70,6 @@ impl Obstacles<'_> {
     pub(crate) fn is_sliver(&self, part: &Placed, solid: &Obstacle) -> bool {
         self.overlaps(part, solid) && !self.is_in(part, solid)
     }
-}
-
-fn rise(start: Vec3, obstacles: &Obstacles) -> Vec3 {
-    let mut position = start;
-    while let Some(Blocker { part, obstacle }) =
-        obstacles.blocker(position, start, Obstacles::is_in)
-    {
-        let flush = obstacles.flush(&part, &obstacle, Side::Above);
-        position.y = if flush > position.y {
-            flush
-        } else {
-            part.flush(&obstacle.bounds, Side::Above).max(position.y.next_up())
-        };
-    }
-    position
 }
 
 /// What a search looks for: a position `within` a distance of `hull`. The one-ways that count are those
@@ -145,15 +131,23 @@ impl Search {
         obstacles: &Obstacles<'a>,
         blocks: impl Fn(&Obstacles<'a>, &Placed, &Obstacle) -> bool,
     ) -> Option<Vec3> {
-        let blocker_at = |position| obstacles.blocker(position, ask.origin, &blocks);
+        let work = Cell::new(0);
+        let blocker_at = |position| {
+            work.update(|it| it + 1);
+            obstacles.blocker(position, ask.origin, |obstacles, part, obstacle| {
+                work.update(|it| it + 1);
+                blocks(obstacles, part, obstacle)
+            })
+        };
+        let goes_on = || work.get() < MOST_WORK;
         self.waiting.clear();
         let (start, mut hull) = (ask.hull, ask.hull);
-        for _ in 0..MOST_POSITIONS {
+        while goes_on() {
             let Some(Blocker { part, obstacle }) = blocker_at(hull.position) else {
                 return Some(hull.position);
             };
             if obstacles.is_shaped(&obstacle) {
-                return self.among_shapes.run(ask, obstacles, &blocker_at);
+                return self.among_shapes.run(ask, obstacles, &blocker_at, &goes_on);
             }
             let Obstacle { bounds, faces, .. } = obstacle;
             for &side in Side::usable(hull.is_rectangle() || bounds.is_rectangle()) {

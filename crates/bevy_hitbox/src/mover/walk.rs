@@ -119,10 +119,12 @@ fn next_turn(
     let is_floor = walker.is_floor(hit.normal());
     let turn = if is_floor && walker.least_rise.is_some() {
         Some(floor_snap::stand_on(&hit, obstacles))
-    } else if hit.side == Side::Below {
-        corner_nudge::round_corner(walker, sweep, &hit, obstacles).map(Turn::Sidestep)
     } else {
-        step_up::at_ledge(walker, stance, sweep, &hit, obstacles)
+        let ledge = (hit.side != Side::Below)
+            .then(|| step_up::at_ledge(walker, stance, sweep, &hit, obstacles));
+        ledge.flatten().or_else(|| {
+            corner_nudge::round_corner(walker, sweep, &hit, obstacles).map(Turn::Sidestep)
+        })
     };
     if is_floor || matches!(turn, Some(Turn::Stand { .. })) {
         stance.stand_at(hit.impact.point);

@@ -23,7 +23,7 @@ impl HitboxQuery<'_, '_> {
         self.cast_box(origin, V::from_3d(Vec3::ZERO), direction, max_distance, filter)
     }
 
-    /// Every hitbox on a ray, nearest first. A grid is listed once for each tag and kind of tile.
+    /// Every hitbox on a ray, nearest first. A grid is listed once for each contact that its tiles would make.
     pub fn ray_all<V: Vector>(
         &self,
         origin: V,
@@ -33,14 +33,15 @@ impl HitboxQuery<'_, '_> {
     ) -> Vec<Hit<V>> {
         let (ray, mut all) = (Probe::ray(origin, direction.into(), max_distance), Vec::new());
         self.search(ray.cast, filter, |body, limit| {
-            all.extend(ray.first_on::<V>(body, limit, filter));
+            match body.role().is_in_grid {
+                true => ray.all_on::<V>(body, filter, &mut all),
+                false => all.extend(ray.first_on(body, limit, filter)),
+            }
             Some(f32::INFINITY)
         });
         all.sort_unstable_by_key(|met| met.order);
         let mut listed = HashSet::new();
-        all.retain(|Met { body, .. }| {
-            body.is_whole() || listed.insert((body.entity(), body.role().group))
-        });
+        all.retain(|Met { body, .. }| body.is_whole() || listed.insert(body.unit()));
         all.iter().map(|met| ray.on_surface(met, self, filter)).collect()
     }
 

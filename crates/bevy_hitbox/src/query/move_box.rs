@@ -13,6 +13,7 @@ use crate::{
         seam::is_covered,
         shape::{Shape, refine},
     },
+    grid::Group,
     mover::{
         Turn,
         obstacles::{Obstacle, Obstacles},
@@ -226,14 +227,13 @@ fn is_under_the_surface(hit: &Hit, sweep: &Sweep, sunk_in: &[Body], obstacles: &
 /// What one answer that passes through holds for: a part of a hitbox, or a group of a grid's cells.
 #[derive(PartialEq, Eq, Hash)]
 struct Passed {
-    entity: Entity,
-    group: u32,
+    unit: (Entity, Group),
     part: Option<usize>,
 }
 
 impl Passed {
     fn of(body: Body) -> Self {
         let part = body.part_at(Vec3::ZERO).index();
-        Self { entity: body.entity(), group: body.role().group, part }
+        Self { unit: body.unit(), part }
     }
 }

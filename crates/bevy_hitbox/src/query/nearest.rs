@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use hitbox_tree::{Cast, Vector};
 
 use super::{Hit, HitboxFilter, HitboxQuery, Order, order};
-use crate::{Bounds, geometry::depths, store::Body};
+use crate::{Bounds, geometry::depths, grid::Group, store::Body};
 
 impl HitboxQuery<'_, '_> {
     /// The hitbox whose surface is nearest to a point, within `max_distance`.
@@ -16,15 +16,17 @@ impl HitboxQuery<'_, '_> {
     ) -> Option<Hit<V>> {
         let mut first = None::<(Order, Hit<V>)>;
         self.search(Cast::around(point).within(max_distance), filter, |body, limit| {
-            let hit = reach(point, body, limit.min(max_distance), filter);
-            first = first.into_iter().chain(hit).min_by_key(|(order, _)| *order);
+            reach(point, body, limit.min(max_distance), filter, |_, order, hit| {
+                first = first.into_iter().chain([(order, hit)]).min_by_key(|(order, _)| *order);
+                hit.distance
+            });
             Some(first.map_or(f32::INFINITY, |(_, hit)| hit.distance))
         });
         first.map(|(_, hit)| hit)
     }
 
-    /// The `k` nearest, or as many as there are, nearest first. A grid is listed once for each tag and kind
-    /// of tile.
+    /// The `k` nearest, or as many as there are, nearest first. A grid is listed once for each contact that its
+    /// tiles would make.
     pub fn k_nearest<V: Vector>(
         &self,
         point: V,
@@ -32,45 +34,61 @@ impl HitboxQuery<'_, '_> {
         max_distance: f32,
         filter: &HitboxFilter,
     ) -> Vec<Hit<V>> {
-        let mut found = Vec::<(Order, Hit<V>, u32)>::new();
+        let mut found = Vec::<(Order, Hit<V>, (Entity, Group))>::new();
+        let furthest = |found: &[(Order, Hit<V>, _)]| match found.len() < k {
+            true => Some(f32::INFINITY),
+            false => found.last().map(|it| it.1.distance),
+        };
         self.search(Cast::around(point).within(max_distance), filter, |body, limit| {
-            if let Some((order, hit)) = reach(point, body, limit.min(max_distance), filter) {
-                let group = body.role().group;
-                let is_same =
-                    |it: &(Order, Hit<V>, u32)| (it.1.entity, it.2) == (hit.entity, group);
-                let known = if body.is_whole() { None } else { found.iter().position(is_same) };
+            reach(point, body, limit.min(max_distance), filter, |leaf, order, hit| {
+                let known = if leaf.is_whole() {
+                    None
+                } else {
+                    found.iter().position(|it| it.2 == leaf.unit())
+                };
                 if known.is_none_or(|index| order < found[index].0) {
                     known.into_iter().for_each(|index| _ = found.remove(index));
-                    found.insert(found.partition_point(|it| it.0 <= order), (order, hit, group));
+                    found.insert(
+                        found.partition_point(|it| it.0 <= order),
+                        (order, hit, leaf.unit()),
+                    );
                     found.truncate(k);
                 }
-            }
-            if found.len() < k { Some(f32::INFINITY) } else { found.last().map(|it| it.1.distance) }
+                if leaf.has_many_groups() { furthest(&found).unwrap_or(0.0) } else { hit.distance }
+            });
+            furthest(&found)
         });
         found.into_iter().map(|(_, hit, _)| hit).collect()
     }
 }
 
+/// Calls `found` with a body, or with each of its leaves, within a distance. It returns the distance that is still
+/// of interest.
 fn reach<V: Vector>(
     point: V,
     body: Body,
-    max_distance: f32,
+    mut limit: f32,
     filter: &HitboxFilter,
-) -> Option<(Order, Hit<V>)> {
+    mut found: impl FnMut(Body, Order, Hit<V>) -> f32,
+) {
+    let within = limit;
+    let mut consider = |leaf: Body| {
+        if let Some((order, hit)) =
+            reach_convex(point, leaf, limit).filter(|_| filter.admits_leaf(leaf))
+        {
+            limit = limit.min(found(leaf, order, hit));
+        }
+        limit
+    };
     if !body.has_leaves() {
-        return reach_convex(point, body, max_distance);
+        consider(body);
+        return;
     }
-    let (speck, mut first) =
-        (Bounds::from_corners(point, point).grown(body.placed().rounding()), None);
+    let speck = Bounds::from_corners(point, point).grown(body.placed().rounding());
     // It is rounded down, so that no tie is lost.
     let distance =
         |bounds| depths(&speck, &bounds).min(Vec3::ZERO).length() * (1.0 - 4.0 * f32::EPSILON);
-    body.search_leaves(max_distance, distance, |leaf| {
-        let hit = reach_convex(point, leaf, max_distance).filter(|_| filter.admits_leaf(leaf));
-        first = first.into_iter().chain(hit).min_by_key(|(order, _)| *order);
-        first.map_or(max_distance, |(_, hit)| hit.distance)
-    });
-    first
+    body.search_leaves(within, distance, consider);
 }
 
 fn reach_convex<V: Vector>(point: V, body: Body, max_distance: f32) -> Option<(Order, Hit<V>)> {

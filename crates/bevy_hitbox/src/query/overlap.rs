@@ -11,7 +11,7 @@ use crate::{
         rank,
         shape::{Shape, joint_penetration},
     },
-    store::{Body, Piece, frame::PartFigure},
+    store::{Body, Label, frame::PartFigure},
 };
 
 /// A part of a hitbox, or a cell of a grid, that [`HitboxQuery::overlaps`] found.
@@ -108,11 +108,11 @@ fn shape(piece: &PartFigure) -> Shape<'_> {
 
 /// A body's part with its shape, or each of its cells that is near a region.
 fn for_each_part<'a>(body: Body<'a>, region: &Bounds, mut found: impl FnMut(Part, Shape<'a>)) {
-    match body.piece() {
-        // Slanted cells are merged only along z.
-        Piece::Cells(block) => block.for_each_cell(&body.bounds(), region, |cell, bounds| {
-            found(Part::of_grid(cell, block.tag), Shape { bounds, ..body.shape() });
+    match body.label() {
+        // Cells that are no boxes are merged only along z.
+        Label::Cells(block) => block.for_each_cell(&body.bounds(), region, |part, bounds| {
+            found(part, Shape { bounds, ..body.shape() });
         }),
-        Piece::Part { .. } => found(body.part_at(Vec3::ZERO), body.shape()),
+        Label::Part(part) => found(part, body.shape()),
     }
 }

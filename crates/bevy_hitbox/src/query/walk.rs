@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 use super::{HitboxFilter, HitboxQuery, MoveHit, Response, figures};
 use crate::{
-    CornerNudge, FloorSnap, Ground, Hitbox, MaxSlope, StepUp,
+    CornerForgiveness, CornerNudge, FloorSnap, Ground, Hitbox, MaxSlope, StepUp,
     mover::{
         crush::Presses,
         footing::{self, Footing},
@@ -26,6 +26,7 @@ pub struct Walking {
     floor_snap: Option<FloorSnap>,
     step_up: Option<StepUp>,
     corner_nudge: Option<CornerNudge>,
+    corner_forgiveness: Option<CornerForgiveness>,
 }
 
 impl Walking {
@@ -53,12 +54,19 @@ impl Walking {
         Self { corner_nudge: Some(corner_nudge), ..self }
     }
 
+    /// Takes it round the corners that it clips in any direction.
+    #[must_use]
+    pub const fn with_corner_forgiveness(self, corner_forgiveness: CornerForgiveness) -> Self {
+        Self { corner_forgiveness: Some(corner_forgiveness), ..self }
+    }
+
     fn walker(self) -> Walker {
         Walker {
             least_rise: self.max_slope.map(MaxSlope::least_rise),
             floor_snap: self.floor_snap.map(|it| it.0),
             step_up: self.step_up.map(|it| it.0),
             corner_nudge: self.corner_nudge.map(|it| it.0),
+            corner_forgiveness: self.corner_forgiveness.map(|it| it.0),
             ..default()
         }
     }

@@ -14,7 +14,7 @@ use super::{
     by_entity::ByEntity,
     snapshots::{Row, Snapshots},
 };
-use crate::{Contact, Side, geometry::impact::Face, store::Body};
+use crate::{Contact, Part, Side, Tile, geometry::impact::Face, grid::Group, store::Body};
 
 /// What all pairs of bodies in one contact share, in either order. Entities that reuse the indices
 /// share it too, one after another.
@@ -23,12 +23,12 @@ pub(crate) struct Key {
     pub(crate) lower_index: u32,
     pub(crate) higher_index: u32,
     /// The group of the side that is a grid. Two grids never meet.
-    pub(crate) group: u32,
+    pub(crate) group: Group,
 }
 
 impl Key {
     #[inline]
-    pub(crate) fn new(entities: [Entity; 2], group: u32) -> Self {
+    pub(crate) fn new(entities: [Entity; 2], group: Group) -> Self {
         let [a, b] = entities.map(Entity::index_u32);
         Self { lower_index: a.min(b), higher_index: a.max(b), group }
     }
@@ -37,12 +37,23 @@ impl Key {
     #[inline(always)]
     pub(crate) fn of_hitboxes(a: Body, b: Body) -> Self {
         let (a, b) = (a.entity_index(), b.entity_index());
-        Self { lower_index: a.min(b), higher_index: a.max(b), group: 0 }
+        Self { lower_index: a.min(b), higher_index: a.max(b), group: Group::NONE }
     }
 
     #[inline]
     pub(crate) fn of(a: Body, b: Body) -> Self {
-        Self { group: a.role().group | b.role().group, ..Self::of_hitboxes(a, b) }
+        if !a.id().is_leaf() && !b.id().is_leaf() {
+            return Self::of_hitboxes(a, b);
+        }
+        let (entities, group) = Self::in_full(a, b);
+        Self::new(entities, group)
+    }
+
+    /// The same with whole entities, in order.
+    #[inline]
+    pub(crate) fn in_full(a: Body, b: Body) -> ([Entity; 2], Group) {
+        let (a, b) = (a.unit(), b.unit());
+        (owner_pair(a.0, b.0), a.1.max(b.1))
     }
 }
 
@@ -51,17 +62,27 @@ impl Key {
 pub(crate) struct Party {
     pub(crate) hitbox: Entity,
     pub(crate) owner: Entity,
+    /// Only a grid has one.
+    pub(crate) tag: Option<u16>,
 }
 
 impl Party {
     #[inline]
-    pub(crate) fn of(body: Body) -> Self {
-        Self { hitbox: body.entity(), owner: body.role().owner }
+    pub(crate) fn new(hitbox: Entity, owner: Entity, part: Part) -> Self {
+        Self { hitbox, owner, tag: part.tag() }
     }
 
-    pub(crate) fn in_contact(contact: &Contact) -> [Self; 2] {
-        [(contact.entity, contact.owner), (contact.other, contact.other_owner)]
-            .map(|(hitbox, owner)| Self { hitbox, owner })
+    /// Whether a contact with this side can go on with a body of the same key.
+    #[inline]
+    pub(crate) fn goes_on_with(self, body: Body) -> bool {
+        let (role, tag) = (body.role(), body.tile().map(Tile::tag));
+        (role.owner, tag) == (self.owner, self.tag)
+            && (role.entity == self.hitbox || body.group().is_joined())
+    }
+
+    /// The entity in its key.
+    fn keyed(self, group: Group) -> Entity {
+        if group.is_joined() && self.tag.is_some() { self.owner } else { self.hitbox }
     }
 
     fn is(self, entity: Entity) -> bool {
@@ -113,6 +134,8 @@ pub(crate) struct Contacts {
     pub(crate) next_serial: u64,
     /// The serial numbers of the open contacts whose start was not observed, because a side was gone.
     pub(crate) unobserved: HashSet<u64>,
+    /// The pairs that overlap and are in no contact, because a one-way trigger was entered by another side.
+    pub(crate) turned_away: HashSet<([Entity; 2], Group)>,
     pub(crate) derived: Derived,
 }
 
@@ -148,6 +171,11 @@ impl MapEntities for Contacts {
     fn map_entities<M: EntityMapper>(&mut self, mapper: &mut M) {
         self.snapshots.map_entities(mapper);
         self.loaded.map_entities(mapper);
+        let mapped = self
+            .turned_away
+            .drain()
+            .map(|([a, b], group)| (owner_pair(mapper.get_mapped(a), mapper.get_mapped(b)), group));
+        self.turned_away = mapped.collect();
         self.derived.forget_indices();
     }
 }
@@ -160,7 +188,7 @@ impl Contacts {
         for index in 0..self.open.len() {
             let [a, b] = self.parties(&self.open[index]);
             let key = &mut self.open[index].key;
-            *key = Key::new([a.hitbox, b.hitbox], key.group);
+            *key = Key::new([a, b].map(|party| party.keyed(key.group)), key.group);
             *self.derived.owners.entry(owner_pair(a.owner, b.owner)).or_default() += 1;
         }
         self.open.sort_unstable_by_key(|open| open.key);
@@ -168,10 +196,16 @@ impl Contacts {
 
     pub(crate) fn parties(&self, open: &Open) -> [Party; 2] {
         match open.source {
-            Source::Loaded(index) => Party::in_contact(&self.loaded[index as usize]),
-            Source::Bodies { rows, .. } => rows.map(|row| Party {
-                hitbox: self.snapshots.get(row).traits.entity,
-                owner: self.snapshots.get(row).traits.owner,
+            Source::Loaded(index) => {
+                let it = &self.loaded[index as usize];
+                [
+                    Party::new(it.entity, it.owner, it.part),
+                    Party::new(it.other, it.other_owner, it.other_part),
+                ]
+            }
+            Source::Bodies { rows, .. } => rows.map(|row| {
+                let traits = self.snapshots.get(row).traits;
+                Party { hitbox: traits.entity, owner: traits.owner, tag: traits.label.tag() }
             }),
         }
     }

@@ -18,9 +18,9 @@ use super::{
     contacts::{self, Key, Source},
     pressed,
 };
-use crate::{Bounds, Part, Side, store::history};
+use crate::{Bounds, Part, Side, grid::Group, store::history};
 
-const VERSION: u32 = 3;
+const VERSION: u32 = 4;
 
 const MORE_FOLLOWS: (u32, Vec3) = (0, Vec3::ZERO);
 
@@ -44,10 +44,22 @@ struct Saved {
     /// Since version 3: the platforms whose hitboxes turn, each with the directions of its axes.
     #[serde(default)]
     orientations: Vec<(Entity, Mat3)>,
+    /// Since version 4: the pairs in which a one-way trigger was entered by another side, each with its group.
+    #[serde(default)]
+    turned_away: Vec<(Entity, Entity, u32)>,
 }
 
-const FIELDS: &[&str] =
-    &["contacts", "pressed", "history", "version", "origins", "drops", "grounded", "orientations"];
+const FIELDS: &[&str] = &[
+    "contacts",
+    "pressed",
+    "history",
+    "version",
+    "origins",
+    "drops",
+    "grounded",
+    "orientations",
+    "turned_away",
+];
 
 fn first_version() -> u32 {
     1
@@ -63,8 +75,7 @@ struct Contacts {
 #[derive(Serialize, Deserialize)]
 struct Open {
     serial: u64,
-    /// 0 between hitboxes. For a grid, four times the tag, plus 1 for triggers, 2 for solid cells
-    /// and 3 for one-ways.
+    /// The number of a [`Group`].
     group: u32,
     contact: Contact,
 }
@@ -136,7 +147,11 @@ impl Serialize for CollisionState {
         grounded.sort_unstable();
         let mut orientations = Vec::from_iter(known.orientations.clone());
         orientations.sort_unstable_by_key(|&(entity, _)| entity);
+        let turned_away = self.contacts.turned_away.iter().map(|&([a, b], group)| (a, b, group.0));
+        let mut turned_away = Vec::from_iter(turned_away);
+        turned_away.sort_unstable();
         Saved {
+            turned_away,
             contacts,
             pressed,
             history,
@@ -176,6 +191,7 @@ impl<'de> Visitor<'de> for AnyVersion {
             drops: Vec::new(),
             grounded: Vec::new(),
             orientations: Vec::new(),
+            turned_away: Vec::new(),
         };
         if saved.history.lineages.last() == Some(&MORE_FOLLOWS) {
             let version = fields.next_element()?.ok_or_else(|| missing("version"))?;
@@ -186,6 +202,9 @@ impl<'de> Visitor<'de> for AnyVersion {
         if saved.version >= 3 {
             saved.grounded = fields.next_element()?.ok_or_else(|| missing("grounded"))?;
             saved.orientations = fields.next_element()?.ok_or_else(|| missing("orientations"))?;
+        }
+        if saved.version >= 4 {
+            saved.turned_away = fields.next_element()?.ok_or_else(|| missing("turned_away"))?;
         }
         Ok(saved)
     }
@@ -217,6 +236,9 @@ impl<'de> Deserialize<'de> for CollisionState {
         }
         let mut state =
             Self { contacts: saved.contacts.into(), history: Some(Arc::new(history)), ..default() };
+        let turned_away = saved.turned_away.into_iter();
+        state.contacts.turned_away =
+            turned_away.map(|(a, b, group)| (contacts::owner_pair(a, b), Group(group))).collect();
         state.pressed.replace(saved.pressed.0.into_iter().map(|it| pressed::Held {
             entity: it.entity,
             by: it.by,
@@ -250,7 +272,7 @@ impl From<&contacts::Contacts> for Contacts {
     fn from(contacts: &contacts::Contacts) -> Self {
         let open = contacts.oldest_first().map(|open| Open {
             serial: open.serial,
-            group: open.key.group,
+            group: open.key.group.0,
             contact: convert_contact!(contacts.describe(open) => Contact),
         });
         let mut unobserved = Vec::from_iter(contacts.unobserved.iter().copied());
@@ -264,7 +286,7 @@ impl From<Contacts> for contacts::Contacts {
         let mut contacts =
             Self { next_serial, unobserved: unobserved.into_iter().collect(), ..default() };
         for (Open { serial, group, contact }, index) in open.into_iter().zip(0..) {
-            let key = Key::new([contact.entity, contact.other], group);
+            let key = Key::new([contact.entity, contact.other], Group(group));
             contacts.open.push(contacts::Open { key, serial, source: Source::Loaded(index) });
             contacts.loaded.push(convert_contact!(contact => crate::Contact));
         }

@@ -13,7 +13,7 @@ use crate::{
         shape::{Outline, Penetration, Shape},
     },
     rules,
-    store::{Body, BodyId, Piece, Precedence},
+    store::{Body, BodyId, Label, Precedence},
 };
 
 /// All that a contact's geometry needs of one side.
@@ -36,7 +36,7 @@ pub(crate) struct Traits {
     blocks_as_bounds: bool,
     /// If it was pushed, where the game had put it.
     intended: Option<Bounds>,
-    piece: Piece,
+    pub(crate) label: Label,
     outline: Option<Outline>,
 }
 
@@ -51,7 +51,7 @@ impl Traits {
             pushes_sideways: body.role().pushes_sideways,
             blocks_as_bounds: body.role().blocks_as_bounds,
             intended: (body.intended() != body.position()).then(|| body.intended_bounds()),
-            piece: body.piece(),
+            label: body.label(),
             outline: body.outline().map(Cow::into_owned),
         }
     }
@@ -82,9 +82,7 @@ impl Snapshot<'_> {
 
     #[inline]
     pub(crate) fn part_at(&self, point: Vec3) -> Part {
-        let Traits { id, piece, outline, .. } = self.traits;
-        let triangle = matches!(outline, Some(Outline::Face(_))).then_some(id.leaf);
-        piece.part_at(point, &self.bounds).with_triangle(triangle)
+        self.traits.label.part_at(point, &self.bounds)
     }
 
     /// Some bits from each of its cache lines.

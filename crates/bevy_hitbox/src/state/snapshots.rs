@@ -60,6 +60,7 @@ impl Snapshots {
         self.of_leaves.contains(row)
             && self.traits[row as usize].id == id
             && !store.dirty().changed.contains(id.slot)
+            && !store.dirty().edited.contains(id.slot)
     }
 
     /// Adds a user to a body's row.

@@ -3,11 +3,12 @@
 
 mod cross;
 mod crossings;
+mod leaves;
 mod occupancy;
 mod shapes;
 mod touching;
 
-use std::{mem, ops::ControlFlow};
+use std::mem;
 
 use arrayvec::ArrayVec;
 use bevy::prelude::*;
@@ -23,7 +24,7 @@ use crate::{
     parallel::Jobs,
     rules::{self, Relation},
     state::{contacts::Key, pressed::Pressed},
-    store::{Body, BodyId, LeafSearches, Slot, Store},
+    store::{Body, BodyId, Slot, Store},
 };
 use crossings::Crossings;
 pub(super) use crossings::trace_paths;
@@ -31,9 +32,6 @@ use touching::Sides;
 
 /// This many pairs are read ahead at a time: few enough to stay in the nearest cache.
 const READ_AHEAD: usize = 32;
-
-/// A contact that only reports is the deepest of this many leaves. A zone can hold all those of a level.
-const MOST_REPORTING_LEAVES: usize = 16;
 
 /// Two bodies in contact. A contact of the game's has several, if either side has several bodies.
 #[derive(Clone, Copy, Debug)]
@@ -86,6 +84,8 @@ pub(super) struct Found {
     pub(super) restless: Vec<Slot>,
     /// The bodies whose paths passed too many others to meet them all.
     pub(super) overloaded: Vec<Slot>,
+    /// Those that are in more `per_cell` tiles than they can have contacts with.
+    pub(super) in_too_many_cells: Vec<Slot>,
 }
 
 #[derive(Default)]
@@ -134,6 +134,8 @@ impl NarrowPhase {
         crossings.find(store, moved, limit, fresh, found);
 
         found.restless.clone_from(&found.overloaded);
+        found.in_too_many_cells.clear();
+        leaves::find_cut_off(fresh, store, &mut found.in_too_many_cells);
         for contact in &*fresh {
             sides.note_change(contact, store);
             if contact.blocking.is_some_and(|it| it.overlaps) {
@@ -186,55 +188,19 @@ fn judge_run(
         others.iter().map(|pair| pair.map(|slot| store.body(slot))),
     );
     if !store.kinds().with_leaves.is_empty() {
-        add_contacts_with_levels(&mut pairs, pressed, contacts);
+        leaves::add_contacts_with_levels(&mut pairs, pressed, contacts);
     }
     pairs.into_iter().for_each(|pair| add_contacts(pair, pressed, contacts));
-}
-
-/// Takes out the pairs of a dynamic solid and a composite that can block it, and judges them together.
-fn add_contacts_with_levels<'a>(
-    pairs: &mut ArrayVec<[Body<'a>; 2], READ_AHEAD>,
-    pressed: &Pressed,
-    contacts: &mut Vec<BodyContact>,
-) {
-    let (all, mut searches) = (pairs.take(), LeafSearches::default());
-    let dynamic_of = |[a, b]: [Body<'a>; 2]| if a.is_dynamic() { [a, b] } else { [b, a] };
-    let mut judge_leaf = |index: usize, leaf: Body<'a>| {
-        contacts.extend(judge([dynamic_of(all[index])[0], leaf], pressed));
-        true
-    };
-    for (index, &pair) in all.iter().enumerate() {
-        let [body, solid] = dynamic_of(pair);
-        if solid.has_leaves() && rules::can_block(body, solid) {
-            searches.add(index, solid, body.placed().padded(2.0), &mut judge_leaf);
-        } else {
-            pairs.push(pair);
-        }
-    }
-    searches.run(judge_leaf);
 }
 
 /// Adds the contact of two bodies, or those of their leaves if they only report.
 #[inline(always)]
 fn add_contacts([a, b]: [Body; 2], pressed: &Pressed, contacts: &mut Vec<BodyContact>) {
     if a.has_leaves() || b.has_leaves() {
-        add_contacts_of_leaves([a, b], pressed, contacts);
+        leaves::add_contacts([a, b], pressed, contacts);
     } else {
         contacts.extend(judge([a, b], pressed));
     }
-}
-
-fn add_contacts_of_leaves([a, b]: [Body; 2], pressed: &Pressed, contacts: &mut Vec<BodyContact>) {
-    if matches!(rules::relation_by_role(a, b), Relation::Ignore(_)) {
-        return;
-    }
-    let most = contacts.len() + MOST_REPORTING_LEAVES;
-    // The order decides which are found first, so it must not be that of their slots.
-    let [a, b] = a.in_order(b);
-    a.for_each_leaf_pair(b, Vec3::ZERO, |leaves| {
-        contacts.extend(judge(leaves, pressed));
-        if contacts.len() < most { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
-    });
 }
 
 #[inline(always)]

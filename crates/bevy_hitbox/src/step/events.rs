@@ -3,6 +3,7 @@
 mod announce;
 mod choice;
 mod deliver;
+mod entry;
 mod merge;
 
 use std::mem;

@@ -29,6 +29,8 @@ pub(super) struct Placements {
     pub(super) all: Vec<Placement>,
     /// The static and kinematic solids that have followed an ancestor.
     pub(super) immovable_followers: Vec<Entity>,
+    /// The grids that are below something that was pushed. They follow it in the next step.
+    pub(super) grids: Vec<Entity>,
     /// The pushed hitboxes that have a parent or children: the depth, and where each was pushed to.
     related: Vec<(usize, Slot, Placed)>,
     below: Vec<Entity>,
@@ -38,6 +40,7 @@ impl Placements {
     pub(super) fn run(&mut self, store: &mut Store) {
         self.all.clear();
         self.immovable_followers.clear();
+        self.grids.clear();
         let pushed = store.pushed().iter().map(|&slot| store.body(slot));
         for body in pushed.filter(|body| body.first().slot == body.slot) {
             let entity = body.entity();
@@ -80,6 +83,9 @@ impl Placements {
         self.all.push(placement);
 
         for entity in self.below.drain(..) {
+            if store.has_grid(entity) {
+                self.grids.push(entity);
+            }
             let Some(Body { slot, .. }) = store.of(entity) else { continue };
             if follow(store, slot) && store.body(slot).is_immovable() {
                 self.immovable_followers.push(entity);

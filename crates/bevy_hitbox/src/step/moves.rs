@@ -3,6 +3,7 @@
 //! No body's move depends on another's, so they are shared among threads. Only a body that rides on
 //! a rider waits, for the wave that has its ground in it.
 
+mod conveyors;
 mod immovables;
 mod presses;
 mod revise;

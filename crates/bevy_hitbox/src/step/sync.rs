@@ -30,8 +30,7 @@ use crate::{
 use ancestors::Ancestors;
 use archetype_diff::ArchetypeDiff;
 use changes::{Watched, for_changed};
-use grids::{GridQuery, Grids};
-use hitboxes::Hitboxes;
+use hitboxes::{ComponentsQuery, Hitboxes};
 use levels::Levels;
 use transforms::Placing;
 
@@ -49,7 +48,16 @@ type Edited = (
     OfHitbox<PushWeight>,
     OfHitbox<MaxSlope>,
     OfHitbox<FloorSnap>,
+    OfHitbox<CornerForgiveness>,
+    OfHitbox<OneWayTrigger>,
+    OfHitbox<Conveyor>,
 );
+
+type OfGrid<T> = Watched<'static, 'static, T, With<TileGrid>>;
+
+/// The same for a grid.
+type EditedGrids =
+    (OfGrid<TileGrid>, OfGrid<Transform>, OfGrid<ChildOf>, OfGrid<Solid>, OfGrid<Conveyor>);
 
 /// It has change ticks of its own, which a step and a refresh share.
 pub(super) struct Reader {
@@ -57,14 +65,15 @@ pub(super) struct Reader {
         Placing<'static, 'static>,
         Edited,
         OfHitbox<Touching>,
-        GridQuery<'static, 'static>,
+        EditedGrids,
         Option<Res<'static, CollisionState>>,
     )>,
     shapeless: QueryState<Entity, Shapeless>,
     archetypes: ArchetypeDiff,
+    grid_archetypes: ArchetypeDiff,
     ancestors: Ancestors,
+    components: ComponentsQuery,
     hitboxes: Hitboxes,
-    grids: Grids,
     /// The entities to read in full.
     stale: Vec<Entity>,
     /// The entities that the last step took `Teleport` from. If it is back by the next, their
@@ -78,9 +87,10 @@ impl Reader {
             changes: SystemState::new(world),
             shapeless: world.query_filtered(),
             archetypes: ArchetypeDiff::new(world.register_component::<Hitbox>()),
+            grid_archetypes: ArchetypeDiff::new(world.register_component::<TileGrid>()),
             ancestors: Ancestors::new(world),
-            hitboxes: Hitboxes::new(world),
-            grids: default(),
+            components: world.query_filtered(),
+            hitboxes: default(),
             stale: Vec::new(),
             teleported: Vec::new(),
         }
@@ -94,7 +104,7 @@ impl Reader {
         world: &mut World,
     ) -> Vec<Entity> {
         self.refresh(store, warnings, world);
-        store.find_drifts(&mut Levels::new(world, &self.grids));
+        store.find_drifts(&mut Levels::new(world));
         store.check_lineages();
         drops::update(store);
         store.flush();
@@ -126,6 +136,11 @@ impl Reader {
         }
     }
 
+    /// Has the next refresh read some entities in full.
+    pub(super) fn read_again(&mut self, entities: &[Entity]) {
+        self.stale.extend(entities);
+    }
+
     /// The entities whose `Touching` names solids though they are no dynamic solid.
     pub(super) fn take_released(&mut self) -> impl Iterator<Item = Entity> {
         self.hitboxes.released.drain(..)
@@ -133,11 +148,23 @@ impl Reader {
 
     /// Returns whether [`CollisionState`] has been restored.
     fn read_changes(&mut self, store: &mut Store, warnings: &mut Warnings, world: &World) -> bool {
-        let Self { changes, archetypes, ancestors, hitboxes, grids, stale, teleported, .. } = self;
-        let (placing, edited, touchings, grid_query, state) =
+        let Self {
+            changes,
+            archetypes,
+            ancestors,
+            grid_archetypes,
+            components,
+            hitboxes,
+            stale,
+            teleported,
+            ..
+        } = self;
+        let (placing, edited, touchings, grids, state) =
             changes.get(world).expect("queries are always valid");
         for_changed(&edited.0, |entity, _| stale.push(entity));
+        for_changed(&grids.0, |entity, _| stale.push(entity));
         archetypes.find_changes(world, stale);
+        grid_archetypes.find_changes(world, stale);
         ancestors.read(teleported, store, world, stale);
         stale.append(teleported);
         for_changed(&edited.1, |entity, _| stale.push(entity));
@@ -149,16 +176,22 @@ impl Reader {
         for_changed(&edited.7, |entity, _| stale.push(entity));
         for_changed(&edited.8, |entity, _| stale.push(entity));
         for_changed(&edited.9, |entity, _| stale.push(entity));
-        hitboxes.read_all(stale, store, warnings, world);
+        for_changed(&edited.10, |entity, _| stale.push(entity));
+        for_changed(&edited.11, |entity, _| stale.push(entity));
+        for_changed(&edited.12, |entity, _| stale.push(entity));
+        for_changed(&grids.1, |entity, _| stale.push(entity));
+        for_changed(&grids.2, |entity, _| stale.push(entity));
+        for_changed(&grids.3, |entity, _| stale.push(entity));
+        for_changed(&grids.4, |entity, _| stale.push(entity));
+        hitboxes.read_all(stale, components, store, warnings, world);
         recycle(stale);
 
         // From here on, no entity's index leads to another's body.
         transforms::read(&placing, store, stale);
         for_changed(&touchings, |entity, &touching| read_touching(entity, touching, store, stale));
-        hitboxes.read_all(stale, store, warnings, world);
+        hitboxes.read_all(stale, components, store, warnings, world);
         stale.clear();
 
-        grids.read(&grid_query, store, warnings, world);
         store.flush();
         state.is_some_and(|state| state.is_changed())
     }

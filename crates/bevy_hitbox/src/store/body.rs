@@ -15,30 +15,44 @@ use crate::{
         rank,
         shape::{Outline, Shape},
     },
-    grid::merge::Block,
+    grid::Block,
 };
 
-/// Which piece of its entity a body is.
+/// A part of a hitbox, or a leaf of a dynamic solid. They form a list, and share a position.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Piece {
-    /// A part of a hitbox, or a leaf of a dynamic solid. They form a list, and share a position. `index` is its place in that,
-    /// and `part` that of the compound's part that it belongs to.
-    Part { index: u32, part: u32, first: Slot, next: Slot },
-    /// Some cells of a grid.
-    Cells(Block),
+pub(crate) struct Piece {
+    /// Its place in the list, and that of the compound's part that it belongs to.
+    pub(super) index: u32,
+    pub(super) part: u32,
+    pub(super) first: Slot,
+    pub(super) next: Slot,
 }
 
 impl Piece {
     /// The only part of a hitbox.
-    pub(super) const WHOLE: Self = Self::Part { index: 0, part: 0, first: NO_SLOT, next: NO_SLOT };
+    pub(super) const WHOLE: Self = Self { index: 0, part: 0, first: NO_SLOT, next: NO_SLOT };
+}
 
-    /// The part of its entity that is at a point, when the piece has these bounds.
+/// What the game calls a body or a leaf.
+#[derive(Clone, Copy)]
+pub(crate) enum Label {
+    Part(Part),
+    Cells(Block),
+}
+
+impl Label {
+    /// The part that is at a point, when the body has these bounds.
     #[inline]
     pub(crate) fn part_at(&self, point: Vec3, bounds: &Bounds) -> Part {
         match self {
-            Self::Part { part, .. } => Part::of_hitbox(*part),
-            Self::Cells(block) => Part::of_grid(block.cell_at(point, bounds), block.tag),
+            Self::Part(part) => *part,
+            Self::Cells(block) => block.part_at(point, bounds),
         }
+    }
+
+    #[inline]
+    pub(crate) fn tag(&self) -> Option<u16> {
+        if let Self::Cells(block) = self { Some(block.tag) } else { None }
     }
 }
 
@@ -75,7 +89,7 @@ impl<'a> Body<'a> {
     /// Its upright box.
     #[inline(always)]
     pub(crate) fn placed(self) -> Placed {
-        if self.id().is_leaf() { self.leaf_figure().0 } else { self.store.boxes.get(self.slot) }
+        if self.id().is_leaf() { self.leaf_box() } else { self.store.boxes.get(self.slot) }
     }
 
     #[inline(always)]
@@ -95,6 +109,9 @@ impl<'a> Body<'a> {
     /// Whether the two shapes share more than their surfaces.
     #[inline(always)]
     pub(crate) fn overlaps(self, other: Self) -> bool {
+        if self.id().is_leaf() || other.id().is_leaf() {
+            return self.shape().overlaps(&other.shape());
+        }
         let boxes = &self.store.boxes;
         let ([min, max], [others_min, others_max]) =
             (boxes.corners(self.slot), boxes.corners(other.slot));
@@ -115,21 +132,30 @@ impl<'a> Body<'a> {
 
     #[inline(always)]
     pub(crate) fn has_outline(self) -> bool {
-        self.store.outlines.get(self.slot).is_some()
+        self.stored_outline().is_some()
+    }
+
+    /// For a leaf of a composite, it is that of the whole.
+    #[inline(always)]
+    fn stored_outline(self) -> Option<&'a Outline> {
+        if self.id().is_leaf() && self.store.kinds.with_shaped_tiles.contains(self.slot) {
+            return self.tile_outline();
+        }
+        self.store.outlines.get(self.slot)
     }
 
     #[inline(always)]
     pub(crate) fn outline(self) -> Option<Cow<'a, Outline>> {
-        match self.id().is_leaf() {
-            true => Some(Cow::Owned(self.leaf_figure().1)),
-            false => self.store.outlines.get(self.slot).map(Cow::Borrowed),
+        match self.composite_leaf() {
+            Some((_, outline)) => Some(Cow::Owned(outline)),
+            None => self.stored_outline().map(Cow::Borrowed),
         }
     }
 
-    /// The outline that the whole of it blocks with. With none, that is its box.
+    /// The outline that it blocks with, or that its composite does. With none, that is its box.
     #[inline(always)]
     pub(crate) fn solid_outline(self) -> Option<&'a Outline> {
-        self.store.outlines.get(self.slot).filter(|_| !self.role().blocks_as_bounds)
+        self.stored_outline().filter(|_| !self.role().blocks_as_bounds)
     }
 
     /// It and a solid that it may be blocked by, unless both block as boxes. Only the solid can be a leaf.
@@ -142,10 +168,10 @@ impl<'a> Body<'a> {
     /// A shape in a box, paired with this solid as it blocks.
     #[inline(always)]
     pub(crate) fn met_by(self, placed: &Placed, outline: Option<&Outline>) -> ShapePair {
-        let leaf = self.id().is_leaf().then(|| self.leaf_figure());
+        let leaf = self.composite_leaf();
         let (own, own_outline) = match &leaf {
             Some((own, outline)) => (*own, Some(outline)),
-            None => (self.store.boxes.get(self.slot), self.solid_outline()),
+            None => (self.placed(), self.solid_outline()),
         };
         ShapePair::new(placed, outline, &own, own_outline)
     }
@@ -160,29 +186,37 @@ impl<'a> Body<'a> {
 
     #[inline(always)]
     pub(crate) fn shape(self) -> Shape<'a> {
-        if self.id().is_leaf() {
-            let (placed, outline) = self.leaf_figure();
+        if let Some((placed, outline)) = self.composite_leaf() {
             return Shape { bounds: placed.bounds(), outline: Some(Cow::Owned(outline)) };
         }
         Shape { bounds: self.bounds(), outline: self.outline() }
     }
 
     #[inline(always)]
-    pub(crate) fn piece(self) -> Piece {
+    pub(super) fn piece(self) -> Piece {
         self.store.pieces.get(self.slot).copied().unwrap_or(Piece::WHOLE)
+    }
+
+    #[inline]
+    pub(crate) fn label(self) -> Label {
+        let part = Part::of_hitbox(self.piece().part);
+        if !self.id().is_leaf() {
+            return Label::Part(part);
+        }
+        match self.cells() {
+            Some(cells) => Label::Cells(cells.block(self.leaf)),
+            None => {
+                Label::Part(part.with_triangle(self.instance().0.has_faces().then_some(self.leaf)))
+            }
+        }
     }
 
     /// The part of its entity that is at a point of it.
     pub(crate) fn part_at(self, point: Vec3) -> Part {
-        self.piece()
-            .part_at(point, &self.store.boxes.bounds(self.slot))
-            .with_triangle(self.triangle())
-    }
-
-    /// Its place in its mesh, if it is a triangle of one.
-    #[inline]
-    pub(crate) fn triangle(self) -> Option<u32> {
-        (self.id().is_leaf() && self.instance().0.has_faces()).then_some(self.leaf)
+        match self.label() {
+            Label::Part(part) => part,
+            Label::Cells(block) => block.part_at(point, &self.bounds()),
+        }
     }
 
     /// Whether it is convex, and the only body of its entity.
@@ -195,7 +229,7 @@ impl<'a> Body<'a> {
     #[inline]
     pub(crate) fn first(self) -> Self {
         match self.piece() {
-            Piece::Part { first, .. } if first != NO_SLOT => self.store.body(first),
+            Piece { first, .. } if first != NO_SLOT => self.store.body(first),
             _ => Self { leaf: BodyId::WHOLE, ..self },
         }
     }
@@ -203,7 +237,7 @@ impl<'a> Body<'a> {
     #[inline]
     pub(crate) fn next(self) -> Option<Self> {
         match self.piece() {
-            Piece::Part { next, .. } if next != NO_SLOT => Some(self.store.body(next)),
+            Piece { next, .. } if next != NO_SLOT => Some(self.store.body(next)),
             _ => None,
         }
     }
@@ -223,6 +257,12 @@ impl<'a> Body<'a> {
     /// For the first part of a dynamic solid.
     pub(crate) fn walker(self) -> Option<&'a Walker> {
         self.store.walkers.get(self.slot)
+    }
+
+    /// How far its entity's `Conveyor` moves what stands on it.
+    #[inline]
+    pub(crate) fn conveyor(self) -> Option<Vec3> {
+        self.store.conveyors.get(self.slot).copied()
     }
 
     #[inline]
@@ -261,7 +301,9 @@ impl<'a> Body<'a> {
     /// Whether it would have a path in this step, were that to start there.
     #[inline]
     pub(super) fn is_path_from(self, start: Vec3) -> bool {
-        (self.role().swept || self.role().solid == Some(Solid::Kinematic))
+        (self.role().swept
+            || self.role().solid == Some(Solid::Kinematic)
+            || self.role().moves_with_grid)
             && (start != self.position() || start != self.intended())
     }
 
@@ -292,7 +334,7 @@ impl<'a> Body<'a> {
         let role = self.role();
         let kind = match role.solid {
             Some(Solid::Dynamic) => 0,
-            None if !role.is_in_grid() => 2,
+            None if !role.is_in_grid => 2,
             Some(Solid::Kinematic) => 4,
             _ => 6,
         };

@@ -1,6 +1,6 @@
 //! A body whose level has moved is judged, against all else in that level, by its own move within it.
 
-use bevy::{ecs::entity::EntityHashMap, prelude::*};
+use bevy::prelude::*;
 
 use super::{Body, Sparse, Store};
 use crate::Bounds;
@@ -10,8 +10,6 @@ use crate::Bounds;
 pub(super) struct Drifts {
     /// By the first parts of the hitboxes that have a history.
     pub(super) bodies: Sparse<Drift>,
-    /// The parents of grids and their ancestors, which the hierarchy lacks.
-    above_grids: EntityHashMap<Vec<Entity>>,
 }
 
 #[derive(Clone, Copy)]
@@ -30,9 +28,7 @@ impl Body<'_> {
         }
         let (Store { drifts, hierarchy, .. }, entity) = (self.store, other.entity());
         let Drift { level, by } = *drifts.bodies.get(self.first().slot)?;
-        let is_shared = entity == level
-            || hierarchy.ancestors(entity).any(|it| it == level)
-            || drifts.above_grids.get(&entity).is_some_and(|above| above.contains(&level));
+        let is_shared = entity == level || hierarchy.ancestors(entity).any(|it| it == level);
         is_shared.then_some(by)
     }
 
@@ -65,8 +61,6 @@ pub(crate) trait Surroundings {
     fn is_level(&mut self, entity: Entity, store: &Store) -> bool;
 
     fn teleports(&self, entity: Entity) -> bool;
-
-    fn above_grids(&self) -> EntityHashMap<Vec<Entity>>;
 }
 
 impl Store {
@@ -80,9 +74,6 @@ impl Store {
         for (first, drift) in Vec::from_iter(found) {
             self.drifts.bodies.insert(first, drift);
             self.for_parts(first, |store, slot| _ = store.continuous.insert(slot));
-        }
-        if !self.drifts.bodies.keys().is_empty() {
-            self.drifts.above_grids = world.above_grids();
         }
     }
 }

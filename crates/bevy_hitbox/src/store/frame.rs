@@ -120,7 +120,7 @@ impl<'a> Frame<'a> {
     }
 
     #[inline(always)]
-    fn placed(&self, extent: Bounds) -> Placed {
+    pub(crate) fn placed(&self, extent: Bounds) -> Placed {
         let shape = Placed::new(self.position(), extent, self.is_2d);
         Placed { coarseness: self.coarseness(), ..shape }
     }

@@ -10,7 +10,7 @@ use bevy::{
     prelude::*,
 };
 
-use super::{Body, Piece, Slot, Sparse, Store};
+use super::{Body, Slot, Sparse, Store};
 use crate::Bounds;
 
 /// Two scales within this share of each other are one, multiplied up in another order.
@@ -128,7 +128,8 @@ impl Body<'_> {
     /// Its bounds after the last step. Without a history, they are those that the game gave it.
     pub(crate) fn previous_bounds(self) -> Bounds {
         let place = self.store.history.places.get(self.slot);
-        match place.filter(|_| self.store.continuous.contains(self.slot)).and_then(|it| it.bounds) {
+        let is_own = self.store.continuous.contains(self.slot) && !self.id().is_leaf();
+        match place.filter(|_| is_own).and_then(|it| it.bounds) {
             Some(bounds) => bounds,
             None => self.placed().at(self.recorded().unwrap_or(self.intended())).bounds(),
         }
@@ -240,7 +241,7 @@ impl Store {
     }
 
     fn record(&self, body: Body, history: &mut History) {
-        let part = if let Piece::Part { index, .. } = body.piece() { index } else { 0 };
+        let part = body.piece().index;
         let (entity, parent) = (body.entity(), body.parent());
         let bounds = body.role().solid.map(|_| body.bounds());
         history

@@ -1,10 +1,11 @@
 //! A hitbox as the list of its parts' bodies.
 
 use bevy::prelude::*;
+use smallvec::SmallVec;
 
 use super::{Body, NO_SLOT, Piece, Role, Slot, Store, Walker, frame::PartFigure};
 use crate::{
-    Bounds, Side, Solid,
+    Side, Solid,
     geometry::{placed::Placed, shape::Outline},
 };
 
@@ -21,11 +22,10 @@ impl Store {
         self.slots.get(entity.index_u32() as usize).copied().filter(|&slot| slot != NO_SLOT)
     }
 
-    /// The parts of an entity's hitbox, and the blocks of its grid that touch a region.
-    pub(crate) fn pieces(&self, entity: Entity, near: Bounds) -> impl Iterator<Item = Body<'_>> {
-        let blocks = self.static_tree().query(near).map(|slot| self.body(slot));
-        let own = blocks.filter(move |body| body.entity() == entity && body.role().is_in_grid());
-        self.of(entity).into_iter().flat_map(Body::parts).chain(own)
+    /// The parts of an entity's hitbox, and the bodies of its grid.
+    pub(crate) fn all_of(&self, entity: Entity) -> impl Iterator<Item = Body<'_>> {
+        let hitbox = self.of(entity).filter(|first| !first.role().is_in_grid);
+        hitbox.into_iter().flat_map(Body::parts).chain(self.grid_bodies(entity))
     }
 
     /// Calls `change` for each part of a hitbox, from this one on.
@@ -38,27 +38,23 @@ impl Store {
         }
     }
 
+    /// Removes the bodies that an entity's index leads to.
     pub(crate) fn remove_hitbox(&mut self, first: Slot) {
-        let index = self.body(first).entity().index_u32();
-        self.slots[index as usize] = NO_SLOT;
+        let Role { entity, is_in_grid, .. } = *self.body(first).role();
+        if is_in_grid {
+            return self.remove_grid(entity);
+        }
+        self.slots[entity.index_u32() as usize] = NO_SLOT;
         self.for_parts(first, Self::remove);
     }
 
     /// Makes an entity's bodies these finite figures, of which there is at least one. Returns the
     /// first.
     pub(crate) fn set_hitbox(&mut self, role: Role, figures: &[PartFigure]) -> Slot {
-        // The index may have been that of an entity whose despawning is still to be seen.
-        if let Some(slot) = self.slot_at_index(role.entity)
-            && self.body(slot).entity() != role.entity
-        {
-            self.remove_hitbox(slot);
-        }
         let hull = figures.iter().fold(figures[0].figure.0, |hull, it| hull.union(it.figure.0));
-        let mut old = self.slot_at_index(role.entity);
-        let (mut first, mut last) = (NO_SLOT, NO_SLOT);
-        for (PartFigure { part, figure, needs_exact_solids }, index) in
-            figures.iter().cloned().zip(0..)
-        {
+        let mut old = self.of(role.entity).map(|first| first.slot);
+        let mut parts = SmallVec::<[(Slot, u32); 8]>::new();
+        for PartFigure { part, figure, needs_exact_solids } in figures.iter().cloned() {
             let role = Role {
                 // Only a dynamic solid's count, and a platform that turns would get new ones in every step.
                 inner_sides: if role.solid == Some(Solid::Dynamic) {
@@ -79,21 +75,40 @@ impl Store {
                 }
                 None => self.add(role, Piece::WHOLE, figure),
             };
-            self.set_piece(slot, Piece::Part { index, part, first, next: NO_SLOT });
-            if index == 0 {
-                first = slot;
-            } else if let Piece::Part { index, part, first, .. } = self.body(last).piece() {
-                self.set_piece(last, Piece::Part { index, part, first, next: slot });
-            }
-            last = slot;
+            parts.push((slot, part));
         }
         if let Some(surplus) = old {
             self.for_parts(surplus, Self::remove);
         }
-        let index = role.entity.index_u32() as usize;
+        self.list_parts(role.entity, &parts);
+        parts[0].0
+    }
+
+    /// Makes some bodies the parts of an entity. Each comes with the number that the game knows it by.
+    pub(super) fn list_parts(&mut self, entity: Entity, parts: &[(Slot, u32)]) {
+        // The index may have been that of an entity whose despawning is still to be seen.
+        if let Some(slot) = self.slot_at_index(entity)
+            && self.body(slot).entity() != entity
+        {
+            self.remove_hitbox(slot);
+        }
+        for (&(slot, part), index) in parts.iter().zip(0..) {
+            let first = if index == 0 { NO_SLOT } else { parts[0].0 };
+            let next = parts.get(index as usize + 1).map_or(NO_SLOT, |next| next.0);
+            self.set_piece(slot, Piece { index, part, first, next });
+        }
+        let index = entity.index_u32() as usize;
         self.slots.resize(self.slots.len().max(index + 1), NO_SLOT);
-        self.slots[index] = first;
-        first
+        self.slots[index] = parts[0].0;
+    }
+
+    /// Says how far all the solid bodies of an entity move what stands on them, or that they do not.
+    pub(crate) fn set_conveyor(&mut self, entity: Entity, conveyor: Option<Vec3>) {
+        if conveyor.is_some() || !self.conveyors.keys().is_empty() {
+            for slot in SmallVec::<[_; 8]>::from_iter(self.all_of(entity).map(|body| body.slot)) {
+                self.conveyors.set(slot, conveyor);
+            }
+        }
     }
 
     pub(crate) fn set_walker(&mut self, first: Slot, walker: Walker) {

@@ -37,11 +37,14 @@ kinds! {
     with_parent: role.has_parent,
     dropping: role.drops_through,
     with_leaves: role.has_leaves,
+    with_shaped_tiles: role.has_shaped_tiles,
+    moving_with_grids: role.moves_with_grid,
+    conveying: role.conveys,
+    one_way_triggers: role.trigger_side.is_some(),
     /// The convex triggers that are their own owners. Two on layers that meet report, unless they are parts
     /// of one hitbox.
     plain: role.solid.is_none()
         && role.owner == role.entity
-        && !role.is_in_grid()
         && !role.has_leaves
         && *role != Role::VACANT,
     /// The level geometry that does not block from all sides: trigger cells and one-ways.

@@ -1,4 +1,4 @@
-//! The leaves of a composite. Trees and columns know only the whole body. A [`Body`] can also stand for one
+//! The leaves of a composite or a grid. Trees and columns know only the whole body. A [`Body`] can also stand for one
 //! leaf: it then has that one's box and outline, and all else of the whole.
 
 use std::{hint::black_box, ops::ControlFlow};
@@ -9,13 +9,14 @@ use hitbox_tree::{Flow, FrozenTree, Next, Tree};
 
 use super::{Body, Slot, Store};
 use crate::{
-    Bounds,
+    Bounds, Tile,
     geometry::{
         composite::{Instance, Leaf, leaves_of},
         path::Exact,
         placed::Placed,
         shape::Outline,
     },
+    grid::{Cells, Group},
 };
 
 const MOST_SEARCHES: usize = 32;
@@ -76,8 +77,13 @@ impl<'a> LeafSearches<'a> {
         number: usize,
         composite: Body<'a>,
         region: Bounds,
-        found: impl FoundLeaf<'a>,
+        mut found: impl FoundLeaf<'a>,
     ) {
+        // A grid has no tree to wait for.
+        if composite.cells().is_some() {
+            composite.any_leaf(region, |leaf| !found(number, leaf));
+            return;
+        }
         if self.0.is_full() {
             self.run(found);
         }
@@ -128,7 +134,7 @@ impl<'a> Body<'a> {
         BodyId { slot: self.slot, leaf: self.leaf }
     }
 
-    /// Whether it is a composite, or a leaf of one.
+    /// Whether it is a composite or a grid's cells, or a leaf of either.
     #[inline(always)]
     pub(crate) fn has_leaves(self) -> bool {
         self.store.kinds.with_leaves.contains(self.slot)
@@ -143,10 +149,66 @@ impl<'a> Body<'a> {
         (instance, self.store.boxes.get(self.slot))
     }
 
+    /// The cells that it is or belongs to.
+    #[inline(always)]
+    pub(super) fn cells(self) -> Option<&'a Cells> {
+        self.store.cells.get(self.slot)
+    }
+
+    #[inline(always)]
+    fn whole(self) -> Placed {
+        self.store.boxes.get(self.slot)
+    }
+
     #[inline(never)]
-    pub(super) fn leaf_figure(self) -> (Placed, Outline) {
+    pub(super) fn leaf_box(self) -> Placed {
+        match self.cells() {
+            Some(cells) => cells.leaf_box(self.leaf, &self.whole()),
+            None => self.leaf_figure().0,
+        }
+    }
+
+    #[inline(never)]
+    pub(super) fn tile_outline(self) -> Option<&'a Outline> {
+        self.cells()?.outline(self.leaf)
+    }
+
+    #[inline(always)]
+    pub(super) fn composite_leaf(self) -> Option<(Placed, Outline)> {
+        (self.id().is_leaf() && self.cells().is_none()).then(|| self.leaf_figure())
+    }
+
+    #[inline(never)]
+    fn leaf_figure(self) -> (Placed, Outline) {
         let (instance, whole) = self.instance();
         instance.leaf(self.leaf, &whole)
+    }
+
+    /// Its tile, if it is a leaf of a grid.
+    #[inline]
+    pub(crate) fn tile(self) -> Option<Tile> {
+        self.id().is_leaf().then(|| self.cells()).flatten().map(|cells| cells.tile(self.leaf))
+    }
+
+    #[inline(always)]
+    pub(crate) fn group(self) -> Group {
+        match self.id().is_leaf().then(|| self.cells()).flatten() {
+            Some(cells) => cells.group(self.leaf, self.role().is_joined),
+            None => Group::NONE,
+        }
+    }
+
+    /// Whether its leaves, or its siblings, can make more than one contact.
+    pub(crate) fn has_many_groups(self) -> bool {
+        self.cells().is_some_and(Cells::has_many_groups)
+    }
+
+    /// What it has in common with all that shares its contacts: the entity, or the owner of joined grids, and
+    /// the group.
+    #[inline]
+    pub(crate) fn unit(self) -> (Entity, Group) {
+        let group = self.group();
+        (if group.is_joined() { self.role().owner } else { self.entity() }, group)
     }
 
     /// Calls `found` with each of its leaves that touches a region, or with itself if it is convex.
@@ -158,6 +220,10 @@ impl<'a> Body<'a> {
     ) -> ControlFlow<()> {
         if !self.has_leaves() {
             return found(self).into_flow();
+        }
+        if let Some(cells) = self.cells() {
+            return cells
+                .query(region, &self.whole(), |leaf| found(Self { leaf, ..self }).into_flow());
         }
         let (instance, whole) = self.instance();
         instance.query(region, &whole, |leaf| {
@@ -191,7 +257,7 @@ impl<'a> Body<'a> {
         });
     }
 
-    /// For a composite: calls `found` with the leaves that a moving box may reach by a time, as a tree would.
+    /// For a body with leaves: calls `found` with those that a moving box may reach by a time, as a tree would.
     #[inline]
     pub(crate) fn cast_leaves(
         self,
@@ -199,19 +265,25 @@ impl<'a> Body<'a> {
         until: f32,
         mut found: impl FnMut(Self) -> Next,
     ) {
-        let (instance, whole) = self.instance();
-        instance.cast(way, until, &whole, |leaf| found(Self { leaf, ..self }));
+        let (whole, found) = (self.whole(), |leaf| found(Self { leaf, ..self }));
+        match self.cells() {
+            Some(cells) => cells.cast(way, until, &whole, found),
+            None => self.instance().0.cast(way, until, &whole, found),
+        }
     }
 
-    /// For a composite: [`Instance::search`].
+    /// For a body with leaves: [`Instance::search`] or [`Cells::search`].
     pub(crate) fn search_leaves(
         self,
         limit: f32,
         distance: impl Fn(Bounds) -> f32,
         mut found: impl FnMut(Self) -> f32,
     ) {
-        let (instance, whole) = self.instance();
-        instance.search(&whole, limit, &distance, &mut |leaf| found(Self { leaf, ..self }));
+        let (whole, found) = (self.whole(), &mut |leaf| found(Self { leaf, ..self }));
+        match self.cells() {
+            Some(cells) => cells.search(&whole, limit, &distance, found),
+            None => self.instance().0.search(&whole, limit, &distance, found),
+        }
     }
 
     /// Where the leaves whose paths come into a region are now.

@@ -3,7 +3,7 @@
 use bevy::{math::Affine3A, prelude::*};
 use smallvec::SmallVec;
 
-use crate::{HitboxOwner, Solid, Teleport};
+use crate::{HitboxOwner, JoinGrids, Solid, Teleport};
 
 /// A longer chain of parents is taken for a loop, and the hitboxes below it are left out.
 pub(crate) const DEEPEST: usize = 4096;
@@ -14,6 +14,7 @@ pub(crate) struct Link {
     pub(crate) parent: Option<Entity>,
     pub(crate) transform: Transform,
     owns: bool,
+    joins_grids: bool,
     pub(super) teleports: bool,
 }
 
@@ -26,6 +27,7 @@ impl Link {
             parent: entity.get().map(ChildOf::parent),
             transform: entity.get().copied().unwrap_or_default(),
             owns: entity.contains::<Solid>() || entity.contains::<HitboxOwner>(),
+            joins_grids: entity.contains::<JoinGrids>(),
             teleports: entity.contains::<Teleport>(),
         }
     }
@@ -42,6 +44,8 @@ pub(crate) struct ParentChain {
     pub(super) coarseness: Vec3,
     pub(crate) depth: usize,
     pub(crate) owner: Option<Entity>,
+    /// Whether that has `JoinGrids`.
+    pub(crate) joins_grids: bool,
     pub(crate) teleports: bool,
 }
 
@@ -54,6 +58,7 @@ impl ParentChain {
         coarseness: Vec3::ZERO,
         depth: 0,
         owner: None,
+        joins_grids: false,
         teleports: false,
     };
 
@@ -88,6 +93,7 @@ impl ParentChain {
             coarseness: self.coarseness + translation.abs(),
             depth: self.depth + 1,
             owner: if link.owns { Some(entity) } else { self.owner },
+            joins_grids: if link.owns { link.joins_grids } else { self.joins_grids },
             teleports: self.teleports || link.teleports,
         }
     }

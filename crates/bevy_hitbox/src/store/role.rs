@@ -10,12 +10,11 @@ pub(crate) struct Role {
     pub(crate) entity: Entity,
     pub(crate) owner: Entity,
     pub(crate) layers: CollisionLayers,
-    /// The bodies of one entity and one group share their contacts. A hitbox is group 0, and a grid
-    /// has one for each tag and kind of tile.
-    pub(crate) group: u32,
     pub(crate) solid: Option<Solid>,
     /// Only an immovable solid has one.
     pub(crate) one_way: Option<Side>,
+    /// Only a trigger has one: the side by which a contact with it must begin.
+    pub(crate) trigger_side: Option<Side>,
     /// For a part of a compound, a bit for each side on which another part reaches further.
     pub(crate) inner_sides: u8,
     pub(crate) swept: bool,
@@ -27,8 +26,17 @@ pub(crate) struct Role {
     pub(crate) has_footing: bool,
     /// Whether its outline counts only for events and queries.
     pub(crate) blocks_as_bounds: bool,
-    /// Whether its outline is a composite.
+    /// Whether it is a composite, or a grid's cells.
     pub(crate) has_leaves: bool,
+    pub(crate) is_in_grid: bool,
+    /// Whether it is trigger cells of a kinematic grid, which have a path as its solid ones do.
+    pub(crate) moves_with_grid: bool,
+    /// Whether its cells share their contacts with those of its owner's other grids.
+    pub(crate) is_joined: bool,
+    /// Whether any of its cells has an outline.
+    pub(crate) has_shaped_tiles: bool,
+    /// Whether it, or any of its cells, is a conveyor.
+    pub(crate) conveys: bool,
 }
 
 impl Role {
@@ -41,9 +49,9 @@ impl Role {
             entity,
             owner: entity,
             layers: CollisionLayers::ALL,
-            group: 0,
             solid: None,
             one_way: None,
+            trigger_side: None,
             inner_sides: 0,
             swept: false,
             drops_through: false,
@@ -53,25 +61,25 @@ impl Role {
             has_footing: false,
             blocks_as_bounds: false,
             has_leaves: false,
+            is_in_grid: false,
+            moves_with_grid: false,
+            is_joined: false,
+            has_shaped_tiles: false,
+            conveys: false,
         }
     }
 
-    #[inline]
-    pub(crate) fn is_in_grid(&self) -> bool {
-        self.group != 0
-    }
-
-    /// Whether it is level geometry, which the static tree holds: a static solid, or any cells.
+    /// Whether it is level geometry, which the static tree holds: a static solid, or a static grid's cells.
     #[inline]
     pub(crate) fn is_level(&self) -> bool {
-        self.solid == Some(Solid::Static) || self.is_in_grid()
+        self.solid.map_or(self.is_in_grid && !self.moves_with_grid, |solid| solid == Solid::Static)
     }
 
     /// Whether a step needs to know where it was after the last one.
     pub(crate) fn has_history(&self) -> bool {
         match self.solid {
-            None => self.swept,
-            Some(Solid::Static) => self.one_way.is_some() && !self.is_in_grid(),
+            None => self.swept || self.moves_with_grid,
+            Some(Solid::Static) => self.one_way.is_some() && !self.is_in_grid,
             Some(Solid::Kinematic | Solid::Dynamic) => true,
         }
     }
@@ -84,6 +92,7 @@ pub(crate) struct Walker {
     pub(crate) touching: Option<Touching>,
     pub(crate) step_up: Option<f32>,
     pub(crate) corner_nudge: Option<f32>,
+    pub(crate) corner_forgiveness: Option<f32>,
     pub(crate) weight: Option<f32>,
     /// From `MaxSlope`: the least y of a floor's normal.
     pub(crate) least_rise: Option<f32>,

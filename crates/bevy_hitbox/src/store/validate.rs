@@ -24,7 +24,7 @@ impl Store {
         require(filed == count, "a tree holds a body that is gone")?;
         let listed =
             self.slots.iter().filter_map(|&slot| self.get(slot)).flat_map(Body::parts).count();
-        let cells = self.bodies().filter(|body| body.role().is_in_grid()).count();
+        let cells = self.grids.values().flatten().filter(|&&slot| self.is_level(slot)).count();
         require(listed + cells == count, "a part is in no list")?;
         require(count + self.free.len() == self.slot_count(), "a slot is lost or free twice")?;
 
@@ -34,6 +34,8 @@ impl Store {
         let columns = [
             self.outlines.keys(),
             self.pieces.keys(),
+            self.cells.keys(),
+            self.conveyors.keys(),
             self.walkers.keys(),
             self.orientations.keys(),
         ];
@@ -51,7 +53,14 @@ impl Store {
         require(body.entity_index() == role.entity.index_u32(), "it has another's index")?;
 
         let is_composite = matches!(self.outlines.get(slot), Some(Outline::Composite(_)));
-        require(is_composite == role.has_leaves, "its role does not say whether it has leaves")?;
+        require(
+            (is_composite || role.is_in_grid) == role.has_leaves,
+            "its role does not say whether it has leaves",
+        )?;
+        require(
+            body.cells().is_some() == role.is_in_grid,
+            "its role does not say whether it has cells",
+        )?;
         let tree: &Tree = if role.is_level() { self.static_tree() } else { self.dynamic_tree() };
         match tree.get(slot) {
             Some(object) => require(
@@ -67,13 +76,12 @@ impl Store {
             require(is_own && role.has_history(), "it has another's history")?;
         }
 
-        let Piece::Part { index, .. } = body.piece() else {
-            return require(role.is_in_grid(), "cells have no group");
-        };
+        if role.is_in_grid && role.is_level() {
+            return require(body.piece() == Piece::WHOLE, "static cells are in a list");
+        }
+        let index = body.piece().index;
         let first = self.of(role.entity).ok_or("its entity does not lead to it")?;
-        let leads_on = body.next().is_none_or(
-            |next| matches!(next.piece(), Piece::Part { index: it, .. } if it == index + 1),
-        );
+        let leads_on = body.next().is_none_or(|next| next.piece().index == index + 1);
         let is_listed = leads_on && (index == 0) == (slot == first.slot);
         require(is_listed && body.first().slot == first.slot, "its parts do not form a list")?;
         require(body.position() == first.position(), "its parts are in different places")?;

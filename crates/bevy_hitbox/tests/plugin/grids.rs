@@ -1,29 +1,38 @@
 //! Tile grids.
 
-use bevy::ecs::entity_disabling::Disabled;
-use bevy_hitbox::GridError;
+use bevy::{
+    diagnostic::{DiagnosticsPlugin, DiagnosticsStore},
+    ecs::entity_disabling::Disabled,
+};
+use bevy_hitbox::{CollisionDiagnosticsPlugin, GridError};
 use fastrand::Rng;
 
 use crate::{logs::one_warning, scene::*};
 
 /// A grid of 16 x 16 cells from a picture: `#` is solid, `-` one-way, `~` water and `^` spikes.
-fn grid(s: &mut Scene, picture: &[&str]) -> Entity {
+pub(crate) fn grid(s: &mut Scene, picture: &[&str]) -> Entity {
+    grid_with(s, picture, Tile::SOLID)
+}
+
+/// The same, in which `*` is another tile.
+pub(crate) fn grid_with(s: &mut Scene, picture: &[&str], other: Tile) -> Entity {
     let size = uvec2(picture[0].len() as u32, picture.len() as u32);
     let mut grid = if s.variant.cuboids {
         TileGrid::new_3d(size.extend(1), vec3(16.0, 16.0, 1e4)).unwrap().with_offset(Vec3::Z * -5e3)
     } else {
         TileGrid::new(size, Vec2::splat(16.0)).unwrap()
     };
-    let tiles = [Tile::SOLID, Tile::ONE_WAY, Tile::TRIGGER.with_tag(1), Tile::TRIGGER.with_tag(2)];
+    let tiles =
+        [Tile::SOLID, Tile::ONE_WAY, Tile::TRIGGER.with_tag(1), Tile::TRIGGER.with_tag(2), other];
     for (row, y) in picture.iter().rev().zip(0..) {
         for (sign, x) in row.chars().zip(0..) {
-            grid.set(uvec2(x, y), "#-~^".find(sign).map(|index| tiles[index])).unwrap();
+            grid.set(uvec2(x, y), "#-~^*".find(sign).map(|index| tiles[index])).unwrap();
         }
     }
     s.node((0, 0), (grid, Transform::from_scale(s.mirror(Vec2::ONE).extend(1.0))))
 }
 
-fn set(s: &mut Scene, grid: Entity, cell: UVec3, tile: Option<Tile>) {
+pub(crate) fn set(s: &mut Scene, grid: Entity, cell: UVec3, tile: Option<Tile>) {
     s.edit(grid).get_mut::<TileGrid>().unwrap().set(cell, tile).unwrap();
 }
 
@@ -47,10 +56,10 @@ fn walking_across_a_floor_is_one_contact_that_names_the_cell() {
 }
 
 #[test]
-fn cells_merge_into_few_boxes_with_no_entities() {
+fn cells_of_one_kind_are_one_box_in_the_tree_and_no_entities() {
     let mut s = Scene::default();
     grid(&mut s, &[&*"#".repeat(64); 64]);
-    assert_eq!(static_boxes(s.step()), 4);
+    assert_eq!(static_boxes(s.step()), 1);
     assert_eq!(s.world().query::<&Transform>().iter(s.world()).count(), 1);
 }
 
@@ -163,6 +172,102 @@ fn a_grid_past_the_limit_is_refused() {
     let mut grid = TileGrid::new(uvec2(2, 2), Vec2::ONE).unwrap();
     for cell in [ivec3(-1, 0, 0), ivec3(0, 2, 0), ivec3(0, 0, 1)] {
         assert_eq!(grid.set(cell, Tile::SOLID), Err(GridError::Outside(cell.into())));
+    }
+}
+
+#[test]
+fn bulk_edits_give_what_single_ones_do() {
+    for seed in 0..seeds(12) {
+        let mut rng = Rng::with_seed(seed);
+        let size = if seed % 2 == 0 { uvec3(70, 40, 1) } else { uvec3(20, 19, 18) };
+        let [mut bulk, mut single] = [(); 2].map(|()| TileGrid::new_3d(size, Vec3::ONE).unwrap());
+        let cells = || {
+            (0..size.element_product())
+                .map(|i| uvec3(i % size.x, i / size.x % size.y, i / size.x / size.y))
+        };
+        for round in 0..8 {
+            let [from, to] =
+                [(); 2].map(|()| UVec3::from(size.to_array().map(|side| rng.u32(..side))));
+            let tile_at = |cell: UVec3| {
+                let number = if round % 2 == 0 { round } else { cell.dot(uvec3(1, 64, 7)) };
+                (number % 3 != 0).then(|| Tile::SOLID.with_tag(number as u16 % 200))
+            };
+            match round % 2 {
+                0 => bulk.fill(from, to, tile_at(from)).unwrap(),
+                _ => bulk.fill_with(from, to, tile_at).unwrap(),
+            }
+            for cell in cells().filter(|cell| cell.clamp(from.min(to), from.max(to)) == *cell) {
+                single.set(cell, tile_at(cell)).unwrap();
+            }
+            assert!(cells().all(|cell| bulk.get(cell) == single.get(cell)), "seed {seed}");
+        }
+    }
+}
+
+#[test]
+fn a_bulk_edit_that_fails_changes_nothing() {
+    let mut grid = TileGrid::new(uvec2(80, 2), Vec2::ONE).unwrap();
+    assert_eq!(
+        grid.fill(ivec2(0, 0), ivec2(80, 1), Tile::SOLID),
+        Err(GridError::Outside([80, 1, 0].into()))
+    );
+    let ramp = |cell: UVec3| Some(Tile::slope(0.0, cell.x as f32 / 64.0));
+    assert!(matches!(
+        grid.fill_with(uvec2(0, 0), uvec2(79, 1), ramp),
+        Err(GridError::SlopeHeights(..))
+    ));
+    assert_eq!(grid.get(UVec2::ZERO), None);
+}
+
+#[test]
+fn an_edit_looks_again_only_at_what_is_near_it() {
+    let mut s = Scene::default();
+    s.app.add_plugins((DiagnosticsPlugin, CollisionDiagnosticsPlugin::default())).finish();
+    let floor = grid(&mut s, &[&"#".repeat(200)]);
+    let [near, far] = [40, 3000].map(|x| s.player((x, 24)));
+    s.step().step();
+    set(&mut s, floor, uvec3(2, 0, 0), None);
+    s.step();
+    assert_eq!(
+        (s.counts(), s.touching(near), s.touching(far)),
+        ((0, 1), vec![], vec![Side::Below])
+    );
+    // A body that is looked at again has its pairs searched again.
+    set(&mut s, floor, uvec3(3, 0, 0), None);
+    let diagnostics = s.step().world().resource::<DiagnosticsStore>();
+    let searched = diagnostics.get(&CollisionDiagnosticsPlugin::CANDIDATES).unwrap().value();
+    assert_eq!(searched, Some(1.0));
+}
+
+#[test]
+fn a_body_that_is_too_deep_for_a_search_goes_straight_out_by_the_nearest_side() {
+    for (at, end) in [((3208, 4808), (3208.0, 6410.0)), ((1608, 3208), (-6.0, 3208.0))] {
+        let (mut s, mut rng) = (Scene::default(), Rng::with_seed(1));
+        let mut rock = TileGrid::new(UVec2::splat(400), Vec2::splat(16.0)).unwrap();
+        rock.fill_with(UVec2::ZERO, UVec2::splat(399), |_| {
+            Some(Tile::SOLID.with_tag(rng.u16(..2)))
+        })
+        .unwrap();
+        s.node((0, 0), rock);
+        let p = s.body(at, (12, 20));
+        assert_eq!(s.step().at(p), end);
+    }
+}
+
+#[test]
+fn a_huge_body_gets_out_of_a_cluttered_grid() {
+    for (size, swept) in [(600, false), (2000, true), (9000, false)] {
+        let (mut s, mut rng) = (Scene::new(Variant { swept, ..default() }), Rng::with_seed(1));
+        let mut clutter = TileGrid::new(UVec2::splat(400), Vec2::splat(16.0)).unwrap();
+        clutter
+            .fill_with(UVec2::ZERO, UVec2::splat(399), |_| {
+                (rng.u8(..4) == 0).then_some(Tile::SOLID)
+            })
+            .unwrap();
+        s.node((-3200, -3200), clutter);
+        let p = s.body((1, 1), (size, size));
+        let (at, others) = (s.step().at(p).vec(), HitboxFilter::all().excluding([p]));
+        assert!(s.ask(|q| q.fits(at, Vec2::splat(size as f32), &others)), "{size} at {at}");
     }
 }
 

@@ -6,6 +6,7 @@ mod art;
 mod assumptions;
 mod bad_input;
 mod compounds;
+mod corners;
 mod crates;
 mod crowd_properties;
 mod crowds;
@@ -21,6 +22,8 @@ mod mesh_properties;
 mod meshes;
 mod mistakes;
 mod model;
+mod moving_grids;
+mod tiles;
 // A glTF scene has the components of `bevy_camera`, which `gizmos` brings.
 #[cfg(all(feature = "mesh", feature = "gizmos"))]
 mod models;

@@ -3,6 +3,7 @@
 mod meshes;
 mod mid_play;
 mod slopes;
+mod tiles;
 
 use std::any::TypeId;
 
@@ -198,14 +199,14 @@ fn a_level_can_move_in_the_first_step_after_it_is_loaded() {
 #[test]
 fn a_state_from_a_later_release_is_refused_by_its_version() {
     let state = CollisionState::default();
-    let text = ron::to_string(&state).unwrap().replace("version:3", "version:99");
+    let text = ron::to_string(&state).unwrap().replace("version:4", "version:99");
     let error = ron::from_str::<CollisionState>(&text).err().unwrap().to_string();
     assert!(error.contains("format version 99"), "{error}");
 
     let mut bytes = postcard::to_allocvec(&state).unwrap();
     assert!(postcard::from_bytes::<CollisionState>(&bytes).is_ok());
-    // The version, and then four empty lists.
-    assert_eq!(bytes.split_off(bytes.len() - 5), [3, 0, 0, 0, 0]);
-    bytes.extend([99, 0, 0, 0, 0]);
+    // The version, and then five empty lists.
+    assert_eq!(bytes.split_off(bytes.len() - 6), [4, 0, 0, 0, 0, 0]);
+    bytes.extend([99, 0, 0, 0, 0, 0]);
     assert!(postcard::from_bytes::<CollisionState>(&bytes).is_err());
 }

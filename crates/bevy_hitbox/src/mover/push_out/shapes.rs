@@ -45,6 +45,7 @@ impl Search {
         ask: Ask,
         obstacles: &Obstacles,
         blocker_at: &dyn Fn(Vec3) -> Option<Blocker>,
+        goes_on: &dyn Fn() -> bool,
     ) -> Option<Vec3> {
         self.waiting.clear();
         self.seen.clear();
@@ -53,7 +54,7 @@ impl Search {
         let start = ask.hull.position;
         let within = f64::from(ask.within + ALONG_SLANT * ask.hull.slack().length());
         let (mut position, mut basis) = (start, Basis::new());
-        for _ in 0..MOST_POSITIONS {
+        for _ in (0..MOST_POSITIONS).take_while(|_| goes_on()) {
             let Some(blocker) = blocker_at(position) else {
                 let end = self.refine(position, basis.clone(), ask, obstacles, blocker_at);
                 let end = straight_up(start, end, obstacles, blocker_at).unwrap_or(end);

@@ -79,6 +79,19 @@ impl Probe {
         first
     }
 
+    /// Adds where it meets each leaf of a body.
+    pub(super) fn all_on<'a, V: Vector>(
+        &self,
+        body: Body<'a>,
+        filter: &HitboxFilter,
+        all: &mut Vec<Met<'a, V>>,
+    ) {
+        body.cast_leaves((self.leg.from, self.heading), self.max_distance, |leaf| {
+            all.extend(self.test(leaf).filter(|_| filter.admits_leaf(leaf)));
+            Next::Continue
+        });
+    }
+
     /// Of two hits at one distance, the one that is met more squarely is better.
     fn test<'a, V: Vector>(&self, body: Body<'a>) -> Option<Met<'a, V>> {
         let outline = body.outline();
@@ -154,7 +167,7 @@ impl Probe {
         filter: &HitboxFilter,
     ) -> Hit<V> {
         let Some(normal) = met.hit.normal.map(|it| it.to_3d().as_dvec3()) else { return met.hit };
-        if met.breadth == f64::INFINITY && met.body.id().is_leaf() {
+        if met.breadth == f64::INFINITY && met.body.id().is_leaf() && !met.body.role().is_in_grid {
             return met.hit;
         }
         let at = self.shape.position.as_dvec3() + self.heading * met.distance;

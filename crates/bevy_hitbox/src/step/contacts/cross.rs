@@ -2,6 +2,7 @@
 
 use bevy::prelude::*;
 use hitbox_tree::Next;
+use smallvec::SmallVec;
 
 use crate::{
     geometry::{
@@ -9,19 +10,46 @@ use crate::{
         path::{Exact, Leg},
         shape::refine,
     },
+    grid::Group,
     rules,
     step::moves::{Crossing, Moved},
     store::Body,
 };
 
-/// When two bodies first meet on their paths, by the first one's tolerances.
+/// Adds when two bodies first meet on their paths, by the first one's tolerances. Only the second can be a grid's.
 #[inline]
-pub(super) fn cross([a, b]: [Body; 2], moved: &Moved) -> Option<Crossing> {
-    if a.has_leaves() || b.has_leaves() {
-        cross_leaves([a, b], moved)
+pub(super) fn cross([a, b]: [Body; 2], moved: &Moved, crossings: &mut Vec<Crossing>) {
+    if !a.has_leaves() && !b.has_leaves() {
+        crossings.extend(cross_convex([a, b], moved));
+    } else if b.role().is_in_grid {
+        cross_cells([a, b], moved, crossings);
     } else {
-        cross_convex([a, b], moved)
+        crossings.extend(cross_leaves([a, b], moved));
     }
+}
+
+/// Adds at least the first crossing of each group of cells, and all that tie with it.
+fn cross_cells([body, cells]: [Body; 2], moved: &Moved, crossings: &mut Vec<Crossing>) {
+    let mut firsts = SmallVec::<[(Group, f32); 8]>::new();
+    _ = body.for_each_leaf(body.ends_of_paths_into(moved.reach(cells)), |own| {
+        passed_leaves(own, cells, moved, |leaf| {
+            if let Some(crossing) = cross_convex([own, leaf], moved) {
+                let (group, time) = (leaf.group(), crossing.impact.time as f32);
+                let has_room = firsts.len() < firsts.inline_size();
+                match firsts.iter_mut().find(|first| first.0 == group) {
+                    Some(first) if first.1 < time => return 1.0,
+                    Some(first) => first.1 = time,
+                    None if has_room => firsts.push((group, time)),
+                    None => {}
+                }
+                crossings.push(crossing);
+            }
+            match firsts.first() {
+                Some(&(_, time)) if !cells.has_many_groups() => time.next_up().into(),
+                _ => 1.0,
+            }
+        });
+    });
 }
 
 /// The first of the crossings of their leaves.

@@ -161,7 +161,9 @@ impl Crossings {
         let in_tree = || kinds.swept.without(store.loose()).map(|slot| store.body(slot));
         let wanted =
             in_tree().fold(store.loose_layers().filters, |all, it| all | rules::layers_met_by(it));
-        let platforms = store.dirty().changed.and(&kinds.kinematic).map(|slot| store.body(slot));
+        let platforms = [&kinds.kinematic, &kinds.moving_with_grids]
+            .map(|kind| store.dirty().changed.and(kind));
+        let platforms = platforms.into_iter().flatten().map(|slot| store.body(slot));
         let entries = in_tree()
             .chain(platforms.filter(|body| !body.role().swept))
             .filter(|&body| rules::is_on_layers(body, wanted) && body.has_path())
@@ -307,10 +309,10 @@ impl<'a> Scene<'a> {
                 add_contacts([body, other], &Pressed::default(), &mut met.contacts);
             }
             if body.has_path() || other.has_path() {
-                met.crossings.extend(cross([body, other], self.moved));
+                cross([body, other], self.moved, &mut met.crossings);
                 // Two swept hitboxes each cross the other, but none can find a loose one.
                 if is_loose && other.role().swept {
-                    met.crossings.extend(cross([other, body], self.moved));
+                    cross([other, body], self.moved, &mut met.crossings);
                 }
             }
         }

@@ -31,7 +31,8 @@ impl Covers {
     /// A body that a static floor supports as fully as anything that could carry it stays with the floor.
     fn solids(&self, store: &Store) -> [Option<BodyId>; 6] {
         let mut most = self.most;
-        let could_carry = |body: Body| body.role().carries || body.is_dynamic();
+        let could_carry =
+            |body: Body| body.role().carries || body.is_dynamic() || body.conveyor().is_some();
         if let Some((cover, ground)) = most[Side::Below as usize]
             && could_carry(store.at(ground))
             && self.whole_floor >= AS_FULLY * f64::from(cover)
@@ -47,7 +48,7 @@ pub(super) struct Sides {
     /// The dynamic solids whose contacts may have changed, by their first parts.
     covers: Sparse<Covers>,
     /// The crushed bodies, each with the way that it is pressed and a static solid that it is in.
-    walls: Vec<(Slot, Side, Slot)>,
+    walls: Vec<(Slot, Side, BodyId)>,
     /// Those of the bodies that have a `Ground`, or can be part way up a ledge, each with its first part.
     footings: Vec<(Slot, Footing)>,
 }
@@ -159,7 +160,10 @@ impl Sides {
             }
         };
         keep_most(&mut covers.most[side as usize]);
-        if side == Side::Below && store.kinds().fixed.contains(solid.slot) {
+        if side == Side::Below
+            && store.kinds().fixed.contains(solid.slot)
+            && store.at(solid).conveyor().is_none()
+        {
             keep_most(&mut covers.floor);
             covers.whole_floor += f64::from(cover);
         }
@@ -168,12 +172,11 @@ impl Sides {
     fn find_walls(&mut self, store: &Store, contacts: &[BodyContact]) {
         self.walls.clear();
         for contact in contacts {
-            let [body, solid] = contact.slots();
-            if let Some(way) = contact
-                .press()
-                .filter(|_| store.body(solid).is_static() && !store.body(solid).has_leaves())
-            {
-                self.walls.push((body, way, solid));
+            let [body, solid] = contact.ids;
+            let is_wall =
+                |solid: Body| solid.is_static() && (!solid.has_leaves() || solid.role().is_in_grid);
+            if let Some(way) = contact.press().filter(|_| is_wall(store.at(solid))) {
+                self.walls.push((body.slot, way, solid));
             }
         }
         self.walls.sort_unstable_by_key(|&(body, ..)| body);
@@ -188,7 +191,7 @@ impl Sides {
         }
         let own = self.walls[self.walls.partition_point(|wall| wall.0 < body)..].iter();
         own.take_while(|wall| wall.0 == body)
-            .any(|&(_, way, wall)| rules::is_behind(store.at(solid), store.body(wall), way))
+            .any(|&(_, way, wall)| rules::is_behind(store.at(solid), store.at(wall), way))
     }
 }
 

@@ -13,6 +13,7 @@ use crate::{
     CollisionEvent, CollisionPhase,
     buffers::recycle,
     geometry::ordered,
+    grid::Group,
     parallel::join,
     state::{
         contacts::{Contacts, Key, Open, Party, Source, owner_pair},
@@ -48,7 +49,7 @@ impl Announcer {
         found: &Found,
         events: &mut Vec<Delivery>,
     ) {
-        let Changes { before, ended, replaced, started } = changes;
+        let Changes { before, ended, replaced, started, .. } = changes;
         join(
             ended.len().min(started.len()) >= LEAST_TO_SHARE,
             || self.describe_starts(started, store, found),
@@ -157,8 +158,10 @@ fn describe_ends(ended: &mut [Open], contacts: &Contacts, events: &mut Vec<Deliv
 }
 
 fn parties(event: &CollisionEvent) -> [Party; 2] {
-    [(event.hitbox, event.owner), (event.other, event.other_owner)]
-        .map(|(hitbox, owner)| Party { hitbox, owner })
+    [
+        Party::new(event.hitbox, event.owner, event.part),
+        Party::new(event.other, event.other_owner, event.other_part),
+    ]
 }
 
 /// Starts counting the contacts of two owners, unless this one is between their own hitboxes.
@@ -171,7 +174,7 @@ fn begin_count(start: &CollisionEvent, before: &[Open], contacts: &mut Contacts)
     if is_own || contacts.derived.owners.contains_key(&owners) {
         return;
     }
-    let own = before.binary_search_by_key(&Key::new(owners, 0), |open| open.key);
+    let own = before.binary_search_by_key(&Key::new(owners, Group::NONE), |open| open.key);
     let was_open = own.is_ok_and(|index| {
         let [a, b] = contacts.parties(&before[index]);
         owner_pair(a.hitbox, b.hitbox) == owners && owner_pair(a.owner, b.owner) == owners

@@ -2,7 +2,10 @@
 
 use std::mem;
 
-use super::choice::{deepest, first};
+use super::{
+    choice::{deepest, first},
+    entry::Entries,
+};
 use crate::{
     buffers::recycle,
     state::contacts::{Contacts, Key, Open, Party, Source},
@@ -35,6 +38,7 @@ pub(super) struct Changes {
     pub(super) replaced: Vec<Open>,
     /// Among the open contacts, these have no serial number or snapshots yet.
     pub(super) started: Vec<Start>,
+    entries: Entries,
 }
 
 /// Splits off the items at the front of a sorted list that have a key.
@@ -54,6 +58,7 @@ impl Changes {
         recycle(&mut self.started);
         mem::swap(&mut contacts.open, &mut self.before);
         contacts.open.clear();
+        self.entries.begin_step(contacts);
         let (mut old, mut now, mut crossed) =
             (&self.before[..], &found.contacts[..], &found.crossings[..]);
         loop {
@@ -93,6 +98,11 @@ impl Changes {
                 {
                     continue;
                 }
+            }
+            let (crossing, at_end) =
+                (first.map(|index| &crossings[index].1), deepest.map(|index| &touching[index]));
+            if !self.entries.admit(ids.map(|id| store.at(id)), crossing, at_end, contacts) {
+                continue;
             }
             let lasting =
                 deepest.map(|index| [now_at + index, contacts.open.len()].map(|it| it as u32));
@@ -191,7 +201,9 @@ pub(super) fn release(contacts: &mut Contacts, open: &Open) {
 
 /// Two bodies in the order of two parties, if that is who they are.
 fn oriented<'a>([a, b]: [Body<'a>; 2], parties: [Party; 2]) -> Option<[Body<'a>; 2]> {
-    [[a, b], [b, a]].into_iter().find(|bodies| bodies.map(Party::of) == parties)
+    [[a, b], [b, a]]
+        .into_iter()
+        .find(|&[a, b]| parties[0].goes_on_with(a) && parties[1].goes_on_with(b))
 }
 
 /// Keeps the normals of the open contacts that their two snapshots do not tell.

@@ -21,7 +21,7 @@ pub(super) fn still_on(body: Body, obstacles: &Obstacles, pressed: &Pressed) -> 
     let Some(start) = obstacles.previous.filter(|_| !pressed.is_empty()) else { return presses };
     for held in pressed.on(body.entity()) {
         for (part, placed) in obstacles.parts(start) {
-            for whole in body.store.pieces(held.by, placed.bounds()) {
+            for whole in body.store.all_of(held.by) {
                 _ = whole.for_each_leaf(whole.ends_of_paths_into(placed.bounds()), |solid| {
                     let is_same =
                         solid.is_static() || solid.is_immovable() && solid.previous().is_some();
@@ -76,7 +76,7 @@ pub(super) fn crush(
     Some(CrushEvent {
         entity: body.entity(),
         by: body.store.body(deepest.by.id.slot).entity(),
-        against: body.store.body(deepest.against.unwrap_or(deepest.by.id.slot)).entity(),
+        against: body.store.at(deepest.against.unwrap_or(deepest.by.id)).entity(),
         normal: deepest.side.normal(),
         depth: deepest.depth(end, obstacles),
     })

@@ -2,6 +2,7 @@
 
 use bevy::prelude::*;
 
+use super::conveyors;
 use crate::{
     Side, rules,
     store::{Body, Slot, SlotSet, Sparse, Store},
@@ -61,8 +62,9 @@ impl Riders {
         let kinds = store.kinds();
         let mut platforms = store.dirty().changed.and(&kinds.kinematic);
         self.latest.extend(active.and(&kinds.carrying));
-        self.are_any =
-            !self.latest.is_empty() || platforms.any(|slot| is_moving_platform(store.body(slot)));
+        self.are_any = !self.latest.is_empty()
+            || !kinds.conveying.is_empty()
+            || platforms.any(|slot| is_moving_platform(store.body(slot)));
         if !self.are_any {
             return;
         }
@@ -70,6 +72,7 @@ impl Riders {
             match ground_of(body) {
                 Some(ground) if ground.is_dynamic() => self.stacked.push([ground.slot, body.slot]),
                 Some(ground) if is_moving_platform(ground) => self.latest.push(body.slot),
+                _ if conveyors::under(body).is_some() => self.latest.push(body.slot),
                 _ => {}
             }
         }
@@ -116,12 +119,21 @@ impl Riders {
         self.carried.get(rider).map_or(Vec3::ZERO, |&(carry, achieved)| carry.by - achieved)
     }
 
-    /// There is one if the body stood on a platform that moves, or on a rider.
+    /// There is one if the body stood on a conveyor, on a platform that moves, or on a rider.
     #[inline]
     pub(super) fn carry(&self, body: Body) -> Option<Carry> {
         if !self.are_any {
             return None;
         }
+        let ride = self.ride(body);
+        let Some(belt) = conveyors::under(body) else { return ride };
+        let Carry { by, goal } = ride.unwrap_or(Carry { by: Vec3::ZERO, goal: body.position() });
+        Some(Carry { by: by + belt, goal: goal + belt })
+    }
+
+    /// The same from its ground's own move.
+    #[inline]
+    fn ride(&self, body: Body) -> Option<Carry> {
         let (ground, start) = (ground_of(body)?, body.previous()?);
         let from = match ground.is_dynamic() {
             true => ground.previous().filter(|&from| from != ground.position()),
@@ -171,8 +183,11 @@ fn standing_height(body: Body, ground: Body, by: Vec3, turn: Option<Mat3>) -> Op
     let (start, carried) = (body.recorded()?, body.previous()? + by);
     let mut highest = None::<f32>;
     for (part, top) in body.parts().flat_map(|part| ground.parts().map(move |top| (part, top))) {
+        if top.role().solid.is_none() {
+            continue;
+        }
         let foot = part.placed().at(start);
-        if !rules::are_shaped(part, top) && turn.is_none() {
+        if !rules::are_shaped(part, top) && !top.has_leaves() && turn.is_none() {
             let stood = foot.flush(&top.previous_bounds(), Side::Above);
             if (stood - start.y).abs() <= 2.0 * foot.slack().y {
                 return Some(foot.flush(&top.bounds(), Side::Above));
@@ -185,8 +200,12 @@ fn standing_height(body: Body, ground: Body, by: Vec3, turn: Option<Mat3>) -> Op
         let region = foot.at(carried).bounds().grown(Vec3::splat(leeway));
         if region.touches(&top.bounds()) {
             _ = top.for_each_leaf(region, |top| {
-                let height =
-                    top.met_by(&foot, part.solid_outline()).flush(carried.into(), Side::Above);
+                let height = match rules::are_shaped(part, top) || turn.is_some() {
+                    true => {
+                        top.met_by(&foot, part.solid_outline()).flush(carried.into(), Side::Above)
+                    }
+                    false => Some(foot.flush(&top.bounds(), Side::Above)),
+                };
                 let height = height.filter(|it| (it - carried.y).abs() <= leeway);
                 highest = highest.into_iter().chain(height).reduce(f32::max);
             });

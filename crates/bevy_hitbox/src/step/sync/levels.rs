@@ -1,16 +1,14 @@
-//! A level is an entity with a static solid or a grid on it or below it.
+//! A level is an entity with a static solid or a static grid on it or below it.
 
 use bevy::{ecs::entity::EntityHashMap, prelude::*};
 
-use super::grids::Grids;
 use crate::{
     Teleport,
-    store::{Store, Surroundings},
+    store::{Body, Store, Surroundings},
 };
 
 pub(super) struct Levels<'a> {
     world: &'a World,
-    grids: &'a Grids,
     /// The answers so far in this step, so that no entity is looked at twice.
     known: EntityHashMap<bool>,
     /// The way down in a search: each entity, with the number of its children that are done.
@@ -18,15 +16,16 @@ pub(super) struct Levels<'a> {
 }
 
 impl<'a> Levels<'a> {
-    pub(super) fn new(world: &'a World, grids: &'a Grids) -> Self {
-        Self { world, grids, known: default(), way: Vec::new() }
+    pub(super) fn new(world: &'a World) -> Self {
+        Self { world, known: default(), way: Vec::new() }
     }
 }
 
 impl Surroundings for Levels<'_> {
     fn is_level(&mut self, top: Entity, store: &Store) -> bool {
-        let is_terrain = |entity| {
-            store.of(entity).is_some_and(|body| body.is_static()) || self.grids.contains(entity)
+        let is_terrain = |entity| match store.of(entity) {
+            Some(first) if first.role().is_in_grid => false,
+            first => first.is_some_and(Body::is_static) || store.has_grid(entity),
         };
         let way = &mut self.way;
         way.push((top, 0));
@@ -48,9 +47,5 @@ impl Surroundings for Levels<'_> {
 
     fn teleports(&self, entity: Entity) -> bool {
         self.world.get::<Teleport>(entity).is_some()
-    }
-
-    fn above_grids(&self) -> EntityHashMap<Vec<Entity>> {
-        self.grids.ancestors(self.world)
     }
 }

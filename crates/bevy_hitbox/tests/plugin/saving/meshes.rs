@@ -7,7 +7,10 @@ use crate::space::*;
 fn cave() -> Scene {
     let mut s = registered();
     let heights = [0.0, 0.5, 0.0, 0.25, 1.0, 0.0, 0.0, 0.5, 0.75];
-    s.put(Vec3::ZERO, (Hitbox::height_field(heights, 3, Vec2::splat(8.0)), Solid::Static));
+    s.put(
+        Vec3::ZERO,
+        (Hitbox::height_field(heights, 3, Vec2::splat(8.0)), Solid::Static, Name::new("Floor")),
+    );
     let barrel = s.hiker(Hitbox::wedge(1.0, 2.0, 1.0), vec3(2.0, 3.0, -1.0));
     s.edit(barrel).insert(Name::new("Barrel"));
     s.walk(barrel, Vec3::NEG_Y * 9.0);
@@ -15,7 +18,7 @@ fn cave() -> Scene {
 }
 
 fn go_on(mut s: Scene) -> (Hitbox, Vec3, Option<usize>) {
-    let barrel = s.world().query_filtered::<Entity, With<Name>>().single(s.world()).unwrap();
+    let barrel = s.world().query_filtered::<Entity, With<Ground>>().single(s.world()).unwrap();
     let triangle = s.contacts_of(barrel)[0].other_part.triangle();
     let end = s.walk(barrel, Vec3::X * 0.5);
     assert!(s.counts() == (0, 0) && s.ground(barrel).normal().is_some() && triangle.is_some());
@@ -26,4 +29,5 @@ fn go_on(mut s: Scene) -> (Hitbox, Vec3, Option<usize>) {
 fn hulls_and_meshes_go_on_after_a_load_as_they_would_have() {
     let text = save(&mut cave());
     assert_eq!(go_on(load(&text)), go_on(cave()));
+    assert_eq!(go_on(load(include_str!("../../fixtures/version_4.meshes.scn.ron"))), go_on(cave()));
 }

@@ -1,0 +1,126 @@
+//! A grid as a body for each class of its tiles. Those of a kinematic one are also the parts of its entity, and
+//! so move, carry and are remembered as a compound is.
+
+use std::sync::Arc;
+
+use bevy::{math::DVec3, prelude::*};
+use smallvec::SmallVec;
+
+use super::{Body, NO_SLOT, Piece, Role, Slot, Store};
+use crate::{
+    Bounds, Solid, TileGrid,
+    geometry::placed::Placed,
+    grid::{Cells, ClassInUse, Tiling},
+};
+
+pub(super) type GridSlots = SmallVec<[Slot; 4]>;
+
+/// Where a grid lies in the world.
+pub(crate) struct Layout {
+    /// Its bodies' position, with any box.
+    pub(crate) anchor: Placed,
+    /// From there to the lowest corner of cell (0, 0), and from one cell to the next.
+    pub(crate) origin: DVec3,
+    pub(crate) step: DVec3,
+}
+
+impl Store {
+    #[inline]
+    pub(crate) fn has_grid(&self, entity: Entity) -> bool {
+        !self.grids.is_empty() && self.grids.contains_key(&entity)
+    }
+
+    pub(crate) fn grid_bodies(&self, entity: Entity) -> impl Iterator<Item = Body<'_>> {
+        self.grids.get(&entity).into_iter().flatten().map(|&slot| self.body(slot))
+    }
+
+    pub(crate) fn remove_grid(&mut self, entity: Entity) {
+        if self.has_grid(entity) {
+            self.unlist_grid(entity);
+            self.grids.remove(&entity).into_iter().flatten().for_each(|slot| self.remove(slot));
+        }
+    }
+
+    fn unlist_grid(&mut self, entity: Entity) {
+        if self.of(entity).is_some_and(|first| first.role().is_in_grid) {
+            self.slots[entity.index_u32() as usize] = NO_SLOT;
+        }
+    }
+
+    /// Makes an entity's grid this one, which has a finite layout. `role` is that of its solid tiles.
+    pub(crate) fn set_grid(&mut self, role: Role, grid: &TileGrid, layout: &Layout) {
+        self.unlist_grid(role.entity);
+        let mut slots = self.grids.remove(&role.entity).unwrap_or_default();
+        let old = slots.first().and_then(|&slot| self.cells.get(slot)).cloned();
+        let tiling = Tiling::new(grid, layout.step, old.as_ref().map(|old| &old.tiling));
+        let cells = Cells { tiling: tiling.clone(), origin: layout.origin, class: 0 };
+        let whole = layout.anchor.with_extent(cells.extent());
+        let classes = if grid.size().min_element() == 0 { &[] } else { tiling.classes() };
+
+        for (in_use, class) in classes.iter().zip(0..) {
+            let role = role_of(in_use, role);
+            match slots.get(class as usize) {
+                Some(&slot) => {
+                    self.set_role(slot, role);
+                    self.set_figure(slot, (whole, None));
+                }
+                None => slots.push(self.add(role, Piece::WHOLE, (whole, None))),
+            }
+            self.cells.insert(slots[class as usize], Cells { class, ..cells.clone() });
+        }
+        slots.drain(classes.len()..).for_each(|slot| self.remove(slot));
+        if role.solid == Some(Solid::Kinematic) && !slots.is_empty() {
+            // The first part stands for the entity, so it is one that blocks.
+            let mut parts = SmallVec::<[_; 4]>::from_iter(slots.iter().map(|&slot| (slot, 0)));
+            parts.sort_by_key(|&(slot, _)| !self.kinds.kinematic.contains(slot));
+            self.list_parts(role.entity, &parts);
+        } else {
+            slots.iter().for_each(|&slot| self.set_piece(slot, Piece::WHOLE));
+        }
+        if let Some(old) =
+            old.filter(|old| !Arc::ptr_eq(&old.tiling, &tiling) || old.origin != cells.origin)
+        {
+            match old.edits(&cells, &whole) {
+                Some(regions) => self.note_edits(&slots, regions),
+                None => slots.iter().for_each(|&slot| self.touch(slot)),
+            }
+        }
+        self.grids.insert(role.entity, slots);
+    }
+
+    /// An edit changes only the pairs of what is near it, however large the grid is.
+    fn note_edits(&mut self, slots: &[Slot], regions: impl Iterator<Item = Bounds>) {
+        let (mut near, mut all) = (Vec::new(), None::<Bounds>);
+        for region in regions {
+            near.extend(self.dynamic_tree().query(region));
+            all = Some(all.map_or(region, |all| all.union(&region)));
+        }
+        let is_near = |&slot: &Slot| all.is_some_and(|all| self.body(slot).bounds().touches(&all));
+        near.extend(self.loose().iter().filter(is_near));
+        near.into_iter().filter(|slot| !slots.contains(slot)).for_each(|slot| self.touch(slot));
+        self.dirty.edited.extend(slots.iter().copied());
+    }
+}
+
+fn role_of(&ClassInUse { class, conveys, has_outlines, .. }: &ClassInUse, solid: Role) -> Role {
+    let is_kinematic = solid.solid == Some(Solid::Kinematic);
+    let role = if class.is_solid {
+        Role { one_way: class.one_way, conveys: solid.conveys || conveys, ..solid }
+    } else {
+        Role {
+            owner: solid.owner,
+            trigger_side: class.trigger_side,
+            moves_with_grid: is_kinematic,
+            ..Role::of(solid.entity)
+        }
+    };
+    Role {
+        layers: class.layers,
+        has_parent: solid.has_parent && is_kinematic,
+        is_in_grid: true,
+        is_joined: solid.is_joined,
+        has_leaves: true,
+        has_shaped_tiles: has_outlines,
+        ..role
+    }
+}
