@@ -6,14 +6,11 @@ use bevy::{ecs::entity_disabling::DefaultQueryFilters, prelude::*};
 
 use crate::{
     Bounds, CollisionState, Hitbox, HitboxTrees, Solid, TileGrid,
+    frame::{add_figures, is_finite, parent_chain::ParentChain},
     geometry::{depths, ordered},
     rules::{self, Ignored, Relation, Reported},
     state::contacts::Key,
-    store::{
-        Body, Store,
-        frame::{add_figures, is_finite},
-        parent_chain::ParentChain,
-    },
+    store::{Body, Store},
 };
 
 /// What [`explain`] found. It displays as a sentence.

@@ -9,6 +9,7 @@ mod components;
 mod diagnostics;
 mod event;
 mod explain;
+mod frame;
 mod geometry;
 #[cfg(feature = "gizmos")]
 pub mod gizmos;

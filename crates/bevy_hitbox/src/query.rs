@@ -17,6 +17,7 @@ use smallvec::SmallVec;
 use crate::{
     Bounds, Hitbox, HitboxTrees, Part,
     collisions::Alive,
+    frame::{PartFigure, add_figures, is_finite},
     geometry::{
         ordered,
         placed::Placed,
@@ -24,10 +25,7 @@ use crate::{
         shape::{Outline, Shape},
     },
     rules::Faces,
-    store::{
-        Body,
-        frame::{PartFigure, add_figures, is_finite},
-    },
+    store::Body,
 };
 pub use filter::HitboxFilter;
 pub use move_box::{MoveHit, Moved, Response};

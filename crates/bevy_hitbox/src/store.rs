@@ -7,14 +7,12 @@
 mod body;
 mod boxes;
 mod drift;
-pub(crate) mod frame;
 mod grids;
 pub(crate) mod hierarchy;
 pub(crate) mod history;
 mod hitboxes;
 mod kinds;
 mod leaves;
-pub(crate) mod parent_chain;
 mod piles;
 mod role;
 mod slot_set;
@@ -29,6 +27,7 @@ use bevy::{ecs::entity::EntityHashMap, prelude::*};
 use crate::{
     Solid,
     buffers::set_bits,
+    frame::Figure,
     geometry::{placed::Placed, shape::Outline},
     grid::Cells,
 };
@@ -36,7 +35,6 @@ pub(crate) use body::{Body, Label, Piece, Precedence};
 use boxes::Boxes;
 use drift::Drifts;
 pub(crate) use drift::Surroundings;
-use frame::Figure;
 use grids::GridSlots;
 pub(crate) use grids::Layout;
 use hierarchy::Hierarchy;

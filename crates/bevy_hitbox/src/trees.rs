@@ -5,7 +5,7 @@ use hitbox_tree::{DynamicTree, Padding, Rebuilt, StaticTree, Tree, Upkeep};
 
 use crate::{Bounds, store::Store};
 
-/// The static tree, which holds the static solids and the grids, and the dynamic tree, which holds all other
+/// The static tree, which holds the static solids and the static grids, and the dynamic tree, which holds all other
 /// hitboxes.
 ///
 /// The plugin keeps both in shape. This resource is for tuning and for tools; games ask
@@ -26,7 +26,7 @@ impl HitboxTrees {
         Self { upkeep: default(), pair_limit: 1_000_000, store: Store::new(has_exact_solids) }
     }
 
-    /// The tree of static solids and grids. [`entity`](Self::entity) says what its ids stand for.
+    /// The tree of static solids and static grids. [`entity`](Self::entity) says what its ids stand for.
     pub fn static_tree(&self) -> &StaticTree {
         self.store.static_tree()
     }
@@ -39,7 +39,7 @@ impl HitboxTrees {
         self.store.whole_dynamic_tree()
     }
 
-    /// The entity that has this id in one of the trees. A compound or a grid has several ids.
+    /// The entity that has this id in one of the trees. A compound or a grid can have several ids.
     pub fn entity(&self, id: u32) -> Option<Entity> {
         self.store.get(id).map(|body| body.entity())
     }

@@ -8,7 +8,7 @@ use std::sync::LazyLock;
 use bevy::{prelude::*, sprite::Anchor};
 
 use super::{Canvas, facing, sheet::HitboxSheet};
-use crate::{geometry::ordered, prelude::*, store::parent_chain::ParentChain};
+use crate::{frame::parent_chain::ParentChain, geometry::ordered, prelude::*};
 
 /// Gives the entity a child hitbox for each group of a [`HitboxSheet`]. They follow the atlas index
 /// of the entity's [`Sprite`], and mirror as it flips.

@@ -9,8 +9,8 @@ use super::{
 };
 use crate::{
     Hitbox,
+    frame::{Figure, add_figures},
     geometry::shape::Outline,
-    store::frame::{Figure, add_figures},
 };
 
 /// A piece's number takes this many bits of a leaf's, which is never all ones.

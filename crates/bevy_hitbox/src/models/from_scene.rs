@@ -4,7 +4,7 @@ use bevy::{platform::collections::HashSet, prelude::*};
 
 use super::from_mesh::HitboxFromMesh;
 use crate::{
-    CollisionLayers, Hitbox, MovingPlatform, Solid, mistakes, store::parent_chain::DEEPEST,
+    CollisionLayers, Hitbox, MovingPlatform, Solid, frame::parent_chain::DEEPEST, mistakes,
 };
 
 /// Makes each [`Mesh3d`] below this entity a static solid, by giving it [`HitboxFromMesh`]. That makes a glTF

@@ -7,11 +7,12 @@ use bevy::prelude::*;
 use super::{HitboxFilter, HitboxQuery, figures, hull, parts, split};
 use crate::{
     Bounds, Hitbox, Part, Penetration,
+    frame::PartFigure,
     geometry::{
         rank,
         shape::{Shape, joint_penetration},
     },
-    store::{Body, Label, frame::PartFigure},
+    store::{Body, Label},
 };
 
 /// A part of a hitbox, or a cell of a grid, that [`HitboxQuery::overlaps`] found.

@@ -3,8 +3,9 @@
 use bevy::prelude::*;
 
 use crate::{
+    frame::{Frame, parent_chain::ParentChain},
     geometry::placed::Placed,
-    store::{Body, Slot, Store, frame::Frame, parent_chain::ParentChain},
+    store::{Body, Slot, Store},
 };
 
 /// How many times a child's translation is nudged, by a doubling amount, to undo rounding.

@@ -5,12 +5,11 @@
 
 use std::{iter, mem};
 
+use crate::frame::parent_chain::{DEEPEST, Link, ParentChain};
 use bevy::{
     ecs::entity::{EntityHashMap, EntityHashSet},
     prelude::*,
 };
-
-use super::parent_chain::{DEEPEST, Link, ParentChain};
 
 struct Node {
     link: Link,

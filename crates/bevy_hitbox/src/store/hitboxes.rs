@@ -3,9 +3,10 @@
 use bevy::prelude::*;
 use smallvec::SmallVec;
 
-use super::{Body, NO_SLOT, Piece, Role, Slot, Store, Walker, frame::PartFigure};
+use super::{Body, NO_SLOT, Piece, Role, Slot, Store, Walker};
 use crate::{
     Side, Solid,
+    frame::PartFigure,
     geometry::{placed::Placed, shape::Outline},
 };
 

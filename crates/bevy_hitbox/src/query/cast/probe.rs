@@ -5,6 +5,7 @@ use hitbox_tree::{Cast, Next, Vector};
 use smallvec::SmallVec;
 
 use crate::{
+    frame::Figure,
     geometry::{
         impact::{Face, impact},
         pair::ShapePair,
@@ -16,7 +17,7 @@ use crate::{
     },
     query::{Hit, HitboxFilter, HitboxQuery, Order, order, placed},
     rules,
-    store::{Body, frame::Figure},
+    store::Body,
 };
 
 pub(super) struct Probe {

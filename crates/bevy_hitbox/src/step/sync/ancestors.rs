@@ -9,7 +9,7 @@ use super::{
     archetype_diff::ArchetypeDiff,
     changes::{Watched, for_changed},
 };
-use crate::store::{Store, parent_chain::Link};
+use crate::{frame::parent_chain::Link, store::Store};
 
 type OfParent<T> = Watched<'static, 'static, T, With<Children>>;
 

@@ -5,10 +5,11 @@ use bevy::prelude::*;
 use super::hitboxes::ComponentsItem;
 use crate::{
     Bounds,
+    frame::Frame,
     geometry::placed::Placed,
     mistakes::Warnings,
     prelude::*,
-    store::{Layout, Role, Store, frame::Frame},
+    store::{Layout, Role, Store},
 };
 
 /// A grid counts as turned if an axis leans by more than this share of its length.

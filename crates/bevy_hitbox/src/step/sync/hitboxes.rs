@@ -5,14 +5,13 @@ use bevy::{ecs::query::QueryData, prelude::*};
 use super::grids;
 use crate::{
     collisions::Alive,
-    mistakes::{self, Warnings},
-    prelude::*,
-    store::{
-        Role, Store, Walker,
-        frame::{Frame, PartFigure, add_figures, is_finite},
-        hierarchy::Member,
+    frame::{
+        Frame, PartFigure, add_figures, is_finite,
         parent_chain::{Link, ParentChain},
     },
+    mistakes::{self, Warnings},
+    prelude::*,
+    store::{Role, Store, Walker, hierarchy::Member},
 };
 
 #[derive(QueryData)]

@@ -7,11 +7,8 @@ use crate::{
     Hitbox,
     buffers::set_bits,
     components::hitbox::Form,
-    store::{
-        Store,
-        frame::{Figure, Frame, is_finite},
-        parent_chain::ParentChain,
-    },
+    frame::{Figure, Frame, is_finite, parent_chain::ParentChain},
+    store::Store,
 };
 
 pub(super) type Placing<'w, 's> =

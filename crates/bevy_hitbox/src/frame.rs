@@ -1,10 +1,11 @@
 //! From a hitbox in an entity's space to its figures in the world.
 
+pub(crate) mod parent_chain;
+
 use std::{ops::ControlFlow, sync::Arc};
 
 use bevy::prelude::*;
 
-use super::parent_chain::ParentChain;
 use crate::{
     Bounds, Hitbox,
     components::hitbox::Form,
@@ -15,6 +16,7 @@ use crate::{
         shape::Outline,
     },
 };
+use parent_chain::ParentChain;
 
 /// One part of a hitbox, in the world.
 pub(crate) type Figure = (Placed, Option<Outline>);

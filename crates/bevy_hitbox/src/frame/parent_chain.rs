@@ -15,7 +15,7 @@ pub(crate) struct Link {
     pub(crate) transform: Transform,
     owns: bool,
     joins_grids: bool,
-    pub(super) teleports: bool,
+    pub(crate) teleports: bool,
 }
 
 impl Link {
@@ -41,7 +41,7 @@ pub(crate) struct ParentChain {
     to_plane: Affine3A,
     pub(crate) scale: Vec3,
     /// The sum of the sizes of the translations in the chain.
-    pub(super) coarseness: Vec3,
+    pub(crate) coarseness: Vec3,
     pub(crate) depth: usize,
     pub(crate) owner: Option<Entity>,
     /// Whether that has `JoinGrids`.
@@ -51,7 +51,7 @@ pub(crate) struct ParentChain {
 
 impl ParentChain {
     /// That of an entity with no parent.
-    pub(super) const EMPTY: Self = Self {
+    pub(crate) const EMPTY: Self = Self {
         to_world: Affine3A::IDENTITY,
         to_plane: Affine3A::IDENTITY,
         scale: Vec3::ONE,
@@ -63,7 +63,7 @@ impl ParentChain {
     };
 
     /// That of a loop. Nothing below it is finite.
-    pub(super) const ENDLESS: Self = Self {
+    pub(crate) const ENDLESS: Self = Self {
         to_world: Affine3A::NAN,
         to_plane: Affine3A::NAN,
         scale: Vec3::NAN,
@@ -80,7 +80,7 @@ impl ParentChain {
     }
 
     /// This chain with one more entity at its lower end.
-    pub(super) fn then(&self, entity: Entity, link: &Link) -> Self {
+    pub(crate) fn then(&self, entity: Entity, link: &Link) -> Self {
         if self.depth >= DEEPEST {
             return Self::ENDLESS;
         }
@@ -99,7 +99,7 @@ impl ParentChain {
     }
 
     /// The parent's position in the world.
-    pub(super) fn origin(&self) -> Vec3 {
+    pub(crate) fn origin(&self) -> Vec3 {
         self.to_world.translation.into()
     }
 
