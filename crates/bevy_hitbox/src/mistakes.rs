@@ -21,8 +21,6 @@ pub(crate) fn name(entity: Entity, name: Option<&Name>) -> String {
 #[derive(Default)]
 pub(crate) struct Warnings {
     given: HashSet<(Entity, &'static str)>,
-    /// The causes that are named for one entity only.
-    general: HashSet<&'static str>,
     /// The number of warnings at which those of despawned entities are next forgotten.
     sweep_at: usize,
     /// The entities that lacked a hitbox in the last step.
@@ -38,13 +36,6 @@ impl Warnings {
         if self.given.len() > self.sweep_at {
             self.given.retain(|&(entity, _)| world.get_entity(entity).is_ok());
             self.sweep_at = 2 * self.given.len();
-        }
-    }
-
-    /// The same for a cause that has one remedy for all entities, so that only the first is named.
-    pub(crate) fn once_for_all(&mut self, world: &World, entity: Entity, cause: &'static str) {
-        if self.general.insert(cause) {
-            self.once(world, entity, cause);
         }
     }
 

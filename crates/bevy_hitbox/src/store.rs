@@ -88,6 +88,8 @@ pub(crate) struct Store {
     /// Those that the last search for pairs found piled up.
     pub(crate) piles: Piles,
     pub(crate) has_exact_solids: bool,
+    /// Whether the game has been told that solids block as their bounds. One remedy serves for all.
+    pub(crate) has_warned_of_bounds: bool,
 }
 
 /// What has happened since the last step ended.

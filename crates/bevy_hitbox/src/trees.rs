@@ -75,6 +75,12 @@ impl HitboxTrees {
         self.store.has_exact_solids
     }
 
+    /// Says that one of those crates has warned of solids that block as their bounds, so the step need not.
+    #[doc(hidden)]
+    pub fn note_warning_of_bounds(&mut self) {
+        self.store.has_warned_of_bounds = true;
+    }
+
     /// Checks the plugin's own data, after a step or a refresh. It is for this project's tests.
     #[doc(hidden)]
     pub fn validate(&self) -> Result<(), String> {

@@ -1,6 +1,6 @@
 //! A `TileGrid` for each IntGrid layer of each spawned level.
 
-use bevy::{platform::collections::HashSet, prelude::*};
+use bevy::prelude::*;
 use bevy_ecs_ldtk::{
     assets::{LdtkExternalLevel, LdtkProjectData},
     ldtk::{IntGridValueDefinition, LayerDefinition, LayerInstance, Type},
@@ -13,7 +13,8 @@ use crate::warnings::{Warnings, file, list};
 /// Makes hitboxes of the `IntGrid` values that you name, in every level that `bevy_ecs_ldtk` spawns.
 ///
 /// Each layer that has any becomes a [`TileGrid`] below its level, whose cells are the loader's
-/// `GridCoords`. Of the rules that fit a value, the first counts.
+/// `GridCoords`. Of the rules that fit a value, the first counts. A layer that `SpawnExclusions` hides has
+/// its grid too.
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -25,7 +26,8 @@ use crate::warnings::{Warnings, file, list};
 /// .add_plugins(
 ///     LdtkHitboxPlugin::default()
 ///         .value("dirt", Tile::SOLID)
-///         .value("ladder", Tile::TRIGGER.with_tag(LADDER))
+///         .value("ramp", Tile::slope(0.0, 1.0))
+///         .value("ladder", Tile::LADDER.with_tag(LADDER))
 ///         .value_in("Platforms", 1, Tile::ONE_WAY),
 /// );
 /// ```
@@ -108,7 +110,7 @@ impl Plugin for LdtkHitboxPlugin {
 }
 
 fn add_grids(
-    layers: Query<(&LayerMetadata, &ChildOf), Added<LayerMetadata>>,
+    mut spawned: RemovedComponents<Respawn>,
     levels: Query<(&LevelIid, &ChildOf)>,
     worlds: Query<&LdtkProjectHandle>,
     projects: If<Res<Assets<LdtkProject>>>,
@@ -117,13 +119,9 @@ fn add_grids(
     mut warnings: Local<Warnings>,
     mut commands: Commands,
 ) {
-    // The loader spawns a layer several times where its tiles lie on each other.
-    let mut seen = HashSet::new();
-    for (metadata, child_of) in layers
-        .iter()
-        .filter(|(layer, child_of)| seen.insert((child_of.parent(), layer.layer_def_uid)))
-    {
-        let Ok((iid, world)) = levels.get(child_of.parent()) else { continue };
+    // The loader takes `Respawn` from a level when it has spawned that.
+    for entity in spawned.read() {
+        let Ok((iid, world)) = levels.get(entity) else { continue };
         let Ok(LdtkProjectHandle { handle }) = worlds.get(world.parent()) else { continue };
         let Some(project) = projects.get(handle) else { continue };
         let definitions = &project.json_data().defs.layers;
@@ -135,23 +133,34 @@ fn add_grids(
                 project.get_external_level_by_iid(&external, iid.get())
             }
         };
-        let is_this = |layer: &&LayerInstance| {
-            layer.layer_def_uid == metadata.layer_def_uid
-                && layer.layer_instance_type == Type::IntGrid
-        };
-        let layer = level.as_ref().and_then(|level| level.layer_instances().iter().find(is_this));
-        let definition = definitions.iter().find(|layer| layer.uid == metadata.layer_def_uid);
-        let Some((layer, definition)) = layer.zip(definition) else { continue };
-        match grid(layer, definition, &rules.0) {
-            Ok(Some(grid)) => {
-                _ = commands.spawn((grid, Name::new(layer.identifier.clone()), child_of.clone()))
+        let Some(level) = level else { continue };
+        for layer in
+            level.layer_instances().iter().filter(|it| it.layer_instance_type == Type::IntGrid)
+        {
+            let Some(definition) = definitions.iter().find(|it| it.uid == layer.layer_def_uid)
+            else {
+                continue;
+            };
+            let place = format!("{}: layer {:?} of level {iid}", file(handle), layer.identifier);
+            match grid(layer, definition, &rules.0) {
+                Ok(Some(grid)) => {
+                    _ = commands.spawn((grid, Name::new(layer.identifier.clone()), ChildOf(entity)))
+                }
+                Ok(None) => continue,
+                Err(error) => {
+                    warnings.once(format!("{place} has no hitboxes: {error}."));
+                    continue;
+                }
             }
-            Ok(None) => {}
-            Err(error) => warnings.once(format!(
-                "{}: layer {:?} of level {iid} has no hitboxes: {error}.",
-                file(handle),
-                layer.identifier
-            )),
+            let spare =
+                i64::from(layer.c_hei) * i64::from(layer.grid_size) - i64::from(*level.px_hei());
+            if spare > 0 {
+                warnings.once(format!(
+                    "{place} is drawn {spare} px higher against the entities than in LDtk, and its hitboxes with it. \
+                     Make the level's height a multiple of {}.",
+                    layer.grid_size
+                ));
+            }
         }
     }
 }

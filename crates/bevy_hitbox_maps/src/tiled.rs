@@ -2,19 +2,20 @@
 
 mod select;
 mod shapes;
+mod stamp;
 mod walk;
 
 use bevy::prelude::*;
 use bevy_ecs_tiled::prelude::{
-    TiledMap, TiledMapAsset, TiledMapStorage, TiledPreUpdateSystems, TilemapAnchor,
-    tiled::Orientation,
+    LayerCreated, MapCreated, ObjectCreated, TiledEvent, TiledMap, TiledMapAsset,
+    TiledPreUpdateSystems, TilemapAnchor, tiled::Orientation,
 };
 use bevy_hitbox::prelude::*;
 
 use crate::warnings::{Warnings, file};
 pub use select::Select;
 use select::{Chooser, Rule, Source};
-use walk::{Spawned, Walk};
+use walk::Walk;
 
 /// Makes hitboxes of what you select, in every orthogonal map that `bevy_ecs_tiled` spawns.
 ///
@@ -46,7 +47,8 @@ impl TiledHitboxPlugin {
     }
 
     /// The selected tiles have the shapes from the tileset's collision editor. Those that fill
-    /// their cell go into the layer's grid, and the rest into a compound [`Hitbox`] below the layer.
+    /// their cell, or whose tile is [`per_cell`](Tile::per_cell), go into the layer's grid, and the rest into a
+    /// compound [`Hitbox`] below the layer.
     #[must_use]
     pub fn tile_shapes(self, select: impl Into<Select>, tile: Tile) -> Self {
         self.with(Source::TileShapes, select.into(), tile)
@@ -84,19 +86,38 @@ impl Plugin for TiledHitboxPlugin {
     }
 }
 
+/// The layers that the loader last made for a map. It forgets those of a map that has no layer ids.
+#[derive(Component)]
+struct Layers(Vec<Entity>);
+
 fn add_hitboxes(
-    maps: Query<(Entity, &TiledMap, &TilemapAnchor, &TiledMapStorage), Changed<TiledMapStorage>>,
+    mut created: If<MessageReader<TiledEvent<MapCreated>>>,
+    mut layers: If<MessageReader<TiledEvent<LayerCreated>>>,
+    mut objects: If<MessageReader<TiledEvent<ObjectCreated>>>,
+    maps: Query<(&TiledMap, &TilemapAnchor, Option<&Layers>)>,
     assets: If<Res<Assets<TiledMapAsset>>>,
-    spawned: Spawned,
+    mut trees: Option<ResMut<HitboxTrees>>,
     rules: Res<Rules>,
     mut warnings: Local<Warnings>,
     mut commands: Commands,
 ) {
-    for (entity, TiledMap(handle), anchor, storage) in &maps {
-        let Some(asset) = assets.get(handle).filter(|_| storage.layers().next().is_some()) else {
-            continue;
+    let layers = Vec::from_iter(layers.read().map(|it| (it.get_map_entity(), it.origin)));
+    let objects = Vec::from_iter(objects.read().map(|it| (it.get_map_entity(), it.origin)));
+    for entity in created.read().map(|it| it.origin) {
+        let Ok((TiledMap(handle), anchor, old)) = maps.get(entity) else { continue };
+        let Some(asset) = assets.get(handle) else { continue };
+        let [layers, objects] = [&layers, &objects]
+            .map(|all| Vec::from_iter(all.iter().filter(|it| it.0 == Some(entity)).map(|it| it.1)));
+        old.iter().flat_map(|old| &old.0).for_each(|&layer| commands.entity(layer).try_despawn());
+        commands.entity(entity).insert(Layers(layers.clone()));
+
+        let is_exact = trees.as_ref().is_some_and(|trees| trees.has_exact_solids());
+        let mut warn = |warning: String| {
+            if let Some(trees) = trees.as_mut().filter(|_| warning.contains("with_exact_solids")) {
+                trees.note_warning_of_bounds();
+            }
+            warnings.once(format!("{}: {warning}", file(handle)));
         };
-        let mut warn = |warning: String| warnings.once(format!("{}: {warning}", file(handle)));
         if asset.map.orientation != Orientation::Orthogonal {
             warn(format!(
                 "the map is {}, and gets no hitboxes. Only orthogonal maps do.",
@@ -108,12 +129,14 @@ fn add_hitboxes(
         let mut walk = Walk {
             asset,
             anchor,
-            spawned: &spawned,
+            is_exact,
+            layers: layers.into_iter(),
+            objects: objects.into_iter(),
             chooser: &mut chooser,
             commands: commands.reborrow(),
             warn: &mut warn,
         };
-        walk.layers(asset.map.layers(), entity, &[]);
+        walk.layers(asset.map.layers(), &[], false);
         chooser.unused().for_each(warn);
     }
 }

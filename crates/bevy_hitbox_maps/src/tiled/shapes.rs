@@ -15,6 +15,23 @@ pub(super) struct Converted {
     pub(super) flaw: Option<&'static str>,
 }
 
+/// What a shape is for.
+#[derive(Clone, Copy)]
+pub(super) struct Use {
+    pub(super) is_solid: bool,
+    /// Whether solids block with their true shapes.
+    pub(super) is_exact: bool,
+}
+
+impl Use {
+    pub(super) fn blocks_as_bounds(self) -> bool {
+        self.is_solid && !self.is_exact
+    }
+}
+
+/// An ellipse is a polygon with four times this many corners, which is within 0.2% of it.
+const QUARTER_CORNERS: u8 = 16;
+
 pub(super) const SLANTED: &str = "is round or slanted, and a solid blocks with the upright bounds of its parts unless the plugin is added `with_exact_solids()`";
 
 /// From a shape's own space to that of the tile that it is drawn on. Quarter turns are exact.
@@ -22,6 +39,27 @@ pub(super) fn on_tile(object: &ObjectData) -> Affine2 {
     let turn = Vec2::from_angle(object.rotation.to_radians());
     let turn = if object.rotation % 90.0 == 0.0 { turn.round() } else { turn };
     Affine2::from_cols(turn, turn.perp(), vec2(object.x, object.y))
+}
+
+/// A shape of a tile. The corners of a slope that were drawn within a pixel of the tile's own are put on those, or
+/// each slope would end in a lip.
+pub(super) fn snapped(object: &ObjectData, pixels: Vec2, usage: Use) -> ObjectShape {
+    let mut shape = object.shape.clone();
+    if let ObjectShape::Polygon { points } | ObjectShape::Polyline { points } = &mut shape
+        && usage.is_solid
+        && usage.is_exact
+        && object.rotation == 0.0
+    {
+        let origin = vec2(object.x, object.y);
+        for point in points {
+            let at = origin + Vec2::from(*point);
+            let corner = (at / pixels).round().clamp(Vec2::ZERO, Vec2::ONE) * pixels;
+            if (at - corner).abs().max_element() < 1.0 {
+                *point = (corner - origin).into();
+            }
+        }
+    }
+    shape
 }
 
 /// From a tile's pixels, with y down, to a box around the origin in which it is drawn, with y up.
@@ -40,8 +78,8 @@ pub(super) fn drawn(
         * Affine2::from_translation(-pixels / 2.0)
 }
 
-/// A shape, after `to_layer`, for a hitbox that is solid or not.
-pub(super) fn convert(shape: &ObjectShape, to_layer: Affine2, is_solid: bool) -> Converted {
+/// A shape, after `to_layer`.
+pub(super) fn convert(shape: &ObjectShape, to_layer: Affine2, usage: Use) -> Converted {
     let place = |points: &[(f32, f32)]| {
         Vec::from_iter(points.iter().map(|&point| to_layer.transform_point2(point.into())))
     };
@@ -50,7 +88,9 @@ pub(super) fn convert(shape: &ObjectShape, to_layer: Affine2, is_solid: bool) ->
     let flawed = |parts, flaw| Converted { parts, flaw: Some(flaw) };
     let (parts, is_upright) = match *shape {
         ObjectShape::Text { .. } => return flawed(Vec::new(), "is text, and is left out"),
-        ObjectShape::Point(..) | ObjectShape::Rect { width: 0.0, height: 0.0 } if is_solid => {
+        ObjectShape::Point(..) | ObjectShape::Rect { width: 0.0, height: 0.0 }
+            if usage.is_solid =>
+        {
             return flawed(Vec::new(), "is a point, which cannot be solid, and is left out");
         }
         ObjectShape::Point(..) => {
@@ -63,19 +103,28 @@ pub(super) fn convert(shape: &ObjectShape, to_layer: Affine2, is_solid: bool) ->
         ObjectShape::Ellipse { width, height } | ObjectShape::Capsule { width, height } => {
             let corners = corners(width, height);
             let (across, down) = (corners[0].distance(corners[1]), corners[0].distance(corners[3]));
-            if (across - down).abs() > 1e-4 * across {
+            let middle = corners[0].midpoint(corners[2]);
+            if (across - down).abs() <= 1e-4 * across {
+                (vec![circle(middle, across / 2.0)], false)
+            } else if !usage.is_exact {
                 return flawed(
                     polygon(&corners).0,
-                    "is an ellipse or a capsule, and counts as the rectangle around it. Use a circle or a polygon",
+                    "is an ellipse or a capsule, and counts as the rectangle around it unless the plugin is added `with_exact_solids()`",
                 );
+            } else if across == 0.0 || down == 0.0 {
+                (Vec::new(), false)
+            } else {
+                let halves = [1, 3].map(|corner| (corners[corner] - corners[0]) / 2.0);
+                let is_ellipse = matches!(shape, ObjectShape::Ellipse { .. });
+                (
+                    if is_ellipse {
+                        vec![ellipse(middle, halves)]
+                    } else {
+                        capsule(middle, halves)
+                    },
+                    false,
+                )
             }
-            (
-                vec![
-                    Hitbox::circle(across / 2.0)
-                        .with_offset(corners[0].midpoint(corners[2]).extend(0.0)),
-                ],
-                false,
-            )
         }
         ObjectShape::Polygon { ref points } => polygon(&place(points)),
         ObjectShape::Polyline { ref points } => {
@@ -83,16 +132,17 @@ pub(super) fn convert(shape: &ObjectShape, to_layer: Affine2, is_solid: bool) ->
             let segment = |&[a, b]: &[Vec2; 2]| {
                 if is_straight(a, b) { rectangle(a, b) } else { Hitbox::triangle(a, b, b) }
             };
-            (
-                points.array_windows().map(segment).collect(),
-                points.array_windows().all(|&[a, b]| is_straight(a, b)),
-            )
+            let is_upright = points.array_windows().all(|&[a, b]| is_straight(a, b));
+            match usage.is_solid && usage.is_exact && !is_upright {
+                true => (vec![Hitbox::polyline(points)], false),
+                false => (points.array_windows().map(segment).collect(), is_upright),
+            }
         }
     };
     if parts.is_empty() {
         return flawed(parts, "has no area, and is left out");
     }
-    Converted { parts, flaw: (is_solid && !is_upright).then_some(SLANTED) }
+    Converted { parts, flaw: (usage.blocks_as_bounds() && !is_upright).then_some(SLANTED) }
 }
 
 fn is_straight(a: Vec2, b: Vec2) -> bool {
@@ -102,6 +152,34 @@ fn is_straight(a: Vec2, b: Vec2) -> bool {
 fn rectangle(a: Vec2, b: Vec2) -> Hitbox {
     let size = (a - b).abs();
     Hitbox::rectangle(size.x, size.y).with_offset(a.midpoint(b).extend(0.0))
+}
+
+fn circle(middle: Vec2, radius: f32) -> Hitbox {
+    Hitbox::circle(radius).with_offset(middle.extend(0.0))
+}
+
+/// `halves` lead from the middle to two sides of the box around it.
+fn ellipse(middle: Vec2, [across, down]: [Vec2; 2]) -> Hitbox {
+    // By the tangent of half the angle, because a platform's own sine can differ in its last bits.
+    let quarter = (0..QUARTER_CORNERS).map(|index| {
+        let tangent = f32::from(index) / f32::from(QUARTER_CORNERS);
+        vec2(1.0 - tangent * tangent, 2.0 * tangent) / (1.0 + tangent * tangent)
+    });
+    let turns = [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y].into_iter();
+    let circle = turns.flat_map(|turn| quarter.clone().map(move |point| turn.rotate(point)));
+    Hitbox::polygon(circle.map(|point| middle + across * point.x + down * point.y))
+}
+
+/// The same for a box between two circles.
+fn capsule(middle: Vec2, [a, b]: [Vec2; 2]) -> Vec<Hitbox> {
+    let (long, short) = if a.length() > b.length() { (a, b) } else { (b, a) };
+    let along = long - long.normalize() * short.length();
+    let mut parts = polygon(
+        &[-along - short, along - short, along + short, short - along].map(|it| middle + it),
+    )
+    .0;
+    parts.extend([middle - along, middle + along].map(|end| circle(end, short.length())));
+    parts
 }
 
 /// Boxes if all edges are upright or level, and else triangles. Returns which it is.

@@ -1,4 +1,4 @@
-//! LDtk projects: that of the example, and variations of it.
+//! LDtk projects: a small one, variations of it, and that of the example.
 
 use bevy::prelude::*;
 use bevy_ecs_ldtk::prelude::*;
@@ -11,6 +11,8 @@ use crate::{
     logs::{one_warning, warnings},
 };
 
+const CAVE: &[u8] = include_bytes!("cave.ldtk");
+
 /// Each value has its number as its tag. Ladders, which are 3, are left out.
 fn rules() -> LdtkHitboxPlugin {
     LdtkHitboxPlugin::default()
@@ -21,7 +23,7 @@ fn rules() -> LdtkHitboxPlugin {
 }
 
 fn cave() -> Value {
-    serde_json::from_slice(&asset("cave.ldtk")).unwrap()
+    serde_json::from_slice(CAVE).unwrap()
 }
 
 fn game(rules: LdtkHitboxPlugin, load_level_neighbors: bool) -> Game {
@@ -62,7 +64,7 @@ fn check(game: &mut Game) -> usize {
 #[test]
 fn cells_lie_on_the_tiles_in_the_frame_in_which_their_levels_spawn() {
     let mut game = game(rules(), true);
-    assert_eq!(warnings(|| _ = load(&mut game, asset("cave.ldtk"))), [""; 0]);
+    assert_eq!(warnings(|| _ = load(&mut game, CAVE)), [""; 0]);
     assert_eq!((check(&mut game), game.count::<TileGrid>()), (170, 2));
 }
 
@@ -72,7 +74,8 @@ fn layer_offsets_and_a_level_that_is_no_whole_number_of_cells_apply() {
     project["levels"][0]["pxHei"] = json!(170);
     let layer = &mut project["levels"][0]["layerInstances"][0];
     (layer["__pxTotalOffsetX"], layer["__pxTotalOffsetY"]) = (json!(5), json!(-3));
-    load(&mut game, project.to_string());
+    let warning = one_warning(|| _ = load(&mut game, project.to_string()));
+    assert!(warning.contains("\"Ground\"") && warning.contains("6 px higher"), "{warning}");
     assert!(check(&mut game) > 0);
 }
 
@@ -93,7 +96,7 @@ fn external_levels_load() {
 #[test]
 fn a_change_of_level_a_respawn_and_a_hot_reload_each_replace_the_grid() {
     let mut game = game(rules(), false);
-    let world = load(&mut game, asset("cave.ldtk"));
+    let world = load(&mut game, CAVE);
     let grid = |game: &mut Game| {
         let mut grids = game.world().query_filtered::<Entity, With<TileGrid>>();
         grids.single(game.world()).ok()
@@ -121,8 +124,37 @@ fn a_change_of_level_a_respawn_and_a_hot_reload_each_replace_the_grid() {
 fn a_name_that_matches_nothing_gives_one_warning_with_the_names_there_are() {
     let mut game = game(rules().value("Rock", Tile::SOLID), true);
     assert_eq!(
-        one_warning(|| _ = load(&mut game, asset("cave.ldtk"))),
+        one_warning(|| _ = load(&mut game, CAVE)),
         "cave.ldtk has no IntGrid value \"Rock\". Its values are Ground: 1 \"rock\", Ground: 2 \"ledge\", \
          Ground: 3 \"ladder\", Ground: 4 \"water\", Ground: 5 \"spikes\"."
     );
+}
+
+#[test]
+fn a_layer_that_is_not_spawned_keeps_its_walls() {
+    let mut game = game(rules(), false);
+    game.world().resource_mut::<LdtkSettings>().exclusions.layer_identifiers.push("Ground".into());
+    game.write("cave.ldtk", CAVE);
+    let ldtk_handle = game.server().load("cave.ldtk").into();
+    game.world().spawn(LdtkWorldBundle { ldtk_handle, ..default() });
+    game.run_until(|game| game.count::<TileGrid>() > 0);
+    assert_eq!((game.tag_at(vec2(8.0, -8.0)), game.count::<IntGridCell>()), (Some(1), 0));
+}
+
+#[test]
+fn the_example_has_slopes_and_coins_where_they_are_drawn() {
+    let rules = LdtkHitboxPlugin::default()
+        .value_in("Ground", "rock", Tile::SOLID)
+        .value("up", Tile::slope(0.0, 1.0))
+        .value("down", Tile::slope(1.0, 0.0))
+        .value("coin", Tile::TRIGGER.with_shape(Circle::new(0.25)).with_tag(8));
+    let mut game = game(rules, false);
+    game.write("tiles.png", asset("tiles.png"));
+    game.write("cave.ldtk", asset("cave.ldtk"));
+    let ldtk_handle = game.server().load("cave.ldtk").into();
+    game.world().spawn(LdtkWorldBundle { ldtk_handle, ..default() });
+    game.run_until(|game| game.count::<TileGrid>() > 0);
+    assert_eq!([vec2(72.0, -72.0), vec2(77.0, -72.0)].map(|it| game.tag_at(it)), [Some(8), None]);
+    assert_eq!(game.walk(vec2(196.0, -144.0), 44.0), vec2(240.0, -128.0));
+    assert_eq!(game.walk(vec2(240.0, -128.0), 64.0), vec2(304.0, -144.0));
 }

@@ -7,28 +7,17 @@ mod logs;
 mod outside;
 mod tiled;
 
-use std::{any::type_name, fs, path::Path, thread, time::Duration};
+use std::{fs, path::Path, thread, time::Duration};
 
 use bevy::{
     app::Plugins,
     ecs::{schedule::SingleThreadedExecutor, system::SystemState},
-    image::{CompressedImageFormats, ImageLoader},
     prelude::*,
 };
 use bevy_ecs_tiled::prelude::*;
 use bevy_hitbox::prelude::*;
+use bevy_hitbox_maps::HeadlessMapsPlugin;
 use tempfile::TempDir;
-
-/// Stands in for the plugin that draws tiles, which the loaders would add.
-struct NoDrawing;
-
-impl Plugin for NoDrawing {
-    fn build(&self, _: &mut App) {}
-
-    fn name(&self) -> &str {
-        type_name::<TilemapPlugin>()
-    }
-}
 
 struct Game {
     app: App,
@@ -45,18 +34,19 @@ struct Drawn {
 
 impl Game {
     fn new<M>(plugins: impl Plugins<M>) -> Self {
+        Self::with(CollisionPlugin::default().with_exact_solids(), plugins)
+    }
+
+    fn with<M>(collision: CollisionPlugin, plugins: impl Plugins<M>) -> Self {
         let (mut app, folder) = (App::new(), TempDir::new().unwrap());
         let assets = AssetPlugin {
             file_path: folder.path().to_str().unwrap().into(),
             watch_for_changes_override: Some(false),
             ..default()
         };
-        app.add_plugins((MinimalPlugins, assets, TransformPlugin, NoDrawing))
-            .init_asset::<Image>()
-            .init_asset::<TextureAtlasLayout>()
-            .init_resource::<ClearColor>()
-            .register_asset_loader(ImageLoader::new(CompressedImageFormats::NONE))
-            .add_plugins((CollisionPlugin::default().with_exact_solids(), plugins))
+        // As the manual has a server do.
+        app.add_plugins((MinimalPlugins, assets, TransformPlugin, HeadlessMapsPlugin::default()))
+            .add_plugins((collision, plugins))
             .finish();
         // So that warnings are logged on the test's thread.
         app.edit_schedule(PreUpdate, |it| _ = it.set_executor(SingleThreadedExecutor::new()));
@@ -102,6 +92,24 @@ impl Game {
     fn tag_at(&mut self, point: Vec2) -> Option<u16> {
         let hit = self.ask(|q| q.nearest(point, 0.0, &HitboxFilter::all()))?;
         hit.part.tag().or(self.world().get(hit.entity).map(|tag: &bevy_hitbox_maps::TileTag| tag.0))
+    }
+
+    /// Takes a box 20 wide on foot from one point until it has gone a distance, and returns where it ends. It must
+    /// stay on the ground.
+    fn walk(&mut self, feet: Vec2, distance: f32) -> Vec2 {
+        let help = (Solid::Dynamic, MaxSlope::degrees(50.0), FloorSnap(5.0));
+        let pose = Transform::from_translation((feet + Vec2::Y * 10.0).extend(0.0));
+        let walker = self.world().spawn((Hitbox::rectangle(20.0, 20.0), help, pose)).id();
+        self.app.update();
+        for _ in 0..(distance.abs() / 4.0) as usize {
+            self.world().get_mut::<Transform>(walker).unwrap().translation +=
+                vec3(4.0 * distance.signum(), -0.5, 0.0);
+            self.app.update();
+            assert!(self.world().get::<Touching>(walker).unwrap().below());
+        }
+        let end = self.world().get::<Transform>(walker).unwrap().translation.xy();
+        self.world().despawn(walker);
+        end - Vec2::Y * 10.0
     }
 
     /// Where the loader put a tile's entity, by the tilemap's own arithmetic.

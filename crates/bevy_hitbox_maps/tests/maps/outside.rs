@@ -216,3 +216,84 @@ fn outside_tiled_objects_have_hitboxes() {
         assert_eq!(count, kinds.filter_map(Value::as_u64).sum::<u64>());
     });
 }
+
+#[test]
+#[ignore = "needs HITBOX_OUTSIDE_DATA"]
+fn outside_tiled_slopes_are_walked_both_ways() {
+    let rules = TiledHitboxPlugin::default()
+        .tile_shapes(Select::ALL, Tile::SOLID)
+        .tiles("Obstructions", Tile::SOLID);
+    let mut game = tiled::game(rules);
+    let file = fs::read_to_string(outside("slopes/map_with_custom_hitboxes.tmx"))
+        .unwrap()
+        .replace(":resources:", "");
+    let images =
+        Vec::from_iter(file.split("source=\"").skip(1).filter_map(|rest| rest.split('"').next()));
+    copy(&game, outside("slopes"), default(), &images);
+    game.write("map.tmx", &file);
+    tiled::load(&mut game, "map.tmx", TilemapAnchor::BottomLeft);
+
+    let (made, _) = made_for(&mut game, "Obstructions");
+    let whole = made
+        .iter()
+        .filter_map(|&entity| game.app.world().get::<TileGrid>(entity))
+        .flat_map(tiles_of)
+        .count();
+    let is_taken =
+        |cell: &UVec2| is_in(&mut game, cell.as_vec2() * 128.0 + vec2(64.0, 32.0), &made);
+    let taken = (0..450).map(|index| uvec2(index % 50, index / 50)).filter(is_taken).count();
+    assert_eq!((taken, whole), (108, 100));
+    for (from, distance) in [(38.0 * 128.0, 1400.0), (49.0 * 128.0, -1400.0)] {
+        assert_eq!(game.walk(vec2(from, 128.0), distance), vec2(from + distance, 128.0));
+    }
+}
+
+#[test]
+#[ignore = "needs HITBOX_OUTSIDE_DATA"]
+fn outside_ldtk_slopes_have_their_cells() {
+    let tiles = [
+        ("block", Tile::SOLID),
+        ("slopeLB", Tile::slope(1.0, 0.0)),
+        ("slopeRT", Tile::ceiling_slope(1.0, 0.0)),
+        ("slopeLT", Tile::ceiling_slope(0.0, 1.0)),
+    ];
+    let rules = tiles
+        .iter()
+        .fold(LdtkHitboxPlugin::default(), |rules, &(name, tile)| rules.value(name, tile));
+    let mut game = Game::new((LdtkPlugin, rules));
+    copy(&game, outside("slopes"), default(), &["softvibe3.png"]);
+    // The loader needs the fields of a newer LDtk. Rules and entities have many, and say nothing of cells.
+    let mut project = json("slopes/linksider_world.ldtk");
+    project["defs"]["entities"] = serde_json::json!([]);
+    project["defs"]["layers"][0]["autoRuleGroups"] = serde_json::json!([]);
+    for layer in project["levels"][0]["layerInstances"].as_array_mut().unwrap() {
+        (layer["entityInstances"], layer["autoLayerTiles"]) =
+            (serde_json::json!([]), serde_json::json!([]));
+    }
+    fill_in(&mut project, &serde_json::from_slice(include_bytes!("cave.ldtk")).unwrap());
+    game.write("world.ldtk", project.to_string());
+    let ldtk_handle = game.server().load("world.ldtk").into();
+    game.world().insert_resource(LevelSelection::index(0));
+    game.world().spawn(LdtkWorldBundle { ldtk_handle, ..default() });
+    game.run_until(|game| game.count::<TileGrid>() > 0);
+
+    let grid = game.world().query::<&TileGrid>().single(game.app.world()).unwrap();
+    assert_eq!(
+        tiles.map(|(_, tile)| tiles_of(grid).filter(|&it| it == tile).count()),
+        [193, 7, 3, 2]
+    );
+}
+
+/// Gives a value the fields that a newer one has, at every depth.
+fn fill_in(old: &mut Value, new: &Value) {
+    match (old, new) {
+        (Value::Object(old), Value::Object(new)) => {
+            new.iter()
+                .for_each(|(key, new)| fill_in(old.entry(key).or_insert_with(|| new.clone()), new));
+        }
+        (Value::Array(old), Value::Array(new)) if !new.is_empty() => {
+            old.iter_mut().for_each(|old| fill_in(old, &new[0]))
+        }
+        _ => {}
+    }
+}

@@ -2,7 +2,8 @@
 
 use bevy::prelude::*;
 use bevy_ecs_tiled::prelude::{
-    TiledLayer, TiledMap, TiledPlugin, TiledPluginConfig, TilemapAnchor,
+    ObjectCreated, RespawnTiledMap, TiledEvent, TiledLayer, TiledMap, TiledName, TiledPlugin,
+    TiledPluginConfig, TilemapAnchor,
 };
 use bevy_hitbox::prelude::*;
 use bevy_hitbox_maps::{Select, TiledHitboxPlugin};
@@ -13,8 +14,11 @@ use crate::{
 };
 
 pub(crate) fn game(rules: TiledHitboxPlugin) -> Game {
-    let config = TiledPluginConfig { tiled_types_export_file: None, ..default() };
-    Game::new((TiledPlugin(config), rules))
+    Game::new((loader(), rules))
+}
+
+fn loader() -> TiledPlugin {
+    TiledPlugin(TiledPluginConfig { tiled_types_export_file: None, ..default() })
 }
 
 pub(crate) fn load(game: &mut Game, name: &str, anchor: TilemapAnchor) {
@@ -24,7 +28,10 @@ pub(crate) fn load(game: &mut Game, name: &str, anchor: TilemapAnchor) {
 }
 
 fn play(rules: TiledHitboxPlugin, file: &str, anchor: TilemapAnchor) -> Game {
-    let mut game = game(rules);
+    play_in(game(rules), file, anchor)
+}
+
+fn play_in(mut game: Game, file: &str, anchor: TilemapAnchor) -> Game {
     game.write("tiles.png", asset("tiles.png"));
     game.write("map.tmx", file);
     load(&mut game, "map.tmx", anchor);
@@ -183,12 +190,165 @@ fn what_matches_nothing_or_cannot_be_represented_gives_one_warning_that_names_it
         (solids.clone(), object("<text>Hi</text>"), r#"object 7 "Odd" in layer "Things" is text"#),
         (solids.clone(), object("<point/>"), r#"object 7 "Odd" in layer "Things" is a point"#),
         (
+            walls(),
+            map(&layer(r#"parallaxx="0.5""#, "1,0,0,0,0,0,0,0")),
+            r#"layer "Walls" has parallax"#,
+        ),
+        (
+            walls(),
+            map(&format!(r#"<group parallaxy="2">{}</group>"#, layer("", "1,0,0,0,0,0,0,0"))),
+            r#"layer "Walls" has parallax"#,
+        ),
+        (
+            walls(),
+            filled.replace(
+                r#"tilewidth="16" tileheight="16" tilecount"#,
+                r#"tilewidth="32" tileheight="16" tilecount"#,
+            ),
+            r#"tileset "Tiles" has tiles of another size"#,
+        ),
+        (
+            solids.clone(),
+            objects(r#"<object id="1" gid="1" x="8" y="8" width="16" height="16"/>"#)
+                .replace("columns", r#"objectalignment="center" columns"#),
+            r#"tileset "Tiles" has an object alignment"#,
+        ),
+        (
+            TiledHitboxPlugin::default().tile_shapes(Select::ALL, Tile::TRIGGER.per_cell()),
+            map(&layer("", "2,0,0,0,0,0,0,0")).replace(r#"width="6""#, r#"width="20""#),
+            r#"shape 1 of tile 1 in tileset "Tiles" does not fit"#,
+        ),
+        (
             solids,
             object(r#"<polygon points="0,0 9,0 0,9"/>"#),
             r#"object 7 "Odd" in layer "Things" is round or slanted"#,
         ),
     ] {
-        let warning = one_warning(|| _ = play(rules, &file, TilemapAnchor::None));
+        let game = Game::with(CollisionPlugin::default(), (loader(), rules));
+        let warning = one_warning(|| _ = play_in(game, &file, TilemapAnchor::None));
         assert!(warning.starts_with(&format!("map.tmx: {expected}")), "{warning}");
     }
+}
+
+#[test]
+fn each_object_keeps_its_shape_when_the_game_takes_another_away() {
+    let file = objects(
+        r#"<object name="Spawn" x="5" y="5"><point/></object>
+        <object type="wall" x="0" y="24" width="64" height="8"/>
+        <object name="Spawn" type="wall" x="20" y="4" width="2" height="2"/>
+        <object type="wall" x="56" y="0" width="8" height="24"/>"#,
+    );
+    for despawns in [true, false] {
+        let mut game =
+            game(TiledHitboxPlugin::default().objects(Select::class("wall"), Tile::SOLID));
+        game.app.add_observer(
+            move |created: On<TiledEvent<ObjectCreated>>,
+                  names: Query<&TiledName>,
+                  mut commands: Commands| {
+                if names.get(created.origin).is_ok_and(|name| name.0 == "Spawn") {
+                    let mut marker = commands.entity(created.origin);
+                    if despawns { marker.despawn() } else { _ = marker.remove::<ChildOf>() }
+                }
+            },
+        );
+        let mut game = play_in(game, &file, TilemapAnchor::TopLeft);
+        let tags = [(4, 28), (60, 20), (100, 4), (21, 5)]
+            .map(|(x, y)| game.tag_at(ivec2(x, -y).as_vec2()));
+        assert_eq!(tags, [Some(0), Some(0), None, (!despawns).then_some(0)]);
+    }
+}
+
+#[test]
+fn a_respawn_of_a_map_with_no_layer_ids_leaves_one_grid_for_each_layer() {
+    let mut game =
+        play(walls(), &map(&layer("", "1,0,0,0,0,0,0,0").repeat(2)), TilemapAnchor::TopLeft);
+    let map =
+        game.world().query_filtered::<Entity, With<TiledMap>>().single(game.app.world()).unwrap();
+    game.world().entity_mut(map).insert(RespawnTiledMap);
+    game.run_until(|game| game.count::<RespawnTiledMap>() == 0);
+    assert_eq!((game.count::<TileGrid>(), game.count::<TiledLayer>()), (2, 2));
+}
+
+#[test]
+fn a_tile_among_images_of_mixed_sizes_has_its_own_size() {
+    let file = map(&layer("", "0,0,0,0,2,0,0,0"))
+        .replace(
+            r#"tilewidth="16" tileheight="16" tilecount="6" columns="6""#,
+            r#"tilewidth="64" tileheight="64" tilecount="2" columns="0""#,
+        )
+        .replace(
+            r#"<image source="tiles.png" width="96" height="16"/>"#,
+            r#"<tile id="0"><image source="tiles.png" width="64" height="64"/></tile>"#,
+        )
+        .replace(
+            r#"<tile id="1">"#,
+            r#"<tile id="1"><image source="tiles.png" width="12" height="8"/>"#,
+        );
+    let mut game = play(
+        TiledHitboxPlugin::default().tile_shapes(Select::ALL, Tile::SOLID),
+        &file,
+        TilemapAnchor::TopLeft,
+    );
+    let entity =
+        game.world().query_filtered::<Entity, With<Hitbox>>().single(game.app.world()).unwrap();
+    let bounds = game.world().resource::<HitboxTrees>().bounds(entity).unwrap();
+    assert_eq!((bounds.min.xy(), bounds.max.xy()), (vec2(0.0, -26.0), vec2(6.0, -24.0)));
+}
+
+#[test]
+fn shapes_for_a_per_cell_rule_are_cells() {
+    let rules = TiledHitboxPlugin::default().tile_shapes(Select::ALL, Tile::TRIGGER.per_cell());
+    let mut game = play(rules, &map(&layer("", "2,2,0,0,0,0,0,2")), TilemapAnchor::TopLeft);
+    let hits = game.ask(|q| q.ray_all(vec2(-1.0, -1.0), Dir2::X, 99.0, &HitboxFilter::all()));
+    let cells = Vec::from_iter(hits.iter().map(|hit| (hit.point.x, hit.part.cell().unwrap().xy())));
+    assert_eq!(
+        (cells, game.tag_at(vec2(8.0, -1.0))),
+        (vec![(0.0, uvec2(0, 1)), (16.0, uvec2(1, 1))], None)
+    );
+}
+
+#[test]
+fn with_exact_solids_each_shape_blocks_as_it_is_drawn() {
+    // Each with the height at which a speck that falls at x = 10 comes to rest.
+    for (object, height) in [
+        (r#"width="40" height="20"><ellipse/>"#, -1.34),
+        (r#"width="40" height="30"><capsule/>"#, -0.858),
+        (r#"><polygon points="0,0 20,10 20,4 40,40 0,40"/>"#, -5.0),
+        (r#"><polyline points="0,0 20,10 40,0"/>"#, -5.0),
+        (r#"width="40" height="20" rotation="45">"#, -10.0),
+    ] {
+        let file = objects(&format!(r#"<object id="1" x="0" y="0" {object}</object>"#));
+        let logged = warnings(|| {
+            let mut game = play(
+                TiledHitboxPlugin::default().objects(Select::ALL, Tile::SOLID),
+                &file,
+                TilemapAnchor::TopLeft,
+            );
+            let fall = |q: &HitboxQuery| {
+                q.move_box(
+                    vec2(10.0, 9.0),
+                    Vec2::splat(0.01),
+                    vec2(0.0, -50.0),
+                    &HitboxFilter::solids(),
+                    |_, _| Response::Stop,
+                )
+            };
+            let end = game.ask(fall).center;
+            assert!((end.y - height).abs() < 0.05, "{object}: {end}");
+        });
+        assert_eq!(logged, [""; 0]);
+    }
+}
+
+#[test]
+fn a_slope_that_was_drawn_a_little_off_its_corners_has_no_lip() {
+    let file = map(&layer("", "0,0,2,1,1,1,1,1")).replace(
+        r#"x="0" y="0" width="6" height="2"/>"#,
+        r#"x="0.4" y="15.3"><polygon points="0,0 15,-14.8 15.4,0.5"/></object>"#,
+    );
+    let rules = TiledHitboxPlugin::default()
+        .tile_shapes(Select::ALL, Tile::SOLID)
+        .tiles("Walls", Tile::SOLID);
+    let mut game = play(rules, &file, TilemapAnchor::TopLeft);
+    assert_eq!(game.walk(vec2(10.0, -16.0), 44.0), vec2(54.0, 0.0));
 }

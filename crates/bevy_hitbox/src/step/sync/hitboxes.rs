@@ -5,6 +5,7 @@ use bevy::{ecs::query::QueryData, prelude::*};
 use super::grids;
 use crate::{
     collisions::Alive,
+    components::hitbox::Form,
     frame::{
         Frame, PartFigure, add_figures, is_finite,
         parent_chain::{Link, ParentChain},
@@ -210,11 +211,17 @@ impl Hitboxes {
             }
         }
         let is_exact = |part: &Hitbox| store.has_exact_solids || !part.needs_exact_solids();
+        // A compound is read here whenever it turns, so its boxes need no warning while they are upright.
+        let is_compound = matches!(hitbox.form, Form::Compound(_));
+        let is_misjudged =
+            |it: &PartFigure| it.needs_exact_solids && (it.figure.1.is_some() || !is_compound);
         if role.solid.is_some()
             && !store.has_exact_solids
-            && self.figures.iter().any(|it| it.needs_exact_solids)
+            && !store.has_warned_of_bounds
+            && self.figures.iter().any(is_misjudged)
         {
-            warnings.once_for_all(world, entity, "is a round, slanted or rotating solid that blocks as its upright bounds, as do all others like it. Add the plugin `with_exact_solids()` to have them block as they are.");
+            store.has_warned_of_bounds = true;
+            warnings.once(world, entity, "is a round, slanted or rotating solid that blocks as its upright bounds, as do all others like it. Add the plugin `with_exact_solids()` to have them block as they are.");
         }
         let is_turntable =
             role.carries && hitbox.parts().any(|part| part.turns() && is_exact(&part));
