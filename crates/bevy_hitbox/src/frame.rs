@@ -139,7 +139,7 @@ impl<'a> Frame<'a> {
         self.own(parents.coarseness) + parents.to_world(self.is_2d).matrix3.abs() * local
     }
 
-    /// The same for one along an axis. A quarter turn is not exact in `f32`, and would leave it a few ulps
+    /// [Turns](Self::turn) a vector along an axis. A quarter turn is not exact in `f32`, and would leave it a few ulps
     /// askew and too long.
     fn turn_edge(&self, edge: Vec3) -> Vec3 {
         let (turned, length) = (self.turn(edge), (edge * self.scale()).abs().max_element());
@@ -184,9 +184,14 @@ impl<'a> Frame<'a> {
         Mat3::from_cols(x, y, if self.is_2d { Vec3::Z } else { z })
     }
 
-    fn place_composite(&self, part: &Hitbox, composite: &Arc<Composite>) -> Figure {
-        let instance = Instance::new(composite.clone(), self.axes(), self.offset(part));
-        (self.placed(instance.extent()), Some(Outline::Composite(Arc::new(instance))))
+    /// There is none if a scale leaves no leaf any size.
+    fn place_composite(&self, part: &Hitbox, composite: &Arc<Composite>) -> Option<Figure> {
+        let axes = self.axes();
+        if axes.to_cols_array_2d().iter().filter(|&&axis| axis == [0.0; 3]).count() > 1 {
+            return None;
+        }
+        let instance = Instance::new(composite.clone(), axes, self.offset(part));
+        Some((self.placed(instance.extent()), Some(Outline::Composite(Arc::new(instance)))))
     }
 }
 
@@ -226,7 +231,7 @@ pub(crate) fn add_figures(
     let frame = Frame::new(transform, parents, hitbox.is_2d());
     for (part, index) in hitbox.parts().zip(0..) {
         let figure = match part.composite() {
-            Some(composite) => Some(frame.place_composite(&part, composite)),
+            Some(composite) => frame.place_composite(&part, composite),
             None => frame.place(&part),
         };
         let needs_exact_solids = part.needs_exact_solids();

@@ -24,6 +24,9 @@ pub mod fitting {}
 #[doc = include_str!("../docs/levels.md")]
 pub mod levels {}
 
+#[doc = include_str!("../docs/maps.md")]
+pub mod maps {}
+
 #[doc = include_str!("../docs/meshes.md")]
 pub mod meshes {}
 

@@ -139,6 +139,20 @@ impl Shape<'_> {
         a.depth_along(DVec3::ZERO, &b, normal.as_dvec3()) as f32
     }
 
+    /// If either is a triangle of a mesh, the nearer way out of `other` across that. The shortest way could lead into
+    /// the next triangle.
+    pub(crate) fn way_across_face(&self, other: &Self) -> Option<Vec3> {
+        let corners = [other, self].into_iter().find_map(|shape| match shape.outline.as_deref() {
+            Some(Outline::Face(corners)) => Some(corners.map(DVec3::from)),
+            _ => None,
+        });
+        let [a, b, c] =
+            corners.filter(|_| !self.bounds.is_rectangle() && !other.bounds.is_rectangle())?;
+        let normal = (b - a).cross(c - a).try_normalize()?.as_vec3();
+        let is_nearer = self.depth_along(other, normal) <= self.depth_along(other, -normal);
+        Some(if is_nearer { normal } else { -normal })
+    }
+
     /// How this lies in `other`: along `normal` if that is given, and else the shortest way out.
     pub(crate) fn penetration(&self, other: &Self, normal: Option<Vec3>) -> Penetration {
         let normal = normal.map(|normal| normal.as_dvec3());

@@ -5,7 +5,7 @@ use std::mem;
 use bevy::{
     asset::RenderAssetUsages,
     mesh::{PrimitiveTopology, VertexAttributeValues},
-    platform::collections::HashMap,
+    platform::collections::{HashMap, HashSet},
     prelude::*,
 };
 use fixedbitset::FixedBitSet;
@@ -50,6 +50,7 @@ const NOT_FINITE: &str =
 const NOT_TRIANGLES: &str = "has a `Mesh3d` whose topology is not `TriangleList`, and so no hitbox. Export it as triangles, or use `HitboxFromMesh::ConvexHull`.";
 const LEFT_OVER: &str = "has a `Mesh3d` with corners left over after its last triangle, and so no hitbox. Give it three indices for each triangle.";
 const FAILED: &str = "has a `Mesh3d` that could not be loaded, and so no hitbox. Check its path, and that Bevy's feature for its format is on.";
+const NO_MESH: &str = "has `HitboxFromMesh` and no `Mesh3d`, and so no hitbox. For the meshes below an entity, use `HitboxesFromScene`.";
 const NO_ASSETS: &str = "has `HitboxFromMesh` in an app with no `Assets<Mesh>`, and so no hitbox. Add Bevy's `MeshPlugin`.";
 
 impl HitboxFromMesh {
@@ -93,8 +94,8 @@ impl HitboxFromMesh {
 #[derive(Resource, Default)]
 pub(super) struct Made {
     hitboxes: HashMap<AssetId<Mesh>, HashMap<HitboxFromMesh, Hitbox>>,
-    /// Whether any of those meshes has changed since the last step.
-    is_outdated: bool,
+    /// The meshes that were among those, and have changed since the last step.
+    outdated: HashSet<AssetId<Mesh>>,
     /// By index, the entities that the last run left done. The rest were new, disabled, or waiting.
     settled: FixedBitSet,
 }
@@ -105,30 +106,37 @@ pub(super) fn forget_changed_meshes(
     mut made: ResMut<Made>,
 ) {
     for event in events.read() {
-        if let AssetEvent::Modified { id }
-        | AssetEvent::Removed { id }
-        | AssetEvent::Unused { id } = event
+        if let AssetEvent::Modified { id } | AssetEvent::Removed { id } | AssetEvent::Unused { id } =
+            event
+            && made.hitboxes.remove(id).is_some()
         {
-            made.is_outdated |= made.hitboxes.remove(id).is_some();
+            made.outdated.insert(*id);
         }
     }
 }
 
 pub(super) fn run(
     mut entities: Query<(Entity, Ref<HitboxFromMesh>, Ref<Mesh3d>, &mut Hitbox)>,
+    mut without_mesh: Query<(Ref<HitboxFromMesh>, &mut Hitbox), Without<Mesh3d>>,
     meshes: Option<Res<Assets<Mesh>>>,
     server: Option<Res<AssetServer>>,
     mut made: ResMut<Made>,
     mut was_settled: Local<FixedBitSet>,
 ) {
-    let Made { hitboxes, is_outdated, settled } = &mut *made;
-    let is_outdated = mem::take(is_outdated);
+    // A mesh may come a step after the rest.
+    for (kind, mut hitbox) in &mut without_mesh {
+        if !kind.is_added() && hitbox.parts().len() == 0 {
+            *hitbox = Hitbox::faulty_mesh(NO_MESH);
+        }
+    }
+    let Made { hitboxes, outdated, settled } = &mut *made;
+    let outdated = mem::take(outdated);
     mem::swap(settled, &mut was_settled);
     settled.clear();
     for (entity, kind, handle, mut hitbox) in &mut entities {
         let index = entity.index_u32() as usize;
         let is_new = kind.is_changed() || handle.is_changed() || !was_settled.contains(index);
-        if !is_new && !is_outdated {
+        if !is_new && !outdated.contains(&handle.id()) {
             settled.grow_and_insert(index);
         } else if let Some(mesh) = meshes.as_ref().and_then(|meshes| meshes.get(&handle.0)) {
             let known = hitboxes.entry(handle.id()).or_default().entry(*kind);
@@ -138,6 +146,8 @@ pub(super) fn run(
                     .clone(),
             );
             settled.grow_and_insert(index);
+        } else if hitbox.fault() == Some(NO_MESH) {
+            *hitbox = Hitbox::compound([]);
         } else if meshes.is_none() {
             hitbox.set_if_neq(Hitbox::faulty_mesh(NO_ASSETS));
         } else if server.as_ref().is_some_and(|server| server.load_state(&handle.0).is_failed()) {

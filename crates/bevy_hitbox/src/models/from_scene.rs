@@ -1,6 +1,10 @@
 //! Hitboxes for all the meshes below an entity.
 
-use bevy::{platform::collections::HashSet, prelude::*};
+use bevy::{
+    ecs::{entity_disabling::Disabled, query::QueryData},
+    platform::collections::HashSet,
+    prelude::*,
+};
 
 use super::from_mesh::HitboxFromMesh;
 use crate::{
@@ -100,72 +104,98 @@ fn is_named(name: &Name, wanted: &str) -> bool {
 #[derive(Component, Clone, Copy, PartialEq)]
 pub(super) struct Given(Rule, CollisionLayers);
 
-type Node = (
-    Option<&'static ChildOf>,
-    Option<&'static Name>,
-    Option<&'static HitboxesFromScene>,
-    Has<Hitbox>,
-    Option<&'static Given>,
-);
+#[derive(QueryData)]
+pub(super) struct Node {
+    child_of: Option<&'static ChildOf>,
+    name: Option<&'static Name>,
+    transform: Option<&'static Transform>,
+    scene: Option<&'static HitboxesFromScene>,
+    given: Option<&'static Given>,
+    children: Option<&'static Children>,
+    has_hitbox: Has<Hitbox>,
+    has_mesh: Has<Mesh3d>,
+}
 
-type Touched = Or<(Added<Mesh3d>, Changed<ChildOf>, Changed<Name>, Changed<HitboxesFromScene>)>;
+type Nodes<'w, 's> = Query<'w, 's, Node, Allow<Disabled>>;
+
+type Touched =
+    Or<(Added<Mesh3d>, Added<Hitbox>, Changed<ChildOf>, Changed<Name>, Changed<HitboxesFromScene>)>;
 
 pub(super) fn run(
-    touched: Query<Entity, (Touched, Or<(With<Mesh3d>, With<Children>)>)>,
-    nodes: Query<Node>,
-    children: Query<&Children>,
-    meshes: Query<Option<&Given>, With<Mesh3d>>,
+    touched: Query<Entity, (Touched, Or<(With<Mesh3d>, With<Children>)>, Allow<Disabled>)>,
+    mut orphaned: RemovedComponents<ChildOf>,
+    nodes: Nodes,
     mut checked: Local<HashSet<Entity>>,
     mut commands: Commands,
 ) {
     // Each is looked at once, in an order that the world decides.
-    let (mut seen, mut waiting) = (HashSet::new(), Vec::from_iter(&touched));
+    let (mut seen, mut waiting) =
+        (HashSet::new(), Vec::from_iter(touched.iter().chain(orphaned.read())));
+    let mut split = HashSet::new();
     while let Some(entity) = waiting.pop() {
-        if !seen.insert(entity) {
+        let Some(node) = nodes.get(entity).ok().filter(|_| seen.insert(entity)) else { continue };
+        waiting.extend(node.children.into_iter().flatten());
+        if !node.has_mesh {
             continue;
         }
-        waiting.extend(children.get(entity).into_iter().flatten());
-        let Some((given, (root, scene))) = meshes.get(entity).ok().zip(scene_above(entity, &nodes))
-        else {
-            continue;
-        };
-        let wanted = rule_for(entity, root, scene, &nodes).map(|rule| Given(rule, scene.layers));
-        if wanted.as_ref() != given {
-            give(commands.entity(entity), given.is_some(), wanted);
+        let above = scene_above(entity, &nodes);
+        let wanted = above.and_then(|(root, scene)| {
+            Some(Given(rule_for(entity, root, scene, &nodes)?, scene.layers))
+        });
+        if wanted.as_ref() != node.given {
+            give(commands.entity(entity), node.given.copied(), wanted);
+            if let Some(ChildOf(parent)) = node.child_of
+                && wanted.is_some_and(|Given(rule, _)| rule.solid == Some(Solid::Dynamic))
+                && has_meshes_in_one_place(*parent, &nodes)
+                && split.insert(*parent)
+            {
+                let parent =
+                    mistakes::name(*parent, nodes.get(*parent).ok().and_then(|it| it.name));
+                warn!(
+                    "{parent} has several meshes, which become dynamic solids that push each other apart. Give it one material, or a `Hitbox` of its own."
+                );
+            }
         }
-        if checked.insert(root) {
-            warn_of_unused_names(root, scene, &nodes, &children);
+        if let Some((root, scene)) = above.filter(|&(root, _)| checked.insert(root)) {
+            warn_of_unused_names(root, scene, &nodes);
             checked.retain(|&root| nodes.contains(root));
         }
     }
 }
 
+/// A glTF node has a child for each of its materials.
+fn has_meshes_in_one_place(parent: Entity, nodes: &Nodes) -> bool {
+    let children = nodes.get(parent).ok().and_then(|node| node.children).into_iter().flatten();
+    let is_in_place =
+        |node: &NodeItem| node.has_mesh && node.transform == Some(&Transform::IDENTITY);
+    children.filter_map(|&child| nodes.get(child).ok()).filter(is_in_place).nth(1).is_some()
+}
+
 /// An entity, and then its ancestors.
-fn lineage(entity: Entity, nodes: &Query<Node>) -> impl Iterator<Item = Entity> {
-    let parent = |&entity: &Entity| nodes.get(entity).ok()?.0.map(ChildOf::parent);
+fn lineage(entity: Entity, nodes: &Nodes) -> impl Iterator<Item = Entity> {
+    let parent = |&entity: &Entity| nodes.get(entity).ok()?.child_of.map(ChildOf::parent);
     std::iter::successors(Some(entity), parent).take(DEEPEST)
 }
 
-fn scene_above<'a>(
-    entity: Entity,
-    nodes: &'a Query<Node>,
-) -> Option<(Entity, &'a HitboxesFromScene)> {
-    lineage(entity, nodes).find_map(|root| Some((root, nodes.get(root).ok()?.2?)))
+fn scene_above<'a>(entity: Entity, nodes: &'a Nodes) -> Option<(Entity, &'a HitboxesFromScene)> {
+    lineage(entity, nodes).find_map(|root| Some((root, nodes.get(root).ok()?.scene?)))
 }
 
 fn rule_for(
     entity: Entity,
     root: Entity,
     scene: &HitboxesFromScene,
-    nodes: &Query<Node>,
+    nodes: &Nodes,
 ) -> Option<Rule> {
     let mut exception = None;
     for above in lineage(entity, nodes) {
-        let (_, name, _, has_hitbox, given) = nodes.get(above).ok()?;
-        if has_hitbox && given.is_none() && (above != root || above == entity) {
+        let node = nodes.get(above).ok()?;
+        // The root's own hitbox is not that of the meshes below it.
+        let stands_for_it = above != root || above == entity;
+        if node.has_hitbox && node.given.is_none() && stands_for_it {
             return None;
         }
-        exception = exception.or_else(|| scene.exception(name?));
+        exception = exception.or_else(|| scene.exception(node.name?));
         if above == root {
             break;
         }
@@ -173,11 +203,17 @@ fn rule_for(
     exception.unwrap_or(Some(scene.rule))
 }
 
-fn give(mut entity: EntityCommands, had_any: bool, wanted: Option<Given>) {
-    if had_any {
-        entity
-            .try_remove::<(Given, HitboxFromMesh, Hitbox, Solid, MovingPlatform, CollisionLayers)>(
-            );
+fn give(mut entity: EntityCommands, old: Option<Given>, wanted: Option<Given>) {
+    if let Some(Given(Rule { solid, .. }, layers)) = old {
+        entity.queue_silenced(move |mut entity: EntityWorldMut| {
+            entity.remove::<(Given, HitboxFromMesh, Hitbox)>();
+            if solid.is_some() && entity.get() == solid.as_ref() {
+                entity.remove::<(Solid, MovingPlatform)>();
+            }
+            if entity.get() == Some(&layers) {
+                entity.remove::<CollisionLayers>();
+            }
+        });
     }
     let Some(given @ Given(Rule { shape, solid }, layers)) = wanted else { return };
     // What the file or the game has put there stands.
@@ -190,14 +226,13 @@ fn give(mut entity: EntityCommands, had_any: bool, wanted: Option<Given>) {
     }
 }
 
-fn warn_of_unused_names(
-    root: Entity,
-    scene: &HitboxesFromScene,
-    nodes: &Query<Node>,
-    children: &Query<&Children>,
-) {
-    let name_of = |entity| nodes.get(entity).ok().and_then(|node| node.1);
-    let names = Vec::from_iter(children.iter_descendants(root).chain([root]).filter_map(name_of));
+fn warn_of_unused_names(root: Entity, scene: &HitboxesFromScene, nodes: &Nodes) {
+    let name_of = |entity| nodes.get(entity).ok().and_then(|node| node.name);
+    let (mut names, mut waiting) = (Vec::new(), vec![root]);
+    while let Some(node) = waiting.pop().and_then(|entity| nodes.get(entity).ok()) {
+        names.extend(node.name);
+        waiting.extend(node.children.into_iter().flatten().filter(|&&child| child != root));
+    }
     for (wanted, _) in &scene.exceptions {
         if !names.iter().any(|name| is_named(name, wanted)) {
             let root = mistakes::name(root, name_of(root));

@@ -69,14 +69,20 @@ pub(crate) fn find(riser: &Riser, walker: &Walker, obstacles: &Obstacles) -> Opt
         match face {
             Some(face) if face.normal.dot(normal) > SAME_FACE => Felt::Riser,
             Some(top) if blocked.is_none() && is_floor(&top) => Felt::Top(top),
+            Some(face)
+                if blocked.is_none() && face.normal.y > 0.0 && face.normal.dot(inwards) < 0.0 =>
+            {
+                let height = before.y + face.depth(before + reach) / face.normal.y;
+                Felt::Bevel((highest - height).max(0.0) * face.normal.y / -face.normal.dot(inwards))
+            }
             _ => Felt::Beyond,
         }
     };
     // With no run, the body is at the edge or the face is upright.
     let (top, is_past_edge) = match feel(0.0) {
         Felt::Top(top) => (top, false),
-        _ if lean > 0.0 => (close_in((highest - point.y).max(0.0) * lean, feel)?, true),
-        _ => return None,
+        Felt::Riser | Felt::Beyond if lean == 0.0 => return None,
+        _ => (close_in((highest - point.y).max(0.0) * lean, feel)?, true),
     };
     let up_the_face = if is_past_edge { DVec3::Y + inwards * lean } else { DVec3::Y };
     let edge = point.y + top.depth(point) / top.normal.dot(up_the_face);
@@ -100,19 +106,25 @@ pub(crate) fn find(riser: &Riser, walker: &Walker, obstacles: &Obstacles) -> Opt
 /// What the feeler comes down on.
 enum Felt {
     Riser,
+    /// Another steep face on the way up, with how much further in it would pass the limit.
+    Bevel(f64),
     Top(Plane),
     /// Anything else, or nothing.
     Beyond,
 }
 
-/// The top of a face that leans, which is no further in than `far`.
+/// The top of a face that leans, which is no further in than `far` unless a bevel is there.
 fn close_in(mut far: f64, feel: impl Fn(f64) -> Felt) -> Option<Plane> {
     let (mut near, mut run) = (0.0, far);
     for _ in 0..=MOST_HALVINGS {
         match feel(run) {
             Felt::Top(top) => return Some(top),
             Felt::Riser if run == far => return None,
-            Felt::Riser => near = run,
+            Felt::Bevel(further) if run == far => {
+                (near, far, run) = (run, run + further, run + further);
+                continue;
+            }
+            Felt::Riser | Felt::Bevel(_) => near = run,
             Felt::Beyond => far = run,
         }
         run = near.midpoint(far);

@@ -25,7 +25,7 @@ pub struct Overlap {
     pub owner: Entity,
     /// Its part, or its cell with that one's tag.
     pub part: Part,
-    /// How the hitbox that was asked about lies in that part or cell alone.
+    /// How the hitbox that was asked about lies in that part or cell alone. A triangle is left across its face.
     pub penetration: Penetration,
 }
 
@@ -65,9 +65,11 @@ impl HitboxQuery<'_, '_> {
         met.sort_by_key(|(body, part, [_, other])| (body.entity(), *part, rank(&other.bounds)));
         let parts = met.chunk_by(|a, b| (a.0.entity(), a.1) == (b.0.entity(), b.1));
         let mut found = Vec::from_iter(parts.filter_map(|pieces| {
-            let (body, part, [_, ref first]) = pieces[0];
-            let penetration =
-                joint_penetration(&Vec::from_iter(pieces.iter().map(|it| it.2.clone())))?;
+            let (body, part, [ref own, ref first]) = pieces[0];
+            let penetration = match own.way_across_face(first).filter(|_| pieces.len() == 1) {
+                Some(normal) => own.penetration(first, Some(normal)),
+                None => joint_penetration(&Vec::from_iter(pieces.iter().map(|it| it.2.clone())))?,
+            };
             Some((
                 rank(&first.bounds),
                 Overlap { entity: body.entity(), owner: body.role().owner, part, penetration },

@@ -109,7 +109,8 @@ impl Snapshot<'_> {
         let Penetration { normal, depth, point } = if own.is_box() && others.is_box() {
             self.box_penetration(other, blocks, face)
         } else {
-            let mut found = own.penetration(&others, face.map(Face::normal));
+            let across = || if blocks { None } else { own.way_across_face(&others) };
+            let mut found = own.penetration(&others, face.map(Face::normal).or_else(across));
             if blocks {
                 let [own, others] = [(self, own), (other, others)].map(|(it, shape)| Shape {
                     bounds: it.traits.intended.unwrap_or(it.bounds),

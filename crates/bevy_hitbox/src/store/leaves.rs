@@ -104,6 +104,7 @@ impl<'a> LeafSearches<'a> {
         let queries = ArrayVec::<_, MOST_SEARCHES>::from_iter(queries);
         let mut goes_on = [true; MOST_SEARCHES];
         let mut hand_over = |leaves: &mut ArrayVec<(usize, Leaf), 128>, goes_on: &mut [bool]| {
+            // Reads a little of each leaf first, so that their cache misses overlap.
             black_box(
                 leaves.iter().fold(0, |all, &(index, leaf)| all ^ instances[index].0.digest(leaf)),
             );

@@ -6,8 +6,8 @@ use fastrand::Rng;
 
 use crate::yard::{BAY, Drive, Label, Record, Velocity};
 
-/// Above the labels of the yard and the hills.
-const FIRST_LABEL: u32 = 1 << 20;
+/// Above the labels of the hills, and below those of bullets.
+const FIRST_LABEL: u32 = 1 << 18;
 const EACH: u32 = 16;
 const COIN: Tile = Tile::TRIGGER.with_tag(1).per_cell();
 
@@ -16,7 +16,7 @@ struct Ship;
 
 /// Adds some bays below those of the hills, with their entities spawned in an order that `shuffle` gives.
 pub(crate) fn add(app: &mut App, schedule: impl ScheduleLabel, bays: u32, shuffle: u64) {
-    app.add_systems(schedule, sail.before(Drive)).add_observer(take_coin);
+    app.add_systems(schedule, sail.before(Drive).ambiguous_with_all()).add_observer(take_coin);
     let world = app
         .world_mut()
         .spawn((Label(FIRST_LABEL - 1), JoinGrids, Transform::from_xyz(0.0, -4000.0, 0.0)))

@@ -16,6 +16,7 @@ mod grids;
 mod history;
 mod hitbox_queries;
 mod hulls;
+mod kerbs;
 mod limits;
 mod logs;
 mod mesh_properties;

@@ -8,6 +8,7 @@ use bevy::{
         primitives::Aabb,
         visibility::{InheritedVisibility, ViewVisibility, Visibility},
     },
+    ecs::entity_disabling::Disabled,
     gltf::{GltfMaterialName, GltfMeshName, GltfPlugin, GltfSceneName},
     mesh::{Indices, MeshPlugin, PrimitiveTopology},
     world_serialization::WorldSerializationPlugin,
@@ -194,4 +195,53 @@ fn on_an_outside_gltf_level_a_capsule_walks_up_and_down_both_ramps() {
             assert_close(s.pose(body).translation.with_x(0.0), vec3(0.0, height, z));
         }
     }
+}
+
+/// A scene with no file, and a mesh in it.
+fn scene_with(s: &mut Scene, rules: HitboxesFromScene, with: impl Bundle) -> [Entity; 2] {
+    let root = s.put(Vec3::ZERO, rules);
+    [root, s.model(Cuboid::default(), (ChildOf(root), with))]
+}
+
+#[test]
+fn a_scene_follows_meshes_that_are_enabled_that_leave_or_whose_node_gets_a_hitbox() {
+    let mut s = server(Path::new(""));
+    let [root, bridge] = scene_with(&mut s, default(), Disabled);
+    let (node, player) = (s.put(Vec3::ZERO, ChildOf(root)), s.put(Vec3::ZERO, ()));
+    let [sword, dropped, lid] =
+        [root, root, node].map(|it| s.model(Cuboid::default(), ChildOf(it)));
+    s.step().edit(bridge).remove::<Disabled>();
+    s.edit(sword).insert(ChildOf(player));
+    s.edit(dropped).remove::<ChildOf>();
+    s.edit(node).insert(Hitbox::sphere(1.0));
+    s.step();
+    let kinds = [bridge, sword, dropped, lid]
+        .map(|it| (s.edit(it).contains::<Hitbox>(), s.edit(it).contains::<Solid>()));
+    assert_eq!(kinds, [(true, true), (false, false), (false, false), (false, false)]);
+}
+
+#[test]
+fn the_games_own_hitbox_and_layers_stand() {
+    let (mut s, layers) = (server(Path::new("")), CollisionLayers::new(4, 4));
+    let [root, tree] = scene_with(&mut s, default(), layers);
+    let coin = s.model(Cuboid::default(), ChildOf(root));
+    s.step().step().edit(tree).insert(Hitbox::capsule(0.2, 3.0));
+    s.edit(coin).despawn();
+    assert_eq!(s.step().step().step().edit(tree).get(), Some(&Hitbox::capsule(0.2, 3.0)));
+    s.edit(root).insert(HitboxesFromScene::new(HitboxFromMesh::ConvexHull, Solid::Static));
+    assert_eq!(s.step().edit(tree).get(), Some(&layers));
+}
+
+#[test]
+fn a_root_with_no_mesh_and_a_dynamic_node_with_two_are_each_warned_of() {
+    let mut s = server(Path::new(""));
+    s.put(Vec3::ZERO, (HitboxFromMesh::default(), Name::new("Level")));
+    let warning = one_warning(|| _ = s.step().step().step());
+    assert!(warning.contains("Level") && warning.contains("HitboxesFromScene"), "{warning}");
+
+    let [node, _] =
+        scene_with(&mut s, HitboxesFromScene::new(HitboxFromMesh::Cuboid, Solid::Dynamic), ());
+    s.model(Cuboid::default(), ChildOf(node));
+    let warning = one_warning(|| _ = s.step().step());
+    assert!(warning.contains("several meshes"), "{warning}");
 }

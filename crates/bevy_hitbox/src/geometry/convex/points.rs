@@ -69,7 +69,8 @@ impl Convex {
         let ([min, max], [others_min, others_max]) =
             (bounds(&own, shift), bounds(&others, others_shift));
         let middle = min.max(others_min).midpoint(max.min(others_max));
-        if self.is_flat { middle } else { self.shared_near(at, other, middle) }
+        // The search may stop short, and a ledge is felt for from a point of the solid.
+        if self.is_flat { middle } else { other.nearest(self.shared_near(at, other, middle)) }
     }
 
     /// A point that two shapes share, when this would leave `other` along `normal`: the middle of
