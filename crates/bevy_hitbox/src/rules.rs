@@ -137,15 +137,13 @@ fn is_one_way(body: Body) -> bool {
 }
 
 /// Whether a body that has just met another, which it would leave along `normal`, has come by a side that the
-/// other reports. With no path, a move can take a box so deep that only where it was shows that side.
-pub(crate) fn may_enter(body: Body, other: Body, normal: Vec3, is_on_path: bool) -> bool {
-    let Some(side) = other.role().trigger_side else { return true };
-    match body.previous().filter(|_| !is_on_path && !body.has_outline() && !other.has_outline()) {
-        Some(before) if !body.placed().at(before).is_in(&other.bounds()) => {
-            body.placed().at(before).is_clear_of(&other.bounds(), side)
-        }
-        _ => normal.dot(side.normal()) > 0.0,
-    }
+/// other reports. `travel` is its move as the other sees it, if that is known.
+pub(crate) fn may_enter(body: Body, other: Body, normal: Vec3, travel: Option<Vec3>) -> bool {
+    other.role().trigger_side.is_none_or(|side| {
+        let rounding = (body.placed().rounding() + other.placed().rounding())[side.axis()];
+        normal.dot(side.normal()) > 0.0
+            && travel.is_none_or(|travel| travel.dot(side.normal()) < -rounding)
+    })
 }
 
 /// Whether a body with `DropThrough` stands on a one-way that could sink from under it.

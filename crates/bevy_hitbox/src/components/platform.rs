@@ -44,7 +44,9 @@ pub struct Conveyor(pub Vec3);
 /// through, or a finish line. By default that side is above.
 ///
 /// What enters by another side has no contact with it until it has left. A slanted or round surface counts if it
-/// looks that way at all. Queries see it from all sides.
+/// looks that way at all and the move goes against that side, so a walker passes through pointed spikes. Of a
+/// hitbox that is neither solid nor `Swept` no move is known, and its shortest way out decides. Queries see it
+/// from all sides.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
 #[reflect(Component, Clone, Debug, Default, PartialEq)]
 #[type_path = "bevy_hitbox"]

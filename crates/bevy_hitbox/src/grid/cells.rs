@@ -3,6 +3,7 @@
 //! A leaf is worked out when it is asked for, so moving a grid costs nothing for each cell. Its number is that
 //! of its block's first cell, followed by that of the piece.
 
+mod ladders;
 mod search;
 
 use std::sync::Arc;
@@ -41,6 +42,10 @@ impl Cells {
     /// The box around the whole grid, from its position.
     pub(crate) fn extent(&self) -> Bounds {
         self.between(DVec3::ZERO, self.tiling.grid.size.as_dvec3())
+    }
+
+    pub(crate) fn cell_size(&self) -> Vec3 {
+        self.tiling.step.abs().as_vec3()
     }
 
     /// Neighbours compute the face between them from the same numbers, so there is no gap.

@@ -141,6 +141,10 @@ impl Tile {
         self.tag
     }
 
+    pub(crate) fn is_ladder(self) -> bool {
+        self.traits().action == Action::Ladder
+    }
+
     pub(crate) const fn traits(self) -> Traits {
         self.kind.traits()
     }

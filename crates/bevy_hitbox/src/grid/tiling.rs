@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use bevy::{math::DVec3, platform::collections::HashMap, prelude::*};
 
-use super::{Group, Tile, TileGrid, chunk::code_bit, pieces::Pieces, traits::Action};
+use super::{Group, Tile, TileGrid, chunk::code_bit, pieces::Pieces};
 use crate::{CollisionLayers, Side};
 
 /// All that the rules ask of a tile. The cells of one class are one body.
@@ -22,6 +22,7 @@ pub(crate) struct ClassInUse {
     pub(crate) class: Class,
     pub(crate) conveys: bool,
     pub(crate) has_outlines: bool,
+    pub(super) has_ladder_tops: bool,
     pub(super) code_bits: u64,
     /// There is none if its cells have several.
     pub(super) only_group: Option<Group>,
@@ -100,6 +101,7 @@ fn lay(grid: &TileGrid, step: Vec3) -> (Arc<[LaidTile]>, Arc<[ClassInUse]>) {
                     class,
                     conveys: false,
                     has_outlines: false,
+                    has_ladder_tops: false,
                     code_bits: 0,
                     only_group: group,
                 });
@@ -108,12 +110,13 @@ fn lay(grid: &TileGrid, step: Vec3) -> (Arc<[LaidTile]>, Arc<[ClassInUse]>) {
             let in_use = &mut classes[number];
             in_use.conveys |= class.is_solid && tile.conveyor() != Vec3::ZERO;
             in_use.has_outlines |= pieces.iter().any(|piece| piece.outline.is_some());
+            in_use.has_ladder_tops |= class.is_solid && tile.is_ladder();
             in_use.code_bits |= code_bit(code);
             in_use.only_group = in_use.only_group.filter(|&it| Some(it) == group);
             number as u32
         };
         let class = join(tile);
-        let class_on_top = (tile.traits().action == Action::Ladder).then(|| join(Tile::ONE_WAY));
+        let class_on_top = tile.is_ladder().then(|| join(Tile::ONE_WAY));
         tiles.push(LaidTile { tile, pieces, class, class_on_top });
     }
     (tiles.into(), classes.into())

@@ -20,24 +20,31 @@ use crate::{Contact, Part, Side, Tile, geometry::impact::Face, grid::Group, stor
 /// share it too, one after another.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Key {
-    pub(crate) lower_index: u32,
-    pub(crate) higher_index: u32,
+    /// The lower index comes first, but a grid's comes second: two entities can each meet the other's grid.
+    pub(crate) first_index: u32,
+    pub(crate) second_index: u32,
     /// The group of the side that is a grid. Two grids never meet.
     pub(crate) group: Group,
 }
 
 impl Key {
+    /// A grid is given second.
     #[inline]
     pub(crate) fn new(entities: [Entity; 2], group: Group) -> Self {
-        let [a, b] = entities.map(Entity::index_u32);
-        Self { lower_index: a.min(b), higher_index: a.max(b), group }
+        let [first_index, second_index] = in_order(entities.map(Entity::index_u32), group);
+        Self { first_index, second_index, group }
+    }
+
+    pub(super) fn of_parties([a, b]: [Party; 2], group: Group) -> Self {
+        let parties = if a.tag.is_none() { [a, b] } else { [b, a] };
+        Self::new(parties.map(|party| party.keyed(group)), group)
     }
 
     /// That of two hitboxes, without reading their roles.
     #[inline(always)]
     pub(crate) fn of_hitboxes(a: Body, b: Body) -> Self {
         let (a, b) = (a.entity_index(), b.entity_index());
-        Self { lower_index: a.min(b), higher_index: a.max(b), group: Group::NONE }
+        Self { first_index: a.min(b), second_index: a.max(b), group: Group::NONE }
     }
 
     #[inline]
@@ -53,8 +60,14 @@ impl Key {
     #[inline]
     pub(crate) fn in_full(a: Body, b: Body) -> ([Entity; 2], Group) {
         let (a, b) = (a.unit(), b.unit());
-        (owner_pair(a.0, b.0), a.1.max(b.1))
+        let [hitbox, other] = if a.1 == Group::NONE { [a, b] } else { [b, a] };
+        (in_order([hitbox.0, other.0], other.1), other.1)
     }
+}
+
+#[inline(always)]
+pub(super) fn in_order<T: Copy + Ord>([a, b]: [T; 2], group: Group) -> [T; 2] {
+    if group == Group::NONE { [a.min(b), a.max(b)] } else { [a, b] }
 }
 
 /// One side of a contact.
@@ -70,6 +83,13 @@ impl Party {
     #[inline]
     pub(crate) fn new(hitbox: Entity, owner: Entity, part: Part) -> Self {
         Self { hitbox, owner, tag: part.tag() }
+    }
+
+    pub(super) fn both(contact: &Contact) -> [Self; 2] {
+        [
+            Self::new(contact.entity, contact.owner, contact.part),
+            Self::new(contact.other, contact.other_owner, contact.other_part),
+        ]
     }
 
     /// Whether a contact with this side can go on with a body of the same key.
@@ -171,10 +191,9 @@ impl MapEntities for Contacts {
     fn map_entities<M: EntityMapper>(&mut self, mapper: &mut M) {
         self.snapshots.map_entities(mapper);
         self.loaded.map_entities(mapper);
-        let mapped = self
-            .turned_away
-            .drain()
-            .map(|([a, b], group)| (owner_pair(mapper.get_mapped(a), mapper.get_mapped(b)), group));
+        let mapped = self.turned_away.drain().map(|(pair, group)| {
+            (in_order(pair.map(|entity| mapper.get_mapped(entity)), group), group)
+        });
         self.turned_away = mapped.collect();
         self.derived.forget_indices();
     }
@@ -188,7 +207,7 @@ impl Contacts {
         for index in 0..self.open.len() {
             let [a, b] = self.parties(&self.open[index]);
             let key = &mut self.open[index].key;
-            *key = Key::new([a, b].map(|party| party.keyed(key.group)), key.group);
+            *key = Key::of_parties([a, b], key.group);
             *self.derived.owners.entry(owner_pair(a.owner, b.owner)).or_default() += 1;
         }
         self.open.sort_unstable_by_key(|open| open.key);
@@ -196,13 +215,7 @@ impl Contacts {
 
     pub(crate) fn parties(&self, open: &Open) -> [Party; 2] {
         match open.source {
-            Source::Loaded(index) => {
-                let it = &self.loaded[index as usize];
-                [
-                    Party::new(it.entity, it.owner, it.part),
-                    Party::new(it.other, it.other_owner, it.other_part),
-                ]
-            }
+            Source::Loaded(index) => Party::both(&self.loaded[index as usize]),
             Source::Bodies { rows, .. } => rows.map(|row| {
                 let traits = self.snapshots.get(row).traits;
                 Party { hitbox: traits.entity, owner: traits.owner, tag: traits.label.tag() }

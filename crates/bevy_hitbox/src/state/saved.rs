@@ -15,7 +15,7 @@ use serde::{
 
 use super::{
     CollisionState,
-    contacts::{self, Key, Source},
+    contacts::{self, Key, Party, Source},
     pressed,
 };
 use crate::{Bounds, Part, Side, grid::Group, store::history};
@@ -237,8 +237,9 @@ impl<'de> Deserialize<'de> for CollisionState {
         let mut state =
             Self { contacts: saved.contacts.into(), history: Some(Arc::new(history)), ..default() };
         let turned_away = saved.turned_away.into_iter();
-        state.contacts.turned_away =
-            turned_away.map(|(a, b, group)| (contacts::owner_pair(a, b), Group(group))).collect();
+        state.contacts.turned_away = turned_away
+            .map(|(a, b, group)| (contacts::in_order([a, b], Group(group)), Group(group)))
+            .collect();
         state.pressed.replace(saved.pressed.0.into_iter().map(|it| pressed::Held {
             entity: it.entity,
             by: it.by,
@@ -286,9 +287,10 @@ impl From<Contacts> for contacts::Contacts {
         let mut contacts =
             Self { next_serial, unobserved: unobserved.into_iter().collect(), ..default() };
         for (Open { serial, group, contact }, index) in open.into_iter().zip(0..) {
-            let key = Key::new([contact.entity, contact.other], Group(group));
+            let contact = convert_contact!(contact => crate::Contact);
+            let key = Key::of_parties(Party::both(&contact), Group(group));
             contacts.open.push(contacts::Open { key, serial, source: Source::Loaded(index) });
-            contacts.loaded.push(convert_contact!(contact => crate::Contact));
+            contacts.loaded.push(contact);
         }
         contacts
     }

@@ -26,6 +26,7 @@ use crate::{
     state::{contacts::Key, pressed::Pressed},
     store::{Body, BodyId, Slot, Store},
 };
+pub(super) use cross::cross_moves;
 use crossings::Crossings;
 pub(super) use crossings::trace_paths;
 use touching::Sides;
@@ -143,7 +144,7 @@ impl NarrowPhase {
                 found.restless.extend(contact.slots().into_iter().filter(is_dynamic));
             }
         }
-        bucket_sort(fresh, sorted, buckets, |it| it.key.lower_index, |it| it.key);
+        bucket_sort(fresh, sorted, buckets, |it| it.key.first_index, |it| it.key);
         if found.contacts.is_empty() {
             mem::swap(&mut found.contacts, sorted);
         } else {

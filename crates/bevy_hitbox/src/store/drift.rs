@@ -32,12 +32,22 @@ impl Body<'_> {
         is_shared.then_some(by)
     }
 
-    /// Where its path starts as `other` sees it: a move of a level that they share is none.
+    /// Where its move began as `other` sees it, if that is known: a move of a level that they share is none.
+    #[inline]
+    fn start_beside(self, other: Self) -> Option<Vec3> {
+        if self.drift_with(other).is_some() { self.previous() } else { self.recorded() }
+    }
+
+    /// That move, with or without a path. Level geometry makes none.
+    pub(crate) fn move_beside(self, other: Self) -> Option<Vec3> {
+        let known = self.start_beside(other).map(|start| self.position() - start);
+        known.or(self.role().is_level().then_some(Vec3::ZERO))
+    }
+
+    /// Where its path starts as `other` sees it.
     #[inline]
     pub(crate) fn path_start_beside(self, other: Self) -> Option<Vec3> {
-        let start =
-            if self.drift_with(other).is_some() { self.previous() } else { self.recorded() };
-        start.filter(|&start| self.is_path_from(start))
+        self.start_beside(other).filter(|&start| self.is_path_from(start))
     }
 
     /// Its bounds there. Without a path, it stands where it is now.

@@ -37,7 +37,9 @@ impl Store {
     pub(crate) fn remove_grid(&mut self, entity: Entity) {
         if self.has_grid(entity) {
             self.unlist_grid(entity);
-            self.grids.remove(&entity).into_iter().flatten().for_each(|slot| self.remove(slot));
+            let slots = self.grids.remove(&entity).unwrap_or_default();
+            self.touch_near(&slots, self.reach_of_ladders(&slots));
+            slots.into_iter().for_each(|slot| self.remove(slot));
         }
     }
 
@@ -52,27 +54,30 @@ impl Store {
         self.unlist_grid(role.entity);
         let mut slots = self.grids.remove(&role.entity).unwrap_or_default();
         let old = slots.first().and_then(|&slot| self.cells.get(slot)).cloned();
+        let old_reach = self.reach_of_ladders(&slots);
         let tiling = Tiling::new(grid, layout.step, old.as_ref().map(|old| &old.tiling));
         let cells = Cells { tiling: tiling.clone(), origin: layout.origin, class: 0 };
         let whole = layout.anchor.with_extent(cells.extent());
         let classes = if grid.size().min_element() == 0 { &[] } else { tiling.classes() };
 
-        for (in_use, class) in classes.iter().zip(0..) {
+        // The first part stands for the entity and holds its history, so it is the same body after any edit, and
+        // one that blocks.
+        let mut ordered = SmallVec::<[_; 4]>::from_iter(classes.iter().zip(0..));
+        ordered.sort_by_key(|(in_use, _)| !in_use.class.is_solid);
+        for (index, (in_use, class)) in ordered.into_iter().enumerate() {
             let role = role_of(in_use, role);
-            match slots.get(class as usize) {
+            match slots.get(index) {
                 Some(&slot) => {
                     self.set_role(slot, role);
                     self.set_figure(slot, (whole, None));
                 }
                 None => slots.push(self.add(role, Piece::WHOLE, (whole, None))),
             }
-            self.cells.insert(slots[class as usize], Cells { class, ..cells.clone() });
+            self.cells.insert(slots[index], Cells { class, ..cells.clone() });
         }
         slots.drain(classes.len()..).for_each(|slot| self.remove(slot));
         if role.solid == Some(Solid::Kinematic) && !slots.is_empty() {
-            // The first part stands for the entity, so it is one that blocks.
-            let mut parts = SmallVec::<[_; 4]>::from_iter(slots.iter().map(|&slot| (slot, 0)));
-            parts.sort_by_key(|&(slot, _)| !self.kinds.kinematic.contains(slot));
+            let parts = SmallVec::<[_; 4]>::from_iter(slots.iter().map(|&slot| (slot, 0)));
             self.list_parts(role.entity, &parts);
         } else {
             slots.iter().for_each(|&slot| self.set_piece(slot, Piece::WHOLE));
@@ -81,24 +86,61 @@ impl Store {
             old.filter(|old| !Arc::ptr_eq(&old.tiling, &tiling) || old.origin != cells.origin)
         {
             match old.edits(&cells, &whole) {
-                Some(regions) => self.note_edits(&slots, regions),
+                // An edit changes only the pairs of what is near it, however large the grid is.
+                Some(regions) => {
+                    self.touch_near(&slots, regions);
+                    self.dirty.edited.extend(slots.iter().copied());
+                }
                 None => slots.iter().for_each(|&slot| self.touch(slot)),
             }
+        }
+        let reach = self.reach_of_ladders(&slots);
+        if reach != old_reach {
+            self.touch_near(&slots, old_reach.into_iter().chain(reach));
         }
         self.grids.insert(role.entity, slots);
     }
 
-    /// An edit changes only the pairs of what is near it, however large the grid is.
-    fn note_edits(&mut self, slots: &[Slot], regions: impl Iterator<Item = Bounds>) {
+    /// Where a grid, if it has ladders, can decide whether those of another end.
+    fn reach_of_ladders(&self, slots: &[Slot]) -> Option<Bounds> {
+        let body = slots.iter().map(|&slot| self.body(slot)).find(|it| it.has_ladder_tops())?;
+        Some(body.bounds().grown(body.cells()?.cell_size()))
+    }
+
+    /// Has all that can move in some regions judged again, but for a grid's own bodies.
+    fn touch_near(&mut self, slots: &[Slot], regions: impl IntoIterator<Item = Bounds>) {
         let (mut near, mut all) = (Vec::new(), None::<Bounds>);
         for region in regions {
             near.extend(self.dynamic_tree().query(region));
             all = Some(all.map_or(region, |all| all.union(&region)));
         }
-        let is_near = |&slot: &Slot| all.is_some_and(|all| self.body(slot).bounds().touches(&all));
-        near.extend(self.loose().iter().filter(is_near));
+        let Some(all) = all else { return };
+        near.extend(self.loose().iter().filter(|&slot| self.body(slot).bounds().touches(&all)));
         near.into_iter().filter(|slot| !slots.contains(slot)).for_each(|slot| self.touch(slot));
-        self.dirty.edited.extend(slots.iter().copied());
+    }
+}
+
+impl Body<'_> {
+    #[inline(always)]
+    fn has_ladder_tops(self) -> bool {
+        self.cells().is_some_and(Cells::has_ladder_tops)
+    }
+
+    /// Whether it is the top of a ladder only as far as its own grid knows: another grid takes that ladder on.
+    #[inline(always)]
+    pub(super) fn is_false_top(self) -> bool {
+        self.has_ladder_tops() && self.has_ladder_above()
+    }
+
+    #[inline(never)]
+    fn has_ladder_above(self) -> bool {
+        let above = self.cells().and_then(|cells| cells.beyond_ladder(self.leaf, &self.whole()));
+        let (Some(point), store) = (above, self.store) else { return false };
+        let has_ladder =
+            |it: Body| it.cells().is_some_and(|cells| cells.has_ladder_at(point, &it.whole()));
+        let region = Bounds::from_corners(point, point);
+        let mut near = store.static_tree().query(region).chain(store.dynamic_tree().query(region));
+        near.any(|slot| has_ladder(store.body(slot)))
     }
 }
 

@@ -157,7 +157,7 @@ impl<'a> Body<'a> {
     }
 
     #[inline(always)]
-    fn whole(self) -> Placed {
+    pub(super) fn whole(self) -> Placed {
         self.store.boxes.get(self.slot)
     }
 
@@ -223,8 +223,10 @@ impl<'a> Body<'a> {
             return found(self).into_flow();
         }
         if let Some(cells) = self.cells() {
-            return cells
-                .query(region, &self.whole(), |leaf| found(Self { leaf, ..self }).into_flow());
+            return cells.query(region, &self.whole(), |leaf| match (Self { leaf, ..self }) {
+                leaf if leaf.is_false_top() => ControlFlow::Continue(()),
+                leaf => found(leaf).into_flow(),
+            });
         }
         let (instance, whole) = self.instance();
         instance.query(region, &whole, |leaf| {
@@ -266,10 +268,12 @@ impl<'a> Body<'a> {
         until: f32,
         mut found: impl FnMut(Self) -> Next,
     ) {
-        let (whole, found) = (self.whole(), |leaf| found(Self { leaf, ..self }));
+        let (whole, at) = (self.whole(), |leaf| Self { leaf, ..self });
         match self.cells() {
-            Some(cells) => cells.cast(way, until, &whole, found),
-            None => self.instance().0.cast(way, until, &whole, found),
+            Some(cells) => cells.cast(way, until, &whole, |leaf| {
+                if at(leaf).is_false_top() { Next::Continue } else { found(at(leaf)) }
+            }),
+            None => self.instance().0.cast(way, until, &whole, |leaf| found(at(leaf))),
         }
     }
 
@@ -280,10 +284,12 @@ impl<'a> Body<'a> {
         distance: impl Fn(Bounds) -> f32,
         mut found: impl FnMut(Self) -> f32,
     ) {
-        let (whole, found) = (self.whole(), &mut |leaf| found(Self { leaf, ..self }));
+        let (whole, at) = (self.whole(), |leaf| Self { leaf, ..self });
         match self.cells() {
-            Some(cells) => cells.search(&whole, limit, &distance, found),
-            None => self.instance().0.search(&whole, limit, &distance, found),
+            Some(cells) => cells.search(&whole, limit, &distance, &mut |leaf| {
+                if at(leaf).is_false_top() { limit } else { found(at(leaf)) }
+            }),
+            None => self.instance().0.search(&whole, limit, &distance, &mut |leaf| found(at(leaf))),
         }
     }
 

@@ -78,7 +78,8 @@ impl Role {
     /// Whether a step needs to know where it was after the last one.
     pub(crate) fn has_history(&self) -> bool {
         match self.solid {
-            None => self.swept || self.moves_with_grid,
+            None if self.is_in_grid => self.moves_with_grid,
+            None => self.swept || self.trigger_side.is_some(),
             Some(Solid::Static) => self.one_way.is_some() && !self.is_in_grid,
             Some(Solid::Kinematic | Solid::Dynamic) => true,
         }

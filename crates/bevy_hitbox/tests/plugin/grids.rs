@@ -32,6 +32,25 @@ pub(crate) fn grid_with(s: &mut Scene, picture: &[&str], other: Tile) -> Entity 
     s.node((0, 0), (grid, Transform::from_scale(s.mirror(Vec2::ONE).extend(1.0))))
 }
 
+/// A grid of this size with only these tiles, which no variant mirrors.
+pub(crate) fn cells(size: (u32, u32), tiles: &[((u32, u32), Tile)]) -> TileGrid {
+    let mut grid = TileGrid::new(size.into(), Vec2::splat(16.0)).unwrap();
+    tiles.iter().for_each(|&(at, tile)| grid.set(UVec2::from(at), tile).unwrap());
+    grid
+}
+
+/// Runs a test with and without `Swept`, and in no other variant.
+pub(crate) fn plain(test: impl Fn(&mut Scene)) {
+    for swept in [false, true] {
+        println!("swept {swept}");
+        test(&mut Scene::new(Variant { swept, ..default() }));
+    }
+}
+
+pub(crate) fn sail(s: &mut Scene, grid: Entity) {
+    s.edit(grid).insert((Solid::Kinematic, MovingPlatform));
+}
+
 pub(crate) fn set(s: &mut Scene, grid: Entity, cell: UVec3, tile: Option<Tile>) {
     s.edit(grid).get_mut::<TileGrid>().unwrap().set(cell, tile).unwrap();
 }
@@ -329,4 +348,17 @@ fn a_grid_acts_like_one_static_entity_for_each_cell() {
             assert_eq!(results[0], results[1], "seed {seed}, step {step}");
         }
     }
+}
+
+#[test]
+fn two_entities_can_each_meet_the_grid_of_the_other() {
+    plain(|s| {
+        let aura = cells((1, 1), &[((0, 0), Tile::TRIGGER)]).with_offset(Vec3::splat(-8.0));
+        let both = [(0, 0), (40, 0)].map(|at| s.spawn(at, (2, 2), (aura.clone(), Swept)));
+        assert_eq!(s.step().shift(both[1], (-35, 0)).step().totals, (2, 0));
+        let state = s.world().resource::<bevy_hitbox::CollisionState>().clone();
+        s.world().insert_resource(state);
+        assert_eq!(s.step().totals, (2, 0));
+        assert_eq!(s.shift(both[1], (35, 0)).step().totals, (2, 2));
+    });
 }

@@ -3,14 +3,14 @@
 use fastrand::Rng;
 
 use crate::{
-    grids::{grid, grid_with, set},
+    grids::{cells, grid, grid_with, plain, sail, set},
     logs::one_warning,
     scene::*,
 };
 
 fn ship(s: &mut Scene, picture: &[&str]) -> Entity {
     let ship = grid(s, picture);
-    s.edit(ship).insert((Solid::Kinematic, MovingPlatform));
+    sail(s, ship);
     ship
 }
 
@@ -192,5 +192,112 @@ fn a_conveyor_that_can_do_nothing_is_warned_of() {
         let warning = one_warning(|| _ = s.step().step());
         assert!(warning.contains("Belt") && warning.contains(cause), "{warning}");
         assert_eq!(s.at(p), (0.0, 8.0));
+    }
+}
+
+#[test]
+fn a_belt_takes_a_body_up_and_down_a_hill() {
+    let s = &mut Scene::exact(default());
+    let belt = |tile: Tile| tile.with_conveyor(Vec3::X);
+    let mut tiles = Vec::from_iter((0..9).map(|x| ((x, 0), belt(Tile::SOLID))));
+    let hill = [Tile::slope(0.0, 0.5), Tile::slope(0.5, 1.0), Tile::SOLID, Tile::slope(1.0, 0.0)];
+    tiles.extend(hill.into_iter().zip(2..).map(|(tile, x)| ((x, 1), belt(tile))));
+    s.node((0, 0), cells((9, 2), &tiles));
+    let p = s.body((8, 22), (12, 12));
+    s.edit(p).insert((MaxSlope::degrees(50.0), FloorSnap(4.0)));
+    s.step();
+    (0..120).for_each(|_| _ = s.go(p, (0.0, -0.5)));
+    assert!(s.at(p).vec().abs_diff_eq(vec2(128.0, 22.0), 0.01), "{:?}", s.at(p));
+}
+
+#[test]
+fn a_rising_one_way_ship_that_is_replaced_holds_its_rider() {
+    plain(|s| {
+        let (deck, coin) = (((0, 0), Tile::ONE_WAY), ((3, 3), Tile::TRIGGER));
+        let ship = s.node((0, 0), cells((4, 4), &[deck, coin]));
+        sail(s, ship);
+        let p = s.player((8, 24));
+        s.step().shift(ship, (0, 2)).go(p, (0, -1));
+        s.edit(ship).insert(cells((4, 4), &[coin, deck]));
+        assert_eq!(s.shift(ship, (0, 2)).go(p, (0, -1)), (8.0, 28.0));
+    });
+}
+
+#[test]
+fn a_moving_grid_that_gets_its_first_solid_keeps_its_path() {
+    let mut s = Scene::new(Variant { swept: true, ..default() });
+    let ship = s.node((0, 0), cells((4, 4), &[((0, 0), Tile::TRIGGER)]));
+    sail(&mut s, ship);
+    s.player((60, 8));
+    set(s.step().step(), ship, uvec3(3, 3, 0), Some(Tile::SOLID));
+    s.go(ship, (100, 0));
+    assert_eq!(s.totals, (1, 1));
+}
+
+#[test]
+fn a_shift_of_the_origin_moves_no_ship_with_or_without_land() {
+    for has_terrain in [true, false] {
+        plain(|s| {
+            let root = s.node((0, 0), ());
+            let (ship, p) = (grid(s, &["~~~", "###"]), s.player((24, 24)));
+            sail(s, ship);
+            s.edit(root).add_children(&[ship, p]);
+            if has_terrain {
+                let land = grid(s, &["#"]);
+                s.shift(land, (500, 0)).edit(land).insert(ChildOf(root));
+            }
+            s.step().step();
+            for by in [(-4096, 0), (0, 512), (100, -4096)] {
+                s.shift(root, by);
+                assert_eq!((s.go(p, (0, -1)), s.totals), ((24.0, 24.0), (2, 0)));
+            }
+        });
+    }
+}
+
+#[test]
+fn a_walker_gets_down_a_ladder_on_a_lift_and_a_static_one() {
+    for speed in [0, 2, -2] {
+        plain(|s| {
+            let lift = grid_with(s, &["#*#", " * ", " * ", "###"], Tile::LADDER);
+            sail(s, lift);
+            let p = s.body((24, 68), (8, 8));
+            s.step().edit(p).insert(DropThrough);
+            (0..40).for_each(|_| _ = s.shift(lift, (0, speed)).go(p, (0, -4)));
+            assert_eq!(s.at(p).1 - s.at(lift).1, 20.0, "speed {speed}");
+        });
+    }
+}
+
+#[test]
+fn a_rider_of_a_fast_ship_collects_no_coin_that_it_never_nears() {
+    plain(|s| {
+        let ship = grid_with(s, &["*  *  *", "#######"], Tile::TRIGGER.with_tag(9).per_cell());
+        sail(s, ship);
+        let p = s.body((32, 20), (8, 8));
+        s.step();
+        for by in [(30, 0), (-60, 0), (50, 20), (-50, -40)] {
+            s.shift(ship, by).go(p, (0, -1));
+            assert!(s.events.iter().all(|it| it.other_part.tag() != Some(9)), "{by:?}");
+        }
+    });
+}
+
+#[test]
+fn a_rider_beside_a_wall_of_its_ship_is_left_in_peace_at_any_fraction() {
+    for seed in 0..12 {
+        plain(|s| {
+            let mut rng = Rng::with_seed(seed);
+            let ship = grid(s, &["#####", "#   #", "#####"]);
+            sail(s, ship);
+            let p = s.body((22, 22), (12, 12));
+            s.step();
+            for step in 0..100 {
+                let by = (rng.f32() * 14.0 - 6.0, rng.f32() * 14.0 - 6.0);
+                let at = s.shift(ship, by).go(p, (-1, -1)).vec() - s.at(ship).vec();
+                assert!(at.abs_diff_eq(Vec2::splat(22.0), 0.01), "seed {seed}, step {step}: {at}");
+                assert_eq!((s.crushes.len(), s.totals), (0, (1, 0)), "seed {seed}, step {step}");
+            }
+        });
     }
 }

@@ -1,10 +1,10 @@
 //! Tiles with contacts of their own, with shapes, and with more than one side to them.
 
-use bevy_hitbox::{Explanation, GridError, explain};
+use bevy_hitbox::GridError;
 use fastrand::Rng;
 
 use crate::{
-    grids::{grid, grid_with, set},
+    grids::{grid_with, set},
     logs::one_warning,
     scene::*,
 };
@@ -248,76 +248,4 @@ fn a_ladder_holds_a_body_only_at_its_top_and_is_one_contact() {
         set(s, level, uvec3(0, 32, 0), None);
         assert_eq!((s.step().touching(p), s.go(p, (0, -4))), (vec![Side::Below], (8.0, 516.0)));
     });
-}
-
-#[test]
-fn a_one_way_trigger_reports_only_what_enters_by_its_side() {
-    for is_tile in [true, false] {
-        for solid in [Some(Solid::Dynamic), None] {
-            each(|s| {
-                let spikes = match is_tile {
-                    true => grid_with(s, &["***"], Tile::one_way_trigger(Side::Above)),
-                    false => s.spawn((24, 8), (48, 16), OneWayTrigger(Side::Above)),
-                };
-                let p = s.body((-10, 12), (8, 8));
-                if solid.is_none() {
-                    s.edit(p).remove::<Solid>();
-                }
-                s.step();
-                // In from the left, and out at the top.
-                (0..10).for_each(|_| _ = s.go(p, (3, 0)));
-                assert_eq!(explain(s.world(), p, spikes), Explanation::EnteredElsewhere(spikes));
-                (0..5).for_each(|_| _ = s.go(p, (0, 3)));
-                assert_eq!(s.totals, (0, 0));
-                (0..15).for_each(|_| _ = s.go(p, (0, -3)));
-                assert_eq!(s.totals, (1, 1));
-                (0..15).for_each(|_| _ = s.go(p, (0, 3)));
-                assert_eq!(s.totals, (1, 1));
-            });
-        }
-    }
-}
-
-#[test]
-fn a_one_way_trigger_knows_the_side_of_a_fast_move() {
-    each(|s| {
-        grid_with(s, &["*"], Tile::one_way_trigger(Side::Above));
-        let p = s.body((8, 27), (4, 20));
-        s.step().go(p, (0, -19));
-        assert_eq!(s.totals, (1, 0));
-    });
-    each_swept(|s| {
-        s.spawn((0, 0), (2, 40), OneWayTrigger(s.side(Side::Left)));
-        let car = s.spawn((-50, 0), (4, 4), Swept);
-        s.step();
-        let laps = [100, -100, 100].map(|by| s.shift(car, (by, 0)).step().totals.0);
-        assert_eq!(laps, [1, 1, 2]);
-    });
-}
-
-#[test]
-fn a_lake_over_joined_grids_is_one_splash() {
-    for (is_joined, splashes) in [(true, 1), (false, 5)] {
-        each(|s| {
-            let world = s.node((0, 0), HitboxOwner);
-            if is_joined {
-                s.edit(world).insert(JoinGrids);
-            }
-            let chunks = [0, 1, 2, 3, 4].map(|index| {
-                let chunk = grid(s, &["~~", "##"]);
-                s.shift(chunk, (32 * index, 0)).edit(chunk).insert(ChildOf(world));
-                chunk
-            });
-            let p = s.body((4, 20), (8, 8));
-            s.listen(world);
-            while s.go(p, (3, -1)).0 < 150.0 {}
-            assert!(
-                s.contacts_of(p).iter().all(|it| (it.other, it.other_owner) == (chunks[4], world))
-            );
-            s.edit(p).insert(Teleport);
-            s.go(p, (0, 100));
-            let water = Vec::from_iter(s.heard().into_iter().filter(|it| it.part.tag() == Some(1)));
-            assert_eq!((water.len(), s.totals), (2 * splashes, (2 * splashes, 2 * splashes)));
-        });
-    }
 }

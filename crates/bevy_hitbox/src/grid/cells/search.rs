@@ -15,7 +15,6 @@ use crate::{
         chunk::{Chunk, cell_in_chunk},
         flat_index,
         tiling::{LaidTile, Tiling},
-        traits::Action,
     },
 };
 
@@ -62,6 +61,8 @@ impl Cells {
         let whole_grid = [UVec3::ZERO, self.tiling.grid.size - 1];
         let Some([mut time, end]) = times_in(whole_grid, &from, travel) else { return };
         let stride = STRIDE.max((from.max - from.min).min_element()) / travel.abs().max_element();
+        // A box that is far longer than the grid would take any number of those.
+        let stride = stride.max((end - time) / f64::from(self.tiling.grid.size.max_element()));
         let (mut until, mut before) = (end.min(until.into()), None::<Range>);
         while time <= until {
             let next = (time + stride).max(time.next_up());
@@ -133,7 +134,7 @@ impl Cells {
 
     /// It is zero on an axis on which the cells have no size, as z is in 2D.
     #[inline(always)]
-    fn cells_per_unit(&self) -> DVec3 {
+    pub(super) fn cells_per_unit(&self) -> DVec3 {
         let step = self.tiling.step;
         DVec3::select(step.cmpeq(DVec3::ZERO), DVec3::ZERO, step.recip())
     }
@@ -205,11 +206,6 @@ impl Cells {
     fn has(&self, laid: &LaidTile, cell: UVec3) -> bool {
         laid.class == self.class
             || laid.class_on_top == Some(self.class) && self.is_top_of_ladder(cell)
-    }
-
-    fn is_top_of_ladder(&self, cell: UVec3) -> bool {
-        let above = cell.as_ivec3() + IVec3::Y * self.tiling.step.y.signum() as i32;
-        self.tiling.grid.get(above).is_none_or(|tile| tile.traits().action != Action::Ladder)
     }
 }
 

@@ -110,6 +110,12 @@ fn cross_convex([a, b]: [Body; 2], moved: &Moved) -> Option<Crossing> {
     paths[0].alongside(&paths[1]).find_map(|(times, legs)| cross_legs([a, b], times, &legs))
 }
 
+/// The same for straight moves to where they are, whether or not those are paths.
+pub(crate) fn cross_moves([a, b]: [Body; 2], [own, others]: [Vec3; 2]) -> Option<Crossing> {
+    let leg = |it: Body, by| Leg::new(it.placed().at(it.position() - by).bounds(), it.bounds());
+    cross_legs([a, b], [0.0, 1.0], &[leg(a, own), leg(b, others)])
+}
+
 /// The same within one stretch of time, in which both go straight.
 fn cross_legs([a, b]: [Body; 2], [from, to]: [f64; 2], legs: &[Leg; 2]) -> Option<Crossing> {
     let boxes =

@@ -132,7 +132,7 @@ impl Crossings {
             &self.unsorted,
             &mut found.crossings,
             &mut self.buckets,
-            |it| it.0.lower_index,
+            |it| it.0.first_index,
             |it| it.0,
         );
     }

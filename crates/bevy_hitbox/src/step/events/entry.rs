@@ -1,6 +1,6 @@
 //! A one-way trigger judges a pair once, when the two first meet.
 
-use std::mem;
+use std::{mem, ops::Neg};
 
 use bevy::{platform::collections::HashSet, prelude::*};
 
@@ -12,8 +12,11 @@ use crate::{
         contacts::{Contacts, Key},
         snapshot::Snapshot,
     },
-    step::{contacts::BodyContact, moves::Crossing},
-    store::Body,
+    step::{
+        contacts::{BodyContact, cross_moves},
+        moves::Crossing,
+    },
+    store::{Body, BodyId, Store},
 };
 
 #[derive(Default)]
@@ -28,31 +31,75 @@ impl Entries {
         contacts.turned_away.clear();
     }
 
-    /// Whether two bodies that are in no contact begin one. They have met on a path, at its end, or both.
+    /// Whether two hitboxes that are in no contact begin one.
     #[inline]
-    pub(super) fn admit(
-        &self,
-        [a, b]: [Body; 2],
-        crossing: Option<&Crossing>,
-        at_end: Option<&BodyContact>,
-        contacts: &mut Contacts,
-    ) -> bool {
-        let triggers = &a.store.kinds().one_way_triggers;
-        if triggers.is_empty() || !triggers.contains_either([a.slot, b.slot]) {
+    pub(super) fn admit(&self, meeting: Meeting, store: &Store, contacts: &mut Contacts) -> bool {
+        let triggers = &store.kinds().one_way_triggers;
+        if triggers.is_empty() || !triggers.contains_either(meeting.ids.map(|id| id.slot)) {
             return true;
         }
-        let met = Snapshot::with_pair(a, b, |pair| match crossing {
-            Some(crossing) => choice::at_crossing(pair, crossing, at_end),
-            None => choice::at_end(pair, at_end.expect("it has no crossing")),
-        });
-        let (normal, pair) =
-            (if met.entity == a.entity() { met.normal } else { -met.normal }, Key::in_full(a, b));
-        let enters = !self.turned_away.contains(&pair)
-            && rules::may_enter(a, b, normal, crossing.is_some())
-            && rules::may_enter(b, a, -normal, crossing.is_some());
-        if !enters && at_end.is_some() {
+        let [a, b] = meeting.ids.map(|id| store.at(id));
+        let pair = Key::in_full(a, b);
+        let enters = !self.turned_away.contains(&pair) && meeting.is_by_their_sides(store);
+        if !enters && meeting.at_end.is_some() {
             contacts.turned_away.insert(pair);
         }
         enters
     }
+}
+
+/// How two hitboxes have met: on a path, at its end, or both.
+#[derive(Clone, Copy)]
+pub(super) struct Meeting<'a> {
+    /// The bodies of the first crossing, or else of the deepest contact.
+    pub(super) ids: [BodyId; 2],
+    pub(super) crossing: Option<&'a Crossing>,
+    /// The deepest of `touching`.
+    pub(super) at_end: Option<&'a BodyContact>,
+    pub(super) touching: &'a [BodyContact],
+}
+
+impl Meeting<'_> {
+    fn is_by_their_sides(self, store: &Store) -> bool {
+        let first = self.crossing.copied().or_else(|| self.first_without_paths(store));
+        let (ids, normal, has_come) = match first.and_then(|it| Some((it.ids, it.impact.face?))) {
+            Some((ids, face)) => (ids, face.normal(), true),
+            None => (self.ids, self.way_out(store), false),
+        };
+        let [a, b] = ids.map(|id| store.at(id));
+        let travel = moves([a, b]).filter(|_| has_come).map(|[own, others]| own - others);
+        rules::may_enter(a, b, normal, travel)
+            && rules::may_enter(b, a, -normal, travel.map(Vec3::neg))
+    }
+
+    /// A move can take a body so deep, or so far past a seam, that only where it was shows the side.
+    fn first_without_paths(self, store: &Store) -> Option<Crossing> {
+        let mut first = None::<Crossing>;
+        for run in self.touching.chunk_by(|a, b| a.slots() == b.slots()) {
+            let [a, b] = run[0].slots().map(|slot| store.body(slot));
+            let [a, b] = a.in_order(b);
+            let both @ [own, others] = moves([a, b])?;
+            a.for_each_leaf_pair(b, (own - others).abs(), |leaves @ [a, b]| {
+                let is_of_contact = a.group().max(b.group()) == run[0].key.group;
+                let found = is_of_contact.then(|| cross_moves(leaves, both)).flatten();
+                let all = first.into_iter().chain(found);
+                first = all.min_by(|a, b| a.impact.time.total_cmp(&b.impact.time));
+            });
+        }
+        first
+    }
+
+    /// The direction in which the first body would leave the second.
+    fn way_out(self, store: &Store) -> Vec3 {
+        let [a, b] = self.ids.map(|id| store.at(id));
+        let met = Snapshot::with_pair(a, b, |pair| match self.crossing {
+            Some(crossing) => choice::at_crossing(pair, crossing, self.at_end),
+            None => choice::at_end(pair, self.at_end.expect("it has no crossing")),
+        });
+        if met.entity == a.entity() { met.normal } else { -met.normal }
+    }
+}
+
+fn moves([a, b]: [Body; 2]) -> Option<[Vec3; 2]> {
+    Some([a.move_beside(b)?, b.move_beside(a)?]).filter(|both| both.iter().all(|it| it.is_finite()))
 }

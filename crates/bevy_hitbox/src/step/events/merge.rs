@@ -4,7 +4,7 @@ use std::mem;
 
 use super::{
     choice::{deepest, first},
-    entry::Entries,
+    entry::{Entries, Meeting},
 };
 use crate::{
     buffers::recycle,
@@ -101,7 +101,8 @@ impl Changes {
             }
             let (crossing, at_end) =
                 (first.map(|index| &crossings[index].1), deepest.map(|index| &touching[index]));
-            if !self.entries.admit(ids.map(|id| store.at(id)), crossing, at_end, contacts) {
+            let meeting = Meeting { ids, crossing, at_end, touching };
+            if !self.entries.admit(meeting, store, contacts) {
                 continue;
             }
             let lasting =

@@ -45,7 +45,9 @@ pub(super) fn read(
         warnings.once(world, entity, "has a `TileGrid` and is rotated. A grid stays upright, so give it no rotation, or use rotating hitboxes.");
     }
 
-    let owner = found.owner(parents);
+    // A solid is its own owner, unless it is one of the grids that an owner joins.
+    let joined_to = parents.filter(|it| it.joins_grids && !found.owns).and_then(|it| it.owner);
+    let owner = joined_to.filter(|_| is_kinematic).unwrap_or_else(|| found.owner(parents));
     let role = Role {
         owner,
         solid: Some(if is_kinematic { Solid::Kinematic } else { Solid::Static }),

@@ -35,7 +35,7 @@ pub(super) struct Components {
     max_slope: Option<&'static MaxSlope>,
     floor_snap: Option<&'static FloorSnap>,
     has_ground: Has<Ground>,
-    owns: Has<HitboxOwner>,
+    pub(super) owns: Has<HitboxOwner>,
     swept: Has<Swept>,
     teleports: Has<Teleport>,
     drops_through: Has<DropThrough>,

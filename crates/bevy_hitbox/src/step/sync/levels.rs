@@ -1,4 +1,4 @@
-//! A level is an entity with a static solid or a static grid on it or below it.
+//! A level is an entity with a static solid or a static grid on it or below it, or a kinematic grid below it.
 
 use bevy::{ecs::entity::EntityHashMap, prelude::*};
 
@@ -30,6 +30,11 @@ impl Surroundings for Levels<'_> {
         let way = &mut self.way;
         way.push((top, 0));
         while let Some(&(entity, done)) = way.last() {
+            if done == 0 && entity != top && store.has_grid(entity) {
+                way.pop();
+                self.known.extend(way.drain(..).map(|(entity, _)| (entity, true)));
+                return true;
+            }
             let known = if done == 0 { self.known.get(&entity).copied() } else { None };
             if known.unwrap_or_else(|| is_terrain(entity)) {
                 self.known.extend(way.drain(..).map(|(entity, _)| (entity, true)));
