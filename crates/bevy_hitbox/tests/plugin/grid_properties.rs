@@ -74,7 +74,7 @@ struct Play {
 impl Play {
     fn new(seed: u64) -> Self {
         let (mut s, mut rng, is_3d) =
-            (Scene::exact(default()), Rng::with_seed(seed), seed % 3 == 0);
+            (Scene::exact(default()), Rng::with_seed(seed), seed.is_multiple_of(3));
         let roots = [s.node((0, 0), JoinGrids), s.node((0, 0), ())];
         let grids = Vec::from_iter(
             [(0, 0), (112, 0), (40, 90)].map(|at| s.node(at, random_grid(&mut rng, is_3d))),
@@ -230,7 +230,7 @@ fn rebuilt_play(which: std::ops::Range<usize>) {
             for play in &mut plays {
                 action = play.act(&mut Rng::with_seed(seed * 1000 + step), true);
             }
-            for level in plays[1].grids[which.clone()].to_vec() {
+            for &level in &plays[1].grids[which.clone()] {
                 let new = rebuilt(plays[1].s.edit(level).get::<TileGrid>().unwrap());
                 plays[1].s.edit(level).insert(new);
             }
