@@ -24,7 +24,7 @@ const HASH: u64 = 4_314_154_732_094_469_011;
 const HASH_WITH_HILLS: u64 = 16_878_399_835_730_807_072;
 
 /// The same with ships, conveyors and coins.
-const HASH_WITH_HARBOURS: u64 = 3_921_480_570_480_715_645;
+const HASH_WITH_HARBOURS: u64 = 9_957_336_975_116_756_937;
 
 fn play(padding: Padding, shuffle: u64) -> [u64; 3] {
     // Large enough that each stage is shared among threads.
