@@ -74,13 +74,14 @@ impl TileGrid {
         let mut latest = [(Tile::SOLID, 0); REMEMBERED];
         self.rewrite([self.inside(from)?, self.inside(to)?], |grid, start, row| {
             for (code, x) in row.iter_mut().zip(start.x..) {
-                let Some(tile) = tile_at(start.with_x(x)) else {
+                // Borrowed, since copying a tile that was just written stalls the processor.
+                let Some(tile) = &tile_at(start.with_x(x)) else {
                     *code = 0;
                     continue;
                 };
                 let known = &mut latest[usize::from(tile.tag()) % REMEMBERED];
-                if known.1 == 0 || known.0 != tile {
-                    *known = (tile, grid.palette.code(Some(tile), grid.is_2d)?);
+                if known.1 == 0 || known.0 != *tile {
+                    *known = (*tile, grid.palette.code(Some(*tile), grid.is_2d)?);
                 }
                 *code = known.1;
             }

@@ -102,8 +102,9 @@ impl Tile {
     /// Gives the tile a number of your own, which tells spikes from water. The default is 0. A hit
     /// has it as [`Part::tag`](crate::Part::tag).
     #[must_use]
-    pub const fn with_tag(self, tag: u16) -> Self {
-        Self { tag, ..self }
+    pub const fn with_tag(mut self, tag: u16) -> Self {
+        self.tag = tag;
+        self
     }
 
     /// [`Solid::Static`], unless it is a trigger or a ladder.
