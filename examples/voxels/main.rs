@@ -122,7 +122,7 @@ fn follow(
     player: Single<&GlobalTransform, With<Player>>,
     mut camera: Single<&mut Transform, With<Camera>>,
 ) {
-    let target = player.translation().with_y(6.0);
+    let target = player.translation();
     **camera =
         Transform::from_translation(target + vec3(2.0, 10.0, 9.0)).looking_at(target, Vec3::Y);
 }
