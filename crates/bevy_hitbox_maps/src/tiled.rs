@@ -5,6 +5,8 @@ mod shapes;
 mod stamp;
 mod walk;
 
+use std::fmt::Debug;
+
 use bevy::prelude::*;
 use bevy_ecs_tiled::prelude::{
     LayerCreated, MapCreated, ObjectCreated, TiledEvent, TiledMap, TiledMapAsset,
@@ -90,6 +92,23 @@ impl Plugin for TiledHitboxPlugin {
 #[derive(Component)]
 struct Layers(Vec<Entity>);
 
+/// The loader has one of these names on Bevy 0.19 and the other on 0.20. Its own method comes before a trait's.
+#[allow(dead_code, reason = "each version needs only a part of it")]
+trait MapEntity {
+    fn map_entity(&self) -> Option<Entity>;
+    fn get_map_entity(&self) -> Option<Entity>;
+}
+
+impl<E: Debug + Copy + Reflect> MapEntity for TiledEvent<E> {
+    fn map_entity(&self) -> Option<Entity> {
+        self.get_map_entity()
+    }
+
+    fn get_map_entity(&self) -> Option<Entity> {
+        self.map_entity()
+    }
+}
+
 fn add_hitboxes(
     mut created: If<MessageReader<TiledEvent<MapCreated>>>,
     mut layers: If<MessageReader<TiledEvent<LayerCreated>>>,
@@ -101,8 +120,8 @@ fn add_hitboxes(
     mut warnings: Local<Warnings>,
     mut commands: Commands,
 ) {
-    let layers = Vec::from_iter(layers.read().map(|it| (it.get_map_entity(), it.origin)));
-    let objects = Vec::from_iter(objects.read().map(|it| (it.get_map_entity(), it.origin)));
+    let layers = Vec::from_iter(layers.read().map(|it| (it.map_entity(), it.origin)));
+    let objects = Vec::from_iter(objects.read().map(|it| (it.map_entity(), it.origin)));
     for entity in created.read().map(|it| it.origin) {
         let Ok((TiledMap(handle), anchor, old)) = maps.get(entity) else { continue };
         let Some(asset) = assets.get(handle) else { continue };
