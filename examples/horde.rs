@@ -186,7 +186,9 @@ fn fire(
     while *due >= 1.0 {
         *due -= 1.0;
         let velocity = Vec2::from_angle(fastrand::f32() * 2.0 - 1.0).rotate(aim) * 900.0;
-        commands.spawn((Bullet(velocity), disc.look(Color::srgb(1.0, 0.9, 0.4), 2.0, from)));
+        let look = disc.look(Color::srgb(1.0, 0.9, 0.4), 2.0, from);
+        // `fly` moves it before the step has seen it here.
+        commands.spawn((Bullet(velocity), look, SweptFrom(player.translation)));
     }
 }
 

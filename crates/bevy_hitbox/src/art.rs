@@ -1,5 +1,7 @@
 //! Hitboxes that follow a sprite. They are brought up to date at the start of each step.
 
+#[cfg(feature = "aseprite")]
+pub(crate) mod aseprite;
 #[cfg(feature = "sprite")]
 mod cover;
 #[cfg(feature = "sprite")]

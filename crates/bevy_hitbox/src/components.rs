@@ -1,5 +1,6 @@
 //! What a game puts on its entities.
 
+pub(crate) mod combat;
 pub(crate) mod ground;
 pub(crate) mod hitbox;
 pub(crate) mod layers;

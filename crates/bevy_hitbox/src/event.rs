@@ -180,3 +180,36 @@ pub struct CrushEvent {
     /// How deep it is in `by`, which is how much too narrow the gap is.
     pub depth: f32,
 }
+
+/// A hitbox with [`Bounce`](crate::Bounce) has bounced. Each bounce is sent, as a message and to observers on
+/// the hitbox, in order and after that step's collision events.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_hitbox::prelude::*;
+/// # #[derive(Component)] struct Velocity(Vec3);
+/// fn ricochet(bounce: On<BounceEvent>, mut shots: Query<&mut Velocity>) {
+///     if let Ok(mut velocity) = shots.get_mut(bounce.entity) {
+///         velocity.0 = bounce.direction * velocity.0.length();
+///     }
+/// }
+/// ```
+#[derive(Message, EntityEvent, Clone, Copy, Debug, PartialEq, Reflect)]
+#[non_exhaustive]
+#[type_path = "bevy_hitbox"]
+pub struct BounceEvent {
+    /// The hitbox that bounced.
+    pub entity: Entity,
+    /// The solid that it bounced off.
+    pub other: Entity,
+    /// The part of `other`, or its cell if it is a grid.
+    pub other_part: Part,
+    /// The middle of where they touched.
+    pub point: Vec3,
+    /// The outward direction of the face that was hit.
+    pub normal: Vec3,
+    /// The direction in which it went on, of length 1. A solid that moves bats it along.
+    pub direction: Vec3,
+    /// How far along the step's path it happened, from 0 to 1.
+    pub fraction: f32,
+}

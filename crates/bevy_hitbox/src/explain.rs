@@ -5,7 +5,7 @@ use std::fmt;
 use bevy::{ecs::entity_disabling::DefaultQueryFilters, prelude::*};
 
 use crate::{
-    Bounds, CollisionState, Hitbox, HitboxTrees, Solid, TileGrid,
+    Bounds, CollisionState, Hitbox, HitboxTrees, HitsLeft, Solid, TileGrid,
     frame::{add_figures, is_finite, parent_chain::ParentChain},
     geometry::{depths, ordered},
     rules::{self, Ignored, Relation, Reported},
@@ -66,6 +66,10 @@ pub enum Explanation {
     BadOutline(Entity),
     /// They overlap and are in no contact: this one-way trigger was entered by another side.
     EnteredElsewhere(Entity),
+    /// This entity's [`Ignores`](crate::Ignores) has the other, or its owner.
+    Ignores(Entity),
+    /// This entity's [`HitsLeft`] is zero.
+    NoHitsLeft(Entity),
 }
 
 /// Says why two entities are in contact or are not, by the checks that a step makes, on the boxes
@@ -134,6 +138,9 @@ fn find(world: &World, store: &Store, entity: Entity) -> Result<Option<Bounds>, 
     if filters.is_some_and(|filters| filters.disabling_ids().any(|id| found.contains_id(id))) {
         return Err(Explanation::Disabled(entity));
     }
+    if found.get() == Some(&HitsLeft(0)) && !found.contains::<Solid>() {
+        return Err(Explanation::NoHitsLeft(entity));
+    }
     let (own, hull) = (found.get::<Hitbox>(), found.get().map(TileGrid::hull));
     let hitbox = own.or(hull.as_ref()).expect("it has a shape");
     let above = found.get::<ChildOf>().map(|child_of| ParentChain::read(child_of.parent(), world));
@@ -164,6 +171,7 @@ fn explain_pair(a: Body, b: Body, world: &World) -> Explanation {
         Relation::Ignore(Ignored::Layers { entity, filters, memberships }) => {
             return Explanation::LayersDisagree { entity, filters, memberships };
         }
+        Relation::Ignore(Ignored::Listed(entity)) => return Explanation::Ignores(entity),
         Relation::Report(why) => Some(why),
         Relation::Block => None,
     };
@@ -258,6 +266,8 @@ impl Explanation {
             Self::EnteredElsewhere(entity) => {
                 format!("They overlap, but {} is a one-way trigger that was entered by another side.", name(entity))
             }
+            Self::Ignores(entity) => format!("{} has the other, or its owner, in its Ignores.", name(entity)),
+            Self::NoHitsLeft(entity) => format!("{} has no hits left.", name(entity)),
             Self::Blocking => "They are in contact and block each other.".into(),
         }
     }

@@ -1,8 +1,9 @@
 //! From a hitbox in an entity's space to its figures in the world.
 
+mod figures;
 pub(crate) mod parent_chain;
 
-use std::{ops::ControlFlow, sync::Arc};
+use std::sync::Arc;
 
 use bevy::prelude::*;
 
@@ -16,6 +17,7 @@ use crate::{
         shape::Outline,
     },
 };
+pub(crate) use figures::{PartFigure, add_figures, figures, hull, is_finite, parts, split};
 use parent_chain::ParentChain;
 
 /// One part of a hitbox, in the world.
@@ -67,6 +69,20 @@ impl<'a> Frame<'a> {
     pub(crate) fn orientation(&self) -> Mat3 {
         let [x, y, z] = Vec3::AXES.map(|axis| self.turn(axis).normalize_or_zero());
         Mat3::from_cols(x, y, if self.is_2d { Vec3::Z } else { z })
+    }
+
+    /// The transform that would place a hitbox just so with no parent. It cannot have the shear that an uneven scale
+    /// above a rotation gives.
+    pub(crate) fn in_world(&self) -> Transform {
+        if self.parents.is_none() {
+            return *self.transform;
+        }
+        let scale = if self.is_2d { self.scale().with_z(1.0) } else { self.scale() };
+        let x = (self.turn(Vec3::X) / scale.x).normalize();
+        let y = (self.turn(Vec3::Y) / scale.y).reject_from_normalized(x).normalize();
+        let rotation = Some(Mat3::from_cols(x, y, x.cross(y))).filter(Mat3::is_finite);
+        let rotation = rotation.map_or(Quat::IDENTITY, |it| Quat::from_mat3(&it).normalize());
+        Transform { translation: self.position(), rotation, scale }
     }
 
     /// A part of a hitbox that is convex. A compound or a composite is not.
@@ -193,53 +209,4 @@ impl<'a> Frame<'a> {
         let instance = Instance::new(composite.clone(), axes, self.offset(part));
         Some((self.placed(instance.extent()), Some(Outline::Composite(Arc::new(instance)))))
     }
-}
-
-/// One part of a hitbox, or one leaf of that, in the world.
-#[derive(Clone)]
-pub(crate) struct PartFigure {
-    /// The part's position among [`Hitbox::parts`].
-    pub(crate) part: u32,
-    pub(crate) figure: Figure,
-    pub(crate) needs_exact_solids: bool,
-}
-
-impl PartFigure {
-    /// Lists its convex pieces: itself, or at least those of its leaves that touch a region.
-    pub(crate) fn split(self, region: Bounds, pieces: &mut impl Extend<Self>) {
-        let (whole, Some(Outline::Composite(instance))) = &self.figure else {
-            return pieces.extend([self]);
-        };
-        _ = instance.query(region, whole, |leaf| {
-            let (placed, outline) = instance.leaf(leaf, whole);
-            pieces.extend([Self { figure: (placed, Some(outline)), ..self }]);
-            ControlFlow::Continue(())
-        });
-    }
-}
-
-/// Lists the parts of a hitbox. A hitbox with a [fault](Hitbox::fault) has none.
-pub(crate) fn add_figures(
-    hitbox: &Hitbox,
-    transform: &Transform,
-    parents: Option<&ParentChain>,
-    figures: &mut impl Extend<PartFigure>,
-) {
-    if hitbox.fault().is_some() {
-        return;
-    }
-    let frame = Frame::new(transform, parents, hitbox.is_2d());
-    for (part, index) in hitbox.parts().zip(0..) {
-        let figure = match part.composite() {
-            Some(composite) => frame.place_composite(&part, composite),
-            None => frame.place(&part),
-        };
-        let needs_exact_solids = part.needs_exact_solids();
-        figures.extend(figure.map(|figure| PartFigure { part: index, figure, needs_exact_solids }));
-    }
-}
-
-#[inline(always)]
-pub(crate) fn is_finite((placed, _): &Figure) -> bool {
-    placed.is_finite()
 }

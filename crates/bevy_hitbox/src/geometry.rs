@@ -14,6 +14,8 @@ pub(crate) mod ray;
 pub(crate) mod seam;
 pub(crate) mod shape;
 pub(crate) mod side;
+pub(crate) mod swing;
+pub(crate) mod swing_cast;
 
 use bevy::prelude::*;
 

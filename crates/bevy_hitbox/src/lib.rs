@@ -22,6 +22,8 @@ mod models;
 mod mover;
 mod parallel;
 mod part;
+#[cfg(feature = "picking")]
+mod picking;
 mod plugin;
 mod query;
 mod rules;
@@ -41,12 +43,14 @@ pub use crate::{
     geometry::shape::Penetration,
     grid::{GridCell, GridError},
     part::Part,
-    query::{Hit, MoveHit, Moved, Overlap, Walked},
+    query::{Hit, Moment, MoveHit, Moved, Overlap, Walked},
     state::CollisionState,
 };
 
 /// What a game needs: `use bevy_hitbox::prelude::*;`.
 pub mod prelude {
+    #[cfg(feature = "aseprite")]
+    pub use crate::art::aseprite::AsepriteSettings;
     #[cfg(feature = "sprite")]
     pub use crate::art::fit::FitToSprite;
     #[cfg(feature = "frames")]
@@ -58,9 +62,12 @@ pub mod prelude {
     pub use crate::gizmos::{HitboxGizmos, HitboxGizmosPlugin};
     #[cfg(feature = "mesh")]
     pub use crate::models::{from_mesh::HitboxFromMesh, from_scene::HitboxesFromScene};
+    #[cfg(feature = "picking")]
+    pub use crate::picking::HitboxPickingPlugin;
     pub use crate::{
         collisions::Collisions,
         components::{
+            combat::{Bounce, HitsLeft, Ignores, KeepsPast, SweptFrom, SweptRotation},
             ground::{FloorSnap, Ground, MaxSlope},
             hitbox::{Hitbox, HitboxOwner},
             layers::CollisionLayers,
@@ -69,11 +76,11 @@ pub mod prelude {
             solid::{PushSideways, PushWeight, Solid},
             touching::Touching,
         },
-        event::{CollisionEvent, CollisionPhase, CrushEvent},
+        event::{BounceEvent, CollisionEvent, CollisionPhase, CrushEvent},
         geometry::side::Side,
         grid::{JoinGrids, Tile, TileGrid},
         plugin::{CollisionPlugin, refresh_hitboxes},
-        query::{HitboxFilter, HitboxQuery, Response, Walking},
+        query::{HitboxFilter, HitboxQuery, PastHitboxes, Response, Walking},
         schedule::CollisionSystems,
         trees::HitboxTrees,
     };

@@ -15,6 +15,9 @@ pub mod slopes {}
 #[doc = include_str!("../docs/crowds.md")]
 pub mod crowds {}
 
+#[doc = include_str!("../docs/combat.md")]
+pub mod combat {}
+
 #[doc = include_str!("../docs/queries.md")]
 pub mod queries {}
 

@@ -3,15 +3,17 @@
 use bevy::{ecs::entity::EntityHashSet, platform::collections::HashSet, prelude::*};
 
 use crate::{
-    MovingPlatform, OneWay, Solid, TileGrid,
+    Ignores, MovingPlatform, OneWay, Solid, TileGrid,
     components::hitbox::Hitbox,
     rules::{self, Relation},
     store::{Body, Store},
 };
 
 /// An entity with a component that does nothing without a hitbox.
-pub(crate) type Shapeless =
-    (Or<(With<Solid>, With<OneWay>, With<MovingPlatform>)>, Without<Hitbox>);
+pub(crate) type Shapeless = (
+    Or<(With<Solid>, With<OneWay>, With<MovingPlatform>, (With<Ignores>, Without<TileGrid>))>,
+    Without<Hitbox>,
+);
 
 /// An entity as a warning names it.
 pub(crate) fn name(entity: Entity, name: Option<&Name>) -> String {
@@ -56,6 +58,8 @@ impl Warnings {
                 "has a `TileGrid`, and its tiles say what blocks. Only `Solid::Kinematic` does anything on it, and with that `MovingPlatform`."
             } else if world.get::<Solid>(entity).is_some() {
                 "has `Solid` but no `Hitbox`, so it blocks nothing. Put a hitbox on the same entity, a compound for several boxes: those of its children only report."
+            } else if world.get::<Ignores>(entity).is_some() {
+                "has `Ignores` but no `Hitbox`. Put it on each entity whose hitbox is to ignore them."
             } else {
                 "has `OneWay` or `MovingPlatform` but no `Hitbox`. Put them on the entity with the hitbox and `Solid`."
             };
@@ -76,30 +80,5 @@ pub(crate) fn check_follower(
         |body: Body| rules::relation(body, solid) == Relation::Block && body.is_in(solid);
     if store.hierarchy.ancestors(entity).filter_map(|ancestor| store.of(ancestor)).any(is_pushed) {
         warnings.once(world, entity, "is a solid that overlaps its own dynamic ancestor, which it pushes and follows without end. Move it clear, take its `Solid` away, or part the two with `CollisionLayers`.");
-    }
-}
-
-/// Warns of markers that a hitbox's kind cannot use.
-pub(crate) fn check_role(
-    warnings: &mut Warnings,
-    world: &World,
-    entity: Entity,
-    solid: Option<Solid>,
-    is_one_way: bool,
-    carries: bool,
-) {
-    if is_one_way && solid.is_none_or(|solid| solid == Solid::Dynamic) {
-        warnings.once(
-            world,
-            entity,
-            "has `OneWay`, which does nothing without `Solid::Static` or `Solid::Kinematic`.",
-        );
-    }
-    if carries && solid.is_none_or(|solid| solid == Solid::Static) {
-        warnings.once(
-            world,
-            entity,
-            "has `MovingPlatform`, which does nothing without `Solid::Kinematic` or `Solid::Dynamic`.",
-        );
     }
 }

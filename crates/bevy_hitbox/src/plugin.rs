@@ -18,12 +18,13 @@ use crate::{
 pub struct CollisionPlugin {
     pub(crate) schedule: InternedScheduleLabel,
     has_exact_solids: bool,
+    past_steps: usize,
 }
 
 impl CollisionPlugin {
     /// Steps in this schedule. A game that moves things in `FixedUpdate` wants `FixedPostUpdate`.
     pub fn new(schedule: impl ScheduleLabel) -> Self {
-        Self { schedule: schedule.intern(), has_exact_solids: false }
+        Self { schedule: schedule.intern(), has_exact_solids: false, past_steps: 0 }
     }
 
     /// Makes every solid block with its true shape, and [`HitboxQuery::fits`] and
@@ -34,6 +35,13 @@ impl CollisionPlugin {
     #[must_use]
     pub fn with_exact_solids(self) -> Self {
         Self { has_exact_solids: true, ..self }
+    }
+
+    /// Remembers where the hitboxes with [`KeepsPast`] were after each of the latest so many steps, for
+    /// [`PastHitboxes`].
+    #[must_use]
+    pub fn with_past_steps(self, past_steps: usize) -> Self {
+        Self { past_steps, ..self }
     }
 }
 
@@ -64,6 +72,12 @@ impl Plugin for CollisionPlugin {
             .register_type::<CollisionLayers>()
             .register_type::<Touching>()
             .register_type::<Swept>()
+            .register_type::<SweptFrom>()
+            .register_type::<SweptRotation>()
+            .register_type::<Bounce>()
+            .register_type::<HitsLeft>()
+            .register_type::<Ignores>()
+            .register_type::<KeepsPast>()
             .register_type::<Teleport>()
             .register_type::<StepUp>()
             .register_type::<CornerNudge>()
@@ -81,8 +95,9 @@ impl Plugin for CollisionPlugin {
             .register_type::<TileGrid>()
             .register_type::<JoinGrids>()
             .add_message::<CollisionEvent>()
+            .add_message::<BounceEvent>()
             .add_message::<CrushEvent>()
-            .insert_resource(HitboxTrees::new(self.has_exact_solids))
+            .insert_resource(HitboxTrees::new(self.has_exact_solids, self.past_steps))
             .init_resource::<CollisionState>()
             .init_resource::<Measures>()
             .init_resource::<Trails>()

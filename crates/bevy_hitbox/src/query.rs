@@ -5,6 +5,7 @@ mod filter;
 mod move_box;
 mod nearest;
 mod overlap;
+mod past;
 mod walk;
 
 use bevy::{
@@ -12,12 +13,11 @@ use bevy::{
     prelude::*,
 };
 use hitbox_tree::{Cast, Next, Tree, Vector};
-use smallvec::SmallVec;
 
 use crate::{
     Bounds, Hitbox, HitboxTrees, Part,
     collisions::Alive,
-    frame::{PartFigure, add_figures, is_finite},
+    frame::{PartFigure, figures},
     geometry::{
         ordered,
         placed::Placed,
@@ -30,6 +30,7 @@ use crate::{
 pub use filter::HitboxFilter;
 pub use move_box::{MoveHit, Moved, Response};
 pub use overlap::Overlap;
+pub use past::{Moment, PastHitboxes};
 pub use walk::{Walked, Walking};
 
 /// A system parameter for spatial queries. Each takes [`Vec2`]s in 2D, where z is ignored, or
@@ -240,36 +241,10 @@ impl HitboxQuery<'_, '_> {
 /// Hits sort by distance, then by a number that is lower for the better of two, and then by place.
 type Order = (i32, i32, [i32; 6]);
 
-fn order<V>(hit: &Hit<V>, tie: f32, body: Body) -> Order {
-    (ordered(hit.distance), ordered(tie), rank(&body.bounds()))
+fn order<V>(hit: &Hit<V>, tie: f32, bounds: &Bounds) -> Order {
+    (ordered(hit.distance), ordered(tie), rank(bounds))
 }
 
 fn placed<V: Vector>(center: V, size: V) -> Placed {
     Placed::new(center.to_3d(), Bounds::from_center_size(Vec3::ZERO, size.to_3d()), V::IS_2D)
-}
-
-type Figures = SmallVec<[PartFigure; 1]>;
-
-/// The parts of a hitbox at a pose, unless it has none or is not finite.
-fn parts(hitbox: &Hitbox, pose: &Transform) -> Option<Figures> {
-    let mut parts = Figures::new();
-    add_figures(hitbox, pose, None, &mut parts);
-    (!parts.is_empty() && parts.iter().all(|it| is_finite(&it.figure))).then_some(parts)
-}
-
-/// The same as convex pieces.
-fn figures(hitbox: &Hitbox, pose: &Transform) -> Option<Figures> {
-    let parts = parts(hitbox, pose)?;
-    Some(split(hull(&parts), parts))
-}
-
-fn hull(parts: &Figures) -> Bounds {
-    parts.iter().fold(parts[0].figure.0, |hull, it| hull.union(it.figure.0)).bounds()
-}
-
-/// The convex pieces of some parts, but for leaves that are clear of a region.
-fn split(region: Bounds, parts: Figures) -> Figures {
-    let mut pieces = Figures::new();
-    parts.into_iter().for_each(|part| part.split(region, &mut pieces));
-    pieces
 }

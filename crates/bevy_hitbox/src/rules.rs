@@ -1,6 +1,6 @@
 //! How two bodies relate: they ignore each other, report, or block.
 //!
-//! Nothing else decides anything by layers, one-ways or owners. The step, the queries and `explain`
+//! Nothing else decides anything by layers, one-ways, owners or `Ignores`. The step, the queries and `explain`
 //! all ask here. Trees know layers too, and the store knows some kinds of role, but only to skip work.
 
 mod faces;
@@ -11,7 +11,7 @@ use hitbox_tree::Layers;
 use crate::{
     Bounds, Side,
     geometry::{depths, face, nearest_side, nearest_side_in_x, pair::ShapePair},
-    store::Body,
+    store::{Body, Role},
 };
 pub(crate) use faces::{Faces, Touch, is_passing_joint};
 
@@ -35,6 +35,8 @@ pub(crate) enum Ignored {
         filters: u32,
         memberships: u32,
     },
+    /// This entity's `Ignores` has the other, or its owner.
+    Listed(Entity),
 }
 
 /// Each names the entity that is the cause.
@@ -86,6 +88,18 @@ pub(crate) fn can_block(a: Body, b: Body) -> bool {
     relation_by_role(a, b) == Relation::Block
 }
 
+/// Whether a solid turns a body's path, from some side at least: it blocks the body, or that bounces off it.
+#[inline(always)]
+pub(crate) fn stops(body: Body, solid: Body) -> bool {
+    match relation_by_role(body, solid) {
+        Relation::Block => true,
+        Relation::Report(_) => {
+            body.role().bounces && solid.is_immovable() && let_through(body, solid).is_none()
+        }
+        Relation::Ignore(_) => false,
+    }
+}
+
 #[inline(always)]
 fn ignored(a: Body, b: Body) -> Option<Ignored> {
     let (own, others) = (a.role(), b.role());
@@ -102,6 +116,17 @@ fn ignored(a: Body, b: Body) -> Option<Ignored> {
             return Some(Ignored::Layers { entity: own.entity, filters, memberships });
         }
     }
+    ignoring(a, b).map(Ignored::Listed)
+}
+
+/// The entity of a body whose `Ignores` has the other.
+#[inline(always)]
+pub(crate) fn ignoring(a: Body, b: Body) -> Option<Entity> {
+    for (body, other) in [(a, b), (b, a)] {
+        if body.ignored().iter().any(|&entity| belongs_to(other.role(), entity)) {
+            return Some(body.entity());
+        }
+    }
     None
 }
 
@@ -112,8 +137,15 @@ fn reported(a: Body, b: Body) -> Option<Reported> {
             return Some(Reported::NotSolid(body.entity()));
         }
     }
+    let_through(a, b)
+}
+
+/// Why one of two bodies lets the other through, solid or not.
+#[inline(always)]
+fn let_through(a: Body, b: Body) -> Option<Reported> {
     for (body, solid) in [(a, b), (b, a)] {
-        if body.is_dynamic() && body.role().layers.blocked_by & solid.role().layers.memberships == 0
+        if !body.is_immovable()
+            && body.role().layers.blocked_by & solid.role().layers.memberships == 0
         {
             return Some(Reported::NotBlockedBy(body.entity()));
         }
@@ -227,8 +259,8 @@ pub(crate) fn is_behind(solid: Body, wall: Body, side: Side) -> bool {
 
 /// Whether a body is on any of the layers in a mask.
 #[inline]
-pub(crate) fn is_on_layers(body: Body, mask: u32) -> bool {
-    body.role().layers.memberships & mask != 0
+pub(crate) fn is_on_layers(role: &Role, mask: u32) -> bool {
+    role.layers.memberships & mask != 0
 }
 
 /// The layers that a body can meet, for a search of a tree.
@@ -266,6 +298,6 @@ pub(crate) fn can_ride(body: Body, ground: Body) -> bool {
 }
 
 /// Whether a body is an entity's own, or is owned by it.
-pub(crate) fn belongs_to(body: Body, entity: Entity) -> bool {
-    body.entity() == entity || body.role().owner == entity
+pub(crate) fn belongs_to(role: &Role, entity: Entity) -> bool {
+    role.entity == entity || role.owner == entity
 }

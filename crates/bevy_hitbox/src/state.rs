@@ -2,6 +2,7 @@
 
 mod by_entity;
 pub(crate) mod contacts;
+pub(crate) mod past;
 pub(crate) mod pressed;
 #[cfg(feature = "serialize")]
 mod saved;
@@ -14,6 +15,7 @@ use bevy::{ecs::entity::MapEntities, prelude::*};
 
 use crate::store::history::History;
 use contacts::Contacts;
+use past::Past;
 use pressed::Pressed;
 
 /// What the plugin remembers from step to step: the open contacts, and where things were.
@@ -33,6 +35,7 @@ pub struct CollisionState {
     // The plugin's own writes bypass change detection, so that a change means a restore.
     pub(crate) contacts: Contacts,
     pub(crate) pressed: Pressed,
+    pub(crate) past: Past,
     pub(crate) history: Option<Arc<History>>,
 }
 
@@ -40,6 +43,7 @@ impl MapEntities for CollisionState {
     fn map_entities<M: EntityMapper>(&mut self, mapper: &mut M) {
         self.contacts.map_entities(mapper);
         self.pressed.map_entities(mapper);
+        self.past.map_entities(mapper);
         if let Some(history) = &mut self.history {
             Arc::make_mut(history).map_entities(mapper);
         }

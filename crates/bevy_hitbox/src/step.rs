@@ -8,7 +8,9 @@
 //! | [`follow`] | Lets children follow what was pushed | `Placements` |
 //! | [`pairs`] | Finds the boxes that touch | `Pairs` |
 //! | [`contacts`] | Decides which pairs are in contact, and what paths cross | `Found` |
+//! | [`stops`] | Ends the paths of shots at their last hits | |
 //! | [`write_back`] | Writes transforms | |
+//! | [`past`] | Remembers where the hitboxes with `KeepsPast` are | |
 //! | [`events`] | Compares with the open contacts, and tells the game | |
 //!
 //! The systems here are exclusive, so that they run on the main thread and leave the compute threads
@@ -19,7 +21,9 @@ mod events;
 mod follow;
 mod moves;
 mod pairs;
+mod past;
 mod separate;
+mod stops;
 mod sync;
 mod write_back;
 
@@ -49,7 +53,9 @@ struct Stages {
     separate: separate::Crowd,
     follow: follow::Placements,
     contacts: contacts::NarrowPhase,
+    stops: stops::Stops,
     write_back: write_back::Writer,
+    past: past::Keeper,
     events: events::Reporter,
 }
 
@@ -65,7 +71,9 @@ impl FromWorld for Step {
             separate: default(),
             follow: default(),
             contacts: default(),
+            stops: default(),
             write_back: write_back::Writer::new(world),
+            past: past::Keeper::new(world),
             events: events::Reporter::new(world),
         }))
     }
@@ -96,17 +104,17 @@ pub(crate) fn refresh(world: &mut World) {
 
 /// The first stage.
 pub(crate) fn sync(world: &mut World) {
-    let teleported = with_stages(world, |stages, trees, world| {
+    let used = with_stages(world, |stages, trees, world| {
         stages.is_stepping = true;
         stages.sync.begin_step(&mut trees.store, &mut stages.warnings, world)
     });
-    sync::remove_teleports(world, teleported.unwrap_or_default());
+    used.unwrap_or_default().remove(world);
 }
 
 /// The stages from moving to writing back.
 pub(crate) fn solve(world: &mut World) {
-    with_stages(world, |stages, HitboxTrees { store, upkeep, pair_limit }, world| {
-        let Stages { moves, pairs, separate, follow, contacts, write_back, .. } = stages;
+    with_stages(world, |stages, HitboxTrees { store, upkeep, pair_limit, .. }, world| {
+        let Stages { moves, pairs, separate, follow, contacts, stops, write_back, .. } = stages;
         let mut measures = std::mem::take(&mut *world.resource_mut::<Measures>());
         measures.start();
         store.rebuild(|tree| tree.maintain(*upkeep));
@@ -117,25 +125,26 @@ pub(crate) fn solve(world: &mut World) {
         stages.is_eventful = !store.is_idle();
         if stages.is_eventful {
             let mut state = world.resource_mut::<CollisionState>();
-            let pressed = &mut state.bypass_change_detection().pressed;
+            let CollisionState { pressed, contacts: open, .. } = state.bypass_change_detection();
             moves.run(store, pressed);
             separate.run(store, moves, pressed, *pair_limit);
             follow.run(store);
-            stages.sync.read_again(&follow.grids);
+            moves.find_swings(store);
             measures.lap(Resolve);
 
             measures.candidates = pairs.search(store, *pair_limit);
             measures.lap(BroadPhase);
 
-            let moved = moves.moved();
-            contacts.run(store, pairs, moved, pressed, *pair_limit);
+            contacts.run(store, pairs, moves.moved(), pressed, *pair_limit);
+            stops.run(store, moves, follow, contacts.found_mut(), open);
+            stages.sync.read_again(&follow.grids);
             pairs.warn_of_pile_up(store, contacts.found().overloaded.first().copied(), *pair_limit);
             for &slot in &contacts.found().in_too_many_cells {
                 stages.warnings.once(world, store.body(slot).entity(), "is in more than 131,072 `per_cell` tiles of one grid, and has no contact with the rest. Give it `CollisionLayers` that leave them out.");
             }
             let mut trails = world.resource_mut::<Trails>();
             if trails.are_wanted {
-                contacts::trace_paths(store, moved, &mut trails.lines);
+                contacts::trace_paths(store, moves.moved(), &mut trails.lines);
             }
             measures.lap(NarrowPhase);
 
@@ -148,11 +157,12 @@ pub(crate) fn solve(world: &mut World) {
 
 /// The last stage.
 pub(crate) fn report(world: &mut World) {
-    let report = with_stages(world, |stages, HitboxTrees { store, .. }, world| {
-        let Stages { sync, moves, contacts, events, .. } = stages;
+    let report = with_stages(world, |stages, HitboxTrees { store, past_steps, .. }, world| {
+        let Stages { sync, moves, contacts, stops, past, events, warnings, .. } = stages;
         stages.is_stepping = false;
+        past.run(store, *past_steps, sync.teleported(), warnings, world);
         if std::mem::take(&mut stages.is_eventful) {
-            events.run(store, contacts.found(), moves.moved(), world);
+            events.run(store, contacts.found(), moves.moved(), &stops.counted, world);
         }
         events.clear_touching(sync.take_released(), store, world);
         events.take_report()

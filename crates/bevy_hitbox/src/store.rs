@@ -17,12 +17,14 @@ mod piles;
 mod role;
 mod slot_set;
 mod sparse;
+mod swings;
 mod trees;
 mod validate;
 
 use std::{hint::black_box, mem, sync::Arc};
 
 use bevy::{ecs::entity::EntityHashMap, prelude::*};
+use smallvec::SmallVec;
 
 use crate::{
     Solid,
@@ -45,6 +47,7 @@ pub(crate) use piles::Piles;
 pub(crate) use role::{Role, Walker};
 pub(crate) use slot_set::SlotSet;
 pub(crate) use sparse::Sparse;
+pub(crate) use swings::{Poses, Turning};
 use trees::Trees;
 
 /// A body's position in the columns, and its id in its tree.
@@ -67,10 +70,15 @@ pub(crate) struct Store {
     grids: EntityHashMap<GridSlots>,
     /// For the bodies of entities with `Conveyor`.
     conveyors: Sparse<Vec3>,
+    /// For those of entities with `Ignores`.
+    ignored: Sparse<SmallVec<[Entity; 1]>>,
     /// For the first parts of dynamic solids.
     walkers: Sparse<Walker>,
     /// For the first parts of the platforms whose hitboxes turn.
     orientations: Sparse<Mat3>,
+    /// For those of hitboxes with `SweptRotation`, and with `HitsLeft`.
+    turnings: Sparse<Turning>,
+    hits_left: Sparse<u32>,
     /// For the bodies that this step has pushed: where the game had put them.
     intended: Sparse<Vec3>,
     free: Vec<Slot>,
@@ -103,6 +111,8 @@ pub(crate) struct Dirty {
     pub(crate) altered: SlotSet,
     /// The bodies of grids whose cells were edited. What is near those has changed, and they have not.
     pub(crate) edited: SlotSet,
+    /// Those that begin a new flight in this step, and so lose their old contacts.
+    pub(crate) launched: SlotSet,
     /// Whether the state has to be brought up to date, even if no body has changed.
     is_state_stale: bool,
 }
@@ -175,7 +185,10 @@ impl Store {
         self.pieces.remove(slot);
         self.cells.remove(slot);
         self.conveyors.remove(slot);
+        self.ignored.remove(slot);
         self.orientations.remove(slot);
+        self.turnings.remove(slot);
+        self.hits_left.remove(slot);
         self.free.push(slot);
     }
 
@@ -287,6 +300,7 @@ impl Store {
         self.dirty.changed.clear();
         self.dirty.recast.clear();
         self.dirty.edited.clear();
+        self.dirty.launched.clear();
         self.dirty.altered.clear();
         self.dirty.altered.extend(self.intended.keys().iter().copied());
         self.dirty.is_state_stale = false;

@@ -17,13 +17,19 @@ pub struct HitboxTrees {
     /// The most pairs of touching boxes that a step takes on, 1,000,000 by default. Past that, it
     /// warns once, and the hitboxes that are piled up stop meeting each other until the pile clears.
     pub pair_limit: usize,
+    pub(crate) past_steps: usize,
     pub(crate) store: Store,
 }
 
 impl HitboxTrees {
     /// Not `Default`, which would let a game replace the bodies that other resources refer to.
-    pub(crate) fn new(has_exact_solids: bool) -> Self {
-        Self { upkeep: default(), pair_limit: 1_000_000, store: Store::new(has_exact_solids) }
+    pub(crate) fn new(has_exact_solids: bool, past_steps: usize) -> Self {
+        Self {
+            upkeep: default(),
+            pair_limit: 1_000_000,
+            past_steps,
+            store: Store::new(has_exact_solids),
+        }
     }
 
     /// The tree of static solids and static grids. [`entity`](Self::entity) says what its ids stand for.

@@ -140,7 +140,8 @@ pub(super) fn forget_changed_images(
 ) {
     fits.is_outdated |= layouts.is_some_and(|layouts| layouts.is_changed());
     for event in images.read() {
-        if let AssetEvent::Modified { id } | AssetEvent::Unused { id } = event {
+        use AssetEvent::{Modified, Removed, Unused};
+        if let Modified { id } | Removed { id } | Unused { id } = event {
             fits.is_outdated |= fits.images.remove(id).is_some();
         }
     }

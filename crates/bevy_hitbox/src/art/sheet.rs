@@ -7,7 +7,7 @@ use crate::{CollisionLayers, Hitbox};
 /// Named groups of hitboxes, for each frame of a sprite sheet. [`HitboxFrames`](crate::HitboxFrames)
 /// puts them on an entity.
 ///
-/// Load it from a `.hitboxes.ron` file, whose format is in the [manual](crate::manual::fitting), or
+/// Load it from a `.hitboxes.ron` file or an Aseprite file, as the [manual](crate::manual::fitting) says, or
 /// build it and add it to its [`Assets`]:
 ///
 /// ```
@@ -67,5 +67,7 @@ pub(crate) fn register(app: &mut App) {
         && !app.world().contains_resource::<Assets<HitboxSheet>>()
     {
         app.init_asset::<HitboxSheet>().register_asset_loader(super::sheet_file::Loader);
+        #[cfg(feature = "aseprite")]
+        app.register_asset_loader(super::aseprite::Loader);
     }
 }

@@ -10,7 +10,7 @@ use super::sheet::HitboxSheet;
 use crate::{CollisionLayers, Hitbox};
 
 /// The latest version of the format. A file without one is version 1.
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 
 #[derive(TypePath)]
 pub(super) struct Loader;
@@ -74,6 +74,9 @@ enum Shape {
     Rectangle(Finite, Finite),
     Circle(Finite),
     Triangle(Point, Point, Point),
+    /// These two came with version 2.
+    Capsule(Finite, Finite),
+    Polygon(#[serde(deserialize_with = "polygon")] Hitbox),
 }
 
 type Point = (Finite, Finite);
@@ -92,13 +95,26 @@ impl TryFrom<f32> for Finite {
 
 impl Entry {
     fn hitbox(&self) -> Hitbox {
-        let vector = |(x, y): Point| vec2(x.0, y.0);
         let hitbox = match self.shape {
             Shape::Rectangle(width, height) => Hitbox::rectangle(width.0, height.0),
             Shape::Circle(radius) => Hitbox::circle(radius.0),
             Shape::Triangle(a, b, c) => Hitbox::triangle(vector(a), vector(b), vector(c)),
+            Shape::Capsule(radius, length) => Hitbox::capsule_2d(radius.0, length.0),
+            Shape::Polygon(ref polygon) => polygon.clone(),
         };
         hitbox.with_offset(vector(self.at).extend(0.0))
+    }
+}
+
+fn vector((x, y): Point) -> Vec2 {
+    vec2(x.0, y.0)
+}
+
+fn polygon<'de, D: Deserializer<'de>>(input: D) -> Result<Hitbox, D::Error> {
+    let polygon = Hitbox::polygon(Vec::deserialize(input)?.into_iter().map(vector));
+    match polygon.fault() {
+        Some(fault) => Err(Error::custom(format!("this file {fault}"))),
+        None => Ok(polygon),
     }
 }
 

@@ -12,7 +12,11 @@ mod polytope;
 use std::sync::Arc;
 
 use arrayvec::ArrayVec;
-use bevy::{math::DVec3, prelude::*};
+use bevy::{
+    math::{DAffine3, DVec3},
+    prelude::*,
+};
+use smallvec::SmallVec;
 
 use super::{path::Exact, shape::Outline};
 pub(super) use cast::{Entry, Move};
@@ -128,6 +132,39 @@ impl Convex {
                 self.extrude(DVec3::Z * (max.z - min.z));
             }
         }
+    }
+
+    /// The same with its core taken through a map, and then flattened if it `is_flat`.
+    pub(super) fn mapped(&self, map: &DAffine3, is_flat: bool) -> Self {
+        let mut mapped = Self { radius: self.radius, ..Self::empty(is_flat) };
+        if let Some((hull, origin)) = &self.hull {
+            mapped.hull =
+                Some((Arc::new(hull.mapped(&map.matrix3)), map.transform_point3(*origin)));
+            return mapped;
+        }
+        let edges = match self.corners[..] {
+            _ if !self.is_upright() => &self.edges[..],
+            [_] => &[],
+            [_, _] => &[DVec3::Y],
+            _ => &DVec3::AXES,
+        };
+        mapped.edges = edges.iter().map(|&it| mapped.flat(map.transform_vector3(it))).collect();
+        mapped.corners =
+            self.corners.iter().map(|&it| mapped.flat(map.transform_point3(it))).collect();
+        mapped.normal = match mapped.edges[..] {
+            _ if self.normal == DVec3::ZERO => DVec3::ZERO,
+            [edge] => unit(DVec3::Z.cross(edge)),
+            [first, second, _] if !is_flat => unit(first.cross(second)),
+            _ => DVec3::ZERO,
+        };
+        mapped
+    }
+
+    /// Those of its core.
+    pub(super) fn corners(&self) -> impl Iterator<Item = DVec3> {
+        let mut corners = SmallVec::<[_; 8]>::new();
+        self.for_each_corner(|corner| corners.push(corner));
+        corners.into_iter()
     }
 
     /// Makes a ring of four a prism.

@@ -105,6 +105,12 @@ impl Path {
         pairs.map(|[from, to]| ([from.0, to.0], Leg::new(from.1, to.1)))
     }
 
+    /// The box at a time before the end.
+    pub(crate) fn at(&self, time: f64) -> Exact {
+        let ([from, to], leg) = self.legs().find(|([_, to], _)| time < *to).expect("it ends at 1");
+        leg.at((time - from) / (to - from))
+    }
+
     /// Cuts two paths into stretches of time in which both are straight, earliest first.
     pub(crate) fn alongside(&self, other: &Self) -> impl Iterator<Item = ([f64; 2], [Leg; 2])> {
         let pairs = self.legs().flat_map(|own| other.legs().map(move |others| [own, others]));

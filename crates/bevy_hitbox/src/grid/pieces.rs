@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     Hitbox,
-    frame::{Figure, add_figures},
+    frame::{Figure, figures},
     geometry::shape::Outline,
 };
 
@@ -94,12 +94,7 @@ fn ramp(Slope { left, right, is_ceiling }: Slope, cell: Vec3) -> TilePiece {
 }
 
 fn convex_figures(hitbox: &Hitbox, scale: Vec3) -> Vec<Figure> {
-    let (mut parts, mut pieces) = (Vec::new(), Vec::new());
-    add_figures(hitbox, &Transform::from_scale(scale), None, &mut parts);
-    for part in parts {
-        let everywhere = part.figure.0.bounds();
-        part.split(everywhere, &mut pieces);
-    }
+    let pieces = figures(hitbox, &Transform::from_scale(scale)).unwrap_or_default();
     pieces.into_iter().map(|piece| piece.figure).collect()
 }
 

@@ -263,7 +263,9 @@ impl Sweep {
             return;
         };
         let axis = hit.side.axis();
-        self.shift(axis, flush);
+        if !hit.obstacle.is_moving() {
+            self.shift(axis, flush);
+        }
         self.mark_corner();
         let mirrored = hit.side.furthest(flush, flush + (flush - self.goal.position[axis]));
         // The end of the range of `f32` stops it as a wall would.

@@ -72,7 +72,7 @@ pub(crate) fn walk(
                 _ => hit.normal().cmpne(Vec3::ZERO),
             };
             // Hit each moving solid once. If the body cannot then clear it, it is being pressed.
-            if hit.obstacle.is_moving() {
+            if hit.obstacle.is_moving() && !matches!(turn, Turn::Bounce) {
                 obstacles.ignore(&hit.obstacle, |_| hit.plane());
                 presses.add_blow(
                     hit.obstacle,
@@ -101,9 +101,9 @@ pub(crate) fn shove(
     let mut sweeps = SmallVec::<[_; 1]>::from_iter(sweeps);
     let mut slide = Slide::new([course.start, course.goal], course.walker.least_rise);
     let mut stance = Stance::new([course.start, course.goal], course.is_grounded);
-    travel(&mut sweeps, &mut slide, |sweeps| {
-        next_turn(course.walker, &mut stance, sweeps, obstacles)
-    });
+    // Only a body's own move bounces.
+    let walker = &Walker { bounces: false, ..*course.walker };
+    travel(&mut sweeps, &mut slide, |sweeps| next_turn(walker, &mut stance, sweeps, obstacles));
     let end = floor_snap::settle(sweeps[0].goal.position, &course, &slide, obstacles);
     (search.polish(end, obstacles, Obstacles::is_sliver).unwrap_or(end), slide.barriers)
 }
@@ -116,6 +116,9 @@ fn next_turn(
     obstacles: &Obstacles,
 ) -> Option<(Hit, Turn)> {
     let (hit, sweep) = (obstacles.first_hit(sweeps)?, &sweeps[0]);
+    if walker.bounces {
+        return Some((hit, Turn::Bounce));
+    }
     let is_floor = walker.is_floor(hit.normal());
     let turn = if is_floor && walker.least_rise.is_some() {
         Some(floor_snap::stand_on(&hit, obstacles))

@@ -1,12 +1,12 @@
 //! Rays and casts. A ray is a cast of a box with no size.
 
-mod probe;
+pub(super) mod probe;
 
 use bevy::{platform::collections::HashSet, prelude::*};
 use hitbox_tree::Vector;
 
-use super::{Hit, HitboxFilter, HitboxQuery, figures, placed};
-use crate::Hitbox;
+use super::{Hit, HitboxFilter, HitboxQuery, placed};
+use crate::{Hitbox, frame::figures};
 use probe::{Met, Probe};
 
 /// A direction may be a [`Dir2`], a [`Dir3`], or a vector of any length. One of length zero finds

@@ -3,7 +3,10 @@ use std::fmt;
 use bevy::prelude::*;
 use smallvec::SmallVec;
 
-use crate::{rules, store::Body};
+use crate::{
+    rules,
+    store::{Body, Role, Store},
+};
 
 /// Which hitboxes a query looks at. The default is all of them.
 ///
@@ -69,15 +72,30 @@ impl<'a> HitboxFilter<'a> {
         Self { predicate: Some(predicate), ..self }
     }
 
+    #[inline]
     pub(super) fn admits(&self, body: Body) -> bool {
-        self.layers.is_none_or(|mask| rules::is_on_layers(body, mask))
-            && (!self.only_solids || body.role().solid.is_some())
-            && self.is_blocking(body)
-            && !self.excluded.iter().any(|&entity| rules::belongs_to(body, entity))
-            && self.predicate.is_none_or(|predicate| predicate(body.entity()))
+        self.admits_role(body.role()) && self.is_blocking(body) && self.matches(body.entity())
     }
 
-    /// The same for a leaf of a body that it admits, or for that body.
+    /// The same for a hitbox as it once was. What would block goes by the present.
+    pub(super) fn admits_past(&self, role: &Role, store: &Store) -> bool {
+        let blocks = || store.of(role.entity).is_some_and(|body| self.is_blocking(body));
+        self.admits_role(role) && (self.blocking.is_none() || blocks()) && self.matches(role.entity)
+    }
+
+    #[inline]
+    fn admits_role(&self, role: &Role) -> bool {
+        self.layers.is_none_or(|mask| rules::is_on_layers(role, mask))
+            && (!self.only_solids || role.solid.is_some())
+            && !self.excluded.iter().any(|&entity| rules::belongs_to(role, entity))
+    }
+
+    #[inline]
+    pub(super) fn matches(&self, entity: Entity) -> bool {
+        self.predicate.is_none_or(|predicate| predicate(entity))
+    }
+
+    /// Whether it admits a leaf of a body that it admits, or that body.
     #[inline]
     pub(super) fn admits_leaf(&self, leaf: Body) -> bool {
         !leaf.id().is_leaf() || self.is_blocking(leaf)

@@ -101,5 +101,5 @@ fn reach_convex<V: Vector>(point: V, body: Body, max_distance: f32) -> Option<(O
         on,
         away.try_normalize().map(|normal| normal.as_vec3()),
     );
-    (hit.distance <= max_distance).then(|| (order(&hit, 0.0, body), hit))
+    (hit.distance <= max_distance).then(|| (order(&hit, 0.0, &body.bounds()), hit))
 }

@@ -4,10 +4,10 @@ use std::borrow::Cow;
 
 use bevy::prelude::*;
 
-use super::{HitboxFilter, HitboxQuery, figures, hull, parts, split};
+use super::{HitboxFilter, HitboxQuery};
 use crate::{
     Bounds, Hitbox, Part, Penetration,
-    frame::PartFigure,
+    frame::{PartFigure, figures, hull, parts, split},
     geometry::{
         rank,
         shape::{Shape, joint_penetration},
@@ -52,32 +52,43 @@ impl HitboxQuery<'_, '_> {
         filter: &HitboxFilter,
     ) -> Vec<Overlap> {
         let figures = figures(hitbox, &pose).unwrap_or_default();
-        let mut met = Vec::<(Body, Part, [Shape; 2])>::new();
+        let mut met = Vec::new();
         for own in figures.iter().map(shape) {
             self.for_each_touching(own.bounds, filter, |body| {
                 for_each_part(body, &own.bounds, |part, other| {
                     if own.overlaps(&other) {
-                        met.push((body, part, [own.clone(), other]));
+                        let (entity, owner) = (body.entity(), body.role().owner);
+                        met.push(Meeting { entity, owner, part, shapes: [own.clone(), other] });
                     }
                 });
             });
         }
-        met.sort_by_key(|(body, part, [_, other])| (body.entity(), *part, rank(&other.bounds)));
-        let parts = met.chunk_by(|a, b| (a.0.entity(), a.1) == (b.0.entity(), b.1));
-        let mut found = Vec::from_iter(parts.filter_map(|pieces| {
-            let (body, part, [ref own, ref first]) = pieces[0];
-            let penetration = match own.way_across_face(first).filter(|_| pieces.len() == 1) {
-                Some(normal) => own.penetration(first, Some(normal)),
-                None => joint_penetration(&Vec::from_iter(pieces.iter().map(|it| it.2.clone())))?,
-            };
-            Some((
-                rank(&first.bounds),
-                Overlap { entity: body.entity(), owner: body.role().owner, part, penetration },
-            ))
-        }));
-        found.sort_by_key(|&(place, _)| place);
-        found.into_iter().map(|(_, overlap)| overlap).collect()
+        joined(met)
     }
+}
+
+/// A piece of the hitbox that was asked about, and a piece of another that it overlaps.
+pub(super) struct Meeting<'a> {
+    pub(super) entity: Entity,
+    pub(super) owner: Entity,
+    pub(super) part: Part,
+    pub(super) shapes: [Shape<'a>; 2],
+}
+
+/// One overlap for each part, in the order of their places.
+pub(super) fn joined(mut met: Vec<Meeting>) -> Vec<Overlap> {
+    met.sort_by_key(|it| (it.entity, it.part, rank(&it.shapes[1].bounds)));
+    let parts = met.chunk_by(|a, b| (a.entity, a.part) == (b.entity, b.part));
+    let mut found = Vec::from_iter(parts.filter_map(|pieces| {
+        let Meeting { entity, owner, part, shapes: [ref own, ref first] } = pieces[0];
+        let penetration = match own.way_across_face(first).filter(|_| pieces.len() == 1) {
+            Some(normal) => own.penetration(first, Some(normal)),
+            None => joint_penetration(&Vec::from_iter(pieces.iter().map(|it| it.shapes.clone())))?,
+        };
+        Some((rank(&first.bounds), Overlap { entity, owner, part, penetration }))
+    }));
+    found.sort_by_key(|&(place, _)| place);
+    found.into_iter().map(|(_, overlap)| overlap).collect()
 }
 
 impl Hitbox {
@@ -98,14 +109,14 @@ impl Hitbox {
         others_pose: Transform,
     ) -> Option<Penetration> {
         let (own, others) = (parts(self, &pose)?, parts(other, &others_pose)?);
-        let (own_hull, others_hull) = (hull(&own), hull(&others));
+        let (own_hull, others_hull) = (hull(&own).bounds(), hull(&others).bounds());
         let (own, others) = (split(others_hull, own), split(own_hull, others));
         let pairs = own.iter().flat_map(|a| others.iter().map(move |b| [shape(a), shape(b)]));
         joint_penetration(&Vec::from_iter(pairs.filter(|[a, b]| a.overlaps(b))))
     }
 }
 
-fn shape(piece: &PartFigure) -> Shape<'_> {
+pub(super) fn shape(piece: &PartFigure) -> Shape<'_> {
     Shape { bounds: piece.figure.0.bounds(), outline: piece.figure.1.as_ref().map(Cow::Borrowed) }
 }
 

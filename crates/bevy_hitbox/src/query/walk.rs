@@ -4,9 +4,10 @@ use bevy::prelude::*;
 use hitbox_tree::Vector;
 use smallvec::SmallVec;
 
-use super::{HitboxFilter, HitboxQuery, MoveHit, Response, figures};
+use super::{HitboxFilter, HitboxQuery, MoveHit, Response};
 use crate::{
     CornerForgiveness, CornerNudge, FloorSnap, Ground, Hitbox, MaxSlope, StepUp,
+    frame::figures,
     mover::{
         crush::Presses,
         footing::{self, Footing},

@@ -43,8 +43,8 @@ impl Key {
     /// That of two hitboxes, without reading their roles.
     #[inline(always)]
     pub(crate) fn of_hitboxes(a: Body, b: Body) -> Self {
-        let (a, b) = (a.entity_index(), b.entity_index());
-        Self { first_index: a.min(b), second_index: a.max(b), group: Group::NONE }
+        let [first_index, second_index] = in_order([a, b].map(Body::entity_index), Group::NONE);
+        Self { first_index, second_index, group: Group::NONE }
     }
 
     #[inline]
@@ -108,6 +108,13 @@ impl Party {
     fn is(self, entity: Entity) -> bool {
         self.hitbox == entity || self.owner == entity
     }
+}
+
+/// Two bodies in the order of two parties, if that is who they are.
+pub(crate) fn oriented<'a>([a, b]: [Body<'a>; 2], parties: [Party; 2]) -> Option<[Body<'a>; 2]> {
+    [[a, b], [b, a]]
+        .into_iter()
+        .find(|&[a, b]| parties[0].goes_on_with(a) && parties[1].goes_on_with(b))
 }
 
 #[derive(Clone, Copy)]
@@ -184,7 +191,7 @@ impl Derived {
 
 /// The same for both orders.
 pub(crate) fn owner_pair(a: Entity, b: Entity) -> [Entity; 2] {
-    [a.min(b), a.max(b)]
+    in_order([a, b], Group::NONE)
 }
 
 impl MapEntities for Contacts {
@@ -242,8 +249,19 @@ impl Contacts {
 
     /// Whether the contact that two bodies are part of blocks, if it is open.
     pub(crate) fn blocks(&self, a: Body, b: Body) -> Option<bool> {
+        Some(self.describe(self.with_key_of(a, b)?).blocks)
+    }
+
+    /// Whether two bodies that meet in this step were in contact after the last, and so start none.
+    pub(crate) fn goes_on_between(&self, a: Body, b: Body) -> bool {
+        let is_theirs = |open| oriented([a, b], self.parties(open)).is_some();
+        self.with_key_of(a, b).is_some_and(is_theirs)
+            && !a.store.dirty().launched.contains_either([a.slot, b.slot])
+    }
+
+    fn with_key_of(&self, a: Body, b: Body) -> Option<&Open> {
         let index = self.open.binary_search_by_key(&Key::of(a, b), |open| open.key).ok()?;
-        Some(self.describe(&self.open[index]).blocks)
+        Some(&self.open[index])
     }
 
     /// The same as [`describe`](Self::describe), from the side of one of its hitboxes or owners.

@@ -5,9 +5,14 @@
 //! adds fields at the end and changes none. Version 1 stated no version, and a later one says that
 //! more follows by ending [`History::lineages`] with an empty one.
 
+mod past;
+
 use std::{fmt, sync::Arc};
 
-use bevy::{ecs::entity::EntityHashSet, prelude::*};
+use bevy::{
+    ecs::entity::{EntityHashMap, EntityHashSet},
+    prelude::*,
+};
 use serde::{
     Deserialize, Deserializer, Serialize, Serializer,
     de::{Error, MapAccess, SeqAccess, Visitor, value::MapAccessDeserializer},
@@ -20,7 +25,7 @@ use super::{
 };
 use crate::{Bounds, Part, Side, grid::Group, store::history};
 
-const VERSION: u32 = 4;
+const VERSION: u32 = 5;
 
 const MORE_FOLLOWS: (u32, Vec3) = (0, Vec3::ZERO);
 
@@ -47,6 +52,13 @@ struct Saved {
     /// Since version 4: the pairs in which a one-way trigger was entered by another side, each with its group.
     #[serde(default)]
     turned_away: Vec<(Entity, Entity, u32)>,
+    /// Since version 5: the hitboxes with `SweptRotation`, each with its own translation and rotation and then
+    /// those of its ancestors.
+    #[serde(default)]
+    poses: Vec<(Entity, Vec<(Vec3, Quat)>)>,
+    /// Since version 5.
+    #[serde(default)]
+    past: past::Past,
 }
 
 const FIELDS: &[&str] = &[
@@ -59,6 +71,8 @@ const FIELDS: &[&str] = &[
     "grounded",
     "orientations",
     "turned_away",
+    "poses",
+    "past",
 ];
 
 fn first_version() -> u32 {
@@ -150,7 +164,11 @@ impl Serialize for CollisionState {
         let turned_away = self.contacts.turned_away.iter().map(|&([a, b], group)| (a, b, group.0));
         let mut turned_away = Vec::from_iter(turned_away);
         turned_away.sort_unstable();
+        let mut poses = Vec::from_iter(known.poses().map(|(entity, all)| (entity, all.to_vec())));
+        poses.sort_unstable_by_key(|&(entity, _)| entity);
         Saved {
+            poses,
+            past: (&self.past).into(),
             turned_away,
             contacts,
             pressed,
@@ -192,6 +210,8 @@ impl<'de> Visitor<'de> for AnyVersion {
             grounded: Vec::new(),
             orientations: Vec::new(),
             turned_away: Vec::new(),
+            poses: Vec::new(),
+            past: default(),
         };
         if saved.history.lineages.last() == Some(&MORE_FOLLOWS) {
             let version = fields.next_element()?.ok_or_else(|| missing("version"))?;
@@ -205,6 +225,10 @@ impl<'de> Visitor<'de> for AnyVersion {
         }
         if saved.version >= 4 {
             saved.turned_away = fields.next_element()?.ok_or_else(|| missing("turned_away"))?;
+        }
+        if saved.version >= 5 {
+            saved.poses = fields.next_element()?.ok_or_else(|| missing("poses"))?;
+            saved.past = fields.next_element()?.ok_or_else(|| missing("past"))?;
         }
         Ok(saved)
     }
@@ -228,14 +252,17 @@ impl<'de> Deserialize<'de> for CollisionState {
         history.drops.sort_unstable();
         history.orientations = saved.orientations.into_iter().collect();
         let grounded = EntityHashSet::from_iter(saved.grounded);
-        for place in history.places.values_mut() {
+        let mut poses = EntityHashMap::from_iter(saved.poses);
+        for (place, row) in history.places.values_mut().iter_mut().zip(0..) {
             place.is_grounded = place.part == 0 && grounded.contains(&place.entity);
+            history.poses.set(row, poses.remove(&place.entity).map(Into::into));
         }
         for (entity, origin) in saved.origins {
             history.ancestors.entry(entity).and_modify(|ancestor| ancestor.origin = Some(origin));
         }
         let mut state =
             Self { contacts: saved.contacts.into(), history: Some(Arc::new(history)), ..default() };
+        state.past = saved.past.try_into().map_err(D::Error::custom)?;
         let turned_away = saved.turned_away.into_iter();
         state.contacts.turned_away = turned_away
             .map(|(a, b, group)| (contacts::in_order([a, b], Group(group)), Group(group)))

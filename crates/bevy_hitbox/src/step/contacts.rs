@@ -1,11 +1,14 @@
 //! The narrow phase: decides exactly which bodies are in contact where they end, and what their paths
 //! crossed on the way. It finds out no more of a contact's geometry than the step itself needs.
 
+pub(super) mod choice;
 mod cross;
 mod crossings;
+pub(super) mod entry;
 mod leaves;
 mod occupancy;
 mod shapes;
+mod swings;
 mod touching;
 
 use std::mem;
@@ -26,7 +29,6 @@ use crate::{
     state::{contacts::Key, pressed::Pressed},
     store::{Body, BodyId, Slot, Store},
 };
-pub(super) use cross::cross_moves;
 use crossings::Crossings;
 pub(super) use crossings::trace_paths;
 use touching::Sides;
@@ -105,6 +107,10 @@ impl NarrowPhase {
         &self.found
     }
 
+    pub(super) fn found_mut(&mut self) -> &mut Found {
+        &mut self.found
+    }
+
     pub(super) fn run(
         &mut self,
         store: &Store,
@@ -176,7 +182,8 @@ fn judge_run(
             continue;
         }
         let (a, b) = (store.body(slots[0]), store.body(slots[1]));
-        if a.entity_index() != b.entity_index() && a.overlaps(b) {
+        if a.entity_index() != b.entity_index() && a.overlaps(b) && rules::ignoring(a, b).is_none()
+        {
             contacts.push(BodyContact {
                 key: Key::of_hitboxes(a, b),
                 ids: slots.map(BodyId::from),

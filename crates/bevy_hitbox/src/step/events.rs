@@ -1,16 +1,15 @@
 //! Brings the open contacts up to date, ends the step, and tells the game what changed.
 
 mod announce;
-mod choice;
+mod bounces;
 mod deliver;
-mod entry;
 mod merge;
 
 use std::mem;
 
 use bevy::prelude::*;
 
-use super::{contacts::Found, moves::Moved};
+use super::{contacts::Found, moves::Moved, stops::Strike};
 use crate::{
     CollisionState, Ground, Touching,
     store::{Store, Walker},
@@ -44,11 +43,14 @@ impl Reporter {
         store: &mut Store,
         found: &Found,
         moved: &Moved,
+        counted: &[Strike],
         world: &mut World,
     ) {
         // An observer can run a step from within a step.
         let report = self.report.get_or_insert_with(|| Report::new(world));
         report.crushes.extend(&moved.crushes);
+        report.counted.extend(counted.iter().copied());
+        bounces::describe(store, moved, &mut report.bounces);
         let mut touchings = self.touchings.query_mut(&mut *world);
         for &(slot, touching) in &found.touching {
             let body = store.body(slot);

@@ -44,16 +44,29 @@ impl Placements {
         self.grids.clear();
         let pushed = store.pushed().iter().map(|&slot| store.body(slot));
         for body in pushed.filter(|body| body.first().slot == body.slot) {
-            let entity = body.entity();
-            if body.role().has_parent || store.hierarchy.link(entity).is_some() {
-                let depth = store.hierarchy.chain_above(entity).map_or(0, |chain| chain.depth);
-                self.related.push((depth, body.slot, body.placed()));
-            } else {
-                let is_2d = body.placed().is_rectangle();
-                self.all.push(Placement { entity, translation: body.position(), is_2d });
-            }
+            self.note(body);
         }
+        self.place_related(store);
+    }
 
+    /// The same for one more hitbox, which has been pushed since.
+    pub(super) fn add(&mut self, store: &mut Store, first: Slot) {
+        self.note(store.body(first));
+        self.place_related(store);
+    }
+
+    #[inline]
+    fn note(&mut self, body: Body) {
+        let (entity, hierarchy) = (body.entity(), &body.store.hierarchy);
+        if body.role().has_parent || hierarchy.link(entity).is_some() {
+            self.related.push((hierarchy.depth(entity), body.slot, body.placed()));
+        } else {
+            let is_2d = body.placed().is_rectangle();
+            self.all.push(Placement { entity, translation: body.position(), is_2d });
+        }
+    }
+
+    fn place_related(&mut self, store: &mut Store) {
         // Parents go first, so that a solid below another is placed from where that one ends.
         self.related.sort_unstable_by_key(|&(depth, slot, _)| (depth, slot));
         for index in 0..self.related.len() {

@@ -1,4 +1,4 @@
-//! Takes each dynamic solid along its path, and out of the static and kinematic solids.
+//! Takes each dynamic solid, and all else that bounces, along its path and out of the static and kinematic solids.
 //!
 //! No body's move depends on another's, so they are shared among threads. Only a body that rides on
 //! a rider waits, for the wave that has its ground in it.
@@ -8,6 +8,7 @@ mod immovables;
 mod presses;
 mod revise;
 mod riders;
+mod swings;
 
 use std::ops::Range;
 
@@ -32,12 +33,13 @@ use crate::{
     },
     parallel::Jobs,
     state::pressed::{Held, Pressed},
-    store::{Body, BodyId, Slot, SlotSet, Sparse, Store},
+    store::{Body, BodyId, Slot, SlotSet, Sparse, Store, Walker},
 };
 pub(super) use immovables::Immovables;
 use immovables::Near;
 use riders::{Carry, Riders};
 pub(super) use riders::{ground_of, part_of_carry};
+use swings::Swings;
 
 /// The bodies whose obstacles are looked for together.
 const RUN: usize = 32;
@@ -57,7 +59,8 @@ pub(super) struct Moved {
     /// For each path that bends, its run of `corners`, which leaves out its end.
     bends: Sparse<Range<usize>>,
     corners: Vec<Corner>,
-    /// What stopped or turned the swept solids.
+    swings: Swings,
+    /// What stopped or turned the paths. The hits of each hitbox follow each other, in order.
     pub(super) crossings: Vec<Crossing>,
     pub(super) crushes: Vec<CrushEvent>,
     pub(super) immovables: Immovables,
@@ -85,6 +88,12 @@ impl Moved {
     }
 
     #[inline]
+    pub(super) fn has_path(&self, body: Body) -> bool {
+        body.has_path() || self.swing(body).is_some()
+    }
+
+    /// Whether it does not bend. It may swing.
+    #[inline]
     pub(super) fn is_straight(&self, body: Body) -> bool {
         self.bends.get(body.slot).is_none()
     }
@@ -102,13 +111,20 @@ impl Moved {
     /// The box around a body's path.
     #[inline(always)]
     pub(super) fn reach(&self, body: Body) -> Bounds {
-        if self.is_straight(body) { body.reach() } else { self.path(body).bounds() }
+        self.reach_unless_plain(body).unwrap_or_else(|| body.reach())
+    }
+
+    /// The same, if it bends or swings.
+    #[inline(always)]
+    pub(super) fn reach_unless_plain(&self, body: Body) -> Option<Bounds> {
+        let of_swing = self.swings.reaches.get(body.slot).copied();
+        of_swing.or_else(|| (!self.is_straight(body)).then(|| self.path(body).bounds()))
     }
 }
 
 #[derive(Default)]
 pub(super) struct Moves {
-    /// The dynamic solids that may have to move, by their first parts.
+    /// The hitboxes that may have to move, by their first parts.
     active: SlotSet,
     wave: Vec<Slot>,
     riders: Riders,
@@ -149,12 +165,16 @@ impl Moves {
     pub(super) fn run(&mut self, store: &mut Store, pressed: &mut Pressed) {
         self.moved.bends.clear();
         self.moved.corners.clear();
+        self.moved.swings.clear();
         self.moved.crossings.clear();
         self.moved.crushes.clear();
         self.moved.carried.clear();
         self.moved.immovables.update(store);
         self.choose_active(store);
         self.riders.find(store, &mut self.active);
+        let bouncing = store.dirty().changed.and(&store.kinds().bouncing).map(|it| store.body(it));
+        let shots = bouncing.filter(|body| !body.is_dynamic() && body.has_path());
+        self.active.extend(shots.map(|body| body.first().slot));
         self.wave.extend(self.active.iter());
         while !self.wave.is_empty() {
             self.run_wave(store, pressed);
@@ -293,7 +313,8 @@ impl Outcomes {
             || immovables.any_moves_through(reach, body.store);
         let mut position = hull.position;
         if needs_path && previous.is_some() && reach.is_finite() {
-            let (walker, is_swept) = (body.walker().expect("it is dynamic"), body.role().swept);
+            let shot = Walker { bounces: true, ..default() };
+            let (walker, is_swept) = (body.walker().unwrap_or(&shot), body.role().swept);
             let Self { search, sweeps, crossings, .. } = self;
             let rises = previous.is_some_and(|previous| hull.position.y > previous.y);
             let walk = walk(
@@ -327,6 +348,9 @@ impl Outcomes {
 
         obstacles.ignore_presses(&presses, position);
         let end = push_out(position, &mut obstacles, &mut presses, &mut self.search);
+        if !body.is_dynamic() {
+            return self.ends.extend((end != hull.position).then_some((body.slot, end)));
+        }
         presses.settle(end, &obstacles);
         self.held.extend(presses.iter().map(|press| presses::held(body, press)));
         let crush = presses::crush(body, &presses, end, &obstacles);

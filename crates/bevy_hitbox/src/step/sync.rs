@@ -6,7 +6,9 @@
 mod ancestors;
 mod archetype_diff;
 mod changes;
+mod components;
 mod drops;
+mod flights;
 mod grids;
 mod hitboxes;
 mod levels;
@@ -30,7 +32,8 @@ use crate::{
 use ancestors::Ancestors;
 use archetype_diff::ArchetypeDiff;
 use changes::{Watched, for_changed};
-use hitboxes::{ComponentsQuery, Hitboxes};
+use components::ComponentsQuery;
+use hitboxes::Hitboxes;
 use levels::Levels;
 use transforms::Placing;
 
@@ -51,13 +54,21 @@ type Edited = (
     OfHitbox<CornerForgiveness>,
     OfHitbox<OneWayTrigger>,
     OfHitbox<Conveyor>,
+    OfHitbox<Ignores>,
+    OfHitbox<HitsLeft>,
 );
 
 type OfGrid<T> = Watched<'static, 'static, T, With<TileGrid>>;
 
 /// The same for a grid.
-type EditedGrids =
-    (OfGrid<TileGrid>, OfGrid<Transform>, OfGrid<ChildOf>, OfGrid<Solid>, OfGrid<Conveyor>);
+type EditedGrids = (
+    OfGrid<TileGrid>,
+    OfGrid<Transform>,
+    OfGrid<ChildOf>,
+    OfGrid<Solid>,
+    OfGrid<Conveyor>,
+    OfGrid<Ignores>,
+);
 
 /// It has change ticks of its own, which a step and a refresh share.
 pub(super) struct Reader {
@@ -96,25 +107,23 @@ impl Reader {
         }
     }
 
-    /// Refreshes the store for a step, and returns the entities whose `Teleport` that uses up.
+    /// Refreshes the store for a step, and returns the markers that it uses up.
     pub(super) fn begin_step(
         &mut self,
         store: &mut Store,
         warnings: &mut Warnings,
         world: &mut World,
-    ) -> Vec<Entity> {
+    ) -> UsedMarkers {
         self.refresh(store, warnings, world);
         store.find_drifts(&mut Levels::new(world));
         store.check_lineages();
+        let launched = flights::begin(store, warnings, world);
         drops::update(store);
         store.flush();
         warnings.check_shapeless(world, &mut self.shapeless);
 
-        // A query would miss the marker on a disabled parent, and leave it there for good.
-        let teleport = world.register_component::<Teleport>();
-        let marked = world.archetypes().iter().filter(|archetype| archetype.contains(teleport));
-        self.teleported.extend(marked.flat_map(Archetype::entities).map(ArchetypeEntity::id));
-        self.teleported.clone()
+        self.teleported.append(&mut marked::<Teleport>(world));
+        UsedMarkers { teleported: self.teleported.clone(), launched }
     }
 
     pub(super) fn refresh(
@@ -134,6 +143,11 @@ impl Reader {
             self.stale.extend(with_history.map(|slot| store.body(slot).entity()));
             self.read_changes(store, warnings, world);
         }
+    }
+
+    /// The entities that this step has taken `Teleport` from.
+    pub(super) fn teleported(&self) -> &[Entity] {
+        &self.teleported
     }
 
     /// Has the next refresh read some entities in full.
@@ -179,10 +193,13 @@ impl Reader {
         for_changed(&edited.10, |entity, _| stale.push(entity));
         for_changed(&edited.11, |entity, _| stale.push(entity));
         for_changed(&edited.12, |entity, _| stale.push(entity));
+        for_changed(&edited.13, |entity, _| stale.push(entity));
+        for_changed(&edited.14, |entity, _| stale.push(entity));
         for_changed(&grids.1, |entity, _| stale.push(entity));
         for_changed(&grids.2, |entity, _| stale.push(entity));
         for_changed(&grids.3, |entity, _| stale.push(entity));
         for_changed(&grids.4, |entity, _| stale.push(entity));
+        for_changed(&grids.5, |entity, _| stale.push(entity));
         hitboxes.read_all(stale, components, store, warnings, world);
         recycle(stale);
 
@@ -205,11 +222,32 @@ fn read_touching(entity: Entity, touching: Touching, store: &Store, stale: &mut 
     }
 }
 
-/// Done at the start of a step and not at its end, so that one from an observer is for the next.
-pub(super) fn remove_teleports(world: &mut World, entities: Vec<Entity>) {
+/// The entities with a marker. A query would miss one on a disabled entity, and leave it there for good.
+pub(super) fn marked<T: Component>(world: &mut World) -> Vec<Entity> {
+    let marker = world.register_component::<T>();
+    let archetypes = world.archetypes().iter().filter(|archetype| archetype.contains(marker));
+    archetypes.flat_map(Archetype::entities).map(ArchetypeEntity::id).collect()
+}
+
+/// The entities whose `Teleport` or `SweptFrom` a step has used.
+#[derive(Default)]
+pub(super) struct UsedMarkers {
+    teleported: Vec<Entity>,
+    launched: Vec<Entity>,
+}
+
+impl UsedMarkers {
+    /// Done at the start of a step and not at its end, so that one from an observer is for the next.
+    pub(super) fn remove(self, world: &mut World) {
+        remove::<Teleport>(self.teleported, world);
+        remove::<SweptFrom>(self.launched, world);
+    }
+}
+
+fn remove<T: Component>(entities: Vec<Entity>, world: &mut World) {
     for entity in entities {
         if let Ok(mut entity) = world.get_entity_mut(entity) {
-            entity.remove::<Teleport>();
+            entity.remove::<T>();
         }
     }
 }

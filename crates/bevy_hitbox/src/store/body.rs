@@ -184,6 +184,15 @@ impl<'a> Body<'a> {
                 .is_none_or(|pair| pair.is_deeper_than(1.0, self.position().into()))
     }
 
+    /// Its box and its outline, for the price of one.
+    #[inline(always)]
+    pub(crate) fn figure(self) -> (Placed, Option<Cow<'a, Outline>>) {
+        match self.composite_leaf() {
+            Some((placed, outline)) => (placed, Some(Cow::Owned(outline))),
+            None => (self.placed(), self.stored_outline().map(Cow::Borrowed)),
+        }
+    }
+
     #[inline(always)]
     pub(crate) fn shape(self) -> Shape<'a> {
         if let Some((placed, outline)) = self.composite_leaf() {
@@ -259,10 +268,21 @@ impl<'a> Body<'a> {
         self.store.walkers.get(self.slot)
     }
 
+    /// For the first part of a hitbox with `HitsLeft`.
+    pub(crate) fn hits_left(self) -> Option<u32> {
+        self.store.hits_left.get(self.slot).copied()
+    }
+
     /// How far its entity's `Conveyor` moves what stands on it.
     #[inline]
     pub(crate) fn conveyor(self) -> Option<Vec3> {
         self.store.conveyors.get(self.slot).copied()
+    }
+
+    /// The entities and owners in its `Ignores`.
+    #[inline(always)]
+    pub(crate) fn ignored(self) -> &'a [Entity] {
+        self.store.ignored.get(self.slot).map_or(&[], |entities| entities)
     }
 
     #[inline]

@@ -75,6 +75,25 @@ impl Hierarchy {
         iter::successors(parent, |&entity| self.link(entity)?.parent).take(DEEPEST)
     }
 
+    /// The number of ancestors of a member, or of an ancestor of one.
+    pub(crate) fn depth(&self, entity: Entity) -> usize {
+        let above = || self.chain_above(entity).map_or(0, |chain| chain.depth);
+        self.chain(entity).map_or_else(above, |chain| chain.depth - 1)
+    }
+
+    /// The members that descend from an entity, in no set order.
+    pub(crate) fn members_below(&self, top: Entity) -> impl Iterator<Item = Entity> {
+        let children = |entity| self.nodes.get(&entity).into_iter().flat_map(|it| &it.children);
+        let mut waiting = Vec::from_iter(children(top).copied());
+        let all = iter::from_fn(move || {
+            let entity = waiting.pop()?;
+            // In a loop, it comes round to the top.
+            waiting.extend(children(entity).filter(|_| entity != top));
+            Some(entity)
+        });
+        all.filter(|entity| self.members.contains_key(entity))
+    }
+
     /// Makes an entity a member, or no longer one. New ancestors are read with `read`. Returns
     /// whether its parent has changed.
     pub(crate) fn set_member(

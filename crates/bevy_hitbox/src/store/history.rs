@@ -9,9 +9,10 @@ use bevy::{
     ecs::entity::{EntityHashMap, MapEntities},
     prelude::*,
 };
+use smallvec::SmallVec;
 
-use super::{Body, Slot, Sparse, Store};
-use crate::Bounds;
+use super::{Body, Poses, Slot, Sparse, Store, Walker};
+use crate::{Bounds, geometry::placed::Placed};
 
 /// Two scales within this share of each other are one, multiplied up in another order.
 const SCALE_ROUNDING: f32 = 8.0 * f32::EPSILON;
@@ -22,6 +23,8 @@ pub(crate) struct History {
     /// writes no more than the position of a trigger that only moves.
     pub(crate) positions: Sparse<Vec3>,
     pub(crate) places: Sparse<Place>,
+    /// For the first parts of the hitboxes with `SweptRotation`.
+    pub(crate) poses: Sparse<Poses>,
     pub(crate) ancestors: EntityHashMap<Ancestor>,
     /// Each body that is falling through a lift, with that lift, sorted.
     pub(crate) drops: Vec<[Entity; 2]>,
@@ -59,6 +62,12 @@ impl History {
     pub(crate) fn iter(&self) -> impl Iterator<Item = (Vec3, Place)> {
         let places = self.places.keys().iter().zip(self.places.values());
         places.filter_map(|(&slot, &place)| Some((*self.positions.get(slot)?, place)))
+    }
+
+    /// Each hitbox with `SweptRotation`, and how it and its ancestors stood.
+    pub(crate) fn poses(&self) -> impl Iterator<Item = (Entity, &Poses)> {
+        let all = self.poses.keys().iter().zip(self.poses.values());
+        all.filter_map(|(&slot, poses)| Some((self.places.get(slot)?.entity, poses)))
     }
 }
 
@@ -142,6 +151,17 @@ impl Body<'_> {
         self.store.hierarchy.member(self.entity()).map(|member| member.parent)
     }
 
+    /// Its entry in the history, were it in this box.
+    fn place_at(self, placed: &Placed) -> Place {
+        Place {
+            entity: self.entity(),
+            parent: self.parent(),
+            part: self.piece().index,
+            bounds: self.role().solid.map(|_| placed.bounds()),
+            is_grounded: false,
+        }
+    }
+
     /// Whether it has the ancestors that it had after the last step, and the same scale from them.
     fn has_same_lineage(self) -> bool {
         let (hierarchy, before) = (&self.store.hierarchy, &self.store.history.ancestors);
@@ -189,6 +209,47 @@ impl Store {
         }
     }
 
+    /// Begins a new flight for each of some entities, with a path from a position unless that is not finite.
+    /// `shared` is the state's copy of the history.
+    pub(crate) fn launch(&mut self, starts: &[(Entity, Vec3)], shared: &mut Option<Arc<History>>) {
+        let mut history = self.take_history(shared);
+        for &(entity, start) in starts {
+            for slot in SmallVec::<[_; 4]>::from_iter(self.all_of(entity).map(|body| body.slot)) {
+                self.dirty.launched.insert(slot);
+                self.touch(slot);
+                self.drifts.bodies.remove(slot);
+                // What it stood on carries it no further.
+                if let Some(walker) = self.walkers.get_mut(slot) {
+                    *walker = Walker { touching: None, ..*walker };
+                }
+                let body = self.body(slot);
+                let there = body.placed().at(if body.placed().is_rectangle() {
+                    start.with_z(0.0)
+                } else {
+                    start
+                });
+                let has_path = body.role().has_history() && start.is_finite() && there.is_finite();
+                if has_path {
+                    history.insert(slot, there.position, body.place_at(&there));
+                }
+                history.poses.remove(slot);
+                self.continuous.set(slot, has_path);
+            }
+        }
+        self.share_history(history, shared);
+    }
+
+    /// Takes the history out to be written to. It is copied only if the state has been cloned.
+    fn take_history(&mut self, shared: &mut Option<Arc<History>>) -> History {
+        *shared = None;
+        std::mem::take(Arc::make_mut(&mut self.history))
+    }
+
+    fn share_history(&mut self, history: History, shared: &mut Option<Arc<History>>) {
+        *Arc::make_mut(&mut self.history) = history;
+        *shared = Some(self.history.clone());
+    }
+
     /// Cuts the paths that only a new ancestor or scale would explain.
     pub(crate) fn check_lineages(&mut self) {
         let children = self.dirty.changed.and(&self.kinds.with_parent).map(|slot| self.body(slot));
@@ -205,9 +266,7 @@ impl Store {
         shared: &mut Option<Arc<History>>,
         grounded: impl Iterator<Item = (Slot, bool)>,
     ) {
-        // That leaves the store as the only holder, unless the state has been cloned.
-        *shared = None;
-        let mut history = std::mem::take(Arc::make_mut(&mut self.history));
+        let mut history = self.take_history(shared);
         let (dirty, kinds) = (&self.dirty, &self.kinds);
         for slot in dirty.recast.without(&kinds.with_history) {
             history.positions.remove(slot);
@@ -215,6 +274,12 @@ impl Store {
         }
         for slot in dirty.changed.and(&kinds.with_history) {
             history.positions.insert(slot, self.boxes.position(slot));
+        }
+        if !history.poses.keys().is_empty() {
+            dirty.recast.iter().for_each(|slot| history.poses.remove(slot));
+        }
+        for slot in dirty.changed.and(&kinds.swinging) {
+            history.poses.set(slot, self.body(slot).poses());
         }
         // A plain trigger that has only moved needs no more than that.
         let sets =
@@ -235,18 +300,13 @@ impl Store {
         if history.ancestors.len() > 2 * self.hierarchy.len() {
             history.ancestors.retain(|&entity, _| self.hierarchy.link(entity).is_some());
         }
-        *Arc::make_mut(&mut self.history) = history;
         self.continuous.clone_from(&self.kinds.with_history);
-        *shared = Some(self.history.clone());
+        self.share_history(history, shared);
     }
 
     fn record(&self, body: Body, history: &mut History) {
-        let part = body.piece().index;
-        let (entity, parent) = (body.entity(), body.parent());
-        let bounds = body.role().solid.map(|_| body.bounds());
-        history
-            .places
-            .insert(body.slot, Place { entity, parent, part, bounds, is_grounded: false });
+        let place @ Place { entity, parent, part, .. } = body.place_at(&body.placed());
+        history.places.insert(body.slot, place);
         if parent.is_some() && part == 0 {
             for ancestor in self.hierarchy.ancestors(entity) {
                 let parent = self.hierarchy.link(ancestor).and_then(|link| link.parent);
@@ -279,6 +339,11 @@ impl Store {
             if let Some(slot) = part.filter(|_| position.is_finite()) {
                 history.insert(slot, position, place);
                 self.continuous.insert(slot);
+            }
+        }
+        for (entity, poses) in restored.poses() {
+            if let Some(first) = self.of(entity).filter(|first| first.role().swings) {
+                history.poses.insert(first.slot, poses.clone());
             }
         }
         self.history = Arc::new(history);

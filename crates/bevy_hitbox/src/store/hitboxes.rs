@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 use super::{Body, NO_SLOT, Piece, Role, Slot, Store, Walker};
 use crate::{
     Side, Solid,
-    frame::PartFigure,
+    frame::{PartFigure, hull},
     geometry::{placed::Placed, shape::Outline},
 };
 
@@ -52,7 +52,7 @@ impl Store {
     /// Makes an entity's bodies these finite figures, of which there is at least one. Returns the
     /// first.
     pub(crate) fn set_hitbox(&mut self, role: Role, figures: &[PartFigure]) -> Slot {
-        let hull = figures.iter().fold(figures[0].figure.0, |hull, it| hull.union(it.figure.0));
+        let hull = hull(figures);
         let mut old = self.of(role.entity).map(|first| first.slot);
         let mut parts = SmallVec::<[(Slot, u32); 8]>::new();
         for PartFigure { part, figure, needs_exact_solids } in figures.iter().cloned() {
@@ -112,6 +112,18 @@ impl Store {
         }
     }
 
+    /// Says which entities and owners all the bodies of an entity ignore.
+    pub(crate) fn set_ignored(&mut self, entity: Entity, ignored: &[Entity]) {
+        if ignored.is_empty() && self.ignored.keys().is_empty() {
+            return;
+        }
+        let outdated = self.all_of(entity).filter(|body| body.ignored() != ignored);
+        for slot in SmallVec::<[_; 8]>::from_iter(outdated.map(|body| body.slot)) {
+            self.ignored.set(slot, (!ignored.is_empty()).then(|| ignored.into()));
+            self.touch(slot);
+        }
+    }
+
     pub(crate) fn set_walker(&mut self, first: Slot, walker: Walker) {
         self.walkers.insert(first, walker);
     }
@@ -121,9 +133,8 @@ impl Store {
         self.orientations.set(first, orientation);
     }
 
-    #[inline]
-    pub(crate) fn is_turntable(&self, first: Slot) -> bool {
-        self.orientations.get(first).is_some()
+    pub(crate) fn set_hits_left(&mut self, first: Slot, hits: Option<u32>) {
+        self.hits_left.set(first, hits);
     }
 
     /// Pushes a hitbox to a position, unless that would take it out of the range of `f32`.

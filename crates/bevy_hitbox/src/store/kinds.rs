@@ -31,6 +31,9 @@ kinds! {
     kinematic: role.solid == Some(Solid::Kinematic),
     dynamic: role.solid == Some(Solid::Dynamic),
     swept: role.swept,
+    swinging: role.swings,
+    bouncing: role.bounces,
+    limited: role.is_limited,
     carrying: role.carries,
     with_footing: role.has_footing,
     with_history: role.has_history(),
@@ -42,7 +45,7 @@ kinds! {
     conveying: role.conveys,
     one_way_triggers: role.trigger_side.is_some(),
     /// The convex triggers that are their own owners. Two on layers that meet report, unless they are parts
-    /// of one hitbox.
+    /// of one hitbox, or one has `Ignores`.
     plain: role.solid.is_none()
         && role.owner == role.entity
         && !role.has_leaves

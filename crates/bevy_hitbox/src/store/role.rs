@@ -18,6 +18,10 @@ pub(crate) struct Role {
     /// For a part of a compound, a bit for each side on which another part reaches further.
     pub(crate) inner_sides: u8,
     pub(crate) swept: bool,
+    /// Whether it has `SweptRotation`, `Bounce` or `HitsLeft`, and can use that.
+    pub(crate) swings: bool,
+    pub(crate) bounces: bool,
+    pub(crate) is_limited: bool,
     pub(crate) drops_through: bool,
     pub(crate) carries: bool,
     pub(crate) pushes_sideways: bool,
@@ -54,6 +58,9 @@ impl Role {
             trigger_side: None,
             inner_sides: 0,
             swept: false,
+            swings: false,
+            bounces: false,
+            is_limited: false,
             drops_through: false,
             carries: false,
             pushes_sideways: false,
@@ -75,9 +82,11 @@ impl Role {
         self.solid.map_or(self.is_in_grid && !self.moves_with_grid, |solid| solid == Solid::Static)
     }
 
-    /// Whether a step needs to know where it was after the last one.
+    /// Whether a step needs to know where it was after the last one. A hitbox that meets nothing has none,
+    /// as if it were disabled.
     pub(crate) fn has_history(&self) -> bool {
         match self.solid {
+            _ if !self.is_in_grid && !self.layers.meets(CollisionLayers::ALL) => false,
             None if self.is_in_grid => self.moves_with_grid,
             None => self.swept || self.trigger_side.is_some(),
             Some(Solid::Static) => self.one_way.is_some() && !self.is_in_grid,
@@ -99,6 +108,7 @@ pub(crate) struct Walker {
     pub(crate) least_rise: Option<f32>,
     pub(crate) floor_snap: Option<f32>,
     pub(crate) has_ground: bool,
+    pub(crate) bounces: bool,
 }
 
 impl Walker {

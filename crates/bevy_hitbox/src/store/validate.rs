@@ -36,8 +36,11 @@ impl Store {
             self.pieces.keys(),
             self.cells.keys(),
             self.conveyors.keys(),
+            self.ignored.keys(),
             self.walkers.keys(),
             self.orientations.keys(),
+            self.turnings.keys(),
+            self.hits_left.keys(),
         ];
         let firsts = self.slots.iter().filter(|&&slot| slot != NO_SLOT);
         let listed = columns.into_iter().flatten().chain(firsts).copied();

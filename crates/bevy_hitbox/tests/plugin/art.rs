@@ -1,5 +1,7 @@
 //! Hitboxes that follow a sprite, with files loaded by Bevy from a temporary folder.
 
+#[cfg(feature = "aseprite")]
+mod aseprite;
 mod frames;
 mod saved;
 mod sprites;

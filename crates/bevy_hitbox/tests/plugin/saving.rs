@@ -1,5 +1,6 @@
 //! A world that is saved in the middle of play goes on as it would have.
 
+mod combat;
 mod meshes;
 mod mid_play;
 mod slopes;
@@ -20,7 +21,7 @@ use crate::scene::*;
 const VERSION_1: &str = include_str!("../fixtures/version_1.scn.ron");
 
 fn registered() -> Scene {
-    let mut s = Scene::default();
+    let mut s = Scene::with_plugin(default(), CollisionPlugin::default().with_past_steps(3));
     s.app
         .register_type::<Name>()
         .register_type::<Transform>()
@@ -199,14 +200,14 @@ fn a_level_can_move_in_the_first_step_after_it_is_loaded() {
 #[test]
 fn a_state_from_a_later_release_is_refused_by_its_version() {
     let state = CollisionState::default();
-    let text = ron::to_string(&state).unwrap().replace("version:4", "version:99");
+    let text = ron::to_string(&state).unwrap().replace("version:5", "version:99");
     let error = ron::from_str::<CollisionState>(&text).err().unwrap().to_string();
     assert!(error.contains("format version 99"), "{error}");
 
     let mut bytes = postcard::to_allocvec(&state).unwrap();
     assert!(postcard::from_bytes::<CollisionState>(&bytes).is_ok());
-    // The version, and then five empty lists.
-    assert_eq!(bytes.split_off(bytes.len() - 6), [4, 0, 0, 0, 0, 0]);
-    bytes.extend([99, 0, 0, 0, 0, 0]);
+    // The version, and then six empty lists and an empty past.
+    assert_eq!(bytes.split_off(bytes.len() - 9), [5, 0, 0, 0, 0, 0, 0, 0, 0]);
+    bytes.extend([99, 0, 0, 0, 0, 0, 0, 0, 0]);
     assert!(postcard::from_bytes::<CollisionState>(&bytes).is_err());
 }

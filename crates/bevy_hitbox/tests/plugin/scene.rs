@@ -66,6 +66,7 @@ pub(crate) struct Scene {
     pub(crate) variant: Variant,
     /// The events of the last step, and the numbers of starts and ends of all steps.
     pub(crate) events: Vec<CollisionEvent>,
+    pub(crate) bounces: Vec<BounceEvent>,
     pub(crate) crushes: Vec<CrushEvent>,
     pub(crate) totals: (usize, usize),
     ids: Vec<Entity>,
@@ -88,7 +89,7 @@ impl Scene {
         Self::with_plugin(variant, CollisionPlugin::default().with_exact_solids())
     }
 
-    fn with_plugin(variant: Variant, plugin: CollisionPlugin) -> Self {
+    pub(crate) fn with_plugin(variant: Variant, plugin: CollisionPlugin) -> Self {
         let mut app = App::new();
         app.add_plugins(plugin);
         // Waking threads would take most of the time of so small a step.
@@ -103,6 +104,7 @@ impl Scene {
             app,
             variant,
             events: Vec::new(),
+            bounces: Vec::new(),
             crushes: Vec::new(),
             totals: (0, 0),
             ids,
@@ -182,6 +184,7 @@ impl Scene {
         self.app.update();
         assert_eq!(self.world().resource::<HitboxTrees>().validate(), Ok(()));
         self.events = self.world().resource_mut::<Messages<CollisionEvent>>().drain().collect();
+        self.bounces = self.world().resource_mut::<Messages<BounceEvent>>().drain().collect();
         self.crushes = self.world().resource_mut::<Messages<CrushEvent>>().drain().collect();
         self.totals = (self.totals.0 + self.counts().0, self.totals.1 + self.counts().1);
         self
@@ -232,6 +235,11 @@ impl Scene {
     pub(crate) fn starts_of(&self, entity: Entity) -> Vec<CollisionEvent> {
         let sides = self.events.iter().flat_map(|event| [*event, event.flipped()]);
         sides.filter(|event| event.started() && event.entity == entity).collect()
+    }
+
+    /// What an entity started to touch in the last step, in order.
+    pub(crate) fn hits_of(&self, entity: Entity) -> Vec<Entity> {
+        self.starts_of(entity).iter().map(|hit| hit.other).collect()
     }
 
     pub(crate) fn contacts_of(&mut self, entity: Entity) -> Vec<Contact> {

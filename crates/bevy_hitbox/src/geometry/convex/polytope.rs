@@ -5,7 +5,10 @@
 
 use std::sync::Arc;
 
-use bevy::{math::DVec3, prelude::*};
+use bevy::{
+    math::{DMat3, DVec3},
+    prelude::*,
+};
 
 use crate::{
     Bounds,
@@ -55,6 +58,17 @@ impl Polytope {
         let normals = hull.faces.iter().map(normal).collect();
         let center = sum / corners.len() as f64 - bounds.min.as_dvec3();
         (Self { hull, corners, center, normals }, bounds)
+    }
+
+    /// The same through a linear map.
+    pub(super) fn mapped(&self, map: &DMat3) -> Self {
+        let of_normals = map.inverse().transpose();
+        Self {
+            hull: self.hull.clone(),
+            corners: self.corners.iter().map(|&corner| *map * corner).collect(),
+            center: *map * self.center,
+            normals: self.normals.iter().map(|&normal| super::unit(of_normals * normal)).collect(),
+        }
     }
 
     /// The two ends of each edge.

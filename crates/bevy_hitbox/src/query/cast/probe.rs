@@ -5,9 +5,11 @@ use hitbox_tree::{Cast, Next, Vector};
 use smallvec::SmallVec;
 
 use crate::{
+    Part,
     frame::Figure,
     geometry::{
-        impact::{Face, impact},
+        composite::Leaf,
+        impact::{Face, Impact, impact},
         pair::ShapePair,
         path::{Exact, Leg},
         placed::Placed,
@@ -20,7 +22,7 @@ use crate::{
     store::Body,
 };
 
-pub(super) struct Probe {
+pub(in crate::query) struct Probe {
     shape: Placed,
     outline: Option<Outline>,
     leg: Leg,
@@ -28,7 +30,7 @@ pub(super) struct Probe {
     /// The length of `leg`.
     unit: f64,
     max_distance: f32,
-    pub(super) cast: Cast,
+    pub(in crate::query) cast: Cast,
 }
 
 /// A body that a probe runs into.
@@ -38,12 +40,34 @@ pub(super) struct Met<'a, V> {
     pub(super) hit: Hit<V>,
     pub(super) body: Body<'a>,
     distance: f64,
-    /// How far their boxes overlap across the face. It is infinite for a ray through a triangle.
     breadth: f64,
 }
 
+/// Where a probe meets a shape.
+#[derive(Clone, Copy)]
+pub(in crate::query) struct Reached {
+    distance: f64,
+    /// How far their boxes overlap across the face. It is infinite for a ray through a triangle.
+    pub(in crate::query) breadth: f64,
+    point: Vec3,
+    normal: Option<Vec3>,
+}
+
+impl Reached {
+    #[inline]
+    pub(in crate::query) fn hit<V: Vector>(
+        &self,
+        entity: Entity,
+        owner: Entity,
+        part: Part,
+    ) -> Hit<V> {
+        let (point, normal) = (V::from_3d(self.point), self.normal.map(V::from_3d));
+        Hit { entity, owner, part, distance: self.distance as f32, point, normal }
+    }
+}
+
 impl Probe {
-    pub(super) fn ray<V: Vector>(origin: V, direction: V, max_distance: f32) -> Self {
+    pub(in crate::query) fn ray<V: Vector>(origin: V, direction: V, max_distance: f32) -> Self {
         Self::new((placed(origin, V::from_3d(Vec3::ZERO)), None), direction.to_3d(), max_distance)
     }
 
@@ -93,70 +117,79 @@ impl Probe {
         });
     }
 
+    /// Where it first meets a figure that is in no store, with the triangle if that is a mesh.
+    pub(in crate::query) fn first_on_figure(
+        &self,
+        (whole, outline): &Figure,
+    ) -> Option<(Reached, Option<Leaf>)> {
+        let Some(Outline::Composite(instance)) = outline else {
+            return Some((self.reach(whole, outline.as_ref())?, None));
+        };
+        let mut first = None::<(Reached, Option<Leaf>)>;
+        instance.cast((self.leg.from, self.heading), self.max_distance, whole, |leaf| {
+            let (placed, outline) = instance.leaf(leaf, whole);
+            let met = self
+                .reach(&placed, Some(&outline))
+                .map(|it| (it, instance.has_faces().then_some(leaf)));
+            first =
+                first.into_iter().chain(met).min_by(|a, b| a.0.distance.total_cmp(&b.0.distance));
+            first.map_or(Next::Continue, |(it, _)| Next::Within(it.distance as f32))
+        });
+        first
+    }
+
     /// Of two hits at one distance, the one that is met more squarely is better.
     fn test<'a, V: Vector>(&self, body: Body<'a>) -> Option<Met<'a, V>> {
-        let outline = body.outline();
-        if let Some(Outline::Face(corners)) = outline.as_deref().filter(|_| self.is_ray_in_3d()) {
-            let (origin, offset) =
-                (self.leg.from.min, body.position().as_dvec3() - self.leg.from.min);
-            match ray_test(corners.map(|corner| corner.as_dvec3() + offset), self.heading) {
-                RayTest::Miss => return None,
-                RayTest::Hit(distance, normal) => {
-                    let point = (origin + self.heading * distance).as_vec3();
-                    return self.met(
-                        body,
-                        distance,
-                        f64::INFINITY,
-                        point,
-                        Some(normal.as_vec3() + 0.0),
-                    );
-                }
-                RayTest::Undecided => {}
-            }
-        }
-        let mut still = Leg::new(body.bounds(), body.bounds());
-        let impact = impact(&self.shape, &self.leg, &still, BVec3::FALSE)?;
-        if outline.is_some() {
-            still = Leg::new(body.placed().exact(), body.placed().exact());
-        }
-        let outlines = [self.outline.as_ref(), outline.as_deref()];
-        let within = |slack| refine(impact, outlines, [&self.leg, &still], slack);
-        // Bounds are rounded, so a ray at the joint of two pieces may be offered only the one that it just misses.
-        let is_ray_at_piece = self.shape.half().xy() == Vec2::ZERO
-            && matches!(outlines[1], Some(Outline::Segment(_) | Outline::Facet(_)));
-        let nearly = || is_ray_at_piece.then(|| within(-body.placed().rounding() / 2.0)).flatten();
-        let impact =
-            within(self.shape.slack()).or_else(|| nearly().filter(|it| it.face.is_some()))?;
-        self.met(
-            body,
-            impact.time * self.unit,
-            impact.breadth,
-            impact.point,
-            impact.face.map(Face::normal),
-        )
-    }
-
-    fn is_ray_in_3d(&self) -> bool {
-        self.outline.is_none() && self.leg.from.min == self.leg.from.max
-    }
-
-    #[inline]
-    fn met<'a, V: Vector>(
-        &self,
-        body: Body<'a>,
-        distance: f64,
-        breadth: f64,
-        point: Vec3,
-        normal: Option<Vec3>,
-    ) -> Option<Met<'a, V>> {
-        let hit = Hit::new(body, distance as f32, point, normal);
-        (hit.distance <= self.max_distance).then(|| Met {
-            order: order(&hit, -breadth as f32, body),
+        let (placed, outline) = body.figure();
+        let reached @ Reached { distance, breadth, point, .. } =
+            self.reach(&placed, outline.as_deref())?;
+        let hit = reached.hit(body.entity(), body.role().owner, body.part_at(point));
+        Some(Met {
+            order: order(&hit, -breadth as f32, &placed.bounds()),
             hit,
             body,
             distance,
             breadth,
         })
+    }
+
+    /// Where it meets a convex shape, if that is within its range.
+    #[inline]
+    fn reach(&self, placed: &Placed, outline: Option<&Outline>) -> Option<Reached> {
+        let is_in_range = |it: &Reached| it.distance as f32 <= self.max_distance;
+        if let Some(Outline::Face(corners)) = outline.filter(|_| self.is_ray_in_3d()) {
+            let (origin, offset) =
+                (self.leg.from.min, placed.position.as_dvec3() - self.leg.from.min);
+            match ray_test(corners.map(|corner| corner.as_dvec3() + offset), self.heading) {
+                RayTest::Miss => return None,
+                RayTest::Hit(distance, normal) => {
+                    let point = (origin + self.heading * distance).as_vec3();
+                    let normal = Some(normal.as_vec3() + 0.0);
+                    return Some(Reached { distance, breadth: f64::INFINITY, point, normal })
+                        .filter(is_in_range);
+                }
+                RayTest::Undecided => {}
+            }
+        }
+        let mut still = Leg::new(placed.bounds(), placed.bounds());
+        let impact = impact(&self.shape, &self.leg, &still, BVec3::FALSE)?;
+        if outline.is_some() {
+            still = Leg::new(placed.exact(), placed.exact());
+        }
+        let within =
+            |slack| refine(impact, [self.outline.as_ref(), outline], [&self.leg, &still], slack);
+        // Bounds are rounded, so a ray at the joint of two pieces may be offered only the one that it just misses.
+        let is_ray_at_piece = self.shape.half().xy() == Vec2::ZERO
+            && matches!(outline, Some(Outline::Segment(_) | Outline::Facet(_)));
+        let nearly = || is_ray_at_piece.then(|| within(-placed.rounding() / 2.0)).flatten();
+        let Impact { time, breadth, point, face, .. } =
+            within(self.shape.slack()).or_else(|| nearly().filter(|it| it.face.is_some()))?;
+        Some(Reached { distance: time * self.unit, breadth, point, normal: face.map(Face::normal) })
+            .filter(is_in_range)
+    }
+
+    fn is_ray_in_3d(&self) -> bool {
+        self.outline.is_none() && self.leg.from.min == self.leg.from.max
     }
 
     /// A hit, with the normal of the surface that its body makes with those that abut it. A probe that starts

@@ -4,6 +4,7 @@ use bevy::prelude::*;
 use hitbox_tree::Next;
 use smallvec::SmallVec;
 
+use super::swings;
 use crate::{
     geometry::{
         impact::{Impact, impact},
@@ -19,7 +20,9 @@ use crate::{
 /// Adds when two bodies first meet on their paths, by the first one's tolerances. Only the second can be a grid's.
 #[inline]
 pub(super) fn cross([a, b]: [Body; 2], moved: &Moved, crossings: &mut Vec<Crossing>) {
-    if !a.has_leaves() && !b.has_leaves() {
+    if (moved.swing(a).is_some() || moved.swing(b).is_some()) && !rules::can_block(a, b) {
+        swings::cross([a, b], moved, crossings);
+    } else if !a.has_leaves() && !b.has_leaves() {
         crossings.extend(cross_convex([a, b], moved));
     } else if b.role().is_in_grid {
         cross_cells([a, b], moved, crossings);
@@ -111,7 +114,7 @@ fn cross_convex([a, b]: [Body; 2], moved: &Moved) -> Option<Crossing> {
 }
 
 /// The same for straight moves to where they are, whether or not those are paths.
-pub(crate) fn cross_moves([a, b]: [Body; 2], [own, others]: [Vec3; 2]) -> Option<Crossing> {
+pub(super) fn cross_moves([a, b]: [Body; 2], [own, others]: [Vec3; 2]) -> Option<Crossing> {
     let leg = |it: Body, by| Leg::new(it.placed().at(it.position() - by).bounds(), it.bounds());
     cross_legs([a, b], [0.0, 1.0], &[leg(a, own), leg(b, others)])
 }

@@ -145,7 +145,7 @@ impl Crossings {
             return false;
         }
         recycle(&mut self.targets);
-        let met = |&body: &Body| rules::is_on_layers(body, store.loose_layers().filters);
+        let met = |&body: &Body| rules::is_on_layers(body.role(), store.loose_layers().filters);
         let targets = store.in_trees().map(|slot| store.body(slot)).filter(met);
         self.targets.extend(targets.map(|body| moved.reach(body)));
         self.occupancy.build(&self.targets, loose);
@@ -166,7 +166,7 @@ impl Crossings {
         let platforms = platforms.into_iter().flatten().map(|slot| store.body(slot));
         let entries = in_tree()
             .chain(platforms.filter(|body| !body.role().swept))
-            .filter(|&body| rules::is_on_layers(body, wanted) && body.has_path())
+            .filter(|&body| rules::is_on_layers(body.role(), wanted) && moved.has_path(body))
             .map(|body| (body.slot, moved.reach(body), body.layers_for_tree()))
             .filter(|(_, reach, _)| reach.is_finite());
         self.moving.extend(entries).expect("slots are distinct");
@@ -214,7 +214,10 @@ impl<'a> Scene<'a> {
         {
             let body = self.store.body(slot);
             let may_meet = if self.store.loose().contains(slot) {
-                self.occupancy.is_none_or(|map| map.may_touch(body.rough_reach()))
+                let reach =
+                    self.moved.reach_unless_plain(body).map(|it| [it.min.into(), it.max.into()]);
+                self.occupancy
+                    .is_none_or(|map| map.may_touch(reach.unwrap_or_else(|| body.rough_reach())))
             } else {
                 self.can_cross_level(body) || self.mobile_layers.meets(body.layers_for_tree())
             };
@@ -282,6 +285,12 @@ impl<'a> Scene<'a> {
 
     /// Lists what a path passes, and stops when the list has more than `most`.
     fn cast(&self, body: Body, trees: &[&Tree], most: usize, near: &mut Vec<Slot>) {
+        if self.moved.swing(body).is_some() {
+            let (reach, layers) = (self.moved.reach(body), rules::layers_met_by(body));
+            let all = trees.iter().flat_map(|tree| tree.query(reach).on_layers(layers));
+            let room = most.saturating_add(1) - near.len();
+            return near.extend(all.filter(|&other| other != body.slot).take(room));
+        }
         let outside = body.start_bounds_outside().map(|start| Leg::new(start, body.bounds()));
         for leg in self.moved.path(body).legs().map(|(_, leg)| leg).chain(outside) {
             let cast = leg.cast().on_layers(rules::layers_met_by(body));
@@ -308,7 +317,7 @@ impl<'a> Scene<'a> {
             if is_loose && store.dirty().changed.contains_either([body.slot, other.slot]) {
                 add_contacts([body, other], &Pressed::default(), &mut met.contacts);
             }
-            if body.has_path() || other.has_path() {
+            if self.moved.has_path(body) || self.moved.has_path(other) {
                 cross([body, other], self.moved, &mut met.crossings);
                 // Two swept hitboxes each cross the other, but none can find a loose one.
                 if is_loose && other.role().swept {
@@ -322,7 +331,13 @@ impl<'a> Scene<'a> {
 /// Lists the straight parts of the swept bodies' paths, for drawing.
 pub(in crate::step) fn trace_paths(store: &Store, moved: &Moved, lines: &mut Vec<[Vec3; 2]>) {
     let swept = store.kinds().swept.iter().map(|slot| store.body(slot));
-    for body in swept.filter(|body| body.has_path()) {
+    for body in swept.filter(|&body| moved.has_path(body)) {
+        if let Some(swing) = moved.swing(body).filter(|_| moved.is_straight(body)) {
+            let center = body.placed().center().as_dvec3();
+            let at = |index| swing.at(f64::from(index) / 8.0).transform_point3(center).as_vec3();
+            lines.extend((0..8).map(|index| [at(index), at(index + 1)]));
+            continue;
+        }
         for (_, leg) in moved.path(body).legs() {
             lines.push([leg.from, leg.to].map(|end| end.center().as_vec3()));
         }

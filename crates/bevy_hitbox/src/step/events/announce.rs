@@ -5,7 +5,6 @@ use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 
 use super::{
-    choice::{at_crossing, at_end},
     deliver::Delivery,
     merge::{Changes, Start, acquire, release},
 };
@@ -19,7 +18,10 @@ use crate::{
         contacts::{Contacts, Key, Open, Party, Source, owner_pair},
         snapshot::Snapshot,
     },
-    step::contacts::Found,
+    step::contacts::{
+        Found,
+        choice::{at_crossing, at_end},
+    },
     store::{Precedence, Store},
 };
 
@@ -90,7 +92,8 @@ impl Announcer {
             }
         }
         events.append(&mut self.passed_through);
-        mark_first_and_last(events, &mut contacts.derived.owners);
+        let counts = &mut contacts.derived.owners;
+        mark_first_and_last(events, ended.len(), store, counts);
     }
 
     fn describe_starts(&mut self, started: &[Start], store: &Store, found: &Found) {
@@ -182,20 +185,50 @@ fn begin_count(start: &CollisionEvent, before: &[Open], contacts: &mut Contacts)
     contacts.derived.owners.insert(owners, u32::from(was_open));
 }
 
-/// Starts are counted first, so that a blade that moves from an arm to a leg is one hit.
-fn mark_first_and_last(events: &mut [Delivery], counts: &mut HashMap<[Entity; 2], u32>) {
-    for is_start in [true, false] {
-        for (event, _) in events.iter_mut().filter(|(event, _)| event.started() == is_start) {
-            let owners = owner_pair(event.owner, event.other_owner);
+/// Starts are counted before ends, so that a blade that moves from an arm to a leg is one hit. Only the ends of
+/// an earlier flight come before them. The first events are the ends of `older` contacts.
+fn mark_first_and_last(
+    events: &mut [Delivery],
+    older: usize,
+    store: &Store,
+    counts: &mut HashMap<[Entity; 2], u32>,
+) {
+    if counts.is_empty() {
+        return events.iter_mut().for_each(|(event, _)| event.first_or_last = true);
+    }
+    let launched = &store.dirty().launched;
+    let is_launched = |entity| store.all_of(entity).any(|body| launched.contains(body.slot));
+    let any_is_launched = !launched.is_empty();
+    let turn = |index: usize, event: &CollisionEvent| match event.phase {
+        CollisionPhase::Ended
+            if index < older
+                && any_is_launched
+                && [event.hitbox, event.other].into_iter().any(is_launched) =>
+        {
+            0
+        }
+        CollisionPhase::Started => 1,
+        CollisionPhase::Ended => 2,
+    };
+    let mut emptied = Vec::new();
+    for now in usize::from(!any_is_launched)..3 {
+        for (index, (event, _)) in events.iter_mut().enumerate() {
+            if turn(index, event) != now {
+                continue;
+            }
+            let (owners, is_start) = (owner_pair(event.owner, event.other_owner), event.started());
             let Some(count) = counts.get_mut(&owners) else {
                 event.first_or_last = true;
                 continue;
             };
             *count = if is_start { *count + 1 } else { count.saturating_sub(1) };
             event.first_or_last = *count == u32::from(is_start);
-            if *count == 0 {
-                counts.remove(&owners);
-            }
+            emptied.extend((*count == 0).then_some(owners));
+        }
+    }
+    for owners in emptied {
+        if counts.get(&owners) == Some(&0) {
+            counts.remove(&owners);
         }
     }
 }

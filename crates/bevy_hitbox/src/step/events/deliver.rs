@@ -5,7 +5,8 @@ use std::mem;
 use bevy::{platform::collections::HashSet, prelude::*};
 
 use crate::{
-    CollisionEvent, CollisionState, CrushEvent, Touching, buffers::recycle, collisions::Alive,
+    BounceEvent, CollisionEvent, CollisionState, CrushEvent, HitsLeft, Touching, buffers::recycle,
+    collisions::Alive, step::stops::Strike,
 };
 
 /// A reader in a fixed schedule gets at least this many of the latest messages of a pause.
@@ -19,7 +20,10 @@ pub(in crate::step) struct Report {
     pub(super) new_touchings: Vec<(Entity, Touching)>,
     /// In order.
     pub(super) events: Vec<Delivery>,
+    pub(super) bounces: Vec<BounceEvent>,
     pub(super) crushes: Vec<CrushEvent>,
+    /// The hits that have yet to be taken off a `HitsLeft`.
+    pub(super) counted: HashSet<Strike>,
     hitboxes: Box<QueryState<(), Alive>>,
     enabled: Box<QueryState<()>>,
 }
@@ -29,7 +33,9 @@ impl Report {
         Self {
             new_touchings: Vec::new(),
             events: Vec::new(),
+            bounces: Vec::new(),
             crushes: Vec::new(),
+            counted: default(),
             hitboxes: Box::new(world.query_filtered()),
             enabled: Box::new(world.query()),
         }
@@ -42,11 +48,19 @@ impl Report {
             }
         }
         write(world, self.events.iter().map(|&(event, _)| event));
+        write(world, self.bounces.iter().copied());
         write(world, self.crushes.iter().copied());
 
         let key = world.event_key::<CollisionEvent>();
         if key.is_some_and(|key| world.observers().try_get_observers(key).is_some()) {
             self.trigger_events(world);
+        }
+        self.counted.drain().for_each(|strike| count_down(world, strike));
+        for bounce in self.bounces.drain(..) {
+            if self.hitboxes.get(world, bounce.entity).is_ok() {
+                world.trigger(bounce);
+                world.flush();
+            }
         }
         for crush in self.crushes.drain(..) {
             if self.hitboxes.get(world, crush.entity).is_ok() {
@@ -60,6 +74,11 @@ impl Report {
     fn trigger_events(&mut self, world: &mut World) {
         let mut unobserved = swap_unobserved(world, default());
         for &(event, serial) in &self.events {
+            if event.started() && !self.counted.is_empty() {
+                let strikes = [[event.hitbox, event.other_owner], [event.other, event.owner]];
+                let due = strikes.into_iter().filter(|strike| self.counted.remove(strike));
+                due.for_each(|strike| count_down(world, strike));
+            }
             let is_gone = |&side: &Entity| self.hitboxes.get(world, side).is_err();
             if event.started() && [event.entity, event.other].iter().any(is_gone) {
                 unobserved.insert(serial);
@@ -68,6 +87,12 @@ impl Report {
             }
         }
         swap_unobserved(world, unobserved);
+    }
+}
+
+fn count_down(world: &mut World, [shot, _]: Strike) {
+    if let Some(mut hits) = world.get_mut::<HitsLeft>(shot) {
+        hits.0 = hits.0.saturating_sub(1);
     }
 }
 

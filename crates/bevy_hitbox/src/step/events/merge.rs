@@ -2,18 +2,18 @@
 
 use std::mem;
 
-use super::{
-    choice::{deepest, first},
-    entry::{Entries, Meeting},
-};
 use crate::{
     buffers::recycle,
-    state::contacts::{Contacts, Key, Open, Party, Source},
+    state::contacts::{Contacts, Key, Open, Party, Source, oriented},
     step::{
-        contacts::{BodyContact, Found},
+        contacts::{
+            BodyContact, Found,
+            choice::{deepest, first},
+            entry::{Entries, Meeting},
+        },
         moves::Crossing,
     },
-    store::{Body, BodyId, Store},
+    store::{BodyId, Dirty, Store},
 };
 
 /// A contact that begins in this step.
@@ -52,7 +52,8 @@ fn take_run<'a, T>(list: &mut &'a [T], has_key: impl Fn(&T) -> bool) -> &'a [T] 
 impl Changes {
     pub(super) fn find(&mut self, contacts: &mut Contacts, store: &Store, found: &Found) {
         contacts.derived.forget_indices();
-        store.dirty().recast.iter().for_each(|slot| contacts.snapshots.let_go(slot));
+        let Dirty { recast, launched, .. } = store.dirty();
+        recast.iter().chain(launched.iter()).for_each(|slot| contacts.snapshots.let_go(slot));
         recycle(&mut self.ended);
         recycle(&mut self.replaced);
         recycle(&mut self.started);
@@ -68,12 +69,15 @@ impl Changes {
                 break;
             };
             self.ended.extend(take_run(&mut old, |open| open.key < key));
-            let open = old.first().filter(|open| open.key == key);
+            let mut open = old.first().filter(|open| open.key == key);
             old = &old[usize::from(open.is_some())..];
             let [now_at, crossed_at] =
                 [found.contacts.len() - now.len(), found.crossings.len() - crossed.len()];
             let touching = take_run(&mut now, |contact| contact.key == key);
             let crossings = take_run(&mut crossed, |crossing| crossing.0 == key);
+
+            let ids = touching.first().map_or_else(|| crossings[0].1.ids, |it| it.ids);
+            self.ended.extend(open.take_if(|_| launched.contains_either(ids.map(|id| id.slot))));
 
             let as_before = |it: &BodyContact| {
                 open.is_some_and(|open| is_between(open, it.ids, contacts, store))
@@ -198,13 +202,6 @@ pub(super) fn release(contacts: &mut Contacts, open: &Open) {
     if let Source::Bodies { rows, .. } = open.source {
         rows.into_iter().for_each(|row| contacts.snapshots.release(row));
     }
-}
-
-/// Two bodies in the order of two parties, if that is who they are.
-fn oriented<'a>([a, b]: [Body<'a>; 2], parties: [Party; 2]) -> Option<[Body<'a>; 2]> {
-    [[a, b], [b, a]]
-        .into_iter()
-        .find(|&[a, b]| parties[0].goes_on_with(a) && parties[1].goes_on_with(b))
 }
 
 /// Keeps the normals of the open contacts that their two snapshots do not tell.

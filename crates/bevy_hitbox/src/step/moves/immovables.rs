@@ -115,7 +115,7 @@ impl Immovables {
         self.any_moves && self.kinematic.query(region).any(|slot| comes_in(store.body(slot)))
     }
 
-    /// Those that block a dynamic solid, which is given by its first part.
+    /// Those that stop a hitbox, which is given by its first part.
     #[inline]
     pub(in crate::step) fn obstacles_of<'a>(&'a self, body: Body<'a>) -> Obstacles<'a> {
         let trees: [&Tree; 2] = [body.store.static_tree(), &self.kinematic];
@@ -129,7 +129,7 @@ impl Immovables {
 
 fn admit(part: Slot, solid: Body) -> Option<Obstacle> {
     let body = solid.store.body(part);
-    rules::can_block(body, solid).then(|| Obstacle {
+    rules::stops(body, solid).then(|| Obstacle {
         start: (!solid.is_static())
             .then(|| solid.path_start_beside(body))
             .flatten()

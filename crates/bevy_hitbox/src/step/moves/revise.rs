@@ -1,4 +1,4 @@
-//! Changes to a move once other dynamic solids have had their say.
+//! Changes to a move once it is known what else the body meets.
 
 use bevy::prelude::*;
 
@@ -86,5 +86,35 @@ impl Moves {
                 || moved.reach(part).grown(4.0 * part.placed().slack()).touches(&solid.reach())
         });
         moved.crossings = crossings;
+    }
+
+    /// Ends the paths of some hitboxes, each given by its first part, at a time. Returns where each is then, unless
+    /// it stays where it is: one that swings cannot be turned back.
+    pub(in crate::step) fn stop(
+        &mut self,
+        store: &Store,
+        times: &Sparse<f64>,
+    ) -> Vec<(Slot, Vec3)> {
+        let moved = &mut self.moved;
+        moved.crossings.retain(|crossing| {
+            let first = store.at(crossing.ids[0]).first();
+            times.get(first.slot).is_none_or(|&time| crossing.impact.time <= time)
+        });
+        let mut ends = Vec::new();
+        for (&first, &time) in times.keys().iter().zip(times.values()) {
+            let body = store.body(first);
+            if time >= 1.0 || !body.has_path() || moved.swing(body).is_some() {
+                continue;
+            }
+            let there = moved.path(body).at(time).center() - body.placed().offset().as_dvec3();
+            ends.push((first, there.as_vec3()));
+            for part in body.parts() {
+                if let Some(run) = moved.bends.get_mut(part.slot) {
+                    run.end =
+                        run.start + moved.corners[run.clone()].partition_point(|it| it.0 <= time);
+                }
+            }
+        }
+        ends
     }
 }

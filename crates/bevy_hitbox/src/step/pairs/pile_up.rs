@@ -51,7 +51,9 @@ pub(super) fn search(store: &mut Store, limit: usize, pairs: &mut Vec<[Slot; 2]>
     }
 
     // The trees have tested the layers of one side only.
-    pairs.retain(|&[a, b]| rules::is_on_layers(store.body(a), rules::layers_met_by(store.body(b))));
+    pairs.retain(|&[a, b]| {
+        rules::is_on_layers(store.body(a).role(), rules::layers_met_by(store.body(b)))
+    });
 
     // Their contacts have to be judged again.
     piles.crowded.iter().for_each(|slot| store.touch(slot));

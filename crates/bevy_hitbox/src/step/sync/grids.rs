@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::hitboxes::ComponentsItem;
+use super::components::ComponentsItem;
 use crate::{
     Bounds,
     frame::Frame,

@@ -1,96 +1,18 @@
-//! Reads all the components of an entity with a hitbox or a grid.
+//! Reads an entity with a hitbox or a grid in full.
 
-use bevy::{ecs::query::QueryData, prelude::*};
+use bevy::prelude::*;
 
-use super::grids;
-use crate::{
-    collisions::Alive,
-    components::hitbox::Form,
-    frame::{
-        Frame, PartFigure, add_figures, is_finite,
-        parent_chain::{Link, ParentChain},
-    },
-    mistakes::{self, Warnings},
-    prelude::*,
-    store::{Role, Store, Walker, hierarchy::Member},
+use super::{
+    components::{ComponentsItem, ComponentsQuery},
+    grids,
 };
-
-#[derive(QueryData)]
-pub(super) struct Components {
-    pub(super) entity: Entity,
-    pub(super) hitbox: Option<&'static Hitbox>,
-    grid: Option<&'static TileGrid>,
-    pub(super) transform: &'static Transform,
-    child_of: Option<&'static ChildOf>,
-    pub(super) solid: Option<&'static Solid>,
-    pub(super) layers: Option<&'static CollisionLayers>,
-    one_way: Option<&'static OneWay>,
-    one_way_trigger: Option<&'static OneWayTrigger>,
-    conveyor: Option<&'static Conveyor>,
-    touching: Option<&'static Touching>,
-    step_up: Option<&'static StepUp>,
-    corner_nudge: Option<&'static CornerNudge>,
-    corner_forgiveness: Option<&'static CornerForgiveness>,
-    weight: Option<&'static PushWeight>,
-    max_slope: Option<&'static MaxSlope>,
-    floor_snap: Option<&'static FloorSnap>,
-    has_ground: Has<Ground>,
-    pub(super) owns: Has<HitboxOwner>,
-    swept: Has<Swept>,
-    teleports: Has<Teleport>,
-    drops_through: Has<DropThrough>,
-    pub(super) joins_grids: Has<JoinGrids>,
-    pub(super) carries: Has<MovingPlatform>,
-    pushes_sideways: Has<PushSideways>,
-}
-
-impl ComponentsItem<'_, '_> {
-    pub(super) fn owner(&self, parents: Option<&ParentChain>) -> Entity {
-        let inherited =
-            parents.and_then(|it| it.owner).filter(|_| self.solid.is_none() && !self.owns);
-        inherited.unwrap_or(self.entity)
-    }
-
-    pub(super) fn conveyor(&self) -> Option<Vec3> {
-        self.conveyor.map(|it| it.0).filter(|&by| by.is_finite() && by != Vec3::ZERO)
-    }
-
-    fn role(&self, parents: Option<&ParentChain>) -> Role {
-        let solid = self.solid.copied();
-        let is_immovable = solid.is_some_and(|solid| solid != Solid::Dynamic);
-        Role {
-            owner: self.owner(parents),
-            layers: self.layers.copied().unwrap_or_default(),
-            solid,
-            one_way: self.one_way.filter(|_| is_immovable).map(|one_way| one_way.0),
-            trigger_side: self.one_way_trigger.filter(|_| solid.is_none()).map(|it| it.0),
-            conveys: is_immovable && self.conveyor().is_some(),
-            swept: self.swept && solid != Some(Solid::Static),
-            drops_through: self.drops_through,
-            carries: self.carries && matches!(solid, Some(Solid::Kinematic | Solid::Dynamic)),
-            pushes_sideways: self.pushes_sideways && solid == Some(Solid::Dynamic),
-            has_footing: solid == Some(Solid::Dynamic)
-                && (self.has_ground || self.step_up.is_some()),
-            has_parent: parents.is_some(),
-            ..Role::of(self.entity)
-        }
-    }
-
-    fn walker(&self) -> Walker {
-        Walker {
-            touching: self.touching.copied(),
-            step_up: self.step_up.map(|it| it.0),
-            corner_nudge: self.corner_nudge.map(|it| it.0),
-            corner_forgiveness: self.corner_forgiveness.map(|it| it.0),
-            weight: self.weight.and_then(|it| it.valid()),
-            least_rise: self.max_slope.map(|it| it.least_rise()),
-            floor_snap: self.floor_snap.map(|it| it.0),
-            has_ground: self.has_ground,
-        }
-    }
-}
-
-pub(super) type ComponentsQuery = QueryState<Components, Alive>;
+use crate::{
+    components::hitbox::Form,
+    frame::{Frame, PartFigure, add_figures, hull, is_finite, parent_chain::Link, split},
+    mistakes::Warnings,
+    prelude::*,
+    store::{Store, Turning, hierarchy::Member},
+};
 
 #[derive(Default)]
 pub(super) struct Hitboxes {
@@ -148,6 +70,7 @@ impl Hitboxes {
             self.remove_hitbox(entity, store, world);
         }
         store.set_conveyor(entity, found.conveyor());
+        store.set_ignored(entity, found.ignores.map_or(&[], Ignores::entities));
         if found.conveyor.is_some_and(|it| !it.0.is_finite()) {
             warnings.once(
                 world,
@@ -202,13 +125,11 @@ impl Hitboxes {
             return false;
         }
         // The mover needs a body for each convex piece of what it moves.
-        if role.solid == Some(Solid::Dynamic)
+        if (role.solid == Some(Solid::Dynamic) || role.bounces)
             && hitbox.parts().any(|part| part.composite().is_some())
         {
-            for part in std::mem::take(&mut self.figures) {
-                let everywhere = part.figure.0.bounds();
-                part.split(everywhere, &mut self.figures);
-            }
+            let everywhere = hull(&self.figures).bounds();
+            self.figures = split(everywhere, self.figures.drain(..)).into_vec();
         }
         let is_exact = |part: &Hitbox| store.has_exact_solids || !part.needs_exact_solids();
         // A compound is read here whenever it turns, so its boxes need no warning while they are upright.
@@ -229,36 +150,18 @@ impl Hitboxes {
             .then(|| Frame::new(found.transform, parents, hitbox.is_2d()).orientation());
         let first = store.set_hitbox(role, &self.figures);
         store.set_orientation(first, orientation);
+        let turning = role.swings.then(|| Turning {
+            rotation: found.transform.rotation,
+            parts: hitbox.parts().map(|part| part.turns()).collect(),
+        });
+        store.set_turning(first, turning);
+        store.set_hits_left(first, found.hits_left());
         if role.solid == Some(Solid::Dynamic) {
             store.set_walker(first, found.walker());
         } else {
             release(entity, found.touching, &mut self.released);
         }
-        if found.weight.is_some_and(|weight| weight.valid().is_none()) {
-            warnings.once(world, entity, "has a `PushWeight` that is zero, negative or NaN. It counts as 1 until it is above zero.");
-        }
-        if found.max_slope.is_some_and(|it| !it.is_valid()) {
-            warnings.once(
-                world,
-                entity,
-                "has a `MaxSlope` that is negative or NaN. It counts as 0 degrees.",
-            );
-        }
-        if found.conveyor.is_some()
-            && role.solid.is_none_or(|it| it == Solid::Dynamic)
-            && found.grid.is_none()
-        {
-            warnings.once(
-                world,
-                entity,
-                "has `Conveyor`, which does nothing without `Solid::Static` or `Solid::Kinematic`.",
-            );
-        }
-        if found.one_way_trigger.is_some() && role.solid.is_some() {
-            warnings.once(world, entity, "has `OneWayTrigger`, which does nothing on a solid. Use `OneWay`, or take `Solid` away.");
-        }
-        let is_one_way = found.one_way.is_some();
-        mistakes::check_role(warnings, world, entity, role.solid, is_one_way, found.carries);
+        found.check(warnings, world);
         true
     }
 }

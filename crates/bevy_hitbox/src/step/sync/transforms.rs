@@ -53,7 +53,7 @@ fn place_child(
     let figure = chain.and_then(|chain| figure(hitbox, transform, Some(chain)));
     let Some((slot, figure)) = store.slot_at_index(entity).zip(figure) else { return false };
     store.set_figure(slot, figure);
-    !store.is_turntable(slot)
+    !store.needs_rotation(slot)
 }
 
 /// The same for one with no parent.
@@ -61,7 +61,7 @@ fn place_root(entity: Entity, hitbox: &Hitbox, transform: &Transform, store: &mu
     let figure = figure(hitbox, transform, None);
     let Some((slot, figure)) = store.slot_at_index(entity).zip(figure) else { return false };
     store.set_figure(slot, figure);
-    if store.is_turntable(slot) {
+    if store.needs_rotation(slot) {
         return false;
     }
     let is_round = matches!(hitbox.form, Form::Circle(_) | Form::Sphere(_));

@@ -43,6 +43,20 @@ fn a_file_of_version_1_gives_the_sheet_that_code_would() {
 }
 
 #[test]
+fn a_file_of_version_2_has_capsules_and_polygons() {
+    const FILE: &str = include_str!("../../fixtures/version_2.hitboxes.ron");
+    let body = Hitbox::capsule_2d(6.0, 16.0).with_offset(Vec3::Y * 2.0);
+    let arc = [(0, 8), (14, 6), (20, -4), (10, 0), (0, 2)].map(Pair::vec);
+    let sheet = HitboxSheet::default()
+        .with_group("hurt", default(), [(0, body.clone()), (1, body)])
+        .with_group("hit", default(), [(1, Hitbox::polygon(arc).with_offset(Vec3::X * 6.0))]);
+    assert_eq!(read(FILE), Ok(sheet));
+
+    let error = read(FILE.replace("(14, 6), (20, -4)", "(20, -4), (14, 6)")).unwrap_err();
+    assert!(error.contains("knight.hitboxes.ron:9") && error.contains("cross"), "{error}");
+}
+
+#[test]
 fn a_file_as_editors_save_it_gives_the_same_frames() {
     let marked = format!("\u{feff}{FILE}");
     for file in [
@@ -59,7 +73,7 @@ fn a_file_as_editors_save_it_gives_the_same_frames() {
 #[test]
 fn a_bad_file_gives_an_error_with_its_name_and_position() {
     for (old, new, line, cause) in [
-        ("version: 1", "version: 2", 3, "this is version 2"),
+        ("version: 1", "version: 3", 3, "this is version 3"),
         ("Circle(4.5)", "Oval(4.5)", 11, "Oval"),
         ("Circle(4.5)", "Circle(NaN)", 11, "not finite"),
         ("at: (14, 6)", "offset: (14, 6)", 19, "offset"),

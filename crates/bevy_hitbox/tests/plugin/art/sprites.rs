@@ -152,6 +152,21 @@ fn the_box_follows_a_hot_reload() {
 }
 
 #[test]
+fn the_box_follows_an_image_that_is_removed_and_inserted_again() {
+    for steps_between in 0..3 {
+        let mut s = Studio::new();
+        let e = fitted(&mut s, &png(&BIRD), default());
+        let id = s.edit(e).get::<Sprite>().unwrap().image.id();
+        let mut image = s.world().resource_mut::<Assets<Image>>().remove(id).unwrap();
+        (0..steps_between).for_each(|_| _ = s.step());
+        image.data.as_mut().unwrap().fill(255);
+        s.world().resource_mut::<Assets<Image>>().insert(id, image).unwrap();
+        s.step().step();
+        assert_eq!(s.extent(e), Some([-4.0, -3.0, 4.0, 3.0]));
+    }
+}
+
+#[test]
 fn an_image_is_read_once_for_all_its_sprites() {
     let mut s = Studio::new();
     let first = fitted(&mut s, &png(&BIRD), default());

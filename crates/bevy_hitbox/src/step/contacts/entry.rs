@@ -4,7 +4,7 @@ use std::{mem, ops::Neg};
 
 use bevy::{platform::collections::HashSet, prelude::*};
 
-use super::choice;
+use super::{BodyContact, choice, cross::cross_moves};
 use crate::{
     grid::Group,
     rules,
@@ -12,37 +12,36 @@ use crate::{
         contacts::{Contacts, Key},
         snapshot::Snapshot,
     },
-    step::{
-        contacts::{BodyContact, cross_moves},
-        moves::Crossing,
-    },
+    step::moves::Crossing,
     store::{Body, BodyId, Store},
 };
 
 #[derive(Default)]
-pub(super) struct Entries {
+pub(in crate::step) struct Entries {
     /// The pairs that the last step turned away.
-    turned_away: HashSet<([Entity; 2], Group)>,
+    turned_away: TurnedAway,
 }
 
+type TurnedAway = HashSet<([Entity; 2], Group)>;
+
 impl Entries {
-    pub(super) fn begin_step(&mut self, contacts: &mut Contacts) {
+    pub(in crate::step) fn begin_step(&mut self, contacts: &mut Contacts) {
         mem::swap(&mut self.turned_away, &mut contacts.turned_away);
         contacts.turned_away.clear();
     }
 
     /// Whether two hitboxes that are in no contact begin one.
     #[inline]
-    pub(super) fn admit(&self, meeting: Meeting, store: &Store, contacts: &mut Contacts) -> bool {
-        let triggers = &store.kinds().one_way_triggers;
-        if triggers.is_empty() || !triggers.contains_either(meeting.ids.map(|id| id.slot)) {
-            return true;
-        }
-        let [a, b] = meeting.ids.map(|id| store.at(id));
-        let pair = Key::in_full(a, b);
-        let enters = !self.turned_away.contains(&pair) && meeting.is_by_their_sides(store);
+    pub(in crate::step) fn admit(
+        &self,
+        meeting: Meeting,
+        store: &Store,
+        contacts: &mut Contacts,
+    ) -> bool {
+        let enters = meeting.enters(store, &self.turned_away);
         if !enters && meeting.at_end.is_some() {
-            contacts.turned_away.insert(pair);
+            let [a, b] = meeting.ids.map(|id| store.at(id));
+            contacts.turned_away.insert(Key::in_full(a, b));
         }
         enters
     }
@@ -50,16 +49,29 @@ impl Entries {
 
 /// How two hitboxes have met: on a path, at its end, or both.
 #[derive(Clone, Copy)]
-pub(super) struct Meeting<'a> {
+pub(in crate::step) struct Meeting<'a> {
     /// The bodies of the first crossing, or else of the deepest contact.
-    pub(super) ids: [BodyId; 2],
-    pub(super) crossing: Option<&'a Crossing>,
+    pub(in crate::step) ids: [BodyId; 2],
+    pub(in crate::step) crossing: Option<&'a Crossing>,
     /// The deepest of `touching`.
-    pub(super) at_end: Option<&'a BodyContact>,
-    pub(super) touching: &'a [BodyContact],
+    pub(in crate::step) at_end: Option<&'a BodyContact>,
+    pub(in crate::step) touching: &'a [BodyContact],
 }
 
 impl Meeting<'_> {
+    /// Whether it begins a contact, given the pairs that the last step turned away.
+    #[inline]
+    pub(in crate::step) fn enters(self, store: &Store, turned_away: &TurnedAway) -> bool {
+        let (triggers, slots) = (&store.kinds().one_way_triggers, self.ids.map(|id| id.slot));
+        if !triggers.contains_either(slots) {
+            return true;
+        }
+        let [a, b] = self.ids.map(|id| store.at(id));
+        let is_new = !turned_away.contains(&Key::in_full(a, b))
+            || store.dirty().launched.contains_either(slots);
+        is_new && self.is_by_their_sides(store)
+    }
+
     fn is_by_their_sides(self, store: &Store) -> bool {
         let first = self.crossing.copied().or_else(|| self.first_without_paths(store));
         let (ids, normal, has_come) = match first.and_then(|it| Some((it.ids, it.impact.face?))) {

@@ -25,7 +25,7 @@ struct Prominence {
 /// The position of the one that stands for all. If none has changed, that is the one that is
 /// `as_before`.
 #[inline(always)]
-pub(super) fn deepest(
+pub(in crate::step) fn deepest(
     all: &[BodyContact],
     as_before: impl Fn(&BodyContact) -> bool,
     store: &Store,
@@ -66,7 +66,7 @@ fn prominence(touching: &BodyContact, store: &Store) -> Prominence {
 /// The position of the crossing by which a contact began. Two swept hitboxes find each other twice,
 /// with tolerances of their own, and the earlier counts.
 #[inline(always)]
-pub(super) fn first(all: &[(Key, Crossing)], store: &Store) -> Option<usize> {
+pub(in crate::step) fn first(all: &[(Key, Crossing)], store: &Store) -> Option<usize> {
     if all.len() <= 1 {
         return all.first().map(|_| 0);
     }
@@ -79,14 +79,14 @@ pub(super) fn first(all: &[(Key, Crossing)], store: &Store) -> Option<usize> {
 
 /// The contact of two bodies, the lesser first, where the step leaves them.
 #[inline]
-pub(super) fn at_end([a, b]: [Snapshot; 2], touching: &BodyContact) -> Contact {
+pub(in crate::step) fn at_end([a, b]: [Snapshot; 2], touching: &BodyContact) -> Contact {
     let at_seam = touching.blocking.filter(|it| it.is_at_seam).map(|it| Face::Plane(it.normal));
     a.contact_with(&b, touching.blocking.is_some(), touching.press().map(Face::Axis).or(at_seam))
 }
 
 /// The same where their paths first met.
 #[inline]
-pub(super) fn at_crossing(
+pub(in crate::step) fn at_crossing(
     [a, b]: [Snapshot; 2],
     crossing: &Crossing,
     touching: Option<&BodyContact>,
