@@ -144,8 +144,6 @@ fn print(scene: Scene, n: usize, runs: &[Run]) -> Result<(), String> {
                 (0.8..1.25).contains(&(run.travel / ours.travel))
             }
             Scene::Horde | Scene::RoundHorde => run.travel > 0.0,
-            // A new bullet has no path for us in its first step, and the peers cast one.
-            Scene::Shots => (0.8..1.25).contains(&(run.starts as f64 / ours.starts as f64)),
             _ => run.starts.abs_diff(ours.starts) as f64 <= AGREEMENT * ours.starts as f64,
         }
     };

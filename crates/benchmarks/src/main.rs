@@ -6,6 +6,7 @@ mod grid;
 mod mesh;
 #[cfg(feature = "panel")]
 mod panel;
+mod past;
 mod terrain;
 #[cfg(feature = "trees")]
 mod trees;
@@ -30,6 +31,8 @@ enum Suite {
     /// A mesh of 500,000 triangles beside parry: its build, its memory, and rays.
     #[cfg(feature = "rapier3d")]
     Mesh,
+    /// Rays into the past of 32 players, beside rays in the present.
+    Past,
     /// The panel's own work over 100,000 hitboxes.
     #[cfg(feature = "panel")]
     Panel,
@@ -43,6 +46,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         Suite::Grid => grid::run()?,
         #[cfg(feature = "rapier3d")]
         Suite::Mesh => mesh::run()?,
+        Suite::Past => past::run()?,
         #[cfg(feature = "panel")]
         Suite::Panel => panel::run(),
     }

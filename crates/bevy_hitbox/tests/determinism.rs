@@ -1,6 +1,8 @@
 //! One long scene, which must give the same bits everywhere. It has a process to itself, so that it
 //! can run before there is a thread pool.
 
+#[path = "common/arena.rs"]
+mod arena;
 #[path = "common/harbour.rs"]
 mod harbour;
 #[path = "common/hills.rs"]
@@ -26,17 +28,24 @@ const HASH_WITH_HILLS: u64 = 16_878_399_835_730_807_072;
 /// The same with ships, conveyors and coins.
 const HASH_WITH_HARBOURS: u64 = 9_957_336_975_116_756_937;
 
-fn play(padding: Padding, shuffle: u64) -> [u64; 3] {
+/// The same with swings, ricochets and pools.
+const HASH_WITH_ARENAS: u64 = 0;
+
+fn play(padding: Padding, shuffle: u64) -> [u64; 4] {
     // Large enough that each stage is shared among threads.
-    [[48, 0, 0], [16, 16, 0], [16, 0, 12]].map(|bays| play_bays(bays, padding, shuffle))
+    [[48, 0, 0, 0], [16, 16, 0, 0], [16, 0, 12, 0], [16, 0, 0, 6]]
+        .map(|bays| play_bays(bays, padding, shuffle))
 }
 
-fn play_bays([bays, hills, harbours]: [u32; 3], padding: Padding, shuffle: u64) -> u64 {
+fn play_bays([bays, hills, harbours, arenas]: [u32; 4], padding: Padding, shuffle: u64) -> u64 {
     let mut app = App::new();
     yard::add(&mut app, Update, bays, shuffle);
     hills::add(&mut app, Update, hills, shuffle);
     if harbours > 0 {
         harbour::add(&mut app, Update, harbours, shuffle);
+    }
+    if arenas > 0 {
+        arena::add(&mut app, Update, arenas, shuffle);
     }
     app.edit_schedule(Update, |schedule| _ = schedule.set_executor(SingleThreadedExecutor::new()))
         .add_observer(
@@ -60,5 +69,5 @@ fn threads_padding_and_spawn_order_change_nothing() {
     ComputeTaskPool::get_or_init(|| TaskPoolBuilder::new().num_threads(3).build());
     let others = [play(Padding::Absolute(0.0), 1), play(Padding::Relative(2.0), 2)];
     assert_eq!(others, [alone; 2]);
-    assert_eq!(alone, [HASH, HASH_WITH_HILLS, HASH_WITH_HARBOURS]);
+    assert_eq!(alone, [HASH, HASH_WITH_HILLS, HASH_WITH_HARBOURS, HASH_WITH_ARENAS]);
 }

@@ -1,6 +1,8 @@
 //! The plugin under `bevy_ggrs`, set up as the manual says.
 #![cfg(feature = "frames")]
 
+#[path = "common/arena.rs"]
+mod arena;
 #[path = "common/harbour.rs"]
 mod harbour;
 #[path = "common/hills.rs"]
@@ -42,6 +44,10 @@ fn play(frames: u32, set_up: fn(&mut App)) -> (Record, u32) {
         .rollback_component_with_clone::<TileGrid>()
         .rollback_component_with_copy::<Touching>()
         .update_component_with_map_entities::<Touching>()
+        .rollback_component_with_copy::<arena::Shot>()
+        .rollback_component_with_copy::<HitsLeft>()
+        .rollback_component_with_clone::<Ignores>()
+        .update_component_with_map_entities::<Ignores>()
         // Half of the bullets are really despawned, and come back under new ids with only these.
         .rollback_component_with_copy::<Label>()
         .rollback_component_with_copy::<Bullet>()
@@ -57,6 +63,7 @@ fn play(frames: u32, set_up: fn(&mut App)) -> (Record, u32) {
     arm_crates(app.world_mut());
     hills::add(&mut app, GgrsSchedule, 1, 0);
     harbour::add(&mut app, GgrsSchedule, 1, 0);
+    arena::add(&mut app, GgrsSchedule, 1, 0);
     set_up(&mut app);
     app.finish();
     // Waking threads would take most of the time of so small a step.

@@ -45,6 +45,20 @@ fn spawn_kind(world: &mut World, kind: Kind, things: &[Thing]) {
             let walks = (MaxSlope::degrees(MAX_SLOPE), FloorSnap(DROP));
             (Hitbox::capsule(RAMBLER[0], RAMBLER[1]), Solid::Dynamic, walks, apart)
         }),
-        Kind::Bullet => spawn(world, things, |size| (flat(size), Swept, apart)),
+        Kind::Bullet => spawn_bullets(world, things, apart),
+    }
+}
+
+fn spawn_bullets(world: &mut World, things: &[Thing], layers: CollisionLayers) {
+    let bullets = things.iter().map(|it| {
+        let (hitbox, at) =
+            (Hitbox::rectangle(it.size.x, it.size.y), Transform::from_translation(it.at));
+        (hitbox, layers, at, SweptFrom(it.at), it.motion.unwrap_or_default())
+    });
+    if *world.resource::<Scene>() == Scene::Ignoring {
+        let targets = Vec::from_iter(world.query_filtered::<Entity, With<Hitbox>>().iter(world));
+        world.spawn_batch(bullets.zip(targets.iter().cycle().map(|&it| Ignores::new([it]))));
+    } else {
+        world.spawn_batch(bullets);
     }
 }

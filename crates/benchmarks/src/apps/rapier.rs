@@ -32,7 +32,7 @@ fn add(app: &mut App, scene: Scene) {
             app.add_systems(FixedUpdate, walk.after(steer))
         }
         Scene::Horde | Scene::RoundHorde => app.add_systems(FixedUpdate, press.after(steer)),
-        Scene::Bullets | Scene::Shots => {
+        Scene::Bullets | Scene::Ignoring | Scene::Shots => {
             app.add_systems(FixedUpdate, (shoot, move_transforms).chain().after(steer))
         }
         _ => app.add_systems(FixedUpdate, move_transforms.after(steer)),

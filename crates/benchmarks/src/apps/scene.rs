@@ -56,7 +56,9 @@ pub enum Scene {
     Terrain,
     /// Swept bullets that fly 40 units a step among 500 targets.
     Bullets,
-    /// The same, of which one in 20 is despawned and spawned anew in each step.
+    /// The same, and each of ours ignores one of the targets, as a shot does its shooter.
+    Ignoring,
+    /// Plain bullets, of which one in 20 is despawned and spawned anew in each step.
     Shots,
 }
 
@@ -100,7 +102,7 @@ impl Scene {
             Self::Level | Self::Walkers | Self::Lift | Self::Hills | Self::Terrain => &[1000],
             Self::Swarm3d | Self::Circles | Self::Horde | Self::RoundHorde => &[10_000],
             Self::Idle | Self::Spawning => &[TILES],
-            Self::Bullets | Self::Shots => &[50_000],
+            Self::Bullets | Self::Ignoring | Self::Shots => &[50_000],
         }
     }
 
@@ -171,7 +173,7 @@ impl Scene {
                 let presser = |at| heading(rng, kind, at - middle, PRESSER, 1.0, f32::MAX);
                 lattice(n, 12.0).map(presser).collect()
             }
-            Self::Bullets | Self::Shots => {
+            Self::Bullets | Self::Ignoring | Self::Shots => {
                 let mut things =
                     Vec::from_iter(lattice(500, 256.0).map(|at| still(Kind::Target, at, 32.0)));
                 let side = things[499].at.max_element();

@@ -31,7 +31,7 @@ pub(crate) struct Record {
 
 impl Record {
     /// Hashes bytes that are the same on every platform, with a function that is fixed for good.
-    fn add(&mut self, words: &[u32], vectors: &[Vec3]) {
+    pub(crate) fn add(&mut self, words: &[u32], vectors: &[Vec3]) {
         let numbers = vectors.iter().flat_map(Vec3::to_array).map(f32::to_bits);
         let mut bytes = Vec::from(self.hash.to_le_bytes());
         bytes.extend(words.iter().copied().chain(numbers).flat_map(u32::to_le_bytes));
@@ -45,7 +45,7 @@ pub(crate) struct Drive;
 
 /// Adds the game, with its entities spawned in an order that `shuffle` gives.
 pub(crate) fn add(app: &mut App, schedule: impl ScheduleLabel + Clone, bays: u32, shuffle: u64) {
-    app.add_plugins(CollisionPlugin::new(schedule.clone()).with_exact_solids())
+    app.add_plugins(CollisionPlugin::new(schedule.clone()).with_exact_solids().with_past_steps(8))
         .init_resource::<Record>()
         .add_systems(
             schedule.clone(),
