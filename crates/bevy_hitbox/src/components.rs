@@ -3,6 +3,7 @@
 pub(crate) mod combat;
 pub(crate) mod ground;
 pub(crate) mod hitbox;
+pub(crate) mod layer_names;
 pub(crate) mod layers;
 pub(crate) mod movement;
 pub(crate) mod platform;

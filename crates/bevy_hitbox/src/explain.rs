@@ -5,7 +5,7 @@ use std::fmt;
 use bevy::{ecs::entity_disabling::DefaultQueryFilters, prelude::*};
 
 use crate::{
-    Bounds, CollisionState, Hitbox, HitboxTrees, HitsLeft, Solid, TileGrid,
+    Bounds, CollisionState, GridCell, Hitbox, HitboxTrees, HitsLeft, LayerNames, Solid, TileGrid,
     frame::{add_figures, is_finite, parent_chain::ParentChain},
     geometry::{depths, ordered},
     rules::{self, Ignored, Relation, Reported},
@@ -45,6 +45,8 @@ pub enum Explanation {
         filters: u32,
         /// The other's memberships.
         memberships: u32,
+        /// What the game calls them.
+        names: LayerNames,
     },
     /// There is a gap: this much on each axis, or zero on an axis with none.
     Apart(Vec3),
@@ -70,6 +72,8 @@ pub enum Explanation {
     Ignores(Entity),
     /// This entity's [`HitsLeft`] is zero.
     NoHitsLeft(Entity),
+    /// This entity has no tile in the cell that was asked about, or no grid.
+    EmptyCell(Entity),
 }
 
 /// Says why two entities are in contact or are not, by the checks that a step makes, on the boxes
@@ -89,6 +93,27 @@ pub enum Explanation {
 /// assert_eq!(explain(app.world(), a, b).to_string(), "They are apart by 3 on x.");
 /// ```
 pub fn explain(world: &World, a: Entity, b: Entity) -> Explanation {
+    explain_within(world, a, b, None)
+}
+
+/// The same for a hitbox and one cell of a grid, whatever other tiles it is in contact with.
+pub fn explain_cell(
+    world: &World,
+    hitbox: Entity,
+    grid: Entity,
+    cell: impl GridCell,
+) -> Explanation {
+    let cell = cell.widened();
+    let tile = world.get::<TileGrid>(grid).and_then(|grid| grid.get(UVec3::try_from(cell).ok()?));
+    match explain_within(world, hitbox, grid, Some(cell.as_uvec3())) {
+        why @ Explanation::Despawned(_) => why,
+        _ if tile.is_none() => Explanation::EmptyCell(grid),
+        why => why,
+    }
+}
+
+/// A `cell` is one of `b`.
+fn explain_within(world: &World, a: Entity, b: Entity, cell: Option<UVec3>) -> Explanation {
     let Some(HitboxTrees { store, .. }) = world.get_resource() else {
         return Explanation::NotStepped(a);
     };
@@ -104,12 +129,25 @@ pub fn explain(world: &World, a: Entity, b: Entity) -> Explanation {
         return Explanation::NotStepped(if own.is_empty() { a } else { b });
     }
     let pairs = own.iter().flat_map(|&a| others.iter().map(move |&b| (a, b)));
-    let answers = pairs.flat_map(|(a, b)| nearest_leaves(a, b)).map(|[a, b]| {
-        (explain_pair(a, b, world), depths(&a.bounds(), &b.bounds()).min(Vec3::ZERO).length())
+    let cell = cell.and_then(|cell| others.iter().find_map(|body| body.cell_bounds(cell)));
+    let answers = pairs.flat_map(|(a, b)| nearest_leaves(a, b, cell)).map(|[a, b]| {
+        // Cells merge into blocks, and a block can reach much further than the cell.
+        let within = cell.map_or(b.bounds(), |cell| Bounds {
+            min: cell.min.max(b.bounds().min),
+            max: cell.max.min(b.bounds().max),
+        });
+        (explain_pair(a, b, within, world), gap(a.bounds(), within).length())
     });
     let nearest = answers
         .min_by_key(|&(why, gap)| (why != Explanation::Blocking, !why.in_contact(), ordered(gap)));
-    nearest.map_or(Explanation::Empty(a), |(why, _)| why)
+    nearest.map_or(
+        if cell.is_some() { Explanation::NotStepped(b) } else { Explanation::Empty(a) },
+        |(why, _)| why,
+    )
+}
+
+fn gap(a: Bounds, b: Bounds) -> Vec3 {
+    Vec3::ZERO - depths(&a, &b).min(Vec3::ZERO)
 }
 
 fn margins() -> impl Iterator<Item = Vec3> {
@@ -117,11 +155,22 @@ fn margins() -> impl Iterator<Item = Vec3> {
     std::iter::successors(Some(f32::MIN_POSITIVE), wider).map(Vec3::splat)
 }
 
-/// The two bodies, or those of their leaves that come about nearest to each other.
-fn nearest_leaves<'a>(a: Body<'a>, b: Body<'a>) -> Vec<[Body<'a>; 2]> {
+/// The two bodies, or those of their leaves that come about nearest to each other. Those of `b` are in the `cell`.
+fn nearest_leaves<'a>(a: Body<'a>, b: Body<'a>, cell: Option<Bounds>) -> Vec<[Body<'a>; 2]> {
     let (rounding, mut found) = (a.placed().rounding() + b.placed().rounding(), Vec::new());
+    let mut in_cell = Vec::new();
+    if let Some(cell) = cell.filter(|_| b.role().is_in_grid) {
+        _ = b.for_each_leaf(cell, |leaf| {
+            in_cell.extend(Some(leaf).filter(|it| it.bounds().overlaps(&cell)))
+        });
+    }
     for margin in margins().filter(|margin| margin.x >= rounding.max_element()) {
-        a.for_each_leaf_pair(b, margin, |pair| found.push(pair));
+        if cell.is_none() {
+            a.for_each_leaf_pair(b, margin, |pair| found.push(pair));
+        }
+        for &leaf in &in_cell {
+            _ = a.for_each_leaf(leaf.bounds().grown(margin), |own| found.push([own, leaf]));
+        }
         if !found.is_empty() {
             break;
         }
@@ -159,7 +208,8 @@ fn find(world: &World, store: &Store, entity: Entity) -> Result<Option<Bounds>, 
     Ok(Some(first.hull().bounds()))
 }
 
-fn explain_pair(a: Body, b: Body, world: &World) -> Explanation {
+/// Only what is `within` some bounds counts of `b`.
+fn explain_pair(a: Body, b: Body, within: Bounds, world: &World) -> Explanation {
     let state = world.get_resource::<CollisionState>();
     let relation = match state.and_then(|state| state.contacts.blocks(a, b)) {
         Some(blocks) => rules::relation_as_recorded(a, b, blocks),
@@ -169,16 +219,19 @@ fn explain_pair(a: Body, b: Body, world: &World) -> Explanation {
         Relation::Ignore(Ignored::SameOwner(owner)) => return Explanation::SameOwner(owner),
         Relation::Ignore(Ignored::BothImmovable) => return Explanation::BothImmovable,
         Relation::Ignore(Ignored::Layers { entity, filters, memberships }) => {
-            return Explanation::LayersDisagree { entity, filters, memberships };
+            let names = world.get_resource().copied().unwrap_or_default();
+            return Explanation::LayersDisagree { entity, filters, memberships, names };
         }
         Relation::Ignore(Ignored::Listed(entity)) => return Explanation::Ignores(entity),
         Relation::Report(why) => Some(why),
         Relation::Block => None,
     };
-    if !rules::in_contact(a, b, reported.is_none()) {
-        return match Vec3::ZERO - depths(&a.bounds(), &b.bounds()).min(Vec3::ZERO) {
+    let is_off_cell =
+        within != b.bounds() && !a.bounds().grown(a.placed().slack()).touches(&within);
+    if is_off_cell || !rules::in_contact(a, b, reported.is_none()) {
+        return match gap(a.bounds(), within) {
             _ if (reported.is_some() || a.shapes_with(b).is_some())
-                && a.bounds().overlaps(&b.bounds()) =>
+                && a.bounds().overlaps(&within) =>
             {
                 Explanation::ShapesMiss
             }
@@ -234,11 +287,11 @@ impl Explanation {
             Self::BothImmovable => {
                 "Both are immovable: static and kinematic solids never pair, nor do grids and static solids.".into()
             }
-            Self::LayersDisagree { entity, filters, memberships } => format!(
+            Self::LayersDisagree { entity, filters, memberships, names } => format!(
                 "Their layers disagree: {} meets {}, and the other is on {}.",
                 name(entity),
-                layers(filters),
-                layers(memberships)
+                names.describe(filters),
+                names.describe(memberships)
             ),
             Self::Apart(gap) => {
                 let gaps =
@@ -268,23 +321,9 @@ impl Explanation {
             }
             Self::Ignores(entity) => format!("{} has the other, or its owner, in its Ignores.", name(entity)),
             Self::NoHitsLeft(entity) => format!("{} has no hits left.", name(entity)),
+            Self::EmptyCell(entity) => format!("{} has no tile in that cell.", name(entity)),
             Self::Blocking => "They are in contact and block each other.".into(),
         }
-    }
-}
-
-/// A mask in words, with layer `n` for the bit `1 << n`.
-fn layers(mask: u32) -> String {
-    let list = |mask: u32| {
-        Vec::from_iter((0..32).filter(|bit| mask >> bit & 1 != 0).map(|bit| bit.to_string()))
-            .join(", ")
-    };
-    match mask.count_ones() {
-        0 => "no layer".into(),
-        1 => format!("layer {}", list(mask)),
-        2..=16 => format!("layers {}", list(mask)),
-        32 => "all layers".into(),
-        _ => format!("all layers but {}", list(!mask)),
     }
 }
 

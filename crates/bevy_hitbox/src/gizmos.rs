@@ -11,8 +11,11 @@ use bevy::{
 use hitbox_tree::{Child, Tree};
 
 use crate::{
-    Bounds, CollisionState, Contact, HitboxTrees, Solid, geometry::shape::Outline,
-    measures::Trails, rules::Faces, store::Body,
+    Bounds, CollisionState, Contact, HitboxTrees, Rewind, Solid,
+    geometry::shape::Outline,
+    measures::Trails,
+    rules::Faces,
+    store::{Body, Store},
 };
 use shapes::draw_shape;
 #[doc(hidden)] // For the panel.
@@ -117,6 +120,7 @@ fn draw(
     trees: Res<HitboxTrees>,
     state: Res<CollisionState>,
     mut trails: ResMut<Trails>,
+    rewind: Option<Res<Rewind>>,
     cameras: Query<(&Camera, &GlobalTransform)>,
 ) {
     let style = gizmos.config_ext.clone();
@@ -124,34 +128,23 @@ fn draw(
     if !gizmos.config.enabled {
         return;
     }
-    let (view, store) = (View::of(cameras), &trees.store);
-    let mut draw_seen = |body: Body| {
-        if !body.has_leaves() {
-            return draw_body(&mut gizmos, body, &style, &state);
-        }
-        let (distance, mut drawn) = (|bounds| view.distance(bounds), HashSet::new());
-        body.search_leaves(f32::MAX, distance, |leaf| {
-            if drawn.insert(leaf.id().leaf) {
-                draw_body(&mut gizmos, leaf, &style, &state);
+    let view = View::of(cameras);
+    let mut bodies = seen(rewind.as_ref().map_or(&trees.store, |it| it.store()), &view);
+    bodies.sort_by_key(|&body| turn_to_draw(body));
+    let mut contacts = Vec::new();
+    for body in bodies {
+        contacts.clear();
+        match &rewind {
+            Some(rewind) => contacts.extend(rewind.contacts_of(body.entity())),
+            None => {
+                let open = state.contacts.of(body.entity()).into_iter();
+                contacts.extend(open.map(|open| state.contacts.describe_for(body.entity(), open)));
             }
-            if drawn.len() < MOST_LEAVES { f32::MAX } else { f32::MIN }
-        });
-    };
-    for tree in [store.static_tree(), &**store.dynamic_tree()] as [&Tree; 2] {
-        view.walk(tree, |child, _| {
-            if let Child::Object(object) = child {
-                draw_seen(store.body(object.id));
-            }
-            true
-        });
-    }
-    for body in store.loose().iter().map(|slot| store.body(slot)) {
-        if view.sees(body.bounds()) {
-            draw_seen(body);
         }
+        draw_body(&mut gizmos, body, &style, &contacts);
     }
     if let Some(color) = style.paths {
-        for &[from, to] in &trails.lines {
+        for &[from, to] in rewind.as_ref().map_or(&trails.lines, |it| &it.paths) {
             if view.sees(Bounds::from_corners(from, to)) {
                 gizmos.line(from, to, color);
             }
@@ -159,11 +152,51 @@ fn draw(
     }
 }
 
+/// The convex bodies and the leaves that are in view.
+fn seen<'a>(store: &'a Store, view: &View) -> Vec<Body<'a>> {
+    let mut bodies = Vec::new();
+    let mut add = |body: Body<'a>| {
+        if !body.has_leaves() {
+            return bodies.push(body);
+        }
+        let (distance, mut added) = (|bounds| view.distance(bounds), HashSet::new());
+        body.search_leaves(f32::MAX, distance, |leaf| {
+            if added.insert(leaf.id().leaf) {
+                bodies.push(leaf);
+            }
+            if added.len() < MOST_LEAVES { f32::MAX } else { f32::MIN }
+        });
+    };
+    for tree in [store.static_tree(), &**store.dynamic_tree()] as [&Tree; 2] {
+        view.walk(tree, |child, _| {
+            if let Child::Object(object) = child {
+                add(store.body(object.id));
+            }
+            true
+        });
+    }
+    let loose = store.loose().iter().map(|slot| store.body(slot));
+    loose.filter(|body| view.sees(body.bounds())).for_each(add);
+    bodies
+}
+
+/// Where outlines coincide, a wall's is to give way. In 2D the last line shows, and in 3D the first.
+fn turn_to_draw(body: Body) -> i8 {
+    let rank = match body.role().solid {
+        Some(Solid::Static) => 1,
+        Some(Solid::Kinematic) => 2,
+        None => 3,
+        Some(Solid::Dynamic) => 4,
+    };
+    if body.placed().is_rectangle() { rank } else { -rank }
+}
+
+/// `contacts` are those of its entity.
 fn draw_body(
     gizmos: &mut Gizmos<HitboxGizmos>,
     body: Body,
     style: &HitboxGizmos,
-    state: &CollisionState,
+    contacts: &[Contact],
 ) {
     let (role, entity) = (body.role(), body.entity());
     let color = match role.solid {
@@ -187,15 +220,14 @@ fn draw_body(
     }
 
     let near = body.bounds().grown(0.01 * girth(body) + body.placed().rounding());
-    let is_own = |contact: &Contact| {
+    let is_own = |contact: &&Contact| {
         let is_near = near.touches(&Bounds::from_corners(contact.point, contact.point));
         contact.entity == entity
             && contact.part == body.part_at(contact.point)
             && (body.is_whole() || is_near)
     };
-    let contacts = state.contacts.of(entity).into_iter();
     let mut in_contact = false;
-    for contact in contacts.map(|open| state.contacts.describe_for(entity, open)).filter(is_own) {
+    for contact in contacts.iter().filter(is_own) {
         in_contact = true;
         if let Some(color) = style.normals.filter(|_| !body.is_immovable() && !role.is_in_grid) {
             arrow(gizmos, contact.point, contact.normal * 0.4 * girth(body), color);

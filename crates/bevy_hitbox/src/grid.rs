@@ -8,6 +8,7 @@ mod edit;
 mod group;
 mod palette;
 mod pieces;
+mod runs;
 mod saved;
 mod tile;
 mod tiling;
@@ -27,6 +28,7 @@ pub(crate) use group::Group;
 use palette::{Code, Palette};
 pub use tile::Tile;
 pub(crate) use tiling::{ClassInUse, Tiling};
+pub(crate) use traits::{Action, Fill, Slope};
 
 /// Solids, one-ways and triggers in a 2D or 3D grid, with no entity for each tile.
 ///

@@ -26,11 +26,14 @@ mod part;
 mod picking;
 mod plugin;
 mod query;
+mod recorder;
+mod replay;
 mod rules;
 mod schedule;
 mod state;
 mod step;
 mod store;
+mod trace;
 mod trees;
 
 pub use hitbox_tree::{self as tree, Bounds};
@@ -39,12 +42,15 @@ pub use prelude::*;
 pub use crate::{
     collisions::Contact,
     diagnostics::CollisionDiagnosticsPlugin,
-    explain::{Explanation, explain},
+    explain::{Explanation, explain, explain_cell},
     geometry::shape::Penetration,
     grid::{GridCell, GridError},
     part::Part,
     query::{Hit, Moment, MoveHit, Moved, Overlap, Walked},
+    recorder::CollisionRecorder,
+    replay::{ExportError, Rewind},
     state::CollisionState,
+    trace::{Trace, TraceAction, TraceEntry},
 };
 
 /// What a game needs: `use bevy_hitbox::prelude::*;`.
@@ -70,6 +76,7 @@ pub mod prelude {
             combat::{Bounce, HitsLeft, Ignores, KeepsPast, SweptFrom, SweptRotation},
             ground::{FloorSnap, Ground, MaxSlope},
             hitbox::{Hitbox, HitboxOwner},
+            layer_names::LayerNames,
             layers::CollisionLayers,
             movement::{CornerForgiveness, CornerNudge, StepUp, Swept, Teleport},
             platform::{Conveyor, DropThrough, MovingPlatform, OneWay, OneWayTrigger},

@@ -20,6 +20,10 @@ pub(crate) fn name(entity: Entity, name: Option<&Name>) -> String {
     name.map_or_else(|| format!("Entity {entity}"), |name| format!("Entity {entity} ({name})"))
 }
 
+/// In a world that replays what the game has been warned of already.
+#[derive(Resource)]
+pub(crate) struct Muted;
+
 #[derive(Default)]
 pub(crate) struct Warnings {
     given: HashSet<(Entity, &'static str)>,
@@ -32,7 +36,7 @@ pub(crate) struct Warnings {
 impl Warnings {
     /// Warns that an entity "has" or "is" something, unless that has been said.
     pub(crate) fn once(&mut self, world: &World, entity: Entity, cause: &'static str) {
-        if self.given.insert((entity, cause)) {
+        if self.given.insert((entity, cause)) && !world.contains_resource::<Muted>() {
             warn!("{} {cause}", name(entity, world.get(entity)));
         }
         if self.given.len() > self.sweep_at {

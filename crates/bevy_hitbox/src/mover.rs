@@ -20,6 +20,7 @@ pub(crate) mod footing;
 mod groove;
 mod hits;
 mod ignored;
+pub(crate) mod journal;
 mod ledge;
 mod narrow_gap;
 pub(crate) mod neighbours;

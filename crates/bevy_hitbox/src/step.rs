@@ -12,6 +12,7 @@
 //! | [`write_back`] | Writes transforms | |
 //! | [`past`] | Remembers where the hitboxes with `KeepsPast` are | |
 //! | [`events`] | Compares with the open contacts, and tells the game | |
+//! | [`record`] | Copies all that into the recorder, if there is one | |
 //!
 //! The systems here are exclusive, so that they run on the main thread and leave the compute threads
 //! free to help.
@@ -22,6 +23,7 @@ mod follow;
 mod moves;
 mod pairs;
 mod past;
+mod record;
 mod separate;
 mod stops;
 mod sync;
@@ -57,6 +59,7 @@ struct Stages {
     write_back: write_back::Writer,
     past: past::Keeper,
     events: events::Reporter,
+    record: record::Recording,
 }
 
 impl FromWorld for Step {
@@ -75,6 +78,7 @@ impl FromWorld for Step {
             write_back: write_back::Writer::new(world),
             past: past::Keeper::new(world),
             events: events::Reporter::new(world),
+            record: record::Recording::new(world),
         }))
     }
 }
@@ -106,7 +110,9 @@ pub(crate) fn refresh(world: &mut World) {
 pub(crate) fn sync(world: &mut World) {
     let used = with_stages(world, |stages, trees, world| {
         stages.is_stepping = true;
-        stages.sync.begin_step(&mut trees.store, &mut stages.warnings, world)
+        let used = stages.sync.begin_step(&mut trees.store, &mut stages.warnings, world);
+        stages.record.begin(&mut stages.sync.reread, &used, &trees.store, world);
+        used
     });
     used.unwrap_or_default().remove(world);
 }
@@ -126,7 +132,7 @@ pub(crate) fn solve(world: &mut World) {
         if stages.is_eventful {
             let mut state = world.resource_mut::<CollisionState>();
             let CollisionState { pressed, contacts: open, .. } = state.bypass_change_detection();
-            moves.run(store, pressed);
+            moves.run(store, pressed, stages.record.is_on);
             separate.run(store, moves, pressed, *pair_limit);
             follow.run(store);
             moves.find_swings(store);
@@ -149,6 +155,9 @@ pub(crate) fn solve(world: &mut World) {
             measures.lap(NarrowPhase);
 
             write_back.run(follow, store, &mut stages.warnings, world);
+            if stages.record.is_on {
+                stages.record.solved(&moves.moved().entries, follow, world);
+            }
             measures.lap(Resolve);
         }
         *world.resource_mut::<Measures>() = measures;
@@ -165,7 +174,11 @@ pub(crate) fn report(world: &mut World) {
             events.run(store, contacts.found(), moves.moved(), &stops.counted, world);
         }
         events.clear_touching(sync.take_released(), store, world);
-        events.take_report()
+        let report = events.take_report()?;
+        if stages.record.is_on {
+            stages.record.end(report.events(), &report.crushes, world);
+        }
+        Some(report)
     });
     // Observers may ask for anything, so the resources are back in the world by now.
     if let Some(mut report) = report.flatten() {

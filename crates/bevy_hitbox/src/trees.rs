@@ -75,6 +75,13 @@ impl HitboxTrees {
         self.store.rebuild(Tree::full_rebuild)
     }
 
+    /// The box around a grid that has tiles, or around one of its cells. It is for the panel.
+    #[doc(hidden)]
+    pub fn grid_bounds(&self, grid: Entity, cell: Option<UVec3>) -> Option<Bounds> {
+        let body = self.store.grid_bodies(grid).next()?;
+        cell.map_or(Some(body.bounds()), |cell| body.cell_bounds(cell))
+    }
+
     /// Whether the plugin was added `with_exact_solids`. It is for this project's other crates.
     #[doc(hidden)]
     pub fn has_exact_solids(&self) -> bool {

@@ -13,8 +13,8 @@ pub(crate) const DEEPEST: usize = 4096;
 pub(crate) struct Link {
     pub(crate) parent: Option<Entity>,
     pub(crate) transform: Transform,
-    owns: bool,
-    joins_grids: bool,
+    pub(crate) owns: bool,
+    pub(crate) joins_grids: bool,
     pub(crate) teleports: bool,
 }
 

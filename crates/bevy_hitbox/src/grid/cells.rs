@@ -44,6 +44,11 @@ impl Cells {
         self.between(DVec3::ZERO, self.tiling.grid.size.as_dvec3())
     }
 
+    /// The same for one cell.
+    pub(crate) fn extent_of(&self, cell: UVec3) -> Bounds {
+        self.between(cell.as_dvec3(), cell.as_dvec3() + 1.0)
+    }
+
     pub(crate) fn cell_size(&self) -> Vec3 {
         self.tiling.step.abs().as_vec3()
     }

@@ -9,6 +9,9 @@ use super::{Code, Palette};
 /// More would merge into fewer boxes, and make an edit slower.
 pub(super) const CHUNK_CELLS: usize = 1024;
 
+/// The most that one takes.
+pub(super) const CHUNK_BYTES: usize = size_of::<Chunk>() + CHUNK_CELLS * size_of::<Merged>();
+
 /// Its cells run along x, then y, then z.
 pub(super) struct Chunk {
     codes: [Code; CHUNK_CELLS],

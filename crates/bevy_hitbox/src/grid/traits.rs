@@ -43,7 +43,7 @@ impl Kind {
 #[reflect(opaque, Clone, Debug, PartialEq, Hash, Serialize, Deserialize)]
 pub(crate) struct Traits {
     pub(crate) action: Action,
-    pub(super) fill: Fill,
+    pub(crate) fill: Fill,
     pub(super) is_per_cell: bool,
     pub(super) conveyor: Vec3,
 }
@@ -68,7 +68,7 @@ pub(crate) enum Action {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub(super) enum Fill {
+pub(crate) enum Fill {
     Whole,
     Slope(Slope),
     Shape(SharedShape),
@@ -76,11 +76,11 @@ pub(super) enum Fill {
 
 /// The line across a cell, by its heights as shares of the cell.
 #[derive(Clone, Copy, Debug, Reflect, Serialize, Deserialize)]
-pub(super) struct Slope {
-    pub(super) left: f32,
-    pub(super) right: f32,
+pub(crate) struct Slope {
+    pub(crate) left: f32,
+    pub(crate) right: f32,
     /// Whether the solid is above the line.
-    pub(super) is_ceiling: bool,
+    pub(crate) is_ceiling: bool,
 }
 
 impl Slope {
@@ -118,7 +118,7 @@ compare_by_key!(Traits, Slope);
 /// A hitbox that is interned, so that a tile stays small and `Copy`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(from = "Hitbox", into = "Hitbox")]
-pub(super) struct SharedShape(Interned<Shape>);
+pub(crate) struct SharedShape(Interned<Shape>);
 
 impl SharedShape {
     pub(super) fn hitbox(&self) -> &Hitbox {

@@ -9,6 +9,7 @@ use super::{
     corner_nudge,
     crush::Presses,
     floor_snap,
+    journal::Journal,
     obstacles::Obstacles,
     push_out::{Search, push_out},
     slide::Slide,
@@ -16,7 +17,7 @@ use super::{
     sweep::{Hit, Sweep},
     travel,
 };
-use crate::{Side, store::Walker};
+use crate::{Side, TraceAction, store::Walker};
 
 /// The way that a body is to go.
 #[derive(Clone, Copy)]
@@ -47,6 +48,7 @@ pub(crate) fn walk(
     presses: &mut Presses,
     search: &mut Search,
     sweeps: &mut Vec<Sweep>,
+    journal: &mut Journal,
     mut stopped_by: impl FnMut(&Hit, &Sweep),
 ) -> Walk {
     obstacles.ignore_presses(presses, course.start);
@@ -54,6 +56,7 @@ pub(crate) fn walk(
     // A body that grew into the floor would otherwise fall through it, or snag on the next tile.
     obstacles.only_resting = true;
     let start = push_out(course.start, obstacles, &mut Presses::default(), search);
+    journal.push_out(start, obstacles);
     obstacles.only_resting = false;
 
     sweeps.clear();
@@ -63,7 +66,10 @@ pub(crate) fn walk(
     let (mut stopped, mut stance) =
         (BVec3::FALSE, Stance::new([start, course.goal], course.is_grounded));
     travel(sweeps, &mut slide, |sweeps| {
-        let (hit, turn) = next_turn(course.walker, &mut stance, sweeps, obstacles)?;
+        let (hit, turn, action) = next_turn(course.walker, &mut stance, sweeps, obstacles)?;
+        if journal.is_on {
+            journal.turn(action, turn, &hit, &sweeps[0], obstacles.store.at(hit.obstacle.id));
+        }
         if !matches!(turn, Turn::Sidestep(_)) {
             stopped_by(&hit, &sweeps[0]);
             floor = matches!(turn, Turn::Stand { .. }).then_some(hit.obstacle).or(floor);
@@ -83,11 +89,19 @@ pub(crate) fn walk(
         Some((hit, turn))
     });
     obstacles.ignored.clear();
+    journal.travel(sweeps[0].goal.position);
     let end = presses.bear_down(sweeps[0].goal.position, obstacles);
+    if journal.is_on {
+        let presser = presses.iter().last().map(|press| obstacles.store.at(press.by.id));
+        journal.note(TraceAction::Push, end, presser);
+    }
     let is_flush =
         floor.is_some_and(|floor| floor_snap::is_flush_on(end, &floor, course.walker, obstacles));
     let end = if is_flush { end } else { floor_snap::settle(end, &course, &slide, obstacles) };
-    Walk { end: if slide.is_cornered(end, &sweeps[0].goal) { start } else { end }, stopped }
+    journal.note(TraceAction::Snap, end, None);
+    let end = if slide.is_cornered(end, &sweeps[0].goal) { start } else { end };
+    journal.note(TraceAction::Stop, end, None);
+    Walk { end, stopped }
 }
 
 /// The same for a push, after all solids have moved. Returns where it ends, and what held it back.
@@ -103,7 +117,9 @@ pub(crate) fn shove(
     let mut stance = Stance::new([course.start, course.goal], course.is_grounded);
     // Only a body's own move bounces.
     let walker = &Walker { bounces: false, ..*course.walker };
-    travel(&mut sweeps, &mut slide, |sweeps| next_turn(walker, &mut stance, sweeps, obstacles));
+    travel(&mut sweeps, &mut slide, |sweeps| {
+        next_turn(walker, &mut stance, sweeps, obstacles).map(|(hit, turn, _)| (hit, turn))
+    });
     let end = floor_snap::settle(sweeps[0].goal.position, &course, &slide, obstacles);
     (search.polish(end, obstacles, Obstacles::is_sliver).unwrap_or(end), slide.barriers)
 }
@@ -114,24 +130,27 @@ fn next_turn(
     stance: &mut Stance,
     sweeps: &[Sweep],
     obstacles: &Obstacles,
-) -> Option<(Hit, Turn)> {
+) -> Option<(Hit, Turn, TraceAction)> {
     let (hit, sweep) = (obstacles.first_hit(sweeps)?, &sweeps[0]);
     if walker.bounces {
-        return Some((hit, Turn::Bounce));
+        return Some((hit, Turn::Bounce, TraceAction::Bounce));
     }
     let is_floor = walker.is_floor(hit.normal());
-    let turn = if is_floor && walker.least_rise.is_some() {
-        Some(floor_snap::stand_on(&hit, obstacles))
+    let help = if is_floor && walker.least_rise.is_some() {
+        Some((floor_snap::stand_on(&hit, obstacles), TraceAction::Land))
     } else {
         let ledge = (hit.side != Side::Below)
             .then(|| step_up::at_ledge(walker, stance, sweep, &hit, obstacles));
-        ledge.flatten().or_else(|| {
-            corner_nudge::round_corner(walker, sweep, &hit, obstacles).map(Turn::Sidestep)
+        ledge.flatten().map(|turn| (turn, TraceAction::StepUp)).or_else(|| {
+            let sidestep = corner_nudge::round_corner(walker, sweep, &hit, obstacles)?;
+            Some((Turn::Sidestep(sidestep), TraceAction::Nudge))
         })
     };
-    if is_floor || matches!(turn, Some(Turn::Stand { .. })) {
+    if is_floor || matches!(help, Some((Turn::Stand { .. }, _))) {
         stance.stand_at(hit.impact.point);
     }
-    stance.has_slid |= turn.is_none() && hit.plane().is_slanted() && !hit.obstacle.is_moving();
-    Some((hit, turn.unwrap_or(Turn::Slide)))
+    stance.has_slid |= help.is_none() && hit.plane().is_slanted() && !hit.obstacle.is_moving();
+    let (turn, action) =
+        help.unwrap_or((Turn::Slide, if is_floor { TraceAction::Land } else { TraceAction::Hit }));
+    Some((hit, turn, action))
 }

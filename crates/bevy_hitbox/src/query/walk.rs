@@ -135,9 +135,22 @@ impl HitboxQuery<'_, '_> {
         let is_grounded = footing_at(start, walker, &obstacles).is_some();
         let course = Course { start, goal, walker, is_grounded, rises: goal.y > start.y };
         let (presses, search) = (&mut Presses::default(), &mut Search::default());
-        let end = walk(course, &mut obstacles, presses, search, &mut Vec::new(), |hit, sweep| {
-            walked.hits.push(MoveHit::new(store.at(hit.obstacle.id), hit, sweep, Response::Slide));
-        });
+        let end = walk(
+            course,
+            &mut obstacles,
+            presses,
+            search,
+            &mut Vec::new(),
+            &mut default(),
+            |hit, sweep| {
+                walked.hits.push(MoveHit::new(
+                    store.at(hit.obstacle.id),
+                    hit,
+                    sweep,
+                    Response::Slide,
+                ));
+            },
+        );
         let end = push_out(end.end, &mut obstacles, presses, search);
         walked.ground.floor = footing_at(end, walker, &obstacles)
             .map(|it| it.floor(&obstacles.part(it.part, end), store));

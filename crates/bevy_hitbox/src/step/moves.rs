@@ -17,7 +17,7 @@ use bevy::prelude::*;
 use hitbox_tree::Layers;
 
 use crate::{
-    Bounds, CrushEvent,
+    Bounds, CrushEvent, TraceAction, TraceEntry,
     geometry::{
         impact::Impact,
         path::{Corner, Path},
@@ -25,6 +25,7 @@ use crate::{
         rank,
     },
     mover::{
+        journal::Journal,
         neighbours,
         obstacles::Obstacle,
         push_out::{Search, push_out},
@@ -66,6 +67,9 @@ pub(super) struct Moved {
     pub(super) immovables: Immovables,
     /// How far each rider was carried.
     pub(super) carried: Sparse<Vec3>,
+    /// What was done to each hitbox, while the step is recorded.
+    pub(super) entries: Vec<(Entity, TraceEntry)>,
+    is_recorded: bool,
 }
 
 impl Moved {
@@ -106,6 +110,7 @@ impl Moved {
         }
         self.corners.append(&mut outcomes.corners);
         self.crossings.append(&mut outcomes.crossings);
+        self.entries.append(&mut outcomes.journal.entries);
     }
 
     /// The box around a body's path.
@@ -151,6 +156,7 @@ struct Outcomes {
     held: Vec<Held>,
     search: Search,
     sweeps: Vec<Sweep>,
+    journal: Journal,
     /// For each of the bodies that are being moved, the solids near it.
     near: Vec<Near>,
     neighbours: neighbours::Room,
@@ -162,7 +168,9 @@ impl Moves {
     }
 
     /// `pressed` comes from the last step, and is left as this one finds it.
-    pub(super) fn run(&mut self, store: &mut Store, pressed: &mut Pressed) {
+    pub(super) fn run(&mut self, store: &mut Store, pressed: &mut Pressed, is_recorded: bool) {
+        self.moved.is_recorded = is_recorded;
+        self.moved.entries.clear();
         self.moved.bends.clear();
         self.moved.corners.clear();
         self.moved.swings.clear();
@@ -204,6 +212,7 @@ impl Moves {
     fn run_wave(&mut self, store: &mut Store, pressed: &Pressed) {
         let Self { wave, riders, jobs, held, moved, .. } = self;
         let all = jobs.share(wave, 64, |slots, outcomes| {
+            outcomes.journal.is_on = moved.is_recorded;
             for run in slots.chunks(RUN) {
                 let plans = run.iter().map(|&slot| store.body(slot));
                 let plans = plans.map(|body| Plan::new(body, riders.carry(body), &[]));
@@ -279,6 +288,7 @@ impl Outcomes {
         self.crossings.clear();
         self.crushes.clear();
         self.held.clear();
+        self.journal.entries.clear();
     }
 
     /// The plan's solids are those at `index` in `near`.
@@ -312,10 +322,12 @@ impl Outcomes {
             || !presses.is_empty()
             || immovables.any_moves_through(reach, body.store);
         let mut position = hull.position;
+        self.journal.begin(body, || Some((ground_of(body)?.entity(), carry?.goal)));
         if needs_path && previous.is_some() && reach.is_finite() {
             let shot = Walker { bounces: true, ..default() };
             let (walker, is_swept) = (body.walker().unwrap_or(&shot), body.role().swept);
-            let Self { search, sweeps, crossings, .. } = self;
+            let Self { search, sweeps, crossings, journal, .. } = self;
+            journal.note(TraceAction::Jump, start, None);
             let rises = previous.is_some_and(|previous| hull.position.y > previous.y);
             let walk = walk(
                 Course { start, goal, walker, is_grounded: body.stood(), rises },
@@ -323,6 +335,7 @@ impl Outcomes {
                 &mut presses,
                 search,
                 sweeps,
+                journal,
                 |hit, sweep| {
                     if is_swept {
                         let impact = Impact { time: sweep.fraction(hit), ..hit.impact };
@@ -346,8 +359,10 @@ impl Outcomes {
             }
         }
 
+        self.journal.note(TraceAction::Jump, position, None);
         obstacles.ignore_presses(&presses, position);
         let end = push_out(position, &mut obstacles, &mut presses, &mut self.search);
+        self.journal.push_out(end, &obstacles);
         if !body.is_dynamic() {
             return self.ends.extend((end != hull.position).then_some((body.slot, end)));
         }

@@ -17,6 +17,7 @@ mod meeting;
 mod member;
 mod neighbours;
 mod partition;
+mod pushers;
 mod relax;
 mod row;
 
@@ -35,6 +36,7 @@ use loads::Loads;
 use member::{Member, Paths};
 use neighbours::Neighbours;
 use partition::Partition;
+use pushers::Pushers;
 
 /// What is left after this many rounds waits for the next step.
 const MOST_ROUNDS: usize = 8;
@@ -59,6 +61,7 @@ pub(super) struct Crowd {
     /// For each hitbox that this stage has moved, where the last stage had left it.
     origins: Sparse<Vec3>,
     loads: Loads,
+    pushers: Pushers,
 }
 
 impl Crowd {
@@ -137,7 +140,7 @@ impl Crowd {
     fn run_more_rounds(
         &mut self,
         store: &mut Store,
-        moves: &Moves,
+        moves: &mut Moves,
         pressed: &Pressed,
         limit: usize,
     ) {
@@ -151,7 +154,7 @@ impl Crowd {
     }
 
     /// Parts the neighbours, and leaves those active that need another round.
-    fn run_round(&mut self, store: &mut Store, moves: &Moves, pressed: &Pressed) {
+    fn run_round(&mut self, store: &mut Store, moves: &mut Moves, pressed: &Pressed) {
         for attempt in 1..=MOST_ATTEMPTS {
             self.part_islands(Scene { store, moved: moves.moved(), pressed });
             // A short push cannot take one body past another, so the next round can mend what it does.
@@ -163,6 +166,9 @@ impl Crowd {
             if attempt == MOST_ATTEMPTS || !self.neighbours.widen_along_pushes(store, can_wait) {
                 break;
             }
+        }
+        if let Some(entries) = moves.entries() {
+            self.pushers.note(&self.neighbours.members, &self.neighbours.pairs, store, entries);
         }
         self.active.clear();
         for member in &self.neighbours.members {

@@ -23,7 +23,7 @@ use bevy::{
 };
 
 use crate::{
-    CollisionState,
+    CollisionRecorder, CollisionState,
     buffers::recycle,
     mistakes::{Shapeless, Warnings},
     prelude::*,
@@ -31,7 +31,7 @@ use crate::{
 };
 use ancestors::Ancestors;
 use archetype_diff::ArchetypeDiff;
-use changes::{Watched, for_changed};
+pub(super) use changes::{Watched, for_changed};
 use components::ComponentsQuery;
 use hitboxes::Hitboxes;
 use levels::Levels;
@@ -87,6 +87,8 @@ pub(super) struct Reader {
     hitboxes: Hitboxes,
     /// The entities to read in full.
     stale: Vec<Entity>,
+    /// Those that have been since the last step, while there is a recorder.
+    pub(super) reread: Vec<Entity>,
     /// The entities that the last step took `Teleport` from. If it is back by the next, their
     /// archetypes will not show that it was gone.
     teleported: Vec<Entity>,
@@ -103,6 +105,7 @@ impl Reader {
             components: world.query_filtered(),
             hitboxes: default(),
             stale: Vec::new(),
+            reread: Vec::new(),
             teleported: Vec::new(),
         }
     }
@@ -170,6 +173,7 @@ impl Reader {
             components,
             hitboxes,
             stale,
+            reread,
             teleported,
             ..
         } = self;
@@ -200,13 +204,20 @@ impl Reader {
         for_changed(&grids.3, |entity, _| stale.push(entity));
         for_changed(&grids.4, |entity, _| stale.push(entity));
         for_changed(&grids.5, |entity, _| stale.push(entity));
-        hitboxes.read_all(stale, components, store, warnings, world);
+        let is_recorded = world.contains_resource::<CollisionRecorder>();
+        let mut read_all = |stale: &mut Vec<Entity>, store: &mut Store| {
+            hitboxes.read_all(stale, components, store, warnings, world);
+            if is_recorded {
+                reread.extend_from_slice(stale);
+            }
+        };
+        read_all(stale, store);
         recycle(stale);
 
         // From here on, no entity's index leads to another's body.
         transforms::read(&placing, store, stale);
         for_changed(&touchings, |entity, &touching| read_touching(entity, touching, store, stale));
-        hitboxes.read_all(stale, components, store, warnings, world);
+        read_all(stale, store);
         stale.clear();
 
         store.flush();
@@ -232,8 +243,8 @@ pub(super) fn marked<T: Component>(world: &mut World) -> Vec<Entity> {
 /// The entities whose `Teleport` or `SweptFrom` a step has used.
 #[derive(Default)]
 pub(super) struct UsedMarkers {
-    teleported: Vec<Entity>,
-    launched: Vec<Entity>,
+    pub(super) teleported: Vec<Entity>,
+    pub(super) launched: Vec<Entity>,
 }
 
 impl UsedMarkers {

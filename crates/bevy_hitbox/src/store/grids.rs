@@ -121,6 +121,11 @@ impl Store {
 }
 
 impl Body<'_> {
+    /// Where a cell is, if it is a body of a grid.
+    pub(crate) fn cell_bounds(self, cell: UVec3) -> Option<Bounds> {
+        Some(self.whole().with_extent(self.cells()?.extent_of(cell)).bounds())
+    }
+
     #[inline(always)]
     fn has_ladder_tops(self) -> bool {
         self.cells().is_some_and(Cells::has_ladder_tops)

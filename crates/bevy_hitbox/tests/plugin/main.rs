@@ -14,6 +14,7 @@ mod crowd_properties;
 mod crowds;
 mod crushing;
 mod events;
+mod explanations;
 mod flights;
 mod grid_properties;
 mod grids;
@@ -46,6 +47,7 @@ mod picking;
 mod platforms;
 mod push_out;
 mod queries;
+mod recorder;
 mod rooms;
 mod round_crowds;
 #[cfg(feature = "serialize")]

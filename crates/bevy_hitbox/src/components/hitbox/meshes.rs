@@ -128,7 +128,7 @@ impl ConvexHull {
         (*self.0).as_ref().map_err(|faulty| faulty.1)
     }
 
-    fn points(&self) -> &[Vec3] {
+    pub(crate) fn points(&self) -> &[Vec3] {
         (*self.0).as_ref().map_or_else(|faulty| &faulty.0, |hull| &hull.corners)
     }
 

@@ -21,7 +21,7 @@ pub(in crate::step) struct Report {
     /// In order.
     pub(super) events: Vec<Delivery>,
     pub(super) bounces: Vec<BounceEvent>,
-    pub(super) crushes: Vec<CrushEvent>,
+    pub(in crate::step) crushes: Vec<CrushEvent>,
     /// The hits that have yet to be taken off a `HitsLeft`.
     pub(super) counted: HashSet<Strike>,
     hitboxes: Box<QueryState<(), Alive>>,
@@ -41,13 +41,17 @@ impl Report {
         }
     }
 
+    pub(in crate::step) fn events(&self) -> impl Iterator<Item = CollisionEvent> {
+        self.events.iter().map(|&(event, _)| event)
+    }
+
     pub(in crate::step) fn deliver(&mut self, world: &mut World) {
         for (entity, touching) in self.new_touchings.drain(..) {
             if let Ok(mut entity) = world.get_entity_mut(entity) {
                 entity.insert(touching);
             }
         }
-        write(world, self.events.iter().map(|&(event, _)| event));
+        write(world, self.events());
         write(world, self.bounces.iter().copied());
         write(world, self.crushes.iter().copied());
 

@@ -4,6 +4,7 @@ use bevy::prelude::*;
 
 use super::{Moves, Plan};
 use crate::{
+    TraceAction, TraceEntry,
     geometry::path::Exact,
     mover::obstacles::Obstacle,
     state::pressed::Pressed,
@@ -28,6 +29,7 @@ impl Moves {
         let plan = Plan::new(body, riders.carry_given(body.slot), firm);
         let region = plan.region();
         moved.immovables.find_near(body.store, &[region], &mut again.near);
+        again.journal.is_on = moved.is_recorded;
         again.move_body(&plan, region.0, 0, &moved.immovables, pressed);
 
         let end = again.ends.pop().map_or(plan.hull.position, |(_, end)| end);
@@ -46,10 +48,19 @@ impl Moves {
         self.riders.denied(rider)
     }
 
-    /// Notes that a rider has been carried further.
-    pub(in crate::step) fn add_carry(&mut self, rider: Slot, by: Vec3) {
-        let so_far = self.moved.carried.get(rider).copied().unwrap_or_default();
-        self.moved.carried.insert(rider, so_far + by);
+    /// Notes that a rider is to be carried further, to a position.
+    pub(in crate::step) fn add_carry(&mut self, rider: Body, ground: Body, to: Vec3) {
+        let so_far = self.moved.carried.get(rider.slot).copied().unwrap_or_default();
+        self.moved.carried.insert(rider.slot, so_far + (to - rider.position()));
+        if let Some(entries) = self.entries() {
+            let entry = TraceEntry::new(TraceAction::Follow, rider.position(), to);
+            entries.push((rider.entity(), TraceEntry { other: Some(ground.entity()), ..entry }));
+        }
+    }
+
+    /// What has been done to each hitbox, if the step is recorded.
+    pub(in crate::step) fn entries(&mut self) -> Option<&mut Vec<(Entity, TraceEntry)>> {
+        self.moved.is_recorded.then_some(&mut self.moved.entries)
     }
 
     /// Drops what was hit on the paths that have been replaced.

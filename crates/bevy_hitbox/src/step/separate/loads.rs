@@ -69,7 +69,7 @@ impl Loads {
             drop(obstacles);
             self.carried.insert(slot, by - owed + position - body.position());
             if position != body.position() {
-                moves.add_carry(slot, position - body.position());
+                moves.add_carry(body, ground, position);
                 self.starts.insert(slot, body.position());
                 active.extend(body.parts().map(|part| part.slot));
                 shove(store, slot, position, origins);

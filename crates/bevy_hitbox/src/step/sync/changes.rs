@@ -31,10 +31,10 @@ pub(super) fn changed_runs<T>(column: &ContiguousRef<T>) -> impl Iterator<Item =
     })
 }
 
-pub(super) type Watched<'w, 's, T, F> = Query<'w, 's, (Entity, Ref<'static, T>), F>;
+pub(in crate::step) type Watched<'w, 's, T, F> = Query<'w, 's, (Entity, Ref<'static, T>), F>;
 
 /// Calls `found` with each entity whose `T` has changed.
-pub(super) fn for_changed<T: Component, F: ArchetypeFilter>(
+pub(in crate::step) fn for_changed<T: Component, F: ArchetypeFilter>(
     query: &Watched<T, F>,
     mut found: impl FnMut(Entity, &T),
 ) {
