@@ -14,6 +14,18 @@ pub(crate) fn plugin(app: &mut App) {
     app.add_systems(First, advance.after(TimeSystems).run_if(resource_exists::<StepRequested>));
 }
 
+pub(crate) fn pause(world: &mut World) {
+    if let Some(mut time) = world.get_resource_mut::<Time<Virtual>>() {
+        time.pause();
+    }
+}
+
+/// Whether time passes, or is about to for one step.
+pub(crate) fn is_running(world: &World) -> bool {
+    world.contains_resource::<StepRequested>()
+        || world.get_resource::<Time<Virtual>>().is_some_and(|time| !time.is_paused())
+}
+
 pub(crate) fn controls(ui: &mut egui::Ui, world: &mut World) {
     let Some(mut time) = world.get_resource_mut::<Time<Virtual>>() else { return };
     let is_paused = time.is_paused();

@@ -1,4 +1,4 @@
-//! An egui panel that shows the trees of `bevy_hitbox`, times its steps, and says why two entities
+//! An egui panel that shows the trees of `bevy_hitbox`, times its steps, rewinds them, and says why two entities
 //! did not collide.
 //!
 //! ```no_run
@@ -16,10 +16,13 @@
 #![forbid(unsafe_code)]
 
 mod clock;
+mod happening;
+mod keyboard;
 mod names;
 mod overlay;
 mod panel;
 mod pointer;
+mod timeline;
 mod views;
 
 use bevy::{gizmos::GizmoPlugin, prelude::*, window::WindowPlugin};
@@ -39,10 +42,11 @@ pub struct CollisionPanelPlugin {}
 
 impl Plugin for CollisionPanelPlugin {
     fn build(&self, app: &mut App) {
+        let end_frame = (timeline::follow_game, views::events::record, panel::end_frame).chain();
         app.init_resource::<CollisionPanel>()
-            .add_plugins(clock::plugin)
+            .add_plugins((clock::plugin, keyboard::plugin))
             .add_systems(EguiPrimaryContextPass, show_window)
-            .add_systems(Last, views::events::record.run_if(resource_exists::<HitboxTrees>));
+            .add_systems(Last, end_frame.run_if(resource_exists::<HitboxTrees>));
     }
 
     // Only now is it known what the game has added itself.
@@ -82,6 +86,7 @@ fn show_window(
             .pivot(egui::Align2::RIGHT_TOP)
             .default_pos(context.content_rect().right_top() + egui::vec2(-8.0, 8.0))
             .show(&context, |ui| show_collision_panel(ui, world));
-        world.resource_mut::<CollisionPanel>().is_open = is_open;
+        let mut panel = world.resource_mut::<CollisionPanel>();
+        (panel.is_open, panel.has_window) = (is_open, true);
     }
 }

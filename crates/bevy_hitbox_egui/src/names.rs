@@ -1,10 +1,18 @@
 //! How things are written in the panel.
 
 use bevy::prelude::*;
-use bevy_hitbox::{Bounds, Hitbox, Part, TileGrid};
+use bevy_hitbox::{Bounds, CollisionRecorder, Part, prelude::*};
 
 pub(crate) fn entity(world: &World, entity: Entity) -> String {
-    labelled(entity, world.get(entity))
+    labelled(entity, name(world, entity))
+}
+
+/// The recorder may still know that of one that is gone.
+pub(crate) fn name(world: &World, entity: Entity) -> Option<&Name> {
+    match world.get_entity(entity) {
+        Ok(entity) => entity.get(),
+        Err(_) => world.get_resource::<CollisionRecorder>()?.name(entity),
+    }
 }
 
 pub(crate) fn labelled(entity: Entity, name: Option<&Name>) -> String {
@@ -51,11 +59,42 @@ pub(crate) fn grid(grid: &TileGrid) -> String {
 pub(crate) fn part(world: &World, entity: Entity, part: Part) -> String {
     let is_compound = world.get::<Hitbox>(entity).is_some_and(|hitbox| hitbox.parts().len() > 1);
     let triangle = part.triangle().map_or_else(String::new, |it| format!(", triangle {it}"));
-    match (part.cell().zip(world.get::<TileGrid>(entity)), part.index()) {
-        (Some((cell, grid)), _) => {
-            format!(", cell ({})", joined(cell.as_vec3(), grid.is_2d(), ", "))
-        }
+    match (part.cell(), part.index()) {
+        (Some(at), _) => format!(", {}", cell(world, entity, at, part.tag())),
         (_, Some(index)) if is_compound => format!(", part {index}{triangle}"),
         _ => triangle,
     }
+}
+
+/// A cell with its tile's kind and tag. If it had a `tag` that it no longer has, the kind is not known.
+pub(crate) fn cell(world: &World, grid: Entity, at: UVec3, tag: Option<u16>) -> String {
+    let grid = world.get::<TileGrid>(grid);
+    let tile =
+        grid.and_then(|grid| grid.get(at)).filter(|it| tag.is_none_or(|tag| tag == it.tag()));
+    let kind = tile.map(|tile| format!("{} ", kind_of(tile))).unwrap_or_default();
+    let tag = tag.or(tile.map(Tile::tag)).map(|tag| format!(", tag {tag}")).unwrap_or_default();
+    format!(
+        "{kind}cell ({}){tag}",
+        joined(at.as_vec3(), grid.map_or(at.z == 0, TileGrid::is_2d), ", ")
+    )
+}
+
+fn kind_of(tile: Tile) -> &'static str {
+    let ladder =
+        Tile::LADDER.with_tag(tile.tag()).with_layers(tile.layers()).with_conveyor(tile.conveyor());
+    match tile.solid() {
+        _ if tile == ladder || tile == ladder.per_cell() => "ladder",
+        Some(_) if tile.one_way_side().is_some() => "one-way",
+        Some(_) => "solid",
+        None if tile.trigger_side().is_some() => "one-way trigger",
+        None => "trigger",
+    }
+}
+
+pub(crate) fn ground(world: &World, ground: &Ground) -> String {
+    let (Some(floor), Some(up)) = (ground.entity(), ground.normal()) else {
+        return "in the air".into();
+    };
+    let part = ground.part().map(|it| part(world, floor, it)).unwrap_or_default();
+    format!("on {}{part}, normal {}", entity(world, floor), normal(up))
 }

@@ -1,9 +1,12 @@
 //! One hitbox: what it is, what it meets, and fields to edit it.
 
+mod components;
+mod layers;
+
 use bevy::{ecs::system::SystemState, prelude::*};
 use bevy_hitbox::{explain, prelude::*};
 
-use super::{entity_link, entity_list, picker};
+use super::{contact_list, entity_link, entity_list, picker};
 use crate::{CollisionPanel, egui, names};
 
 pub(crate) fn show(ui: &mut egui::Ui, world: &mut World, panel: &mut CollisionPanel) {
@@ -21,17 +24,25 @@ pub(crate) fn show(ui: &mut egui::Ui, world: &mut World, panel: &mut CollisionPa
         ui.label(explain(world, entity, entity).describe(|entity| names::entity(world, entity)));
         return;
     }
-    egui::Grid::new("entity").striped(true).show(ui, |ui| {
+    egui::Grid::new("entity").striped(true).num_columns(2).show(ui, |ui| {
         if let Some(grid) = grid {
             row(ui, "Grid", |ui| _ = ui.label(grid));
+        }
+        if let Some((_, cell)) = panel.cell.filter(|it| it.0 == entity) {
+            row(ui, "Clicked", |ui| _ = ui.label(names::cell(world, entity, cell, None)));
+            let names = world.get_resource::<LayerNames>().copied().unwrap_or_default();
+            if let Some(tile) = world.get::<TileGrid>(entity).and_then(|grid| grid.get(cell)) {
+                row(ui, "On", |ui| _ = ui.label(names.describe(tile.layers().memberships)));
+                row(ui, "Meets", |ui| _ = ui.label(names.describe(tile.layers().filters)));
+            }
         }
         if let Some((bounds, owner)) = placed {
             row(ui, "Box", |ui| _ = ui.label(names::bounds(bounds)));
             row(ui, "Kind", |ui| _ = ui.label(kind(world.entity(entity))));
             row(ui, "Owner", |ui| entity_link(ui, world, panel, owner));
             edit_box(ui, world, entity);
-            edit_layers(ui, world, entity);
         }
+        components::show(ui, world, entity, panel.other);
     });
     if let Some(touching) = world.get::<Touching>(entity) {
         let sides = Vec::from_iter(
@@ -44,14 +55,11 @@ pub(crate) fn show(ui: &mut egui::Ui, world: &mut World, panel: &mut CollisionPa
         .get(world)
         .map(|it| Vec::from_iter(it.of(entity)))
         .unwrap_or_default();
-    ui.strong(format!("Contacts: {}", contacts.len()));
-    let rows = contacts.iter().map(|contact| {
-        let verb = if contact.blocks { "blocks" } else { "overlaps" };
-        let (normal, depth) = (names::normal(contact.normal), names::number(contact.depth));
-        let part = names::part(world, contact.other, contact.other_part);
-        (contact.other, format!("{verb}{part}, normal {normal}, depth {depth}"))
-    });
-    entity_list(ui, world, panel, rows);
+    contact_list(ui, world, panel, contacts.iter().map(|it| (it.other, it)).collect());
+    if placed.is_some() && world.get_entity(entity).is_ok() {
+        ui.separator();
+        egui::Grid::new("layers").striped(true).show(ui, |ui| layers::show(ui, world, entity));
+    }
 }
 
 fn row(ui: &mut egui::Ui, title: &str, contents: impl FnOnce(&mut egui::Ui)) {
@@ -80,56 +88,22 @@ fn edit_box(ui: &mut egui::Ui, world: &mut World, entity: Entity) {
     let Some(mut hitbox) = world.get_mut::<Hitbox>(entity) else { return };
     let mut edited = hitbox.clone();
     let (mut size, mut offset) = (edited.size(), edited.offset());
-    let (axes, speed) =
-        (if edited.is_2d() { 2 } else { 3 }, size.abs().max_element().max(0.1) / 200.0);
-    for (title, vector) in [("Size", &mut size), ("Offset", &mut offset)] {
-        row(ui, title, |ui| {
-            for (axis, name) in ["x ", "y ", "z "].into_iter().enumerate().take(axes) {
-                ui.add(egui::DragValue::new(&mut vector[axis]).prefix(name).speed(speed));
-            }
-        });
-    }
-    edited.set_size(size);
+    let (is_2d, speed) = (edited.is_2d(), size.abs().max_element().max(0.1) / 200.0);
+    row(ui, "Size", |ui| {
+        if edit_vector(ui, &mut size, is_2d, speed) {
+            edited.set_size(size);
+        }
+    });
+    row(ui, "Offset", |ui| _ = edit_vector(ui, &mut offset, is_2d, speed));
     hitbox.set_if_neq(edited.with_offset(offset));
 }
 
-fn edit_layers(ui: &mut egui::Ui, world: &mut World, entity: Entity) {
-    let before = world.get::<CollisionLayers>(entity).copied().unwrap_or_default();
-    let mut layers = before;
-    for (title, mask) in [
-        ("On layers", &mut layers.memberships),
-        ("Meets", &mut layers.filters),
-        ("Blocked by", &mut layers.blocked_by),
-    ] {
-        row(ui, title, |ui| _ = ui.vertical(|ui| edit_mask(ui, title, mask)));
+/// Returns whether it has changed.
+fn edit_vector(ui: &mut egui::Ui, vector: &mut Vec3, is_2d: bool, speed: f32) -> bool {
+    let mut has_changed = false;
+    for (axis, name) in ["x ", "y ", "z "].into_iter().enumerate().take(if is_2d { 2 } else { 3 }) {
+        has_changed |=
+            ui.add(egui::DragValue::new(&mut vector[axis]).prefix(name).speed(speed)).changed();
     }
-    if layers != before {
-        world.entity_mut(entity).insert(layers);
-    }
-}
-
-/// A switch for each layer, in two rows.
-fn edit_mask(ui: &mut egui::Ui, title: &str, mask: &mut u32) {
-    ui.spacing_mut().item_spacing = egui::Vec2::splat(1.0);
-    ui.spacing_mut().button_padding = egui::Vec2::ZERO;
-    ui.spacing_mut().interact_size.y = 15.0;
-    for bits in [0..16, 16..32] {
-        ui.horizontal(|ui| {
-            for bit in bits {
-                let is_set = *mask >> bit & 1 != 0;
-                let text = egui::RichText::new(bit.to_string()).size(10.0);
-                let response = ui.add_sized([16.0, 15.0], egui::Button::new(text).selected(is_set));
-                response.widget_info(|| {
-                    egui::WidgetInfo::selected(
-                        egui::WidgetType::Checkbox,
-                        true,
-                        is_set,
-                        format!("{title} {bit}"),
-                    )
-                });
-                *mask ^= u32::from(response.clicked()) << bit;
-            }
-        });
-    }
-    ui.add_space(3.0);
+    has_changed
 }

@@ -7,7 +7,7 @@ use bevy::{
 use bevy_hitbox::CollisionDiagnosticsPlugin as Paths;
 use egui_plot::{GridInput, GridMark, Line, Plot, PlotPoints};
 
-use crate::{egui, overlay::COLORS};
+use crate::{egui, overlay::egui_color};
 
 pub(crate) fn show(ui: &mut egui::Ui, world: &World) {
     let Some(store) = world.get_resource::<DiagnosticsStore>() else { return };
@@ -21,6 +21,7 @@ pub(crate) fn show(ui: &mut egui::Ui, world: &World) {
         ("Contacts".into(), Paths::CONTACTS),
     ];
     plot(ui, store, "pairs", pairs, 0);
+    ui.weak("Candidates are the pairs whose bounds touch, of which a side has changed. Each figure is a mean.");
 }
 
 /// Two to four round values. The default marks go by tens, and a plot this low can fall between two.
@@ -41,11 +42,10 @@ fn plot(
     lines: Vec<(String, DiagnosticPath)>,
     decimals: usize,
 ) {
-    let colors = COLORS.map(|[red, green, blue]| egui::Color32::from_rgb(red, green, blue));
     let lines = || {
         lines
             .iter()
-            .zip(colors)
+            .zip((0..).map(egui_color))
             .filter_map(|((name, path), color)| Some((name, store.get(path)?, color)))
     };
     let plot = Plot::new(id).height(130.0).include_y(0.0).show_axes([false, true]);

@@ -74,7 +74,7 @@ fn statistics(ui: &mut egui::Ui, trees: [&Tree; 2], stats: [TreeStats; 2]) {
             stats.map(|it| format!("{} KiB", it.memory.div_ceil(1024))),
         ),
         (
-            "Cost",
+            "Search cost",
             "The nodes that a random line meets. Lower is better.",
             stats.map(|it| names::number(it.cost)),
         ),
@@ -98,6 +98,10 @@ fn statistics(ui: &mut egui::Ui, trees: [&Tree; 2], stats: [TreeStats; 2]) {
             ui.end_row();
         }
     });
+    ui.weak(format!(
+        "Search cost is the number of nodes that a random line meets. Wear is that over what it was when built, and past {}× a rebuild pays.",
+        Upkeep::default().tolerance
+    ));
 }
 
 fn controls(ui: &mut egui::Ui, trees: &mut HitboxTrees, state: &mut State, stats: [TreeStats; 2]) {
@@ -148,7 +152,7 @@ fn controls(ui: &mut egui::Ui, trees: &mut HitboxTrees, state: &mut State, stats
                 };
                 let (before, Rebuilt { objects, nodes, .. }) = (cost(trees), rebuild(trees));
                 state.last_rebuild = Some(format!(
-                    "Rebuilt {objects} hitboxes in {nodes} nodes. Cost {before} to {}.",
+                    "Rebuilt {objects} hitboxes in {nodes} nodes. Search cost {before} to {}.",
                     cost(trees)
                 ));
                 state.stats = [None; 2];
