@@ -46,7 +46,11 @@ pub(crate) fn add(app: &mut App, schedule: impl ScheduleLabel, bays: u32, shuffl
                 let turret = (Turret, Hitbox::circle(6.0), HitboxOwner, KeepsPast);
                 entity.insert((turret, children![(blade, SweptRotation)]))
             }
-            4..10 => entity.insert((Hitbox::circle(1.5), Shot(Vec3::ZERO), Bounce, HitsLeft(0))),
+            // Each has its own size. Two that stop at one muzzle would otherwise differ only in their ids.
+            4..10 => {
+                let ball = Hitbox::circle(1.0 + rng.f32());
+                entity.insert((ball, Shot(Vec3::ZERO), Bounce, HitsLeft(0)))
+            }
             _ => entity.insert(Hitbox::capsule_2d(3.0, 8.0 * rng.f32())),
         };
     }
