@@ -124,10 +124,11 @@ fn a_trace_says_who_pushed_how_far() {
             (scene.player((0, 0)), scene.player((16, 0)), scene.player((32, 0)));
         let hat = scene.spawn((0, 20), (4, 4), ChildOf(far));
         record(scene).step().go(player, (3, 0));
-        assert_eq!(story(scene, player).last(), Some(&(Push, Some(near), (-2.0, 0.0))));
-        assert_eq!(story(scene, near), [(Push, Some(player), (1.0, 0.0))]);
-        assert_eq!(story(scene, far), [(Push, Some(near), (1.0, 0.0))]);
-        assert_eq!(story(scene, hat), [(Follow, Some(far), (1.0, 0.0))]);
+        // Weights do not add up, so the row takes half.
+        assert_eq!(story(scene, player).last(), Some(&(Push, Some(near), (-1.5, 0.0))));
+        assert_eq!(story(scene, near), [(Push, Some(player), (1.5, 0.0))]);
+        assert_eq!(story(scene, far), [(Push, Some(near), (1.5, 0.0))]);
+        assert_eq!(story(scene, hat), [(Follow, Some(far), (1.5, 0.0))]);
     });
 }
 
@@ -138,7 +139,7 @@ fn a_trace_has_a_shots_first_move_its_bounce_and_its_stop() {
     scene.trigger((-16, 0), (10, 10));
     record(&mut scene).step();
     let shot =
-        scene.spawn((80, 0), (2, 2), (SweptFrom(Vec3::ZERO), bevy_hitbox::Bounce, HitsLeft(2)));
+        scene.spawn((80, 0), (2, 2), (SweptFrom(Vec3::ZERO), bevy_hitbox::Bounce, HitsLeft(1)));
     let story = story(scene.step(), shot);
     assert_eq!(
         story[..3],
@@ -193,11 +194,14 @@ fn the_first_step_of_a_late_recorder_has_its_move() {
 
 #[test]
 fn the_oldest_steps_go_at_either_limit_and_idle_ones_are_not_kept() {
-    for (steps, bytes, kept) in [(10, usize::MAX, 10..=10), (1000, 200_000, 20..=90), (0, 0, 1..=1)]
+    // A step of 100 moves takes at least 1,600 bytes.
+    for (steps, bytes, kept) in
+        [(10, usize::MAX, 10..=10), (1000, 200_000, 60..=125), (0, 0, 1..=1)]
     {
         let mut scene = Scene::default();
         let movers = Vec::from_iter((0..100).map(|index| scene.trigger((20 * index, 0), (8, 8))));
         scene.world().insert_resource(CollisionRecorder::new(steps, bytes));
+        scene.step();
         for _ in 0..200 {
             movers.iter().for_each(|&mover| _ = scene.shift(mover, (0, 1)));
             let recorder = recorder(scene.step().step());
