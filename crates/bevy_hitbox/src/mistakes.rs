@@ -3,7 +3,7 @@
 use bevy::{ecs::entity::EntityHashSet, platform::collections::HashSet, prelude::*};
 
 use crate::{
-    Ignores, MovingPlatform, OneWay, Solid, TileGrid,
+    Bounce, HitsLeft, Ignores, MovingPlatform, OneWay, Solid, SweptRotation, TileGrid,
     components::hitbox::Hitbox,
     rules::{self, Relation},
     store::{Body, Store},
@@ -11,9 +11,11 @@ use crate::{
 
 /// An entity with a component that does nothing without a hitbox.
 pub(crate) type Shapeless = (
-    Or<(With<Solid>, With<OneWay>, With<MovingPlatform>, (With<Ignores>, Without<TileGrid>))>,
+    Or<(With<Solid>, With<OneWay>, With<MovingPlatform>, (OfAWeapon, Without<TileGrid>))>,
     Without<Hitbox>,
 );
+
+type OfAWeapon = Or<(With<Ignores>, With<HitsLeft>, With<Bounce>, With<SweptRotation>)>;
 
 /// An entity as a warning names it.
 pub(crate) fn name(entity: Entity, name: Option<&Name>) -> String {
@@ -64,8 +66,12 @@ impl Warnings {
                 "has `Solid` but no `Hitbox`, so it blocks nothing. Put a hitbox on the same entity, a compound for several boxes: those of its children only report."
             } else if world.get::<Ignores>(entity).is_some() {
                 "has `Ignores` but no `Hitbox`. Put it on each entity whose hitbox is to ignore them."
-            } else {
+            } else if world.get::<OneWay>(entity).is_some()
+                || world.get::<MovingPlatform>(entity).is_some()
+            {
                 "has `OneWay` or `MovingPlatform` but no `Hitbox`. Put them on the entity with the hitbox and `Solid`."
+            } else {
+                "has `HitsLeft`, `Bounce` or `SweptRotation` but no `Hitbox`. Put them on the entity with the hitbox, and not on its parent."
             };
             self.once(world, entity, cause);
         }

@@ -117,11 +117,11 @@ impl CollisionRecorder {
         Some(scene)
     }
 
-    /// Adds a step that is over, and forgets the oldest.
-    pub(crate) fn keep(&mut self, record: Record) {
+    /// Adds a step that is over, and forgets the oldest. While one is looked at, only the limit on memory holds.
+    pub(crate) fn keep(&mut self, record: Record, is_rewound: bool) {
         self.bytes += record.bytes();
         self.records.push_back(record);
-        while self.records.len() > self.most_steps.max(1)
+        while !is_rewound && self.records.len() > self.most_steps.max(1)
             || self.records.len() > 1 && self.memory() > self.most_bytes
         {
             self.bytes -= self.records.pop_front().map_or(0, |oldest| oldest.bytes());

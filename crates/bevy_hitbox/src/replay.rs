@@ -7,7 +7,10 @@ mod test_source;
 
 use std::sync::Arc;
 
-use bevy::{ecs::entity::EntityHashMap, prelude::*};
+use bevy::{
+    ecs::entity::{EntityHashMap, EntityHashSet},
+    prelude::*,
+};
 
 use crate::{
     CollisionPlugin, Ignores,
@@ -48,6 +51,10 @@ enum Edit<'a> {
 /// What turns some items into others. All are spawned before any is named, and none goes before its children have left.
 fn edits<'a>(old: &'a Items, new: &'a Items, nothing: &'a Components) -> Vec<Edit<'a>> {
     let (mut edits, mut links, mut despawns) = (Vec::new(), Vec::new(), Vec::new());
+    // A bone without a hitbox stays in the scene after its parent has gone.
+    let [were_there, are_there] = [old, new].map(|items| {
+        EntityHashSet::from_iter(items.iter().flatten().map(|it| it.components.entity))
+    });
     for (index, new) in new.iter().enumerate() {
         let mut old = old.get(index).and_then(Option::as_ref);
         let entity = new.as_ref().map(|new| new.components.entity);
@@ -69,8 +76,9 @@ fn edits<'a>(old: &'a Items, new: &'a Items, nothing: &'a Components) -> Vec<Edi
             Some(_) if !changes.is_empty() => edits.push(Edit::Change(entity, changes)),
             Some(_) => {}
         }
-        if before.parent != after.parent {
-            links.push(Edit::SetParent(entity, after.parent));
+        let parent = after.parent.filter(|it| are_there.contains(it));
+        if before.parent.filter(|it| were_there.contains(it)) != parent {
+            links.push(Edit::SetParent(entity, parent));
         }
         if before.ignores != after.ignores {
             links.push(Edit::SetIgnores(
@@ -127,9 +135,7 @@ impl Sandbox {
                 world.entity_mut(stand_ins[&entity]).insert(Ignores::new(ignored));
             }
             Edit::Despawn(entity) => {
-                let stand_in = stand_ins.remove(&entity).expect("it was spawned");
-                world.entity_mut(stand_in).detach_all_children();
-                world.despawn(stand_in);
+                world.despawn(stand_ins.remove(&entity).expect("it was spawned"));
             }
         }
     }

@@ -20,6 +20,8 @@ pub(crate) struct Record {
     /// The markers that it has used up.
     pub(crate) teleported: Vec<Entity>,
     pub(crate) launched: Vec<(Entity, Vec3)>,
+    /// The hitboxes with a history that had no path, sorted.
+    pub(crate) jumped: Vec<Entity>,
     /// What the mover and the crowd solver did. A move that was made again begins anew with its `Ask`.
     pub(crate) entries: Vec<(Entity, TraceEntry)>,
     pub(crate) events: Vec<CollisionEvent>,
@@ -55,6 +57,7 @@ impl Record {
             size_of_val(&*self.pushed),
             size_of_val(&*self.teleported),
             size_of_val(&*self.launched),
+            size_of_val(&*self.jumped),
             size_of_val(&*self.entries),
             size_of_val(&*self.events),
             size_of_val(&*self.crushes),
@@ -72,6 +75,7 @@ impl Record {
         self.pushed.clear();
         self.teleported.clear();
         self.launched.clear();
+        self.jumped.clear();
         self.entries.clear();
         self.events.clear();
         self.crushes.clear();

@@ -55,11 +55,11 @@ impl Moments {
         });
         let start =
             launch.filter(|it| it.is_finite()).or(self.before.position(entity)).unwrap_or(wanted);
-        let is_teleported = launch.is_none() && lineage().any(|it| record.teleported.contains(&it));
+        let has_jumped = start != wanted && record.jumped.binary_search(&entity).is_ok();
 
         match noted.iter().rposition(|entry| entry.action == TraceAction::Ask) {
             // The mover has met it only where it landed.
-            Some(last) if is_teleported => {
+            Some(last) if has_jumped => {
                 let ask = TraceEntry::new(TraceAction::Ask, start, wanted);
                 noted.splice(
                     ..=last,
@@ -71,11 +71,8 @@ impl Moments {
                 let settings = &self.after.get(entity)?.0.settings;
                 let has_path = settings.solid == Some(Solid::Kinematic)
                     || settings.swept.is_some() && settings.solid != Some(Solid::Static);
-                let way = if has_path && !is_teleported {
-                    TraceAction::Travel
-                } else {
-                    TraceAction::Jump
-                };
+                let way =
+                    if has_path && !has_jumped { TraceAction::Travel } else { TraceAction::Jump };
                 noted.splice(
                     ..0,
                     [TraceAction::Ask, way].map(|it| TraceEntry::new(it, start, wanted)),

@@ -86,7 +86,9 @@ impl CollisionRecorder {
         for first in firsts {
             let start = self.scene_before(first);
             let scenes = [&start, &moments.before, &moments.asked, &moments.after];
-            let (survey, mut tried) = (Survey::new(&scenes), None);
+            let entries =
+                (first..=step).filter_map(|it| self.record(it)).flat_map(|it| &it.entries);
+            let (survey, mut tried) = (Survey::new(&scenes, entries), None);
             for rings in RINGS {
                 let Some(near) = survey.around(body, rings) else {
                     error = ExportError::TooLarge;

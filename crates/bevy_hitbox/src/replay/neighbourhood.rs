@@ -2,11 +2,11 @@
 
 use std::{collections::BTreeMap, sync::Arc};
 
-use bevy::{math::Affine3A, prelude::*};
+use bevy::{ecs::entity::EntityHashMap, math::Affine3A, prelude::*};
 
 use super::{Items, items};
 use crate::{
-    Bounds, Hitbox, TileGrid,
+    Bounds, Hitbox, TileGrid, TraceEntry,
     components::hitbox::Form,
     frame::{Frame, add_figures, hull, is_finite},
     recorder::{
@@ -33,10 +33,25 @@ pub(super) struct Survey<'a> {
 pub(super) struct Neighbourhood(BTreeMap<Index, Option<Bounds>>);
 
 impl<'a> Survey<'a> {
-    /// The last scene is the latest.
-    pub(super) fn new(scenes: &'a [&'a Scene]) -> Self {
+    /// The last scene is the latest. The entries have the corners of the paths between them.
+    pub(super) fn new<'b>(
+        scenes: &'a [&'a Scene],
+        entries: impl Iterator<Item = &'b (Entity, TraceEntry)>,
+    ) -> Self {
+        let mut ways = EntityHashMap::<Bounds>::default();
+        for &(entity, entry) in entries {
+            let stretch = around(&[entry.from, entry.to]);
+            ways.entry(entity).and_modify(|way| *way = way.union(&stretch)).or_insert(stretch);
+        }
+        let place = |scene: &Scene, index| {
+            let (bounds, entity) = (bounds(scene, index)?, scene.at(index)?.0.entity);
+            let Some(way) = ways.get(&entity) else { return Some(bounds) };
+            let at = scene.position(entity)?;
+            let (min, max) = (bounds.min + (way.min - at), bounds.max + (way.max - at));
+            Some(bounds.union(&Bounds { min, max }))
+        };
         let reach = |index| {
-            let places = scenes.iter().filter_map(|scene| bounds(scene, index));
+            let places = scenes.iter().filter_map(|scene| place(scene, index));
             let reach = places.reduce(|a, b| a.union(&b))?;
             let mut all = scenes.iter().filter_map(|scene| scene.at(index));
             let dynamic = all.find(|(components, _)| components.is_dynamic());

@@ -10,7 +10,7 @@ use super::{
     sync::{UsedMarkers, Watched, for_changed},
 };
 use crate::{
-    CollisionEvent, CollisionRecorder, CollisionState, CrushEvent, SweptFrom, TraceEntry,
+    CollisionEvent, CollisionRecorder, CollisionState, CrushEvent, Rewind, SweptFrom, TraceEntry,
     collisions::Alive,
     frame::parent_chain::Link,
     recorder::{
@@ -81,6 +81,8 @@ impl Recording {
         let starts =
             used.launched.iter().filter_map(|&it| Some((it, world.get::<SweptFrom>(it)?.0)));
         self.record.launched.extend(starts);
+        self.record.jumped.extend(store.jumped().map(Body::entity));
+        self.record.jumped.sort_unstable();
         world.resource_mut::<CollisionRecorder>().scene = scene;
     }
 
@@ -171,11 +173,12 @@ impl Recording {
                 blocks,
             }
         }));
+        let is_rewound = world.contains_resource::<Rewind>();
         // A recorder that the game has put in during the step has seen none of it.
         let recorder = world.get_resource_mut::<CollisionRecorder>();
         if let Some(mut recorder) = recorder.filter(|it| !it.scene.indices().is_empty()) {
             // A clone has no room to spare.
-            recorder.keep(record.clone());
+            recorder.keep(record.clone(), is_rewound);
         }
     }
 }

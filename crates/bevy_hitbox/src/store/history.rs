@@ -171,7 +171,11 @@ impl Body<'_> {
         let old_scale = self.parent().and_then(|parent| before.get(&parent)?.scale);
         let scales = old_scale.zip(hierarchy.chain_above(self.entity()));
         let is_rescaled = scales.is_some_and(|(old, chain)| {
-            let differs = (chain.scale - old).abs().cmpgt(SCALE_ROUNDING * old.abs());
+            // A swing is played at the new scales, so only a flip ends one.
+            let differs = match self.first().swing() {
+                Some(_) => (chain.scale * old).cmple(Vec3::ZERO),
+                None => (chain.scale - old).abs().cmpgt(SCALE_ROUNDING * old.abs()),
+            };
             differs.x || differs.y || differs.z && !self.placed().is_rectangle()
         });
         !is_rescaled && hierarchy.ancestors(self.entity()).all(is_linked_as_before)
@@ -197,6 +201,14 @@ impl Store {
                 self.for_parts(slot, Self::touch);
             }
         }
+    }
+
+    /// The bodies with a history that have changed, and have no path.
+    pub(crate) fn jumped(&self) -> impl Iterator<Item = Body<'_>> {
+        let sets = [&self.dirty.changed, &self.continuous];
+        let slots =
+            self.kinds.with_history.select(sets, |[changed, continuous]| changed & !continuous);
+        slots.map(|slot| self.body(slot)).filter(|body| body.first().slot == body.slot)
     }
 
     /// Makes a hitbox's move since the last step a jump.

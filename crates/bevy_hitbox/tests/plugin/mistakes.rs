@@ -25,7 +25,7 @@ fn a_grid_that_meets_nothing_is_explained() {
 #[test]
 fn a_component_that_can_do_nothing_gives_one_warning_with_the_remedy() {
     const BOX: Hitbox = Hitbox::rectangle(8.0, 8.0);
-    let mistakes: [(fn(&mut EntityWorldMut), &str); 10] = [
+    let mistakes: [(fn(&mut EntityWorldMut), &str); 12] = [
         (|e| _ = e.insert((grid(), CollisionLayers::NONE)), "Give the layers to its tiles"),
         (
             |e| {
@@ -44,6 +44,8 @@ fn a_component_that_can_do_nothing_gives_one_warning_with_the_remedy() {
         (|e| _ = e.insert((BOX, Solid::Static, MovingPlatform)), "without `Solid::Kinematic`"),
         (|e| _ = e.insert((grid(), Solid::Static)), "its tiles say what blocks"),
         (|e| _ = e.insert(Ignores::default()), "has `Ignores` but no `Hitbox`"),
+        (|e| _ = e.insert(HitsLeft(1)), "not on its parent"),
+        (|e| _ = e.insert(SweptRotation), "not on its parent"),
         (|e| _ = e.insert((BOX, KeepsPast)), "`with_past_steps`"),
     ];
     for (make, expected) in mistakes {

@@ -247,3 +247,46 @@ fn bad_input_is_recorded_and_replayed_with_no_second_warning() {
     });
     assert_eq!(lines.len(), 2, "{lines:?}");
 }
+
+#[test]
+fn a_ricochet_between_two_walls_exports() {
+    let mut scene = Scene::default();
+    let walls = [105, -5].map(|x| scene.wall((x, 0), (10, 100)));
+    let shot = scene.spawn((50, 0), (2, 2), bevy_hitbox::Bounce);
+    record(&mut scene).step().go(shot, (180, 0));
+    assert_eq!(Vec::from_iter(story(&mut scene, shot).iter().filter_map(|it| it.1)), walls);
+}
+
+#[test]
+fn a_trace_has_no_path_where_the_step_had_none() {
+    let mut scene = Scene::default();
+    let shot = scene.spawn((0, 0), (2, 2), (Swept, CollisionLayers::NONE));
+    record(&mut scene).step().edit(shot).insert(CollisionLayers::ALL);
+    for way in [Jump, Travel] {
+        assert_eq!(
+            story(scene.shift(shot, (50, 0)).step(), shot).last(),
+            Some(&(way, None, (50.0, 0.0)))
+        );
+    }
+}
+
+#[test]
+fn a_rewind_from_after_a_despawn_has_a_sword_on_its_bone_and_outlasts_later_steps() {
+    let mut scene = Scene::default();
+    scene.world().insert_resource(CollisionRecorder::new(2, usize::MAX));
+    let (hero, other) = (scene.player((100, 0)), scene.trigger((0, 90), (2, 2)));
+    let bone = scene.node((10, 0), ChildOf(hero));
+    let sword = scene.spawn((10, 0), (8, 2), ChildOf(bone));
+    scene.step().go(hero, (5, 0));
+    let (bounds, step) = (scene.bounds(sword), latest(&mut scene));
+    scene.world().despawn(hero);
+    let mut rewind = Rewind::new(recorder(scene.step()));
+    [step + 1, step].into_iter().for_each(|step| rewind.show(recorder(&mut scene), step));
+    let trees = rewind.world().resource::<HitboxTrees>();
+    assert_eq!(trees.bounds(rewind.stand_in(sword).unwrap()), Some(bounds));
+
+    scene.world().insert_resource(rewind);
+    assert_eq!(recorder(scene.shift(other, (1, 0)).step()).steps(), step..step + 3);
+    scene.world().remove_resource::<Rewind>();
+    assert_eq!(recorder(scene.shift(other, (1, 0)).step()).steps(), step + 2..step + 4);
+}

@@ -132,3 +132,15 @@ fn a_blade_with_hits_left_hits_no_more_and_stays_turned() {
     assert_eq!(turn(s.step(), blade, 90.0).hits_of(blade), targets[..2]);
     assert!(s.bounds(blade).max.y > 39.0);
 }
+
+#[test]
+fn a_swing_goes_on_below_a_body_that_squashes_and_ends_at_a_flip() {
+    for (scale, hits) in [(vec3(1.05, 0.95, 1.0), true), (vec3(-1.0, 1.0, 1.0), false)] {
+        let mut s = Scene::default();
+        let body = s.node((0, 0), ());
+        let blade = s.node((0, 0), (blade(), ChildOf(body)));
+        let targets = [45.0, 135.0].map(|degrees| target(&mut s, degrees, 30.0));
+        s.step().edit(body).insert(Transform::from_scale(scale));
+        assert_eq!(turn(&mut s, blade, 90.0).hits_of(blade), targets[..usize::from(hits)]);
+    }
+}
