@@ -26,7 +26,7 @@ pub(crate) fn is_typing_in(ui: &egui::Ui) -> bool {
     field.is_some_and(|it| it.layer_id == ui.layer_id() && ui.min_rect().intersects(it.rect))
 }
 
-/// Modifiers stay held, since egui reads them again in each frame.
+/// The game still hears of the release of what it took for held. Modifiers stay, since egui reads them in each frame.
 fn swallow(
     codes: Option<ResMut<ButtonInput<KeyCode>>>,
     keys: Option<ResMut<ButtonInput<Key>>>,
@@ -45,19 +45,23 @@ fn swallow(
             SuperLeft,
             SuperRight,
         ];
-        reset_all_but(&modifiers, &mut codes);
+        lift_all_but(&modifiers, &mut codes);
     }
     if let Some(mut keys) = keys {
-        reset_all_but(&[Key::Alt, Key::Control, Key::Shift, Key::Super], &mut keys);
+        lift_all_but(&[Key::Alt, Key::Control, Key::Shift, Key::Super], &mut keys);
     }
-    if let Some(mut messages) = messages {
+    if let Some(mut messages) = messages
+        && messages.iter_current_update_messages().any(|it| it.state.is_pressed())
+    {
         messages.clear();
     }
 }
 
-fn reset_all_but<T: Clone + Eq + Hash + Send + Sync>(kept: &[T], input: &mut ButtonInput<T>) {
-    for key in Vec::from_iter(input.get_pressed().filter(|key| !kept.contains(key)).cloned()) {
+fn lift_all_but<T: Clone + Eq + Hash + Send + Sync>(kept: &[T], input: &mut ButtonInput<T>) {
+    for key in Vec::from_iter(input.get_just_pressed().filter(|key| !kept.contains(key)).cloned()) {
         input.reset(key);
     }
-    input.clear();
+    for key in Vec::from_iter(input.get_pressed().filter(|key| !kept.contains(key)).cloned()) {
+        input.release(key);
+    }
 }

@@ -560,7 +560,9 @@ fn keys_that_are_typed_into_a_field_do_not_reach_the_game() {
     };
     click(&mut panel, "Entity");
     assert!(reaches_game(&mut panel));
+    world(&mut panel).resource_mut::<ButtonInput<KeyCode>>().clear();
     type_into(&mut panel, "Hitbox", "d");
+    assert!(world(&mut panel).resource::<ButtonInput<KeyCode>>().just_released(KeyCode::KeyD));
     assert!(!reaches_game(&mut panel));
     panel.key_press(egui::Key::Escape);
     panel.run_steps(2);
