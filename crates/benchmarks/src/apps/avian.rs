@@ -128,14 +128,15 @@ fn press(mut bodies: Query<(&mut LinearVelocity, &Motion)>, time: Res<Time>) {
     }
 }
 
-fn shoot(bullets: Query<(&Transform, &Motion)>, query: SpatialQuery, starts: Res<Starts>) {
+/// A bullet that begins inside a target has started to touch it only if the bullet is new.
+fn shoot(bullets: Query<(&Transform, Ref<Motion>)>, query: SpatialQuery, starts: Res<Starts>) {
     let (shape, filter) = (Collider::rectangle(BULLET, BULLET), default());
     bullets.par_iter().for_each(|(transform, motion)| {
         let Ok((direction, length)) = Dir2::new_and_length(motion.velocity.xy()) else { return };
         let config = ShapeCastConfig::from_max_distance(length);
         let hit =
             query.cast_shape(&shape, transform.translation.xy(), 0.0, direction, &config, &filter);
-        if hit.is_some_and(|hit| hit.distance > 0.0) {
+        if hit.is_some_and(|hit| hit.distance > 0.0 || motion.is_added()) {
             starts.add(1);
         }
     });

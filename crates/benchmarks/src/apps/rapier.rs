@@ -109,13 +109,18 @@ fn press(mut bodies: Query<(&mut Velocity, &Motion)>, time: Res<Time>) {
     }
 }
 
-fn shoot(bullets: Query<(&Transform, &Motion)>, context: ReadRapierContext, starts: Res<Starts>) {
+/// A bullet that begins inside a target has started to touch it only if the bullet is new.
+fn shoot(
+    bullets: Query<(&Transform, Ref<Motion>)>,
+    context: ReadRapierContext,
+    starts: Res<Starts>,
+) {
     let Ok(context) = context.single() else { return };
     let (shape, options) = (square(BULLET), ShapeCastOptions::with_max_time_of_impact(1.0));
     bullets.par_iter().for_each(|(transform, motion)| {
         let (from, path) = (transform.translation.xy(), motion.velocity.xy());
         let hit = context.cast_shape(from, 0.0, path, &*shape.raw, options, default());
-        if hit.is_some_and(|(_, hit)| hit.time_of_impact > 0.0) {
+        if hit.is_some_and(|(_, hit)| hit.time_of_impact > 0.0 || motion.is_added()) {
             starts.add(1);
         }
     });
