@@ -28,7 +28,7 @@ pub(crate) struct Past {
 pub(crate) struct PastStep {
     /// Sorted by entity.
     pub(crate) hitboxes: Vec<PastHitbox>,
-    /// Made when first asked for: each of those by its position, in a box around its way to the next step.
+    /// Each of those by its position, in a box around its way to the next step. That step makes it, unless a query has to.
     tree: OnceLock<StaticTree>,
 }
 
@@ -57,6 +57,8 @@ impl Past {
                     last.hitboxes[index].go_to(&now.transform);
                 }
             }
+            // Left to the first ray, it would cost as much as fifty.
+            last.tree();
         }
         self.steps
             .push_back(Arc::new(PastStep::new(hitboxes.into_iter().map(|it| it.0).collect())));
@@ -141,8 +143,9 @@ impl PastHitbox {
     /// A box around all of that way.
     fn reach(&self) -> Option<Bounds> {
         let start = hull(&parts(&self.hitbox, &self.transform)?);
-        let Some((_, turned)) = self.next else { return Some(start.bounds()) };
-        let end = parts(&self.hitbox, &self.at(1.0)).map_or(start, |parts| hull(&parts));
+        let Some((to, turned)) = self.next else { return Some(start.bounds()) };
+        let end = self.transform.with_translation(to).with_rotation(turned);
+        let end = parts(&self.hitbox, &end).map_or(start, |parts| hull(&parts));
         // A point at a radius r that turns by an angle a strays from its chord by at most r a² / 8.
         let corner = start.low.abs().max(start.high.abs());
         let radius = if start.is_rectangle() { corner.xy().length() } else { corner.length() };
