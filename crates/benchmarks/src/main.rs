@@ -7,6 +7,7 @@ mod mesh;
 #[cfg(feature = "panel")]
 mod panel;
 mod past;
+mod recorder;
 mod terrain;
 #[cfg(feature = "trees")]
 mod trees;
@@ -33,6 +34,8 @@ enum Suite {
     Mesh,
     /// Rays into the past of 32 players, beside rays in the present.
     Past,
+    /// Steps of 10,000 hitboxes with the recorder on, beside the same with it off.
+    Recorder,
     /// The panel's own work over 100,000 hitboxes.
     #[cfg(feature = "panel")]
     Panel,
@@ -47,6 +50,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         #[cfg(feature = "rapier3d")]
         Suite::Mesh => mesh::run()?,
         Suite::Past => past::run()?,
+        Suite::Recorder => recorder::run(),
         #[cfg(feature = "panel")]
         Suite::Panel => panel::run(),
     }

@@ -14,9 +14,9 @@ use crate::apps::{
 
 const N: usize = 100_000;
 
-const VIEWS: [PanelView; 6] = {
+const VIEWS: [PanelView; 7] = {
     use PanelView::*;
-    [Trees, Timing, Entity, Explain, Events, Probe]
+    [Trees, Timing, Entity, Explain, Events, Probe, Trace]
 };
 
 pub fn run() {
@@ -46,6 +46,9 @@ pub fn run() {
     let screen_rect = Some(egui::Rect::from_min_size(egui::Pos2::ZERO, egui::vec2(400.0, 700.0)));
     for view in VIEWS {
         app.world_mut().resource_mut::<CollisionPanel>().view = view;
+        if view == PanelView::Trace {
+            app.init_resource::<bevy_hitbox::CollisionRecorder>();
+        }
         let frame = |_| {
             app.world_mut().run_schedule(First);
             app.world_mut().run_schedule(RunFixedMainLoop);

@@ -68,7 +68,7 @@ impl Scene {
     }
 
     /// Gives an entity a transform, and `record` the old one.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn set_transform(&mut self, index: Index, new: &Transform, record: &mut Record) {
         if self.transforms.len() <= index as usize {
             self.transforms.resize(index as usize + 1, Transform::IDENTITY);

@@ -13,12 +13,13 @@ use crate::{
     CollisionEvent, CollisionRecorder, CollisionState, CrushEvent, Rewind, SweptFrom, TraceEntry,
     collisions::Alive,
     frame::parent_chain::Link,
+    grid::Group,
     recorder::{
         components::{Components, Found},
         record::{Pairing, Record},
         scene::Scene,
     },
-    state::contacts::Source,
+    state::contacts::{Key, Source},
     store::{Body, Store},
 };
 
@@ -162,16 +163,18 @@ impl Recording {
         record.crushes.extend(crushes);
         let contacts = &world.resource::<CollisionState>().contacts;
         record.contacts.extend(contacts.open.iter().map(|open| {
-            let [a, b] = contacts.parties(open);
             let blocks = match open.source {
                 Source::Bodies { blocks, .. } => blocks,
                 Source::Loaded(_) => contacts.describe(open).blocks,
             };
-            Pairing {
-                indices: [a.hitbox, b.hitbox].map(Entity::index_u32),
-                tag: a.tag.or(b.tag),
-                blocks,
+            // The key of two hitboxes names them, which saves two reads from afar.
+            let Key { first_index, second_index, group } = open.key;
+            if group == Group::NONE {
+                return Pairing { indices: [first_index, second_index], tag: None, blocks };
             }
+            let [a, b] = contacts.parties(open);
+            let indices = [a.hitbox, b.hitbox].map(Entity::index_u32);
+            Pairing { indices, tag: a.tag.or(b.tag), blocks }
         }));
         let is_rewound = world.contains_resource::<Rewind>();
         // A recorder that the game has put in during the step has seen none of it.
