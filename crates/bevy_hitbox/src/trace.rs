@@ -81,6 +81,12 @@ impl TraceEntry {
         Self { action, from, to, other: None, other_part: None, normal: None }
     }
 
+    /// The move, without what is only the rounding of its ends.
+    pub(crate) fn distinct_move(&self) -> Vec3 {
+        let (by, rounding) = (self.to - self.from, f32::EPSILON * self.to.abs());
+        Vec3::select(by.abs().cmple(rounding) & by.is_finite_mask(), Vec3::ZERO, by)
+    }
+
     /// Whether it is a wish, and not a part of the way that the hitbox went.
     pub(crate) fn is_wish(&self) -> bool {
         matches!(self.action, TraceAction::Ask | TraceAction::Carry)
@@ -104,7 +110,7 @@ impl Trace {
         let name = |entity| self.names.iter().find(|it| it.0 == entity).map(|it| &it.1);
         let other = entry.other.map_or("a solid".into(), |entity| call(entity, name(entity)));
         let other = other + &entry.other_part.map(|part| self.part(part)).unwrap_or_default();
-        let by = self.vector((entry.to - entry.from).map(rounded));
+        let by = self.vector(entry.distinct_move().map(rounded));
         let normal = self.vector(entry.normal.unwrap_or_default().map(rounded));
         match entry.action {
             TraceAction::Ask => format!("Asked to move {by} from {}.", self.vector(entry.from)),

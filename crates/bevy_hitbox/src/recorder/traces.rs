@@ -17,7 +17,11 @@ impl Moments {
     pub(crate) fn trace(&self, record: &Record, entity: Entity) -> Option<Trace> {
         let noted = record.entries.iter().filter(|it| it.0 == entity).map(|it| it.1);
         let mut entries = self.entries(record, entity, noted.collect())?;
-        entries.retain(|entry| !entry.is_wish() || entry.from != entry.to);
+        entries.retain(|entry| match entry.action {
+            TraceAction::Ask | TraceAction::Carry => entry.from != entry.to,
+            TraceAction::Travel | TraceAction::Slide => entry.distinct_move() != Vec3::ZERO,
+            _ => true,
+        });
         let end = self.after.position(entity)?;
         for crush in record.crushes.iter().filter(|crush| crush.entity == entity) {
             let entry = TraceEntry::new(TraceAction::Crush, end, end);
