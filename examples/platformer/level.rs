@@ -33,6 +33,7 @@ const SCENERY: u32 = 1 << 0;
 const CREATURES: u32 = 1 << 1;
 
 pub(crate) fn spawn(mut commands: Commands) {
+    commands.insert_resource(LayerNames::new([(SCENERY, "Scenery"), (CREATURES, "Creatures")]));
     // Creatures hear of each other and pass through.
     let creature = CollisionLayers::new(CREATURES, u32::MAX).with_blocked_by(SCENERY);
     let cells = MAP

@@ -76,10 +76,16 @@ fn add_late<P: Plugin>(app: &mut App, plugin: fn() -> P) -> bool {
 fn show_window(
     world: &mut World,
     contexts: &mut QueryState<&mut EguiContext, With<PrimaryEguiContext>>,
+    mut was_open: Local<bool>,
 ) {
     let mut is_open = world.resource::<CollisionPanel>().is_open;
+    let is_new = !std::mem::replace(&mut *was_open, is_open);
     if is_open && let Ok(mut context) = contexts.single_mut(world) {
         let context = context.get_mut().clone();
+        // If Tab has opened it, that must not focus a button too, or the next jump would press it.
+        if is_new {
+            context.memory_mut(|memory| memory.move_focus(egui::FocusDirection::None));
+        }
         egui::Window::new("Collisions")
             .open(&mut is_open)
             .default_size([370.0, 560.0])
