@@ -190,7 +190,8 @@ fn a_ricochet_is_mirrored_where_it_touches_and_hits_what_its_sampled_path_does()
         for bounce in &f.s.bounces {
             let solid = &solids.iter().find(|it| it.0 == bounce.other).unwrap().1;
             // Only along the true normal does the gap grow as fast as the shot moves.
-            for away in [0.0, 1.0] {
+            // Parry's distance can be far off for two that touch exactly.
+            for away in [0.01, 1.0] {
                 let gap = gap_to(solid, at(bounce.fraction) + away * bounce.normal);
                 assert!((gap - f64::from(away)).abs() < TOLERANCE, "{gap} {bounce:?}");
             }
@@ -227,8 +228,9 @@ fn a_ricochet_never_leaves_its_room() {
             for (shot, velocity) in &mut shots {
                 let bounce = f.s.bounces.iter().rfind(|it| it.entity == *shot);
                 *velocity = bounce.map_or(*velocity, |it| it.direction * velocity.length());
-                let at = f.s.edit(*shot).get::<Transform>().unwrap().translation;
-                assert!(at.abs().max_element() <= ROOM, "{at}");
+                let bounds = f.s.bounds(*shot);
+                let reach = bounds.min.abs().max(bounds.max.abs());
+                assert!(reach.xy().max_element() <= ROOM && (is_2d || reach.z <= ROOM), "{reach}");
             }
         }
     }
