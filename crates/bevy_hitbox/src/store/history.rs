@@ -171,12 +171,11 @@ impl Body<'_> {
         let old_scale = self.parent().and_then(|parent| before.get(&parent)?.scale);
         let scales = old_scale.zip(hierarchy.chain_above(self.entity()));
         let is_rescaled = scales.is_some_and(|(old, chain)| {
+            let any = |it: BVec3| it.x || it.y || it.z && !self.placed().is_rectangle();
+            let differs = any((chain.scale - old).abs().cmpgt(SCALE_ROUNDING * old.abs()));
             // A swing is played at the new scales, so only a flip ends one.
-            let differs = match self.first().swing() {
-                Some(_) => (chain.scale * old).cmple(Vec3::ZERO),
-                None => (chain.scale - old).abs().cmpgt(SCALE_ROUNDING * old.abs()),
-            };
-            differs.x || differs.y || differs.z && !self.placed().is_rectangle()
+            let flips = any((chain.scale * old).cmple(Vec3::ZERO));
+            differs && (flips || self.first().swing().is_none())
         });
         !is_rescaled && hierarchy.ancestors(self.entity()).all(is_linked_as_before)
     }
