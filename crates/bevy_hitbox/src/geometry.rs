@@ -93,3 +93,10 @@ pub(crate) fn rank(bounds: &Bounds) -> [i32; 6] {
     let Bounds { min, max } = bounds;
     [ordered(min.x), ordered(min.y), ordered(min.z), ordered(max.x), ordered(max.y), ordered(max.z)]
 }
+
+/// The box around some points. That of none is the origin.
+pub(crate) fn bounds_around(points: &[Vec3]) -> Bounds {
+    let [min, max] =
+        [Vec3::min, Vec3::max].map(|pick| points.iter().copied().reduce(pick).unwrap_or_default());
+    Bounds { min, max }
+}

@@ -9,6 +9,7 @@ use crate::{
     Bounds, Hitbox, TileGrid, TraceEntry,
     components::hitbox::Form,
     frame::{Frame, add_figures, hull, is_finite},
+    geometry::bounds_around,
     recorder::{
         components::Components,
         scene::{Index, Scene},
@@ -40,7 +41,7 @@ impl<'a> Survey<'a> {
     ) -> Self {
         let mut ways = EntityHashMap::<Bounds>::default();
         for &(entity, entry) in entries {
-            let stretch = around(&[entry.from, entry.to]);
+            let stretch = bounds_around(&[entry.from, entry.to]);
             ways.entry(entity).and_modify(|way| *way = way.union(&stretch)).or_insert(stretch);
         }
         let place = |scene: &Scene, index| {
@@ -159,14 +160,8 @@ fn in_own_space(region: Bounds, scene: &Scene, index: Index) -> Option<Bounds> {
         let is_high = BVec3::new(bits & 1 != 0, bits & 2 != 0, bits & 4 != 0);
         to_own.transform_point3(flat(Vec3::select(is_high, region.max, region.min)))
     };
-    let own = around(&[0, 1, 2, 3, 4, 5, 6, 7].map(corner));
+    let own = bounds_around(&[0, 1, 2, 3, 4, 5, 6, 7].map(corner));
     own.is_finite().then(|| if is_2d { own.to_rectangle() } else { own })
-}
-
-fn around(points: &[Vec3]) -> Bounds {
-    let [min, max] =
-        [Vec3::min, Vec3::max].map(|pick| points.iter().copied().fold(points[0], pick));
-    Bounds { min, max }
 }
 
 /// It keeps one more cell on each side, since the top of a ladder depends on the next.
@@ -182,7 +177,7 @@ fn crop_hitbox(hitbox: &mut Hitbox, region: Bounds) {
     };
     let (vertices, offset) = (&composite.vertices, hitbox.offset());
     let is_near = |corners: &[Vec3]| {
-        let Bounds { min, max } = around(corners);
+        let Bounds { min, max } = bounds_around(corners);
         Bounds { min: min + offset, max: max + offset }.touches(&region)
     };
     // What has nothing near keeps a piece, so that it is still a valid shape.

@@ -9,6 +9,7 @@ use super::{Form, Hitbox, outlines::Fault};
 use crate::{
     Bounds,
     geometry::{
+        bounds_around,
         composite::{Composite, Leaves},
         hull::Hull,
     },
@@ -133,9 +134,7 @@ impl ConvexHull {
     }
 
     pub(super) fn extent(&self) -> Bounds {
-        let [min, max] = [Vec3::min, Vec3::max]
-            .map(|pick| self.points().iter().copied().reduce(pick).unwrap_or_default());
-        Bounds { min, max }
+        bounds_around(self.points())
     }
 
     pub(super) fn stretched(&self, by: Vec3) -> Self {
