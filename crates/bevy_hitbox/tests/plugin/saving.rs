@@ -3,6 +3,8 @@
 mod combat;
 mod meshes;
 mod mid_play;
+#[cfg(feature = "mesh")]
+mod models;
 mod slopes;
 mod tiles;
 
@@ -11,9 +13,13 @@ use std::any::TypeId;
 use bevy::{
     asset::{AssetPath, LoadFromPath},
     ecs::entity::EntityHashMap,
-    world_serialization::{DynamicWorld, DynamicWorldBuilder, serde::WorldDeserializer},
+    world_serialization::{
+        DynamicWorld, DynamicWorldBuilder,
+        serde::{DynamicWorldSerializer, WorldDeserializer},
+    },
 };
 use bevy_hitbox::CollisionState;
+use serde::de::DeserializeSeed;
 
 use crate::scene::*;
 
@@ -118,6 +124,11 @@ fn save(s: &mut Scene) -> String {
     extract(s).serialize(&s.world().resource::<AppTypeRegistry>().read()).unwrap()
 }
 
+fn save_bytes(s: &mut Scene) -> Vec<u8> {
+    let (saved, registry) = (extract(s), s.world().resource::<AppTypeRegistry>().read());
+    postcard::to_allocvec(&DynamicWorldSerializer::new(&saved, &registry)).unwrap()
+}
+
 struct NoAssets;
 
 impl LoadFromPath for NoAssets {
@@ -141,6 +152,15 @@ fn load(text: &str) -> Scene {
     load_with(|seed| ron::Options::default().from_str_seed(text, seed).unwrap())
 }
 
+fn load_bytes(bytes: &[u8]) -> Scene {
+    load_with(|seed| seed.deserialize(&mut postcard::Deserializer::from_bytes(bytes)).unwrap())
+}
+
+/// A scene as it comes back from being saved now, and from what release 0.2 saved of it, in both formats.
+fn reloaded(mut s: Scene, text: &str, bytes: &[u8]) -> [Scene; 4] {
+    [load(&save(&mut s)), load_bytes(&save_bytes(&mut s)), load(text), load_bytes(bytes)]
+}
+
 #[test]
 fn a_saved_world_goes_on_the_same() {
     let mut s = level();
@@ -150,12 +170,17 @@ fn a_saved_world_goes_on_the_same() {
 
 #[test]
 fn weights_are_saved_even_if_infinite() {
-    for weight in [PushWeight(0.25), PushWeight(f32::INFINITY)] {
-        let mut s = registered();
-        s.spawn((0, 0), (8, 8), (Name::new("Crate"), Solid::Dynamic, weight));
-        let mut loaded = load(&save(s.step()));
-        let mut weights = loaded.world().query::<&PushWeight>();
-        assert_eq!(weights.single(loaded.world()).unwrap(), &weight);
+    let (mut s, weights) = (registered(), [0.25, f32::INFINITY]);
+    for (weight, x) in weights.into_iter().zip([0, 20]) {
+        s.spawn((x, 0), (8, 8), (Name::new("Crate"), Solid::Dynamic, PushWeight(weight)));
+    }
+    s.step();
+    let text = include_str!("../fixtures/version_5.weights.scn.ron");
+    for mut s in reloaded(s, text, include_bytes!("../fixtures/version_5.weights.postcard")) {
+        let mut all = s.world().query::<&PushWeight>();
+        let mut loaded = Vec::from_iter(all.iter(s.world()).map(|weight| weight.0));
+        loaded.sort_by(f32::total_cmp);
+        assert_eq!(loaded, weights);
     }
 }
 

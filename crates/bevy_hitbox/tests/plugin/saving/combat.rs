@@ -1,6 +1,6 @@
 //! The components and state that came with version 5 of `CollisionState`.
 
-use super::{load, registered, save};
+use super::{registered, reloaded};
 use crate::scene::*;
 
 /// A sword that is about to swing, a shot that is about to be fired, and a shooter who has run.
@@ -36,6 +36,7 @@ fn go_on(mut s: Scene) {
 #[test]
 fn a_fight_goes_on_under_new_ids() {
     go_on(duel());
-    go_on(load(&save(&mut duel())));
-    go_on(load(include_str!("../../fixtures/version_5.scn.ron")));
+    let text = include_str!("../../fixtures/version_5.scn.ron");
+    let bytes = include_bytes!("../../fixtures/version_5.combat.postcard");
+    reloaded(duel(), text, bytes).into_iter().for_each(go_on);
 }

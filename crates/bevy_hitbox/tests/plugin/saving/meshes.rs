@@ -1,6 +1,6 @@
 //! Hulls and meshes, and contacts that name a triangle.
 
-use super::{load, registered, save};
+use super::{load, registered, reloaded};
 use crate::space::*;
 
 /// A hull that stands on a mesh.
@@ -27,7 +27,11 @@ fn go_on(mut s: Scene) -> (Hitbox, Vec3, Option<usize>) {
 
 #[test]
 fn hulls_and_meshes_go_on_after_a_load_as_they_would_have() {
-    let text = save(&mut cave());
-    assert_eq!(go_on(load(&text)), go_on(cave()));
-    assert_eq!(go_on(load(include_str!("../../fixtures/version_4.meshes.scn.ron"))), go_on(cave()));
+    let expected = go_on(cave());
+    let text = include_str!("../../fixtures/version_5.meshes.scn.ron");
+    let bytes = include_bytes!("../../fixtures/version_5.meshes.postcard");
+    for s in reloaded(cave(), text, bytes) {
+        assert_eq!(go_on(s), expected);
+    }
+    assert_eq!(go_on(load(include_str!("../../fixtures/version_4.meshes.scn.ron"))), expected);
 }

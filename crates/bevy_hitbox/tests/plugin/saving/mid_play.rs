@@ -1,9 +1,8 @@
 //! A world that the first release saved in the middle of play, with all that it reported afterwards.
 
-use bevy::{ecs::system::RunSystemOnce, world_serialization::serde::DynamicWorldSerializer};
-use serde::de::DeserializeSeed;
+use bevy::ecs::system::RunSystemOnce;
 
-use super::{extract, load, load_with, save};
+use super::{load, load_bytes, save, save_bytes};
 use crate::scene::*;
 
 const TEXT: &str = include_str!("../../fixtures/version_1.mid_play.scn.ron");
@@ -31,15 +30,6 @@ const MOVES: &[(&str, (f32, f32))] = &[
     ("Arm", (11.0, 0.0)),
     ("Drone", (0.5, -0.4)),
 ];
-
-fn load_bytes(bytes: &[u8]) -> Scene {
-    load_with(|seed| seed.deserialize(&mut postcard::Deserializer::from_bytes(bytes)).unwrap())
-}
-
-fn save_bytes(s: &mut Scene) -> Vec<u8> {
-    let (saved, registry) = (extract(s), s.world().resource::<AppTypeRegistry>().read());
-    postcard::to_allocvec(&DynamicWorldSerializer::new(&saved, &registry)).unwrap()
-}
 
 /// Tells the open contacts, and then every event, position and blocked side of some steps.
 fn play(s: &mut Scene, steps: usize) -> Vec<String> {

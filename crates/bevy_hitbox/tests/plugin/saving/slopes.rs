@@ -1,6 +1,6 @@
 //! The shapes, tiles and state that came with version 3 of `CollisionState`.
 
-use super::{load, registered, save};
+use super::{load, registered, reloaded};
 use crate::terrain::*;
 
 /// A walker that is about to step down a slope of tiles, and a rider on a platform that is about to turn.
@@ -47,8 +47,11 @@ fn go_on(mut s: Scene) -> [(f32, f32); 2] {
 
 #[test]
 fn snap_and_a_turning_platform_act_in_the_first_step_after_a_load() {
-    let text = save(&mut hills());
     let expected = go_on(hills());
-    assert_eq!(go_on(load(&text)), expected);
+    let text = include_str!("../../fixtures/version_5.slopes.scn.ron");
+    let bytes = include_bytes!("../../fixtures/version_5.slopes.postcard");
+    for s in reloaded(hills(), text, bytes) {
+        assert_eq!(go_on(s), expected);
+    }
     assert_eq!(go_on(load(include_str!("../../fixtures/version_3.scn.ron"))), expected);
 }

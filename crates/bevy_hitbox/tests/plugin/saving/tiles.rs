@@ -1,6 +1,6 @@
 //! The tiles, components and state that came with version 4 of `CollisionState`.
 
-use super::{load, registered, save};
+use super::{load, registered, reloaded};
 use crate::{
     grids::{grid, grid_with, set},
     scene::*,
@@ -44,9 +44,12 @@ fn go_on(mut s: Scene) -> ((usize, usize), (f32, f32)) {
 
 #[test]
 fn a_ship_and_each_kind_of_contact_with_tiles_go_on_after_a_load() {
-    let text = save(&mut dock());
     let expected = ((0, 0), (27.0, 24.0));
     assert_eq!(go_on(dock()), expected);
-    assert_eq!(go_on(load(&text)), expected);
+    let text = include_str!("../../fixtures/version_5.tiles.scn.ron");
+    let bytes = include_bytes!("../../fixtures/version_5.tiles.postcard");
+    for s in reloaded(dock(), text, bytes) {
+        assert_eq!(go_on(s), expected);
+    }
     assert_eq!(go_on(load(include_str!("../../fixtures/version_4.scn.ron"))), expected);
 }
