@@ -65,7 +65,7 @@ pub enum Explanation {
     /// In contact, and blocking.
     Blocking,
     /// This entity has a polygon, a polyline, a hull or a mesh that is left out. A warning has said why.
-    BadOutline(Entity),
+    BadShape(Entity),
     /// They overlap and are in no contact: this one-way trigger was entered by another side.
     EnteredElsewhere(Entity),
     /// This entity's [`Ignores`](crate::Ignores) has the other, or its owner.
@@ -96,7 +96,7 @@ pub fn explain(world: &World, a: Entity, b: Entity) -> Explanation {
     explain_within(world, a, b, None)
 }
 
-/// The same for a hitbox and one cell of a grid, whatever other tiles it is in contact with.
+/// As [`explain`], for a hitbox and one cell of a grid, whatever other tiles it is in contact with.
 pub fn explain_cell(
     world: &World,
     hitbox: Entity,
@@ -196,7 +196,7 @@ fn find(world: &World, store: &Store, entity: Entity) -> Result<Option<Bounds>, 
     let mut figures = Vec::new();
     add_figures(hitbox, transform, above.as_ref(), &mut figures);
     if hitbox.fault().is_some() || hitbox.has_mesh() && found.get() == Some(&Solid::Dynamic) {
-        return Err(Explanation::BadOutline(entity));
+        return Err(Explanation::BadShape(entity));
     } else if figures.is_empty() {
         return Err(Explanation::Empty(entity));
     } else if !figures.iter().all(|it| is_finite(&it.figure)) {
@@ -272,7 +272,7 @@ impl Explanation {
                 format!("{} has no hitbox: it needs a Hitbox and a Transform.", name(entity))
             }
             Self::Empty(entity) => format!("{} has no parts or tiles.", name(entity)),
-            Self::BadOutline(entity) => format!("{} is left out: its polygon, polyline, hull or mesh cannot be used. The log says why.", name(entity)),
+            Self::BadShape(entity) => format!("{} is left out: its polygon, polyline, hull or mesh cannot be used. The log says why.", name(entity)),
             Self::ShapesMiss => "Their upright bounds overlap, but their shapes do not meet.".into(),
             Self::Disabled(entity) => format!("{} is disabled.", name(entity)),
             Self::NotFinite(entity) => format!(

@@ -38,7 +38,7 @@ impl CollisionPlugin {
     }
 
     /// Remembers where the hitboxes with [`KeepsPast`] were after each of the latest so many steps, for
-    /// [`PastHitboxes`].
+    /// [`PastHitboxes`]. The default is none.
     #[must_use]
     pub fn with_past_steps(self, past_steps: usize) -> Self {
         Self { past_steps, ..self }

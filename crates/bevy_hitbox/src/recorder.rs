@@ -71,7 +71,7 @@ impl CollisionRecorder {
         }
     }
 
-    /// The numbers of the steps that are kept.
+    /// The numbers of the steps that are kept. They count from 0, and skip no number for a step that is left out.
     pub fn steps(&self) -> Range<u64> {
         self.first..self.first + self.records.len() as u64
     }

@@ -80,10 +80,8 @@ pub(crate) fn cell(world: &World, grid: Entity, at: UVec3, tag: Option<u16>) -> 
 }
 
 fn kind_of(tile: Tile) -> &'static str {
-    let ladder =
-        Tile::LADDER.with_tag(tile.tag()).with_layers(tile.layers()).with_conveyor(tile.conveyor());
     match tile.solid() {
-        _ if tile == ladder || tile == ladder.per_cell() => "ladder",
+        _ if tile.is_ladder() => "ladder",
         Some(_) if tile.one_way_side().is_some() => "one-way",
         Some(_) => "solid",
         None if tile.trigger_side().is_some() => "one-way trigger",

@@ -76,7 +76,7 @@ pub struct Bounce;
 /// How many more owners a hitbox that is not solid can hit. What it [bounces](Bounce) off does not count.
 ///
 /// The step counts it down just before observers hear of each hit. At the last one the hitbox stops where it
-/// touched, and it meets nothing while this is zero.
+/// touched, unless it turns in that step. It meets nothing while this is zero.
 ///
 /// ```
 /// # use bevy::prelude::*;

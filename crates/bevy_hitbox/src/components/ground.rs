@@ -59,7 +59,8 @@ impl MaxSlope {
 #[require(Swept, Ground)]
 pub struct FloorSnap(pub f32);
 
-/// The floor that a dynamic solid stood on after the last step. The plugin keeps it up to date.
+/// The floor that a dynamic solid stood on after the last step. [`MaxSlope`] and [`FloorSnap`] bring it, or
+/// you can insert it yourself. The plugin keeps it up to date.
 ///
 /// [`MaxSlope`] says what a floor is. Without that, it is a face that points up more than any other way.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, MapEntities, Reflect)]
@@ -99,7 +100,8 @@ impl Ground {
         self.floor.map(|floor| floor.part)
     }
 
-    /// How far a platform carried the body in the last step. Add it to a jump to keep the platform's speed.
+    /// How far a platform or a conveyor carried the body in the last step, in the world. To keep that speed in
+    /// a jump, divide it by the step's duration.
     pub fn carried(&self) -> Vec3 {
         self.carried
     }

@@ -126,7 +126,7 @@ impl Hitbox {
     }
 
     /// A 3D capsule along y. As in Bevy, `length` leaves out the caps. A scale along y changes the length,
-    /// and the larger of the other two the radius.
+    /// and the larger of the other two the radius. For 2D, see [`capsule_2d`](Self::capsule_2d).
     pub const fn capsule(radius: f32, length: f32) -> Self {
         Self::new(Form::Capsule(radius, length))
     }
@@ -139,8 +139,8 @@ impl Hitbox {
         Self::new(Form::Polygon(outlines::collect(points).into()))
     }
 
-    /// A 2D line through these points, with no thickness. It blocks from both sides, and closes by repeating
-    /// its first point. It turns and mirrors with its entity.
+    /// A 2D line through these points, with no thickness. It blocks from both sides, and turns and mirrors with
+    /// its entity. To close it, repeat the first point at the end.
     ///
     /// One that has no length, is not finite or has more than [`MAX_CORNERS`](Self::MAX_CORNERS) is left out,
     /// with a warning.

@@ -25,7 +25,8 @@ pub struct CollisionLayers {
     pub memberships: u32,
     /// The layers that it meets. Both sides must agree.
     pub filters: u32,
-    /// For a dynamic solid, the layers that block it. Other solids that it meets only report.
+    /// For a dynamic solid, or a hitbox with [`Bounce`](crate::Bounce), the layers that block it. Other solids
+    /// that it meets only report.
     pub blocked_by: u32,
 }
 

@@ -42,7 +42,8 @@ pub struct CornerNudge(pub f32);
 /// seen from above, or over a lip in a dash.
 ///
 /// It is moved against its own motion only if it heads into the face at least twice as fast as along it. With
-/// [`MaxSlope`](crate::MaxSlope) it is never moved off a floor, so a body that falls wants both.
+/// [`MaxSlope`](crate::MaxSlope) it is never moved off a floor, so a body that falls wants that too.
+/// [`CornerNudge`] is the same help for jumps alone.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
 #[reflect(Component, Clone, Debug, PartialEq)]
 #[type_path = "bevy_hitbox"]

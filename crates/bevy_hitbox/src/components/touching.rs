@@ -26,7 +26,7 @@ impl Touching {
         Side::ALL.into_iter().filter_map(|side| Some((side, self.get(side)?)))
     }
 
-    /// Whether a solid is towards -y: the body stands on something.
+    /// Whether a solid is towards -y. It may be too steep to stand on, which [`Ground`](crate::Ground) tells.
     pub fn below(&self) -> bool {
         self.get(Side::Below).is_some()
     }

@@ -53,7 +53,7 @@ pub(crate) struct Shape<'a> {
 /// How one shape lies in another.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct Penetration {
+pub struct HitboxPenetration {
     /// The direction in which the first would leave the second.
     pub normal: Vec3,
     /// How far it would have to go. For a shape that is wholly inside a polygon, it can be too little.
@@ -154,7 +154,7 @@ impl Shape<'_> {
     }
 
     /// How this lies in `other`: along `normal` if that is given, and else the shortest way out.
-    pub(crate) fn penetration(&self, other: &Self, normal: Option<Vec3>) -> Penetration {
+    pub(crate) fn penetration(&self, other: &Self, normal: Option<Vec3>) -> HitboxPenetration {
         let normal = normal.map(|normal| normal.as_dvec3());
         let of_balls = self.ball_pair(other).and_then(|[a, b]| a.penetration(&b, normal));
         let (normal, depth, point) = of_balls.unwrap_or_else(|| {
@@ -170,14 +170,14 @@ impl Shape<'_> {
         if self.bounds.is_rectangle() || other.bounds.is_rectangle() {
             point.z = intersection(&self.bounds, &other.bounds).center().z;
         }
-        Penetration { normal: normal.as_vec3() + 0.0, depth: depth as f32, point }
+        HitboxPenetration { normal: normal.as_vec3() + 0.0, depth: depth as f32, point }
     }
 }
 
 /// How two hitboxes lie in each other, given each two of their pieces that overlap.
 ///
 /// A piece's own way out may lead into the next piece. So it is the face that clears them all soonest.
-pub(crate) fn joint_penetration(pairs: &[[Shape; 2]]) -> Option<Penetration> {
+pub(crate) fn joint_penetration(pairs: &[[Shape; 2]]) -> Option<HitboxPenetration> {
     /// It tries the ways out of this many, the deepest first.
     const MOST_WAYS: usize = 16;
     let mut deepest =

@@ -122,6 +122,11 @@ impl Tile {
         if let Action::OneWayTrigger(side) = self.traits().action { Some(side) } else { None }
     }
 
+    /// Whether it was made from [`LADDER`](Self::LADDER).
+    pub const fn is_ladder(self) -> bool {
+        matches!(self.traits().action, Action::Ladder)
+    }
+
     /// Whether each such cell has a contact of its own.
     pub const fn is_per_cell(self) -> bool {
         self.traits().is_per_cell
@@ -140,10 +145,6 @@ impl Tile {
     /// Its tag.
     pub const fn tag(self) -> u16 {
         self.tag
-    }
-
-    pub(crate) fn is_ladder(self) -> bool {
-        self.traits().action == Action::Ladder
     }
 
     pub(crate) const fn traits(self) -> Traits {

@@ -77,6 +77,8 @@ impl HitboxQuery<'_, '_> {
     }
 
     /// The same for any hitbox, from where it would be if its entity had the transform `pose` in the world.
+    ///
+    /// The direction says whether the hit is 2D or 3D, so it is a vector: pass a [`Dir3`] as `*direction`.
     pub fn cast_hitbox<V: Vector>(
         &self,
         hitbox: &Hitbox,

@@ -42,13 +42,16 @@ impl<'a> HitboxFilter<'a> {
         Self::default()
     }
 
-    /// Only the hitboxes with [`Solid`](crate::Solid).
+    /// Only the hitboxes with [`Solid`](crate::Solid), and the cells that block.
     pub fn solids() -> Self {
         Self { only_solids: true, ..default() }
     }
 
-    /// Only the solids that would block this one, as of the last step. That goes by its layers, its owner and
-    /// `DropThrough`, and takes a one-way only if the entity is on its blocking side.
+    /// Only the solids that would block this one, as of the last step. That goes by its layers, its owner,
+    /// `Ignores` and `DropThrough`, and takes a one-way only if the entity is on its blocking side.
+    ///
+    /// Nothing blocks an entity that is not solid, or that no step has seen yet. For those, use
+    /// [`solids`](Self::solids).
     pub fn blocking(entity: Entity) -> Self {
         Self { blocking: Some(entity), ..Self::solids() }
     }

@@ -99,10 +99,9 @@ impl HitboxQuery<'_, '_> {
     /// all of a grid's tiles of that tag and kind.
     ///
     /// The box can leave what it starts in, and that is not listed. It meets a
-    /// [`OneWay`](crate::OneWay) only on the blocking side. A circle, a triangle or a rotating box is met at its
-    /// upright bounds unless solids are [exact](crate::CollisionPlugin::with_exact_solids): a solid one always,
-    /// and any other if the box would touch the shape itself. After 256 turns
-    /// it stops where it is.
+    /// [`OneWay`](crate::OneWay) only on the blocking side. A circle, a sphere, a triangle or a rotating box is met
+    /// at its upright bounds unless solids are [exact](crate::CollisionPlugin::with_exact_solids): a solid one
+    /// always, and any other if the box would touch the shape itself. After 256 turns it stops where it is.
     ///
     /// ```
     /// # use bevy::prelude::*;

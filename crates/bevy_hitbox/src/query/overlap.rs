@@ -6,7 +6,7 @@ use bevy::prelude::*;
 
 use super::{HitboxFilter, HitboxQuery};
 use crate::{
-    Bounds, Hitbox, Part, Penetration,
+    Bounds, Hitbox, HitboxPenetration, Part,
     frame::{PartFigure, figures, hull, parts, split},
     geometry::{
         rank,
@@ -26,7 +26,7 @@ pub struct Overlap {
     /// Its part, or its cell with that one's tag.
     pub part: Part,
     /// How the hitbox that was asked about lies in that part or cell alone. A triangle is left across its face.
-    pub penetration: Penetration,
+    pub penetration: HitboxPenetration,
 }
 
 impl HitboxQuery<'_, '_> {
@@ -107,7 +107,7 @@ impl Hitbox {
         pose: Transform,
         other: &Self,
         others_pose: Transform,
-    ) -> Option<Penetration> {
+    ) -> Option<HitboxPenetration> {
         let (own, others) = (parts(self, &pose)?, parts(other, &others_pose)?);
         let (own_hull, others_hull) = (hull(&own).bounds(), hull(&others).bounds());
         let (own, others) = (split(others_hull, own), split(own_hull, others));

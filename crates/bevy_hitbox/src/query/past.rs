@@ -43,7 +43,9 @@ pub struct Moment<'a> {
 }
 
 impl PastHitboxes<'_, '_> {
-    /// The number of the latest step. The first is 1.
+    /// The number of the latest step. The first is 1, and the recorder's numbers are unrelated.
+    ///
+    /// Without [`with_past_steps`](crate::CollisionPlugin::with_past_steps) it stays 0, and no moment is kept.
     pub fn step(&self) -> u64 {
         self.state.past.latest
     }

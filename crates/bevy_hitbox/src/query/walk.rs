@@ -81,7 +81,7 @@ pub struct Walked<V = Vec3> {
     pub translation: V,
     /// What it slid along or stood on, in order.
     pub hits: Vec<MoveHit<V>>,
-    /// The floor that it ends on.
+    /// The floor that it ends on. Its `carried` is zero.
     pub ground: Ground,
 }
 
@@ -94,7 +94,7 @@ impl HitboxQuery<'_, '_> {
     ///
     /// ```
     /// # use bevy::prelude::*;
-    /// # use bevy_hitbox::prelude::*;
+    /// # use bevy_hitbox::{Walking, prelude::*};
     /// fn would_fall(hitboxes: &HitboxQuery, entity: Entity, hitbox: &Hitbox, at: Transform) -> bool {
     ///     let help = Walking::default().with_max_slope(MaxSlope::degrees(50.0)).with_floor_snap(FloorSnap(4.0));
     ///     let ahead = hitboxes.move_hitbox(hitbox, at, vec2(8.0, 0.0), help, &HitboxFilter::blocking(entity));

@@ -10,7 +10,7 @@ use crate::{
         depth,
         impact::Face,
         intersection, rank,
-        shape::{Outline, Penetration, Shape},
+        shape::{HitboxPenetration, Outline, Shape},
     },
     rules,
     store::{Body, BodyId, Label, Precedence},
@@ -106,7 +106,7 @@ impl Snapshot<'_> {
     #[inline]
     pub(crate) fn contact_with(&self, other: &Self, blocks: bool, face: Option<Face>) -> Contact {
         let [own, others] = [self, other].map(|it| it.shape(blocks));
-        let Penetration { normal, depth, point } = if own.is_box() && others.is_box() {
+        let HitboxPenetration { normal, depth, point } = if own.is_box() && others.is_box() {
             self.box_penetration(other, blocks, face)
         } else {
             let across = || if blocks { None } else { own.way_across_face(&others) };
@@ -135,7 +135,7 @@ impl Snapshot<'_> {
     }
 
     #[inline]
-    fn box_penetration(&self, other: &Self, blocks: bool, face: Option<Face>) -> Penetration {
+    fn box_penetration(&self, other: &Self, blocks: bool, face: Option<Face>) -> HitboxPenetration {
         let now = [self.bounds, other.bounds];
         let before =
             [self.traits.intended.unwrap_or(now[0]), other.traits.intended.unwrap_or(now[1])];
@@ -149,6 +149,6 @@ impl Snapshot<'_> {
         };
         let [own, others] = if blocks { &before } else { judged };
         let point = intersection(&self.bounds, &other.bounds).center();
-        Penetration { normal: side.normal(), depth: depth(own, others, side), point }
+        HitboxPenetration { normal: side.normal(), depth: depth(own, others, side), point }
     }
 }

@@ -1,5 +1,7 @@
 //! `CornerForgiveness`.
 
+use bevy_hitbox::Walking;
+
 use crate::{grids::grid, scene::*};
 
 fn forgiven(s: &mut Scene, at: impl Pair, limit: f32) -> Entity {

@@ -1,6 +1,6 @@
 //! Queries with any hitbox at any pose.
 
-use bevy_hitbox::Part;
+use bevy_hitbox::{Part, Walking};
 
 use crate::terrain::*;
 

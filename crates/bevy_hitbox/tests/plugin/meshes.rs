@@ -282,7 +282,7 @@ fn a_mesh_that_cannot_be_used_gives_one_warning_with_its_name_and_the_cause() {
         assert!(warning.contains("Cave") && warning.contains(cause), "{warning}");
         assert_eq!(
             (explain(s.world(), level, other), s.totals),
-            (Explanation::BadOutline(level), (0, 0))
+            (Explanation::BadShape(level), (0, 0))
         );
     }
 }

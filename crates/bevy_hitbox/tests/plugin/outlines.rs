@@ -106,7 +106,7 @@ fn a_bad_outline_is_left_out_with_one_warning_that_says_why() {
         assert!(warning.contains("Rock") && warning.contains(cause), "{warning}");
         assert_eq!(
             (s.totals, explain(s.world(), bad, other)),
-            ((0, 0), Explanation::BadOutline(bad))
+            ((0, 0), Explanation::BadShape(bad))
         );
     }
 }

@@ -66,6 +66,7 @@ impl Pairs<'_> {
     }
 
     /// Divides the search into parts that threads can run side by side. Each pair is in one part.
+    #[doc(hidden)]
     pub fn split(self) -> [Self; 8] {
         array::from_fn(|lane| Self { share: self.share & 1 << lane, ..self })
     }

@@ -5,7 +5,8 @@ use bevy::{math::DVec2, prelude::*};
 use super::Hitbox;
 
 macro_rules! convert {
-    ($($primitive:ty: |$it:ident| $hitbox:expr,)+) => {$(
+    ($($(#[$doc:meta])* $primitive:ty: |$it:ident| $hitbox:expr,)+) => {$(
+        $(#[$doc])*
         impl From<$primitive> for Hitbox {
             fn from($it: $primitive) -> Self {
                 $hitbox
@@ -15,9 +16,11 @@ macro_rules! convert {
 }
 
 convert! {
+    /// Upright unless it is then made [`rotating`](Hitbox::rotating).
     Rectangle: |it| Self::rectangle(it.size().x, it.size().y),
     Circle: |it| Self::circle(it.radius),
     Capsule2d: |it| Self::capsule_2d(it.radius, 2.0 * it.half_length),
+    /// A [`polygon`](Hitbox::polygon), so it always blocks with its true shape.
     Triangle2d: |it| Self::polygon(it.vertices),
     Rhombus: |it| Self::polygon([Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y].map(|way| way * it.half_diagonals)),
     RegularPolygon: |it| Self::polygon(it.vertices(0.0)),
@@ -25,19 +28,25 @@ convert! {
     Polygon: |it| Self::polygon(it.vertices),
     Segment2d: |it| Self::polyline(it.vertices),
     Polyline2d: |it| Self::polyline(it.vertices),
+    /// Upright unless it is then made [`rotating`](Hitbox::rotating).
     Cuboid: |it| Self::cuboid(it.size().x, it.size().y, it.size().z),
     Sphere: |it| Self::sphere(it.radius),
     Capsule3d: |it| Self::capsule(it.radius, 2.0 * it.half_length),
+    /// A hull of 32 sides.
     Cylinder: |it| frustum([it.radius; 2], it.half_height),
+    /// A hull of 32 sides.
     Cone: |it| frustum([it.radius, 0.0], it.height / 2.0),
+    /// A hull of 32 sides.
     ConicalFrustum: |it| frustum([it.radius_bottom, it.radius_top], it.height / 2.0),
     Tetrahedron: |it| Self::convex_hull(it.vertices),
     Triangle3d: |it| Self::convex_hull(it.vertices),
+    /// A flat hull that ends where the plane's mesh does.
     Plane3d: |it| {
         let turn = Quat::from_rotation_arc(Vec3::Y, *it.normal);
         let corners = [Vec2::ONE, vec2(1.0, -1.0), Vec2::NEG_ONE, vec2(-1.0, 1.0)].map(|way| way * it.half_size);
         Self::convex_hull(corners.map(|corner| turn * vec3(corner.x, 0.0, corner.y)))
     },
+    /// A [`triangle_mesh`](Hitbox::triangle_mesh), so it cannot be a dynamic solid.
     Torus: |it| torus(it.major_radius, it.minor_radius),
 }
 
