@@ -1,5 +1,5 @@
-//! A small scene with no window: a player falls to the floor, runs through a coin, and pushes a
-//! crate up to a wall. Its events and the final positions are printed.
+//! A small scene with no window: a player falls to the floor, runs through a coin and up a slope, and
+//! pushes a crate up to a wall. Its events and the final positions are printed.
 
 use bevy::prelude::*;
 use bevy_hitbox::prelude::*;
@@ -16,7 +16,7 @@ fn main() {
         .add_systems(Startup, setup)
         .add_systems(Update, run_and_fall)
         .add_systems(Last, (print_events, collect_coins).chain());
-    for _ in 0..60 {
+    for _ in 0..80 {
         app.update();
     }
 
@@ -32,10 +32,13 @@ fn setup(mut commands: Commands) {
         (Name::new(name), Transform::from_xyz(x, y, 0.0), Hitbox::rectangle(width, height))
     };
     commands.spawn((thing("floor", 0.0, -8.0, 400.0, 16.0), Solid::Static));
-    commands.spawn((thing("wall", 108.0, 32.0, 16.0, 64.0), Solid::Static));
-    commands.spawn((thing("crate", 70.0, 8.0, 16.0, 16.0), Solid::Dynamic));
-    commands.spawn((thing("coin", 40.0, 8.0, 8.0, 8.0), Coin));
-    commands.spawn((thing("player", 0.0, 30.0, 12.0, 20.0), Solid::Dynamic, Swept, Player));
+    let hill = [vec2(40.0, 0.0), vec2(160.0, 0.0), vec2(160.0, 20.0), vec2(80.0, 20.0)];
+    commands.spawn((Name::new("hill"), Hitbox::polygon(hill), Solid::Static));
+    commands.spawn((thing("wall", 148.0, 52.0, 16.0, 64.0), Solid::Static));
+    commands.spawn((thing("crate", 110.0, 28.0, 16.0, 16.0), Solid::Dynamic));
+    commands.spawn((thing("coin", 28.0, 8.0, 8.0, 8.0), Coin));
+    let walks = (Solid::Dynamic, MaxSlope::degrees(45.0));
+    commands.spawn((thing("player", 0.0, 30.0, 12.0, 20.0), walks, Player));
 }
 
 fn run_and_fall(mut player: Single<&mut Transform, With<Player>>) {

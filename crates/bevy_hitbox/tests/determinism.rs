@@ -62,7 +62,8 @@ fn play_bays([bays, hills, harbours, arenas]: [u32; 4], padding: Padding, shuffl
     hash
 }
 
-#[test]
+#[cfg_attr(not(target_family = "wasm"), test)]
+#[cfg_attr(target_family = "wasm", wasm_bindgen_test::wasm_bindgen_test)]
 fn threads_padding_and_spawn_order_change_nothing() {
     let alone = play(Padding::Auto, 0);
     assert!(ComputeTaskPool::try_get().is_none());
