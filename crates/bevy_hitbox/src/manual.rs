@@ -39,6 +39,9 @@ pub mod panel {}
 #[doc = include_str!("../docs/rollback.md")]
 pub mod rollback {}
 
+#[doc = include_str!("../docs/web.md")]
+pub mod web {}
+
 #[doc = include_str!("../docs/performance.md")]
 pub mod performance {}
 
@@ -47,3 +50,21 @@ pub mod migrating {}
 
 #[doc = include_str!("../docs/architecture.md")]
 pub mod architecture {}
+
+/// Code to copy into a game.
+pub mod recipes {
+    #[doc = include_str!("../docs/recipes/platformer.md")]
+    pub mod platformer {}
+
+    #[doc = include_str!("../docs/recipes/top_down.md")]
+    pub mod top_down {}
+
+    #[doc = include_str!("../docs/recipes/first_person.md")]
+    pub mod first_person {}
+
+    #[doc = include_str!("../docs/recipes/shooting.md")]
+    pub mod shooting {}
+
+    #[doc = include_str!("../docs/recipes/streaming.md")]
+    pub mod streaming {}
+}
