@@ -50,7 +50,7 @@ fn it_runs_up_a_slope_and_pushes_a_crate() {
     let hill = [vec2(-50.0, 0.0), vec2(20.0, 0.0), vec2(60.0, 30.0), vec2(300.0, 30.0)];
     game.spawn(0.0, 0.0, (Hitbox::polyline(hill), Solid::Static));
     game.wall(150.0, 30.0, 160.0, 90.0);
-    let cargo = game.spawn(100.0, 60.0, (Character::default(), Hitbox::rectangle(16.0, 16.0)));
+    let cargo = game.spawn(100.0, 60.0, wooden_crate(1.0));
     game.hold(&[KeyD], 128);
     assert!(game.at(cargo).abs_diff_eq(vec2(142.0, 38.0), 1e-4), "{}", game.at(cargo));
     assert!(game.at(player).abs_diff_eq(vec2(128.0, 30.0), 1e-4), "{}", game.at(player));
@@ -78,6 +78,6 @@ fn a_jump_keeps_the_speed_of_a_belt() {
     let (mut game, player) = start(0.0);
     let floor = game.floor();
     game.edit(floor).insert(Conveyor(Vec3::X));
-    game.wait(5).hold(&[Space], 1);
-    assert_eq!(game.get::<Velocity>(player).0, vec2(64.0, JUMP));
+    let start = game.wait(5).hold(&[Space], 1).at(player).x;
+    assert_eq!(game.hold(&[Space], 30).at(player).x - start, 30.0);
 }

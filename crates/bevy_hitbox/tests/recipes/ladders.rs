@@ -16,4 +16,6 @@ fn check() {
     let below = game.hold(&[KeyS], 60).wait(9).at(player).y;
     assert!((5.0..12.0).contains(&below), "{below}");
     assert!(game.hold(&[Space], 12).at(player).y > below + 35.0);
+    assert!(game.hold(&[KeyS], 30).get::<Climbing>(player).0, "it catches the ladder as it falls");
+    assert!(!game.hold(&[KeyS], 60).get::<Climbing>(player).0, "it lets go on the floor");
 }

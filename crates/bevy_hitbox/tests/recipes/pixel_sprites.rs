@@ -4,8 +4,8 @@ fn check() {
     let mut game = game_with_runner(pixel_plugin);
     let slope = bevy_hitbox::Hitbox::polyline([vec2(-30.0, -10.0), vec2(300.0, 100.0)]);
     game.spawn(0.0, 0.0, (slope, bevy_hitbox::Solid::Static));
-    let player = game.spawn(0.3, 3.0, Player);
-    let sprite = game.spawn(0.0, 0.0, (PixelSnapped(Vec3::Y * 10.0), ChildOf(player)));
+    let player = game.spawn(0.3, 3.0, (Player, looks(())));
+    let sprite = game.get::<Children>(player)[0];
     for _ in 0..64 {
         let drawn =
             game.hold(&[KeyCode::KeyD], 1).get::<GlobalTransform>(sprite).translation().xy();

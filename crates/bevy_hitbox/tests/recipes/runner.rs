@@ -3,6 +3,12 @@
 include!("game.rs");
 
 const JUMP: f32 = 320.0;
+const GRACE: f32 = 0.1;
+
+#[derive(Component, Default)]
+struct Character {
+    floor_grace: f32,
+}
 
 #[derive(Component, Default)]
 struct Controls {
@@ -15,7 +21,7 @@ struct Controls {
 struct Velocity(Vec2);
 
 #[derive(Component)]
-#[require(bevy_hitbox::Hitbox = body(20.0), bevy_hitbox::Solid::Dynamic, Controls, Velocity)]
+#[require(bevy_hitbox::Hitbox = body(20.0), bevy_hitbox::Solid::Dynamic, Character, Controls, Velocity)]
 #[require(bevy_hitbox::MaxSlope::degrees(50.0), bevy_hitbox::FloorSnap(4.0))]
 struct Player;
 
@@ -31,12 +37,15 @@ fn read_keys(mut controls: Single<&mut Controls>, keys: Res<ButtonInput<KeyCode>
 }
 
 fn steer(
-    runner: Single<(Entity, &mut Velocity, &Controls, &bevy_hitbox::Ground)>,
+    runner: Single<(Entity, &mut Character, &mut Velocity, &Controls, &bevy_hitbox::Ground)>,
     mut commands: Commands,
 ) {
-    let (entity, mut velocity, controls, ground) = runner.into_inner();
+    let (entity, mut character, mut velocity, controls, ground) = runner.into_inner();
     let rise = if ground.entity().is_some() { velocity.0.y.max(0.0) } else { velocity.0.y };
     velocity.0 = vec2(controls.heading.x * 100.0, rise - 16.0);
+    if std::mem::take(&mut character.floor_grace) > 0.0 && controls.jump {
+        velocity.0.y = JUMP;
+    }
     let mut entity = commands.entity(entity);
     entity.remove::<bevy_hitbox::DropThrough>();
     entity.insert_if(bevy_hitbox::DropThrough, || controls.heading.y < 0.0);
