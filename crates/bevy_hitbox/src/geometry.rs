@@ -56,15 +56,16 @@ pub(crate) fn depths(a: &Bounds, b: &Bounds) -> Vec3 {
 }
 
 /// The side of `b` on which `a` is most nearly out of it, or furthest from it.
-#[inline]
+#[inline(always)]
 pub(crate) fn nearest_side(a: &Bounds, b: &Bounds) -> Side {
-    let mut depths = depths_by_side(a, b);
-    if a.is_rectangle() || b.is_rectangle() {
-        depths[4..].fill(f32::INFINITY);
-    }
+    let depths = depths_by_side(a, b);
     // The side's number rides in the low bits, so there is no branch to mispredict.
-    let keys = (0..6).map(|side| i64::from(ordered(depths[side])) << 3 | side as i64);
-    Side::ALL[keys.fold(i64::MAX, i64::min) as usize & 7]
+    let key = |side: usize| i64::from(ordered(depths[side])) << 3 | side as i64;
+    let mut least = key(0).min(key(1)).min(key(2).min(key(3)));
+    if !a.is_rectangle() && !b.is_rectangle() {
+        least = least.min(key(4).min(key(5)));
+    }
+    Side::ALL[least as usize & 7]
 }
 
 /// The same along x alone.

@@ -74,11 +74,11 @@ pub(crate) fn travel(
     let mut on_the_spot = 0;
     for _ in 0..MOST_TURNS {
         let before = sweeps[0].position;
-        match next_turn(sweeps) {
+        match &next_turn(sweeps) {
             Some((hit, Turn::Stop)) => {
-                return sweeps.iter_mut().for_each(|it| it.goal = it.at(&hit));
+                return sweeps.iter_mut().for_each(|it| it.goal = it.at(hit));
             }
-            Some((hit, turn)) => take_turn(sweeps, slide, &hit, turn),
+            Some((hit, turn)) => take_turn(sweeps, slide, hit, *turn),
             None if sweeps[0].until < 1.0 => {
                 sweeps.iter_mut().for_each(Sweep::finish_leg);
                 slide.level_off();

@@ -229,7 +229,7 @@ pub(crate) fn part_sideways(a: Body, b: Body) -> bool {
 }
 
 /// The side of the second box by which the first would leave it.
-#[inline]
+#[inline(always)]
 pub(crate) fn way_out([own, others]: &[Bounds; 2], only_sideways: bool) -> Side {
     if only_sideways { nearest_side_in_x(own, others) } else { nearest_side(own, others) }
 }

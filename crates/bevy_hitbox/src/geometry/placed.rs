@@ -72,6 +72,7 @@ impl Placed {
     }
 
     /// The box around two that share a position.
+    #[inline]
     pub(crate) fn union(self, other: Self) -> Self {
         Self { low: self.low.min(other.low), high: self.high.max(other.high), ..self }
     }

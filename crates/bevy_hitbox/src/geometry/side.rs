@@ -43,7 +43,8 @@ impl Side {
 
     /// The side that a direction points to most.
     pub(crate) fn towards(direction: Vec3) -> Self {
-        let along = |side: Self| side.normal().dot(direction);
+        let Vec3 { x, y, z } = direction;
+        let along = |side: Self| [y, -y, x, -x, z, -z][side as usize];
         Self::ALL
             .into_iter()
             .fold(Self::Above, |best, side| if along(side) > along(best) { side } else { best })

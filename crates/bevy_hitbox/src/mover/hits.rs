@@ -48,15 +48,17 @@ impl Obstacles<'_> {
     }
 
     /// The first hit of any part, given a sweep for each.
+    #[inline]
     pub(super) fn first_hit(&self, sweeps: &[Sweep]) -> Option<Hit> {
         let mut first = None::<(Hit, &Sweep)>;
         for ((part, _), sweep) in self.parts(Vec3::ZERO).zip(sweeps) {
-            self.hits(part, sweep, |hit| {
-                let earlier = first.filter(|(first, _)| first.compare(&hit).is_le());
-                first.insert(earlier.unwrap_or((hit, sweep))).0.impact.order
+            self.hits(part, sweep, |hit| match &first {
+                Some((first, _)) if first.compare(&hit).is_le() => first.impact.order,
+                _ => first.insert((hit, sweep)).0.impact.order,
             });
         }
-        first.map(|(hit, sweep)| self.on_surface(hit, sweep))
+        let (hit, sweep) = first.as_ref()?;
+        Some(self.on_surface(*hit, sweep))
     }
 
     #[inline]

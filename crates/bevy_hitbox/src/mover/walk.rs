@@ -66,7 +66,8 @@ pub(crate) fn walk(
     let (mut stopped, mut stance) =
         (BVec3::FALSE, Stance::new([start, course.goal], course.is_grounded));
     travel(sweeps, &mut slide, |sweeps| {
-        let (hit, turn, action) = next_turn(course.walker, &mut stance, sweeps, obstacles)?;
+        let hit = obstacles.first_hit(sweeps)?;
+        let (turn, action) = turn_at(&hit, course.walker, &mut stance, &sweeps[0], obstacles);
         if journal.is_on {
             journal.turn(action, turn, &hit, &sweeps[0], obstacles.store.at(hit.obstacle.id));
         }
@@ -118,31 +119,32 @@ pub(crate) fn shove(
     // Only a body's own move bounces.
     let walker = &Walker { bounces: false, ..*course.walker };
     travel(&mut sweeps, &mut slide, |sweeps| {
-        next_turn(walker, &mut stance, sweeps, obstacles).map(|(hit, turn, _)| (hit, turn))
+        let hit = obstacles.first_hit(sweeps)?;
+        Some((hit, turn_at(&hit, walker, &mut stance, &sweeps[0], obstacles).0))
     });
     let end = floor_snap::settle(sweeps[0].goal.position, &course, &slide, obstacles);
     (search.polish(end, obstacles, Obstacles::is_sliver).unwrap_or(end), slide.barriers)
 }
 
 #[inline]
-fn next_turn(
+fn turn_at(
+    hit: &Hit,
     walker: &Walker,
     stance: &mut Stance,
-    sweeps: &[Sweep],
+    sweep: &Sweep,
     obstacles: &Obstacles,
-) -> Option<(Hit, Turn, TraceAction)> {
-    let (hit, sweep) = (obstacles.first_hit(sweeps)?, &sweeps[0]);
+) -> (Turn, TraceAction) {
     if walker.bounces {
-        return Some((hit, Turn::Bounce, TraceAction::Bounce));
+        return (Turn::Bounce, TraceAction::Bounce);
     }
     let is_floor = walker.is_floor(hit.normal());
     let help = if is_floor && walker.least_rise.is_some() {
-        Some((floor_snap::stand_on(&hit, obstacles), TraceAction::Land))
+        Some((floor_snap::stand_on(hit, obstacles), TraceAction::Land))
     } else {
         let ledge = (hit.side != Side::Below)
-            .then(|| step_up::at_ledge(walker, stance, sweep, &hit, obstacles));
+            .then(|| step_up::at_ledge(walker, stance, sweep, hit, obstacles));
         ledge.flatten().map(|turn| (turn, TraceAction::StepUp)).or_else(|| {
-            let sidestep = corner_nudge::round_corner(walker, sweep, &hit, obstacles)?;
+            let sidestep = corner_nudge::round_corner(walker, sweep, hit, obstacles)?;
             Some((Turn::Sidestep(sidestep), TraceAction::Nudge))
         })
     };
@@ -150,7 +152,5 @@ fn next_turn(
         stance.stand_at(hit.impact.point);
     }
     stance.has_slid |= help.is_none() && hit.plane().is_slanted() && !hit.obstacle.is_moving();
-    let (turn, action) =
-        help.unwrap_or((Turn::Slide, if is_floor { TraceAction::Land } else { TraceAction::Hit }));
-    Some((hit, turn, action))
+    help.unwrap_or((Turn::Slide, if is_floor { TraceAction::Land } else { TraceAction::Hit }))
 }

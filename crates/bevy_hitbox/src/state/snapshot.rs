@@ -50,10 +50,24 @@ impl Traits {
             inertia: body.inertia(),
             pushes_sideways: body.role().pushes_sideways,
             blocks_as_bounds: body.role().blocks_as_bounds,
-            intended: (body.intended() != body.position()).then(|| body.intended_bounds()),
+            intended: Self::intended_of(body),
             label: body.label(),
             outline: body.outline().map(Cow::into_owned),
         }
+    }
+
+    /// Takes what can change of a body that keeps its role.
+    #[inline(always)]
+    pub(crate) fn update(&mut self, body: Body) {
+        (self.intended, self.label) = (Self::intended_of(body), body.label());
+        if self.outline.is_some() || body.has_outline() {
+            self.outline = body.outline().map(Cow::into_owned);
+        }
+    }
+
+    #[inline(always)]
+    fn intended_of(body: Body) -> Option<Bounds> {
+        (body.intended() != body.position()).then(|| body.intended_bounds())
     }
 }
 
@@ -93,32 +107,21 @@ impl Snapshot<'_> {
         self.bounds.min.x.to_bits() ^ entity.index_u32() ^ u32::from(*inertia) ^ flags
     }
 
-    /// The shape that it has in a contact that blocks, or in one that does not.
+    /// The outline that it has in a contact that blocks, or in one that does not.
     #[inline]
-    fn shape(&self, blocks: bool) -> Shape<'_> {
-        let outline =
-            self.traits.outline.as_ref().filter(|_| !blocks || !self.traits.blocks_as_bounds);
-        Shape { bounds: self.bounds, outline: outline.map(Cow::Borrowed) }
+    fn outline(&self, blocks: bool) -> Option<&Outline> {
+        self.traits.outline.as_ref().filter(|_| !blocks || !self.traits.blocks_as_bounds)
     }
 
     /// The contact of this with `other`, which it [precedes](Self::precedes), across a `face` of that
     /// one if it is known.
     #[inline]
     pub(crate) fn contact_with(&self, other: &Self, blocks: bool, face: Option<Face>) -> Contact {
-        let [own, others] = [self, other].map(|it| it.shape(blocks));
-        let HitboxPenetration { normal, depth, point } = if own.is_box() && others.is_box() {
+        let are_boxes = self.outline(blocks).is_none() && other.outline(blocks).is_none();
+        let HitboxPenetration { normal, depth, point } = if are_boxes {
             self.box_penetration(other, blocks, face)
         } else {
-            let across = || if blocks { None } else { own.way_across_face(&others) };
-            let mut found = own.penetration(&others, face.map(Face::normal).or_else(across));
-            if blocks {
-                let [own, others] = [(self, own), (other, others)].map(|(it, shape)| Shape {
-                    bounds: it.traits.intended.unwrap_or(it.bounds),
-                    ..shape
-                });
-                found.depth = own.depth_along(&others, found.normal);
-            }
-            found
+            self.shape_penetration(other, blocks, face)
         };
         Contact {
             entity: self.traits.entity,
@@ -132,6 +135,24 @@ impl Snapshot<'_> {
             point,
             blocks,
         }
+    }
+
+    fn shape_penetration(
+        &self,
+        other: &Self,
+        blocks: bool,
+        face: Option<Face>,
+    ) -> HitboxPenetration {
+        let [mut own, mut others] = [self, other]
+            .map(|it| Shape { bounds: it.bounds, outline: it.outline(blocks).map(Cow::Borrowed) });
+        let across = || if blocks { None } else { own.way_across_face(&others) };
+        let mut found = own.penetration(&others, face.map(Face::normal).or_else(across));
+        if blocks {
+            own.bounds = self.traits.intended.unwrap_or(self.bounds);
+            others.bounds = other.traits.intended.unwrap_or(other.bounds);
+            found.depth = own.depth_along(&others, found.normal);
+        }
+        found
     }
 
     #[inline]

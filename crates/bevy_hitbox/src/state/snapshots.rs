@@ -112,13 +112,13 @@ impl Snapshots {
         self.of_leaves.clear();
     }
 
-    /// Updates the snapshots of the bodies that have changed.
+    /// Updates the snapshots of the bodies that have changed. Those with a new role have been let go.
     pub(crate) fn refresh(&mut self, store: &Store) {
         for slot in store.dirty().changed.and(&self.followed) {
             self.bounds[self.by_slot[slot as usize] as usize] = store.body(slot).bounds();
         }
         for slot in store.dirty().altered.and(&self.followed) {
-            self.traits[self.by_slot[slot as usize] as usize] = Traits::of(store.body(slot));
+            self.traits[self.by_slot[slot as usize] as usize].update(store.body(slot));
         }
     }
 

@@ -192,13 +192,18 @@ fn judge_run(
         }
     }
     store.preload(others.as_flattened().iter().copied());
-    let mut pairs = ArrayVec::<_, READ_AHEAD>::from_iter(
-        others.iter().map(|pair| pair.map(|slot| store.body(slot))),
-    );
-    if !store.kinds().with_leaves.is_empty() {
-        leaves::add_contacts_with_levels(&mut pairs, pressed, contacts);
+    let mut with_leaves = ArrayVec::<_, READ_AHEAD>::new();
+    for &[a, b] in &others {
+        let (a, b) = (store.body(a), store.body(b));
+        if a.has_leaves() || b.has_leaves() {
+            with_leaves.push([a, b]);
+        } else if let Some(contact) = judge([a, b], pressed) {
+            contacts.push(contact);
+        }
     }
-    pairs.into_iter().for_each(|pair| add_contacts(pair, pressed, contacts));
+    if !with_leaves.is_empty() {
+        leaves::add_contacts_of_run(&with_leaves, pressed, contacts);
+    }
 }
 
 /// Adds the contact of two bodies, or those of their leaves if they only report.
@@ -227,11 +232,11 @@ fn judge([a, b]: [Body; 2], pressed: &Pressed) -> Option<BodyContact> {
         return None;
     }
     let [a, b] = if blocks { a.in_order(b) } else { [a, b] };
-    let blocking = blocks.then(|| blocking(a, b, pressed));
+    let blocking = if blocks { Some(blocking(a, b, pressed)) } else { None };
     Some(BodyContact { key: Key::of(a, b), ids: [a.id(), b.id()], blocking })
 }
 
-#[inline]
+#[inline(always)]
 fn blocking(a: Body, b: Body, pressed: &Pressed) -> Blocking {
     let bounds = [a.bounds(), b.bounds()];
     let overlaps = bounds[0].overlaps(&bounds[1]);
@@ -242,7 +247,7 @@ fn blocking(a: Body, b: Body, pressed: &Pressed) -> Blocking {
 }
 
 /// The area over which two boxes meet across a side.
-#[inline]
+#[inline(always)]
 fn cover(bounds: &[Bounds; 2], side: Side) -> f32 {
     let shared = intersection(&bounds[0], &bounds[1]).size();
     // Between rectangles the depth is endless, and says nothing.

@@ -116,14 +116,16 @@ impl Moved {
     /// The box around a body's path.
     #[inline(always)]
     pub(super) fn reach(&self, body: Body) -> Bounds {
-        self.reach_unless_plain(body).unwrap_or_else(|| body.reach())
+        if self.is_plain(body) {
+            return body.reach();
+        }
+        self.swings.reaches.get(body.slot).copied().unwrap_or_else(|| self.path(body).bounds())
     }
 
-    /// The same, if it bends or swings.
+    /// Whether it neither bends nor swings.
     #[inline(always)]
-    pub(super) fn reach_unless_plain(&self, body: Body) -> Option<Bounds> {
-        let of_swing = self.swings.reaches.get(body.slot).copied();
-        of_swing.or_else(|| (!self.is_straight(body)).then(|| self.path(body).bounds()))
+    pub(super) fn is_plain(&self, body: Body) -> bool {
+        self.is_straight(body) && self.swings.reaches.get(body.slot).is_none()
     }
 }
 

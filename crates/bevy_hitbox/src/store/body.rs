@@ -206,12 +206,13 @@ impl<'a> Body<'a> {
         self.store.pieces.get(self.slot).copied().unwrap_or(Piece::WHOLE)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn label(self) -> Label {
         let part = Part::of_hitbox(self.piece().part);
-        if !self.id().is_leaf() {
-            return Label::Part(part);
-        }
+        if self.id().is_leaf() { self.leaf_label(part) } else { Label::Part(part) }
+    }
+
+    fn leaf_label(self, part: Part) -> Label {
         match self.cells() {
             Some(cells) => Label::Cells(cells.block(self.leaf)),
             None => {
@@ -235,7 +236,7 @@ impl<'a> Body<'a> {
     }
 
     /// The first part of the hitbox that it belongs to.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn first(self) -> Self {
         match self.piece() {
             Piece { first, .. } if first != NO_SLOT => self.store.body(first),
@@ -243,7 +244,7 @@ impl<'a> Body<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn next(self) -> Option<Self> {
         match self.piece() {
             Piece { next, .. } if next != NO_SLOT => Some(self.store.body(next)),
@@ -258,9 +259,13 @@ impl<'a> Body<'a> {
     }
 
     /// The box around this part and those after it.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn hull(self) -> Placed {
-        self.parts().skip(1).fold(self.placed(), |hull, part| hull.union(part.placed()))
+        let (mut hull, mut part) = (self.placed(), self);
+        while let Some(next) = part.next() {
+            (hull, part) = (hull.union(next.placed()), next);
+        }
+        hull
     }
 
     /// For the first part of a dynamic solid.
@@ -306,14 +311,14 @@ impl<'a> Body<'a> {
         self.store.intended.get(self.slot).copied().unwrap_or(self.position())
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn intended_bounds(self) -> Bounds {
         self.placed().at(self.intended()).bounds()
     }
 
     /// For the first part of a dynamic solid: whether it went from a position to where the game put it
     /// without a jump. Without `Swept`, a move that is longer than the hitbox is one.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn is_a_move_from(self, start: Vec3) -> bool {
         self.role().swept || (self.intended() - start).abs().cmple(2.0 * self.hull().half()).all()
     }
@@ -335,14 +340,14 @@ impl<'a> Body<'a> {
     }
 
     /// Its bounds at the start of that path. Without one, it stands where it is now.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn start_bounds(self) -> Bounds {
         let start = self.previous().filter(|&start| self.is_path_from(start));
         self.placed().at(start.unwrap_or(self.position())).bounds()
     }
 
     /// The box around a straight path, as any other sees it.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn reach(self) -> Bounds {
         let reach = self.start_bounds().union(&self.bounds());
         self.start_bounds_outside().map_or(reach, |start| reach.union(&start))
@@ -367,18 +372,18 @@ impl<'a> Body<'a> {
     }
 
     /// The two, the lesser by [`Precedence`] first. Slots break ties between identical boxes.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn in_order(self, other: Self) -> [Self; 2] {
         // The first two numbers nearly always decide.
-        let left = |body: Self| {
-            if self.inertia() == other.inertia() { ordered(body.bounds().min.x) } else { 0 }
-        };
-        let (own, others) = ((self.inertia(), left(self)), (other.inertia(), left(other)));
-        let is_lesser = if own == others {
-            (self.precedence(), self.slot) < (other.precedence(), other.slot)
-        } else {
-            own < others
-        };
+        let (mut own, mut others) = ((self.inertia(), 0), (other.inertia(), 0));
+        if own == others {
+            (own.1, others.1) = (ordered(self.bounds().min.x), ordered(other.bounds().min.x));
+        }
+        let is_lesser = if own == others { self.precedes(other) } else { own < others };
         if is_lesser { [self, other] } else { [other, self] }
+    }
+
+    fn precedes(self, other: Self) -> bool {
+        (self.precedence(), self.slot) < (other.precedence(), other.slot)
     }
 }

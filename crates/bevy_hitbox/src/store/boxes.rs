@@ -48,10 +48,14 @@ impl Boxes {
 
     #[inline(always)]
     pub(super) fn get(&self, slot: Slot) -> Placed {
-        let Core { position, high } = self.cores[slot as usize];
-        let centered = Rest { low: (Vec3A::ZERO - high).into(), coarseness: Vec3::ZERO };
-        let Rest { low, coarseness } = self.rests.get(slot).copied().unwrap_or(centered);
-        Placed { position: position.into(), low, high: high.into(), coarseness }
+        let [low, high] = self.extent(slot);
+        let coarseness = self.rests.get(slot).map_or(Vec3A::ZERO, |rest| rest.coarseness.into());
+        Placed {
+            position: self.position(slot),
+            low: low.into(),
+            high: high.into(),
+            coarseness: coarseness.into(),
+        }
     }
 
     /// The lowest and highest corner, from its position.

@@ -51,7 +51,7 @@ impl Body<'_> {
     }
 
     /// Its bounds there. Without a path, it stands where it is now.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn start_bounds_beside(self, other: Self) -> Bounds {
         self.placed().at(self.path_start_beside(other).unwrap_or(self.position())).bounds()
     }

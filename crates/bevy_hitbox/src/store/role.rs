@@ -117,7 +117,7 @@ impl Walker {
     pub(crate) fn is_floor(&self, normal: Vec3) -> bool {
         match self.least_rise {
             Some(least) => normal.y >= least,
-            None => Side::towards(normal) == Side::Above,
+            None => normal.y >= normal.abs().max_element(),
         }
     }
 

@@ -124,11 +124,14 @@ fn cross_legs([a, b]: [Body; 2], [from, to]: [f64; 2], legs: &[Leg; 2]) -> Optio
     let boxes =
         impact(&a.placed(), &legs[0], &legs[1], BVec3::FALSE).filter(|it| it.order < 1.0)?;
     let blocks = a.is_dynamic() && b.is_dynamic() && rules::can_block(a, b);
-    let outlines =
-        [a, b].map(|it| it.outline().filter(|_| !blocks || it.solid_outline().is_some()));
-    let outlines = outlines.each_ref().map(Option::as_deref);
-    let shapes =
-        refine(boxes, outlines, [&legs[0], &legs[1]], Vec3::ZERO).filter(|it| it.time < 1.0)?;
-    let impact = Impact { time: from + (to - from) * shapes.time, ..shapes };
-    Some(Crossing { ids: [a.id(), b.id()], impact, blocks })
+    let mut impact = boxes;
+    if a.has_outline() || b.has_outline() {
+        let outlines =
+            [a, b].map(|it| it.outline().filter(|_| !blocks || it.solid_outline().is_some()));
+        let outlines = outlines.each_ref().map(Option::as_deref);
+        impact = refine(boxes, outlines, [&legs[0], &legs[1]], Vec3::ZERO)?;
+    }
+    let time = from + (to - from) * impact.time;
+    let crossing = Crossing { ids: [a.id(), b.id()], impact: Impact { time, ..impact }, blocks };
+    (impact.time < 1.0).then_some(crossing)
 }

@@ -208,24 +208,27 @@ impl<'a> Scene<'a> {
 
     /// Takes the next few bodies off a list, and leaves out those that plainly meet nothing.
     fn take_run(&self, slots: &mut &[Slot]) -> ArrayVec<Slot, RUN> {
-        let mut run = ArrayVec::new();
-        while !run.is_full()
+        let (mut run, mut count) = ([0; RUN], 0);
+        while count < RUN
             && let Some(&slot) = slots.split_off_first()
         {
-            let body = self.store.body(slot);
-            let may_meet = if self.store.loose().contains(slot) {
-                let reach =
-                    self.moved.reach_unless_plain(body).map(|it| [it.min.into(), it.max.into()]);
-                self.occupancy
-                    .is_none_or(|map| map.may_touch(reach.unwrap_or_else(|| body.rough_reach())))
-            } else {
-                self.can_cross_level(body) || self.mobile_layers.meets(body.layers_for_tree())
-            };
-            if may_meet {
-                run.push(slot);
-            }
+            // A branch here could not be predicted.
+            run[count] = slot;
+            count += usize::from(self.may_meet(slot));
         }
-        run
+        run[..count].iter().copied().collect()
+    }
+
+    #[inline(always)]
+    fn may_meet(&self, slot: Slot) -> bool {
+        let body = self.store.body(slot);
+        if !self.store.loose().contains(slot) {
+            return self.can_cross_level(body) || self.mobile_layers.meets(body.layers_for_tree());
+        }
+        match self.occupancy {
+            Some(map) if self.moved.is_plain(body) => map.may_touch(body.rough_reach()),
+            _ => true,
+        }
     }
 
     /// What stops a path is the mover's to report, and for most walkers that is the whole level.

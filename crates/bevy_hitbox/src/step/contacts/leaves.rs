@@ -20,13 +20,13 @@ const MOST_OF_GRID: usize = 1 << 12;
 /// After this many, none is. Only `per_cell` tiles can make so many.
 const MOST_CELLS: usize = 1 << 17;
 
-/// Takes out the pairs of a dynamic solid and a body with leaves that can block it, and judges them together.
-pub(super) fn add_contacts_with_levels<'a>(
-    pairs: &mut ArrayVec<[Body<'a>; 2], READ_AHEAD>,
+/// Adds those of several pairs. The leaves that can block dynamic solids are searched for together.
+pub(super) fn add_contacts_of_run<'a>(
+    all: &[[Body<'a>; 2]],
     pressed: &Pressed,
     contacts: &mut Vec<BodyContact>,
 ) {
-    let (all, mut searches) = (pairs.take(), LeafSearches::default());
+    let (mut others, mut searches) = (ArrayVec::<_, READ_AHEAD>::new(), LeafSearches::default());
     let dynamic_of = |[a, b]: [Body<'a>; 2]| if a.is_dynamic() { [a, b] } else { [b, a] };
     let mut judge_leaf = |index: usize, leaf: Body<'a>| {
         contacts.extend(judge([dynamic_of(all[index])[0], leaf], pressed));
@@ -37,13 +37,14 @@ pub(super) fn add_contacts_with_levels<'a>(
         if solid.has_leaves() && rules::can_block(body, solid) {
             searches.add(index, solid, body.placed().padded(2.0), &mut judge_leaf);
         } else {
-            pairs.push(pair);
+            others.push(pair);
         }
     }
     searches.run(judge_leaf);
+    others.into_iter().for_each(|pair| add_contacts(pair, pressed, contacts));
 }
 
-/// Adds those of any other such pair.
+/// Adds those of a pair in which the leaves block no dynamic solid.
 pub(super) fn add_contacts([a, b]: [Body; 2], pressed: &Pressed, contacts: &mut Vec<BodyContact>) {
     if matches!(rules::relation_by_role(a, b), Relation::Ignore(_)) {
         return;

@@ -64,8 +64,9 @@ impl Sides {
 
     #[inline]
     fn note(&mut self, slot: Slot, store: &Store) {
-        if store.kinds().dynamic.contains(slot) {
-            self.covers.insert(store.body(slot).first().slot, Covers::default());
+        let first = store.kinds().dynamic.contains(slot).then(|| store.body(slot).first().slot);
+        if let Some(first) = first.filter(|&first| self.covers.get(first).is_none()) {
+            self.covers.insert(first, Covers::default());
         }
     }
 
@@ -94,23 +95,9 @@ impl Sides {
         for (&slot, covers) in self.covers.keys().iter().zip(self.covers.values()) {
             let (body, mut solids) = (store.body(slot), covers.solids(store));
             let Some(walker) = body.walker() else { continue };
-            let footings = self.footings[self.footings.partition_point(|it| it.0 < slot)..].iter();
-            let footings = footings.take_while(|it| it.0 == slot).map(|it| it.1);
-            let below = solids[Side::Below as usize];
-            let as_ledge = |it: Footing| as_ledge(it, body, walker, moved);
-            let footing = footing::choose(footings.clone(), below, walker, store, as_ledge);
-            if let Some(Footing { solid, .. }) = footing {
-                // The edge of a ledge that holds it up is no wall.
-                for side in solids
-                    .iter_mut()
-                    .filter(|it| walker.step_up.is_some() && it.is_some() && **it != below)
-                {
-                    let own =
-                        footings.clone().find(|it| Some(it.solid) == *side && it.normal.y > 0.0);
-                    *side = side.filter(|_| own.and_then(as_ledge).is_none());
-                }
-                solids[Side::Below as usize] = Some(solid);
-            }
+            let has_footing = store.kinds().with_footing.contains(slot);
+            let footing =
+                if has_footing { self.stand(body, walker, moved, &mut solids) } else { None };
             let touching = Touching::new(solids.map(|it| it.map(|it| store.at(it).entity())));
             if walker.touching != Some(touching) {
                 changes.push((slot, touching));
@@ -128,6 +115,30 @@ impl Sides {
         }
         self.covers.clear();
         self.footings.clear();
+    }
+
+    /// Chooses what a body stands on, and makes that the one below it among the `solids` on its sides.
+    fn stand(
+        &self,
+        body: Body,
+        walker: &Walker,
+        moved: &Moved,
+        solids: &mut [Option<BodyId>; 6],
+    ) -> Option<Footing> {
+        let footings = self.footings[self.footings.partition_point(|it| it.0 < body.slot)..].iter();
+        let footings = footings.take_while(|it| it.0 == body.slot).map(|it| it.1);
+        let below = solids[Side::Below as usize];
+        let as_ledge = |it: Footing| as_ledge(it, body, walker, moved);
+        let footing = footing::choose(footings.clone(), below, walker, body.store, as_ledge)?;
+        if walker.step_up.is_some() {
+            // The edge of a ledge that holds it up is no wall.
+            for side in solids.iter_mut().filter(|it| it.is_some() && **it != below) {
+                let own = footings.clone().find(|it| Some(it.solid) == *side && it.normal.y > 0.0);
+                *side = side.filter(|_| own.and_then(as_ledge).is_none());
+            }
+        }
+        solids[Side::Below as usize] = Some(footing.solid);
+        Some(footing)
     }
 
     #[inline]

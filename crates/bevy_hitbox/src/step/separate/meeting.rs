@@ -131,7 +131,7 @@ impl Judge {
 
 /// The axis is judged where the game put the two. A crate that the floor has just lifted into the
 /// one above it then passes the push on upwards, however deep that overlap is.
-#[inline]
+#[inline(always)]
 fn by_depth(a: &Member, b: &Member) -> Meeting {
     if !a.bounds().overlaps(&b.bounds()) {
         return Meeting::APART;

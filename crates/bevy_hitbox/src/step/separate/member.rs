@@ -6,7 +6,7 @@ use crate::{
     Bounds, Side,
     geometry::{ordered, pair::ShapePair, path::Path, placed::Placed, rank},
     step::moves::Moved,
-    store::{Body, Slot, Sparse, Store},
+    store::{Body, Slot, Sparse, Store, Walker},
 };
 
 /// The paths by which the members of a round came to where they are.
@@ -64,10 +64,11 @@ pub(super) struct Member {
 
 impl Member {
     /// Only in the first round of a step is there a `moved`: after that, the paths have been dealt with.
-    #[inline]
+    #[inline(always)]
     pub(super) fn new(body: Body, part: u32, is_active: bool, moved: Option<&Moved>) -> Self {
         let (first, placed, role) = (body.first(), body.placed(), body.role());
-        let (walker, position) = (first.walker().copied().unwrap_or_default(), placed.position);
+        let (no_help, position) = (Walker::default(), placed.position);
+        let walker = first.walker().unwrap_or(&no_help);
         let (previous, intended) = (body.previous(), moved.map_or(position, |_| body.intended()));
         let start = previous.filter(|&start| moved.is_some() && first.is_a_move_from(start));
 

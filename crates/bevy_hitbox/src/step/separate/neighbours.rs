@@ -105,8 +105,10 @@ impl Neighbours {
             let moved = self.with_paths.then_some(moved);
             let start = if let Paths::From(starts) = paths { starts.get(first.slot) } else { None };
             for (body, part) in first.parts().zip(0..) {
-                let member = Member::new(body, part, true, moved);
-                self.members.push(start.map_or(member, |&start| member.carried_from(start)));
+                let member = self.members.push_mut(Member::new(body, part, true, moved));
+                if let Some(&start) = start {
+                    *member = member.carried_from(start);
+                }
             }
         }
         let entries = self.members.iter().zip(0..).map(|(member, index)| {
