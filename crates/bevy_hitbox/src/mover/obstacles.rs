@@ -106,7 +106,7 @@ pub(crate) struct Obstacles<'a> {
 }
 
 impl<'a> Obstacles<'a> {
-    #[inline]
+    #[inline(always)]
     pub(crate) fn new(
         store: &'a Store,
         trees: impl IntoIterator<Item = &'a Tree>,

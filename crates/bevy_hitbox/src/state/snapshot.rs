@@ -94,7 +94,7 @@ impl Snapshot<'_> {
         (self.precedence(), self.traits.id) < (other.precedence(), other.traits.id)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn part_at(&self, point: Vec3) -> Part {
         self.traits.label.part_at(point, &self.bounds)
     }

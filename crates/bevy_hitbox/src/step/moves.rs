@@ -216,10 +216,12 @@ impl Moves {
         let all = jobs.share(wave, 64, |slots, outcomes| {
             outcomes.journal.is_on = moved.is_recorded;
             for run in slots.chunks(RUN) {
-                let plans = run.iter().map(|&slot| store.body(slot));
-                let plans = plans.map(|body| Plan::new(body, riders.carry(body), &[]));
-                let plans = ArrayVec::<_, RUN>::from_iter(plans);
-                let regions = ArrayVec::<_, RUN>::from_iter(plans.iter().map(Plan::region));
+                let (mut plans, mut regions) = (ArrayVec::<_, RUN>::new(), ArrayVec::<_, RUN>::new());
+                for body in run.iter().map(|&slot| store.body(slot)) {
+                    let plan = Plan::new(body, riders.carry(body), &[]);
+                    regions.push(plan.region());
+                    plans.push(plan);
+                }
                 moved.immovables.find_near(store, &regions, &mut outcomes.near);
                 for (plan, index) in plans.iter().zip(0..) {
                     outcomes.move_body(plan, regions[index].0, index, &moved.immovables, pressed);
@@ -251,7 +253,7 @@ struct Plan<'a> {
 }
 
 impl<'a> Plan<'a> {
-    #[inline]
+    #[inline(always)]
     fn new(body: Body<'a>, carry: Option<Carry>, firm: &'a [Obstacle]) -> Self {
         let hull = body.hull().at(body.intended());
         let [start, goal] = match body.previous().filter(|&start| body.is_a_move_from(start)) {
@@ -267,7 +269,7 @@ impl<'a> Plan<'a> {
     }
 
     /// Where to look for obstacles: the reach, with room for rounding, and for floors that rise and fall.
-    #[inline]
+    #[inline(always)]
     fn region(&self) -> (Bounds, Layers) {
         let [start, goal] = [self.hull.at(self.start), self.hull.at(self.goal)];
         let mut region = start.padded(16.0).union(&goal.padded(16.0));

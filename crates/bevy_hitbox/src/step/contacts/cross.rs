@@ -18,7 +18,7 @@ use crate::{
 };
 
 /// Adds when two bodies first meet on their paths, by the first one's tolerances. Only the second can be a grid's.
-#[inline]
+#[inline(always)]
 pub(super) fn cross([a, b]: [Body; 2], moved: &Moved, crossings: &mut Vec<Crossing>) {
     if (moved.swing(a).is_some() || moved.swing(b).is_some()) && !rules::can_block(a, b) {
         swings::cross([a, b], moved, crossings);
@@ -99,13 +99,19 @@ fn passed_leaves<'a>(
     }
 }
 
+#[inline(always)]
 fn cross_convex([a, b]: [Body; 2], moved: &Moved) -> Option<Crossing> {
-    if moved.is_straight(a) && moved.is_straight(b) {
-        let (own, others) = (a.start_bounds_beside(b), b.start_bounds_beside(a));
-        let legs = [Leg::new(own, a.bounds()), Leg::new(others, b.bounds())];
-        return cross_legs([a, b], [0.0, 1.0], &legs)
-            .filter(|_| own.is_finite() && others.is_finite());
+    if !moved.is_straight(a) || !moved.is_straight(b) {
+        return cross_bent([a, b], moved);
     }
+    let (own, others) = (a.start_bounds_beside(b), b.start_bounds_beside(a));
+    if !own.is_finite() || !others.is_finite() {
+        return None;
+    }
+    cross_legs([a, b], [0.0, 1.0], &[Leg::new(own, a.bounds()), Leg::new(others, b.bounds())])
+}
+
+fn cross_bent([a, b]: [Body; 2], moved: &Moved) -> Option<Crossing> {
     let paths = [moved.path_beside(a, b), moved.path_beside(b, a)];
     if !paths.iter().all(|path| path.bounds().is_finite()) {
         return None;

@@ -208,15 +208,15 @@ impl<'a> Scene<'a> {
 
     /// Takes the next few bodies off a list, and leaves out those that plainly meet nothing.
     fn take_run(&self, slots: &mut &[Slot]) -> ArrayVec<Slot, RUN> {
-        let (mut run, mut count) = ([0; RUN], 0);
-        while count < RUN
+        let mut run = ArrayVec::new();
+        while !run.is_full()
             && let Some(&slot) = slots.split_off_first()
         {
-            // A branch here could not be predicted.
-            run[count] = slot;
-            count += usize::from(self.may_meet(slot));
+            if self.may_meet(slot) {
+                run.push(slot);
+            }
         }
-        run[..count].iter().copied().collect()
+        run
     }
 
     #[inline(always)]
@@ -242,8 +242,10 @@ impl<'a> Scene<'a> {
         store.preload(slots.iter().copied());
         let bodies = ArrayVec::<_, RUN>::from_iter(slots.iter().map(|&slot| store.body(slot)));
         let mut near = ArrayVec::<_, RUN>::from_iter(slots.iter().map(|_| Near::new()));
-        let regions = bodies.iter().map(|&body| (self.moved.reach(body), body.layers_for_tree()));
-        let regions = ArrayVec::<_, RUN>::from_iter(regions);
+        let mut regions = ArrayVec::<_, RUN>::new();
+        for body in slots.iter().map(|&slot| store.body(slot)) {
+            regions.push((self.moved.reach(body), body.layers_for_tree()));
+        }
         let [moving, level, others] = self.trees;
         let mut in_level = regions.clone();
         for (region, _) in
@@ -282,7 +284,7 @@ impl<'a> Scene<'a> {
                 met.overloaded.push(body.slot);
             }
         }
-        self.meet_near(body, met);
+        self.meet_near(body.slot, met);
         passed
     }
 
@@ -308,10 +310,10 @@ impl<'a> Scene<'a> {
         }
     }
 
-    fn meet_near(&self, body: Body, met: &mut Met) {
+    fn meet_near(&self, slot: Slot, met: &mut Met) {
         met.near.sort_unstable();
         met.near.dedup();
-        let store = self.store;
+        let (store, body) = (self.store, self.store.body(slot));
         let is_loose = store.loose().contains(body.slot);
         for other in met.near.iter().map(|&slot| store.body(slot)) {
             if !rules::can_cross(body, other) || store.piles.drops_pair(body, other) {

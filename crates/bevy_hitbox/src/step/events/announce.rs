@@ -125,7 +125,7 @@ impl Announcer {
     }
 }
 
-#[inline]
+#[inline(always)]
 fn describe_start(start: &Start, pair: [Snapshot; 2], found: &Found) -> CollisionEvent {
     let touching = start.lasting.map(|[index, _]| &found.contacts[index as usize]);
     let (contact, fraction) = match start.crossing.map(|index| &found.crossings[index as usize].1) {

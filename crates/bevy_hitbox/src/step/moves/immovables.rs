@@ -116,7 +116,7 @@ impl Immovables {
     }
 
     /// Those that stop a hitbox, which is given by its first part.
-    #[inline]
+    #[inline(always)]
     pub(in crate::step) fn obstacles_of<'a>(&'a self, body: Body<'a>) -> Obstacles<'a> {
         let trees: [&Tree; 2] = [body.store.static_tree(), &self.kinematic];
         let parts = body.parts().map(|part| (part.slot, part.placed(), part.solid_outline()));
