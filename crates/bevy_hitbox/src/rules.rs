@@ -52,12 +52,14 @@ pub(crate) enum Reported {
 #[inline(always)]
 pub(crate) fn relation(a: Body, b: Body) -> Relation {
     let relation = relation_by_role(a, b);
-    if relation == Relation::Block {
-        for (body, solid) in [(a, b), (b, a)] {
-            if is_one_way(solid) && !Faces::towards(body, solid).hold_body(body, solid) {
-                return Relation::Report(Reported::WrongSide(solid.entity()));
-            }
-        }
+    let lets_in = |solid: Body, body: Body| {
+        is_one_way(solid) && !Faces::towards(body, solid).hold_body(body, solid)
+    };
+    if relation == Relation::Block
+        && (is_one_way(a) || is_one_way(b))
+        && let Some(one_way) = either_way(b, a, lets_in)
+    {
+        return Relation::Report(Reported::WrongSide(one_way));
     }
     relation
 }
@@ -122,45 +124,48 @@ fn ignored(a: Body, b: Body) -> Option<Ignored> {
 /// The entity of a body whose `Ignores` has the other.
 #[inline(always)]
 pub(crate) fn ignoring(a: Body, b: Body) -> Option<Entity> {
-    for (body, other) in [(a, b), (b, a)] {
-        if body.ignored().iter().any(|&entity| belongs_to(other.role(), entity)) {
-            return Some(body.entity());
-        }
-    }
-    None
+    either_way(a, b, |body, other| body.ignored().iter().any(|&it| belongs_to(other.role(), it)))
 }
 
 #[inline(always)]
 fn reported(a: Body, b: Body) -> Option<Reported> {
-    for body in [a, b] {
-        if body.role().solid.is_none() {
-            return Some(Reported::NotSolid(body.entity()));
-        }
+    match either_way(a, b, |body, _| body.role().solid.is_none()) {
+        Some(entity) => Some(Reported::NotSolid(entity)),
+        None => let_through(a, b),
     }
-    let_through(a, b)
 }
 
 /// Why one of two bodies lets the other through, solid or not.
 #[inline(always)]
 fn let_through(a: Body, b: Body) -> Option<Reported> {
-    for (body, solid) in [(a, b), (b, a)] {
-        if !body.is_immovable()
-            && body.role().layers.blocked_by & solid.role().layers.memberships == 0
-        {
-            return Some(Reported::NotBlockedBy(body.entity()));
-        }
+    let is_not_blocked = |body: Body, solid: Body| {
+        !body.is_immovable() && body.role().layers.blocked_by & solid.role().layers.memberships == 0
+    };
+    if let Some(entity) = either_way(a, b, is_not_blocked) {
+        return Some(Reported::NotBlockedBy(entity));
     }
-    for (body, solid) in [(a, b), (b, a)] {
-        // A compound meets a one-way with its feet alone, so that it never hangs on one by an arm.
-        if let Some(side) = solid.role().one_way
-            && (body.role().drops_through
-                || body.is_dropping_past(solid)
-                || body.role().inner_sides >> side.opposite() as u8 & 1 != 0)
-        {
-            return Some(Reported::DropsThrough(body.entity()));
-        }
+    either_way(a, b, |body, solid| is_one_way(solid) && drops_through(body, solid))
+        .map(Reported::DropsThrough)
+}
+
+/// A compound meets a one-way with its feet alone, so that it never hangs on one by an arm.
+fn drops_through(body: Body, one_way: Body) -> bool {
+    let is_inner = |side: Side| body.role().inner_sides >> side.opposite() as u8 & 1 != 0;
+    body.role().drops_through
+        || body.is_dropping_past(one_way)
+        || one_way.role().one_way.is_some_and(is_inner)
+}
+
+/// The entity of the first of two bodies of which something holds, with the other as the second argument.
+#[inline(always)]
+fn either_way(a: Body, b: Body, holds: impl Fn(Body, Body) -> bool) -> Option<Entity> {
+    if holds(a, b) {
+        Some(a.entity())
+    } else if holds(b, a) {
+        Some(b.entity())
+    } else {
+        None
     }
-    None
 }
 
 #[inline(always)]

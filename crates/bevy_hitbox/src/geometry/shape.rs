@@ -100,13 +100,13 @@ impl Shape<'_> {
         if self.is_box() && other.is_box() {
             return true;
         }
-        self.outlines_overlap(other)
+        match self.ball_pair(other) {
+            Some([a, b]) => a.depth_in(&b) > 0.0,
+            None => self.outlines_overlap(other),
+        }
     }
 
     fn outlines_overlap(&self, other: &Self) -> bool {
-        if let Some([a, b]) = self.ball_pair(other) {
-            return a.depth_in(&b) > 0.0;
-        }
         let [a, b] = self.convex_pair(other);
         a.parting(DVec3::ZERO, &b).depth > 0.0
     }

@@ -73,11 +73,11 @@ pub(crate) fn walk(
         }
         if !matches!(turn, Turn::Sidestep(_)) {
             stopped_by(&hit, &sweeps[0]);
-            floor = matches!(turn, Turn::Stand { .. }).then_some(hit.obstacle).or(floor);
-            stopped |= match turn {
-                Turn::Stand { .. } => BVec3::new(false, true, false),
-                _ => hit.normal().cmpne(Vec3::ZERO),
-            };
+            if let Turn::Stand { .. } = turn {
+                (floor, stopped.y) = (Some(hit.obstacle), true);
+            } else {
+                stopped |= hit.normal().cmpne(Vec3::ZERO);
+            }
             // Hit each moving solid once. If the body cannot then clear it, it is being pressed.
             if hit.obstacle.is_moving() && !matches!(turn, Turn::Bounce) {
                 obstacles.ignore(&hit.obstacle, |_| hit.plane());

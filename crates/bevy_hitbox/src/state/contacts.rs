@@ -93,7 +93,7 @@ impl Party {
     }
 
     /// Whether a contact with this side can go on with a body of the same key.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn goes_on_with(self, body: Body) -> bool {
         let (role, tag) = (body.role(), body.tile().map(Tile::tag));
         (role.owner, tag) == (self.owner, self.tag)
@@ -111,10 +111,10 @@ impl Party {
 }
 
 /// Two bodies in the order of two parties, if that is who they are.
+#[inline(always)]
 pub(crate) fn oriented<'a>([a, b]: [Body<'a>; 2], parties: [Party; 2]) -> Option<[Body<'a>; 2]> {
-    [[a, b], [b, a]]
-        .into_iter()
-        .find(|&[a, b]| parties[0].goes_on_with(a) && parties[1].goes_on_with(b))
+    let are = |a, b| parties[0].goes_on_with(a) && parties[1].goes_on_with(b);
+    if are(a, b) { Some([a, b]) } else { are(b, a).then_some([b, a]) }
 }
 
 #[derive(Clone, Copy)]

@@ -64,7 +64,6 @@ impl Snapshots {
     }
 
     /// Adds a user to a body's row.
-    #[inline(always)]
     pub(crate) fn acquire(&mut self, body: Body) -> Row {
         let mut row = if body.id().is_leaf() { NO_ROW } else { self.row_of(body.slot) };
         if row == NO_ROW {

@@ -216,7 +216,8 @@ impl Moves {
         let all = jobs.share(wave, 64, |slots, outcomes| {
             outcomes.journal.is_on = moved.is_recorded;
             for run in slots.chunks(RUN) {
-                let (mut plans, mut regions) = (ArrayVec::<_, RUN>::new(), ArrayVec::<_, RUN>::new());
+                let (mut plans, mut regions) =
+                    (ArrayVec::<_, RUN>::new(), ArrayVec::<_, RUN>::new());
                 for body in run.iter().map(|&slot| store.body(slot)) {
                     let plan = Plan::new(body, riders.carry(body), &[]);
                     regions.push(plan.region());

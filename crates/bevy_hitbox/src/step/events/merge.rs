@@ -193,8 +193,8 @@ pub(super) fn acquire(
     now: &BodyContact,
     parties: [Party; 2],
 ) -> Option<Source> {
-    let bodies = oriented(now.ids.map(|id| store.at(id)), parties)?;
-    let rows = bodies.map(|body| contacts.snapshots.acquire(body));
+    let [a, b] = oriented(now.ids.map(|id| store.at(id)), parties)?;
+    let rows = [contacts.snapshots.acquire(a), contacts.snapshots.acquire(b)];
     Some(Source::Bodies { rows, blocks: now.blocking.is_some(), press: now.press() })
 }
 
