@@ -4,7 +4,7 @@ use bevy::{ecs::schedule::ScheduleLabel, prelude::*};
 use bevy_hitbox::prelude::*;
 use fastrand::Rng;
 
-use crate::yard::{BAY, Drive, Label, Record};
+use crate::yard::{BAY, Drive, Label, Record, index_below};
 
 /// Above the labels of the harbours, and below those of bullets.
 const FIRST_LABEL: u32 = 1 << 19;
@@ -69,7 +69,7 @@ fn fire(
         let mut rng = Rng::with_seed(u64::from(label.0) << 32 | u64::from(record.steps));
         if left.0 == 0 && rng.bool() {
             let (shooter, _, &Transform { translation: muzzle, .. }) =
-                *rng.choice(&turrets).unwrap();
+                turrets[index_below(turrets.len(), &mut rng)];
             (transform.translation, left.0) = (muzzle, rng.u32(1..5));
             shot.0 = vec3(rng.f32() - 0.5, rng.f32() - 0.5, 0.0) * 150.0;
             commands.entity(entity).insert((SweptFrom(muzzle), Ignores::new([shooter])));

@@ -4,7 +4,7 @@ use bevy::{ecs::schedule::ScheduleLabel, prelude::*};
 use bevy_hitbox::prelude::*;
 use fastrand::Rng;
 
-use crate::yard::{BAY, Drive, Label, Record, Velocity};
+use crate::yard::{BAY, Drive, Label, Record, Velocity, index_below};
 
 /// Above the labels of the hills, and below those of bullets.
 const FIRST_LABEL: u32 = 1 << 18;
@@ -54,8 +54,10 @@ fn quay(wall: u32, rng: &mut Rng) -> TileGrid {
         [COIN, Tile::TRIGGER, Tile::one_way_trigger(Side::Above), Tile::SOLID.with_shape(slab)];
     let mut grid = TileGrid::new(uvec2(8, 60), Vec2::splat(16.0)).unwrap();
     for x in 0..8 {
-        grid.set(uvec2(x, 0), rng.choice(floors)).unwrap();
-        (1..5).for_each(|y| grid.set(uvec2(x, y), things.get(rng.usize(..8)).copied()).unwrap());
+        grid.set(uvec2(x, 0), floors[index_below(floors.len(), rng)]).unwrap();
+        for y in 1..5 {
+            grid.set(uvec2(x, y), things.get(index_below(8, rng)).copied()).unwrap();
+        }
     }
     grid.fill(uvec2(wall, 0), uvec2(wall, 59), Tile::SOLID).unwrap();
     grid

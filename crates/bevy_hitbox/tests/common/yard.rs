@@ -39,6 +39,11 @@ impl Record {
     }
 }
 
+/// `Rng::usize` and `Rng::choice` draw other numbers where `usize` has 32 bits.
+pub(crate) fn index_below(end: usize, rng: &mut Rng) -> usize {
+    rng.u64(..end as u64) as usize
+}
+
 /// The systems that move things.
 #[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Drive;
