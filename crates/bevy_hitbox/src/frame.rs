@@ -81,8 +81,9 @@ impl<'a> Frame<'a> {
         let x = (self.turn(Vec3::X) / scale.x).normalize();
         let y = (self.turn(Vec3::Y) / scale.y).reject_from_normalized(x).normalize();
         let rotation = Some(Mat3::from_cols(x, y, x.cross(y))).filter(Mat3::is_finite);
-        let rotation = rotation.map_or(Quat::IDENTITY, |it| Quat::from_mat3(&it).normalize());
-        Transform { translation: self.position(), rotation, scale }
+        // `Quat::normalize` rounds one way with SIMD, and another without.
+        let rotation = rotation.map_or(Quat::IDENTITY, |it| Quat::from_mat3(&it)).as_dquat();
+        Transform { translation: self.position(), rotation: rotation.normalize().as_quat(), scale }
     }
 
     /// A part of a hitbox that is convex. A compound or a composite is not.

@@ -29,7 +29,7 @@ const HASH_WITH_HILLS: u64 = 16_878_399_835_730_807_072;
 const HASH_WITH_HARBOURS: u64 = 9_957_336_975_116_756_937;
 
 /// The same with swings, ricochets and pools.
-const HASH_WITH_ARENAS: u64 = 12_153_670_416_529_075_890;
+const HASH_WITH_ARENAS: u64 = 7_270_166_561_693_569_793;
 
 fn play(padding: Padding, shuffle: u64) -> [u64; 4] {
     // Large enough that each stage is shared among threads.

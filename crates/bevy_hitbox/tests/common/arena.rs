@@ -1,6 +1,6 @@
 //! Turrets that swing blades and fire pooled ricochets, beside the [`yard`](crate::yard), whose record they add to.
 
-use bevy::{ecs::schedule::ScheduleLabel, prelude::*};
+use bevy::{ecs::schedule::ScheduleLabel, math::DQuat, prelude::*};
 use bevy_hitbox::prelude::*;
 use fastrand::Rng;
 
@@ -12,7 +12,7 @@ const EACH: u32 = 16;
 const FLOOR: f32 = -8000.0;
 
 /// A turn of about 35 degrees, written out so that no platform's sine comes into it.
-const TURN: Quat = Quat::from_xyzw(0.0, 0.0, 0.3, 0.953_939_2);
+const TURN: DQuat = DQuat::from_xyzw(0.0, 0.0, 0.3, 0.953_939_2);
 
 #[derive(Component)]
 struct Turret;
@@ -63,7 +63,9 @@ fn fire(
     record: Res<Record>,
     mut commands: Commands,
 ) {
-    turrets.iter_mut().for_each(|mut it| it.2.rotation = (it.2.rotation * TURN).normalize());
+    for (_, _, mut transform) in &mut turrets {
+        transform.rotation = (transform.rotation.as_dquat() * TURN).normalize().as_quat();
+    }
     let turrets = Vec::from_iter(turrets.iter().sort::<&Label>());
     for (entity, label, mut shot, mut transform, mut left) in &mut shots {
         let mut rng = Rng::with_seed(u64::from(label.0) << 32 | u64::from(record.steps));

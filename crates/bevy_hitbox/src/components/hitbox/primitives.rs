@@ -1,6 +1,9 @@
 //! Hitboxes from Bevy's primitives. A box or a capsule stays upright unless it is then made `rotating`.
 
-use bevy::{math::DVec2, prelude::*};
+use bevy::{
+    math::{DQuat, DVec2, DVec3},
+    prelude::*,
+};
 
 use super::Hitbox;
 
@@ -42,7 +45,7 @@ convert! {
     Triangle3d: |it| Self::convex_hull(it.vertices),
     /// A flat hull that ends where the plane's mesh does.
     Plane3d: |it| {
-        let turn = Quat::from_rotation_arc(Vec3::Y, *it.normal);
+        let turn = DQuat::from_rotation_arc(DVec3::Y, it.normal.as_dvec3()).as_quat();
         let corners = [Vec2::ONE, vec2(1.0, -1.0), Vec2::NEG_ONE, vec2(-1.0, 1.0)].map(|way| way * it.half_size);
         Self::convex_hull(corners.map(|corner| turn * vec3(corner.x, 0.0, corner.y)))
     },
