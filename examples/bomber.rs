@@ -18,10 +18,7 @@ fn main() -> AppExit {
             "Bomber",
             "WASD: walk   Space: bomb   Green makes blasts longer",
         ))
-        .add_plugins((
-            CollisionPlugin::default().with_exact_solids(),
-            HitboxGizmosPlugin::default(),
-        ))
+        .add_plugins((CollisionPlugin::default(), HitboxGizmosPlugin::default()))
         .init_resource::<Pictures>()
         .add_systems(Startup, setup)
         .add_systems(Update, (walk, drop_bomb, explode, burn_down))

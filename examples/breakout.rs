@@ -18,7 +18,7 @@ const SMASH_SPEED: f32 = 12_800.0;
 fn main() -> AppExit {
     App::new()
         .add_plugins(common::window("Breakout", "A, D or arrows: paddle   Space: serve   Hold S or Down: smash, with a floor while the charge lasts"))
-        .add_plugins(CollisionPlugin::new(FixedPostUpdate).with_exact_solids())
+        .add_plugins(CollisionPlugin::new(FixedPostUpdate))
         .insert_resource(Game { score: 0, charge: 1.0 })
         .add_systems(Startup, setup)
         .add_systems(FixedUpdate, (lay_bricks.run_if(not(any_with_component::<Brick>)), steer, fly).chain())

@@ -18,10 +18,7 @@ fn main() -> AppExit {
             "Course",
             "WASD: walk   Space: jump   Q, E: look round   Tab: panel   Reach the gold",
         ))
-        .add_plugins((
-            CollisionPlugin::default().with_exact_solids(),
-            CollisionPanelPlugin::default(),
-        ))
+        .add_plugins((CollisionPlugin::default(), CollisionPanelPlugin::default()))
         .add_systems(Startup, setup)
         .add_systems(Update, (run_platforms, walk, switch_panel))
         .add_systems(

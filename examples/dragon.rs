@@ -12,10 +12,7 @@ const ROCK_SPEED: f32 = 500.0;
 fn main() -> AppExit {
     App::new()
         .add_plugins(common::window("Dragon", "A, D: aim   Space: drop a rock on each   F: flip"))
-        .add_plugins((
-            CollisionPlugin::default().with_exact_solids(),
-            HitboxGizmosPlugin::default(),
-        ))
+        .add_plugins((CollisionPlugin::default(), HitboxGizmosPlugin::default()))
         .add_systems(Startup, setup)
         .add_systems(Update, (aim, throw, fall, flip, show_hits))
         .run()

@@ -18,10 +18,7 @@ fn main() -> AppExit {
             "Fighter",
             "A, D, W: move   S: punch        Left, Right, Up: move   Down: punch",
         ))
-        .add_plugins((
-            CollisionPlugin::new(FixedPostUpdate).with_exact_solids(),
-            HitboxGizmosPlugin::default(),
-        ))
+        .add_plugins((CollisionPlugin::new(FixedPostUpdate), HitboxGizmosPlugin::default()))
         .add_systems(Startup, setup)
         .add_systems(FixedUpdate, (act, face).chain())
         .add_systems(Update, show_score)

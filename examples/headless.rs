@@ -12,7 +12,7 @@ struct Coin;
 
 fn main() {
     let mut app = App::new();
-    app.add_plugins(CollisionPlugin::default().with_exact_solids())
+    app.add_plugins(CollisionPlugin::default())
         .add_systems(Startup, setup)
         .add_systems(Update, run_and_fall)
         .add_systems(Last, (print_events, collect_coins).chain());

@@ -24,7 +24,7 @@ const ROCK: u32 = 1 << 3;
 fn main() -> AppExit {
     App::new()
         .add_plugins(common::window("Horde", "WASD: run"))
-        .add_plugins(CollisionPlugin::default().with_exact_solids())
+        .add_plugins(CollisionPlugin::default())
         .init_resource::<Disc>()
         .add_systems(Startup, setup)
         .add_systems(Update, (run, chase, reinforce, fire, fly, suffer).chain())

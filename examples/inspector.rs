@@ -17,7 +17,7 @@ fn main() -> AppExit {
     App::new()
         .add_plugins(common::window("Inspector", "WASD: pan   Wheel: zoom   Click: select"))
         .add_plugins((
-            CollisionPlugin::default().with_exact_solids(),
+            CollisionPlugin::default(),
             HitboxGizmosPlugin::default(),
             CollisionPanelPlugin::default(),
         ))

@@ -10,7 +10,7 @@ const CAST_SIZE: Vec2 = Vec2::splat(36.0);
 fn main() -> AppExit {
     App::new()
         .add_plugins(common::window("Queries", "Mouse: guards that see it turn red, and a box is cast at it from the centre   Drag: select guards"))
-        .add_plugins(CollisionPlugin::default().with_exact_solids())
+        .add_plugins(CollisionPlugin::default())
         .init_resource::<Mouse>()
         .add_systems(Startup, setup)
         .add_systems(Update, (follow_mouse, (look, cast_box, select)).chain())

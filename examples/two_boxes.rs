@@ -15,10 +15,7 @@ fn main() -> AppExit {
             "Two boxes",
             "WASD: one box   Arrows: the other   Space: solid or not",
         ))
-        .add_plugins((
-            CollisionPlugin::default().with_exact_solids(),
-            CollisionPanelPlugin::default(),
-        ))
+        .add_plugins((CollisionPlugin::default(), CollisionPanelPlugin::default()))
         .add_systems(Startup, setup)
         .add_systems(Update, (steer, switch_solid, show_collisions))
         .run()

@@ -32,13 +32,10 @@ pub(crate) struct CoinTaken {
 }
 
 pub(crate) fn plugin(app: &mut App) {
-    app.add_plugins((
-        CollisionPlugin::new(FixedPostUpdate).with_exact_solids(),
-        HitboxGizmosPlugin::default(),
-    ))
-    .add_systems(Startup, setup)
-    // Until the map has loaded, there is no floor to stand on.
-    .add_systems(FixedUpdate, (sail, explore).chain().run_if(any_with_component::<TileGrid>));
+    app.add_plugins((CollisionPlugin::new(FixedPostUpdate), HitboxGizmosPlugin::default()))
+        .add_systems(Startup, setup)
+        // Until the map has loaded, there is no floor to stand on.
+        .add_systems(FixedUpdate, (sail, explore).chain().run_if(any_with_component::<TileGrid>));
 }
 
 fn setup(mut commands: Commands) {

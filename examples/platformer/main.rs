@@ -22,7 +22,7 @@ fn main() -> AppExit {
             "A, D: run   Space: jump   S: drop through   Tab: panel",
         ))
         .add_plugins((
-            CollisionPlugin::new(FixedPostUpdate).with_exact_solids(),
+            CollisionPlugin::new(FixedPostUpdate),
             CollisionPanelPlugin::default(),
             TransformInterpolationPlugin::default(),
         ))

@@ -32,7 +32,7 @@ fn main() -> Result<AppExit, Box<dyn Error>> {
         ))
         .add_plugins((
             GgrsPlugin::<Config>::default(),
-            CollisionPlugin::new(GgrsSchedule).with_exact_solids(),
+            CollisionPlugin::new(GgrsSchedule),
             game::plugin,
         ))
         // All that the plugin needs rolled back.

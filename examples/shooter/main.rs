@@ -23,7 +23,7 @@ fn main() -> AppExit {
     App::new()
         .add_plugins(common::window("Shooter", HELP))
         .add_plugins((
-            CollisionPlugin::new(FixedPostUpdate).with_exact_solids(),
+            CollisionPlugin::new(FixedPostUpdate),
             HitboxPickingPlugin::new(HitboxFilter::all().on_layers(BODY)),
         ))
         .add_plugins((enemies::plugin, shots::plugin, swings::plugin))

@@ -19,11 +19,7 @@ fn main() -> AppExit {
             "Voxels",
             "WASD: walk   Space: jump   J: dig   K: build   L: lay a slab   Tab: panel",
         ))
-        .add_plugins((
-            CollisionPlugin::default().with_exact_solids(),
-            CollisionPanelPlugin::default(),
-            terrain::plugin,
-        ))
+        .add_plugins((CollisionPlugin::default(), CollisionPanelPlugin::default(), terrain::plugin))
         .add_systems(Startup, setup)
         .add_systems(Update, (walk, work, follow, switch_panel).chain())
         .run()

@@ -206,10 +206,6 @@ fn draw_body(
         Some(Solid::Dynamic) => style.dynamic_solid,
     };
     draw_shape(gizmos, body, 0.0, color);
-    // That is what it blocks with.
-    if role.blocks_as_bounds && !body.shape().is_box() && role.solid.is_some() {
-        outline(gizmos, body.bounds(), color.with_alpha(0.3));
-    }
     if let Some(side) = Faces::of(body).only().or(role.trigger_side).filter(|_| style.one_ways) {
         // The bounds of a line say nothing of its thickness.
         let is_line = girth(body) == 0.0

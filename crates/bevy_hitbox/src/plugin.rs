@@ -17,24 +17,13 @@ use crate::{
 #[derive(Clone, Debug)]
 pub struct CollisionPlugin {
     pub(crate) schedule: InternedScheduleLabel,
-    has_exact_solids: bool,
     past_steps: usize,
 }
 
 impl CollisionPlugin {
     /// Steps in this schedule. A game that moves things in `FixedUpdate` wants `FixedPostUpdate`.
     pub fn new(schedule: impl ScheduleLabel) -> Self {
-        Self { schedule: schedule.intern(), has_exact_solids: false, past_steps: 0 }
-    }
-
-    /// Makes every solid block with its true shape, and [`HitboxQuery::fits`] and
-    /// [`move_box`](HitboxQuery::move_box) follow. A new game wants this.
-    ///
-    /// Without it, circles, spheres, triangles and rotating boxes block as their upright bounds, with a
-    /// warning. All other shapes are always exact.
-    #[must_use]
-    pub fn with_exact_solids(self) -> Self {
-        Self { has_exact_solids: true, ..self }
+        Self { schedule: schedule.intern(), past_steps: 0 }
     }
 
     /// Remembers where the hitboxes with [`KeepsPast`] were after each of the latest so many steps, for
@@ -97,7 +86,7 @@ impl Plugin for CollisionPlugin {
             .add_message::<CollisionEvent>()
             .add_message::<BounceEvent>()
             .add_message::<CrushEvent>()
-            .insert_resource(HitboxTrees::new(self.has_exact_solids, self.past_steps))
+            .insert_resource(HitboxTrees::new(self.past_steps))
             .init_resource::<CollisionState>()
             .init_resource::<Measures>()
             .init_resource::<Trails>()

@@ -102,8 +102,7 @@ impl HitboxQuery<'_, '_> {
 
     /// The same for any hitbox, were its entity to have the transform `pose` in the world.
     pub fn fits_hitbox(&self, hitbox: &Hitbox, pose: Transform, filter: &HitboxFilter) -> bool {
-        let fits =
-            |it: &PartFigure| self.has_room_for(&it.figure.0, self.solid_outline(it), filter);
+        let fits = |it: &PartFigure| self.has_room_for(&it.figure.0, it.figure.1.as_ref(), filter);
         figures(hitbox, &pose).is_some_and(|figures| figures.iter().all(fits))
     }
 
@@ -113,7 +112,7 @@ impl HitboxQuery<'_, '_> {
         outline: Option<&Outline>,
         filter: &HitboxFilter,
     ) -> bool {
-        let is_in = |body: Body| match (outline, body.solid_outline()) {
+        let is_in = |body: Body| match (outline, body.stored_outline()) {
             (None, None) => shape.is_in(&body.bounds()),
             _ => body.met_by(shape, outline).is_deeper_than(1.0, shape.position.into()),
         };
@@ -121,15 +120,6 @@ impl HitboxQuery<'_, '_> {
             |body: Body| body.role().solid.is_some() && Faces::of(body).are_all() && is_in(body);
         shape.bounds().is_finite()
             && self.meeting(shape.bounds(), filter, is_in_the_way).next().is_none()
-    }
-
-    /// The outline with which a piece would block, were it a solid's.
-    fn solid_outline<'a>(&self, piece: &'a PartFigure) -> Option<&'a Outline> {
-        piece
-            .figure
-            .1
-            .as_ref()
-            .filter(|_| self.trees.store.has_exact_solids || !piece.needs_exact_solids)
     }
 
     /// Whether a body is still there, and passes the filter.

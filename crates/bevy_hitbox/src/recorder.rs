@@ -46,7 +46,6 @@ pub struct CollisionRecorder {
     /// The number of the oldest record, and the memory of all.
     first: u64,
     bytes: usize,
-    pub(crate) has_exact_solids: bool,
 }
 
 impl Default for CollisionRecorder {
@@ -67,7 +66,6 @@ impl CollisionRecorder {
             records: default(),
             first: 0,
             bytes: 0,
-            has_exact_solids: false,
         }
     }
 

@@ -100,14 +100,15 @@ struct Sandbox {
     stand_ins: EntityHashMap<Entity>,
 }
 
-impl Sandbox {
-    fn new(has_exact_solids: bool) -> Self {
-        let (mut app, plugin) = (App::new(), CollisionPlugin::default());
-        app.add_plugins(if has_exact_solids { plugin.with_exact_solids() } else { plugin })
-            .insert_resource(Muted);
+impl Default for Sandbox {
+    fn default() -> Self {
+        let mut app = App::new();
+        app.add_plugins(CollisionPlugin::default()).insert_resource(Muted);
         Self { world: std::mem::take(app.world_mut()), stand_ins: default() }
     }
+}
 
+impl Sandbox {
     fn apply(&mut self, edit: &Edit) {
         let (world, stand_ins) = (&mut self.world, &mut self.stand_ins);
         match *edit {

@@ -218,7 +218,7 @@ pub(crate) fn in_contact(a: Body, b: Body, blocks: bool) -> bool {
 /// Whether either of two solids blocks as something other than an upright box.
 #[inline(always)]
 pub(crate) fn are_shaped(a: Body, b: Body) -> bool {
-    a.solid_outline().is_some() || b.solid_outline().is_some()
+    a.has_outline() || b.has_outline()
 }
 
 /// How a dynamic solid touches a solid that blocks it, if the two are such a pair.

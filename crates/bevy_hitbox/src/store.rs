@@ -95,9 +95,6 @@ pub(crate) struct Store {
     drifts: Drifts,
     /// Those that the last search for pairs found piled up.
     pub(crate) piles: Piles,
-    pub(crate) has_exact_solids: bool,
-    /// Whether the game has been told that solids block as their bounds. One remedy serves for all.
-    pub(crate) has_warned_of_bounds: bool,
 }
 
 /// What has happened since the last step ended.
@@ -118,10 +115,6 @@ pub(crate) struct Dirty {
 }
 
 impl Store {
-    pub(crate) fn new(has_exact_solids: bool) -> Self {
-        Self { has_exact_solids, ..default() }
-    }
-
     /// Whether any body is no upright box. It only skips work.
     #[inline]
     pub(crate) fn has_outlines(&self) -> bool {

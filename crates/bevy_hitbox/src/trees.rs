@@ -23,13 +23,8 @@ pub struct HitboxTrees {
 
 impl HitboxTrees {
     /// Not `Default`, which would let a game replace the bodies that other resources refer to.
-    pub(crate) fn new(has_exact_solids: bool, past_steps: usize) -> Self {
-        Self {
-            upkeep: default(),
-            pair_limit: 1_000_000,
-            past_steps,
-            store: Store::new(has_exact_solids),
-        }
+    pub(crate) fn new(past_steps: usize) -> Self {
+        Self { upkeep: default(), pair_limit: 1_000_000, past_steps, store: Store::default() }
     }
 
     /// The tree of static solids and static grids. [`entity`](Self::entity) says what its ids stand for.
@@ -80,18 +75,6 @@ impl HitboxTrees {
     pub fn grid_bounds(&self, grid: Entity, cell: Option<UVec3>) -> Option<Bounds> {
         let body = self.store.grid_bodies(grid).next()?;
         cell.map_or(Some(body.bounds()), |cell| body.cell_bounds(cell))
-    }
-
-    /// Whether the plugin was added `with_exact_solids`. It is for this project's other crates.
-    #[doc(hidden)]
-    pub fn has_exact_solids(&self) -> bool {
-        self.store.has_exact_solids
-    }
-
-    /// Says that one of those crates has warned of solids that block as their bounds, so the step need not.
-    #[doc(hidden)]
-    pub fn note_warning_of_bounds(&mut self) {
-        self.store.has_warned_of_bounds = true;
     }
 
     /// Checks the plugin's own data, after a step or a refresh. It is for this project's tests.

@@ -57,7 +57,7 @@ fn largest_gap(trace: &Trace) -> f32 {
 #[test]
 fn a_rewind_has_each_hitbox_where_it_was() {
     let (recorder, history) = record();
-    let mut rewind = Rewind::new(&recorder);
+    let mut rewind = Rewind::default();
     for step in (0..STEPS).map(|turn| turn * 37 % STEPS) {
         rewind.show(&recorder, step);
         let trees = rewind.world().resource::<HitboxTrees>();

@@ -7,7 +7,7 @@
 //! use bevy_hitbox_egui::CollisionPanelPlugin;
 //!
 //! App::new()
-//!     .add_plugins((DefaultPlugins, CollisionPlugin::default().with_exact_solids()))
+//!     .add_plugins((DefaultPlugins, CollisionPlugin::default()))
 //!     .add_plugins(CollisionPanelPlugin::default())
 //!     .run();
 //! ```

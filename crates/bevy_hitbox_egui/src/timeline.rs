@@ -168,7 +168,7 @@ fn rewind_to(step: Option<u64>, world: &mut World) {
     }
     let rewind = world.remove_resource::<Rewind>();
     if let Some((step, recorder)) = step.zip(world.get_resource::<CollisionRecorder>()) {
-        let mut rewind = rewind.unwrap_or_else(|| Rewind::new(recorder));
+        let mut rewind = rewind.unwrap_or_default();
         rewind.show(recorder, step);
         world.insert_resource(rewind);
     }

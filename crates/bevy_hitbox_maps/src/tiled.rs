@@ -115,7 +115,6 @@ fn add_hitboxes(
     mut objects: If<MessageReader<TiledEvent<ObjectCreated>>>,
     maps: Query<(&TiledMap, &TilemapAnchor, Option<&Layers>)>,
     assets: If<Res<Assets<TiledMapAsset>>>,
-    mut trees: Option<ResMut<HitboxTrees>>,
     rules: Res<Rules>,
     mut warnings: Local<Warnings>,
     mut commands: Commands,
@@ -130,13 +129,7 @@ fn add_hitboxes(
         old.iter().flat_map(|old| &old.0).for_each(|&layer| commands.entity(layer).try_despawn());
         commands.entity(entity).insert(Layers(layers.clone()));
 
-        let is_exact = trees.as_ref().is_some_and(|trees| trees.has_exact_solids());
-        let mut warn = |warning: String| {
-            if let Some(trees) = trees.as_mut().filter(|_| warning.contains("with_exact_solids")) {
-                trees.note_warning_of_bounds();
-            }
-            warnings.once(format!("{}: {warning}", file(handle)));
-        };
+        let mut warn = |warning: String| warnings.once(format!("{}: {warning}", file(handle)));
         if asset.map.orientation != Orientation::Orthogonal {
             warn(format!(
                 "the map is {}, and gets no hitboxes. Only orthogonal maps do.",
@@ -148,7 +141,6 @@ fn add_hitboxes(
         let mut walk = Walk {
             asset,
             anchor,
-            is_exact,
             layers: layers.into_iter(),
             objects: objects.into_iter(),
             chooser: &mut chooser,

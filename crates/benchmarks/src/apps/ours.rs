@@ -11,7 +11,7 @@ pub const ENGINE: Engine = Engine { name: "bevy_hitbox", setup: "", add, spawn: 
 
 fn add(app: &mut App, scene: Scene) {
     (EMPTY.add)(app, scene);
-    app.add_plugins(CollisionPlugin::new(FixedPostUpdate).with_exact_solids())
+    app.add_plugins(CollisionPlugin::new(FixedPostUpdate))
         .add_systems(Update, count);
 }
 

@@ -16,8 +16,7 @@ use meshes::{ConvexHull, TriangleMesh};
 pub(crate) use outlines::{Polygon, Polyline};
 
 /// The shape of an entity. Alone it only reports overlaps; add [`Solid`](crate::Solid) to make it
-/// block. Events and queries go by the exact shape. So does blocking, in an app
-/// [`with_exact_solids`](crate::CollisionPlugin::with_exact_solids).
+/// block. Events, queries and blocking all go by the exact shape.
 ///
 /// It follows the entity's [`Transform`] and those of its ancestors. Scale applies to the size and
 /// the offset. Rotation turns the offset, and a box or a capsule stays upright unless it is
@@ -297,15 +296,6 @@ impl Hitbox {
             Form::Polyline(polyline) => polyline.composite().ok(),
             Form::TriangleMesh(mesh) => mesh.composite().ok(),
             _ => None,
-        }
-    }
-
-    /// Whether a part is one of the shapes that block as their bounds unless solids are exact.
-    pub(crate) fn needs_exact_solids(&self) -> bool {
-        match self.form {
-            Form::Circle(_) | Form::Sphere(_) | Form::Triangle(_) => true,
-            Form::Rectangle(_) | Form::Cuboid(_) => self.rotates,
-            _ => false,
         }
     }
 

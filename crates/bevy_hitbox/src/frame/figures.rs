@@ -19,7 +19,6 @@ pub(crate) struct PartFigure {
     /// The part's position among [`Hitbox::parts`].
     pub(crate) part: u32,
     pub(crate) figure: Figure,
-    pub(crate) needs_exact_solids: bool,
 }
 
 impl PartFigure {
@@ -56,8 +55,7 @@ pub(crate) fn add_figures(
             Some(composite) => frame.place_composite(&part, composite),
             None => frame.place(&part),
         };
-        let needs_exact_solids = part.needs_exact_solids();
-        figures.extend(figure.map(|figure| PartFigure { part: index, figure, needs_exact_solids }));
+        figures.extend(figure.map(|figure| PartFigure { part: index, figure }));
     }
 }
 

@@ -40,7 +40,7 @@ impl Obstacle {
     #[inline]
     pub(crate) fn resting(part: Slot, body: Body, faces: Faces) -> Self {
         let (bounds, is_static) = (body.bounds(), body.is_static());
-        let has_outline = body.solid_outline().is_some();
+        let has_outline = body.has_outline();
         Self {
             part,
             id: body.id(),

@@ -120,7 +120,7 @@ pub(crate) fn push_along(
         let (reached, stopped_by) = obstacles.advance(position, towards, target);
         position[axis] = reached;
         let Some(solid) = stopped_by else { break };
-        meets_slope = obstacles.store.at(solid).solid_outline().is_some();
+        meets_slope = obstacles.store.at(solid).has_outline();
         let climb = |limit| {
             sidestep_from(position, towards.opposite(), Side::Above, limit, None, obstacles)
         };

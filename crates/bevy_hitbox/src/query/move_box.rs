@@ -6,13 +6,7 @@ use hitbox_tree::Vector;
 use super::{HitboxFilter, HitboxQuery, placed};
 use crate::{
     Bounds, Part,
-    geometry::{
-        intersection,
-        path::Leg,
-        placed::Placed,
-        seam::is_covered,
-        shape::{Shape, refine},
-    },
+    geometry::{intersection, placed::Placed, seam::is_covered, shape::Shape},
     grid::Group,
     mover::{
         Turn,
@@ -99,9 +93,7 @@ impl HitboxQuery<'_, '_> {
     /// all of a grid's tiles of that tag and kind.
     ///
     /// The box can leave what it starts in, and that is not listed. It meets a
-    /// [`OneWay`](crate::OneWay) only on the blocking side. A circle, a sphere, a triangle or a rotating box is met
-    /// at its upright bounds unless solids are [exact](crate::CollisionPlugin::with_exact_solids): a solid one
-    /// always, and any other if the box would touch the shape itself. After 256 turns it stops where it is.
+    /// [`OneWay`](crate::OneWay) only on the blocking side. After 256 turns it stops where it is.
     ///
     /// ```
     /// # use bevy::prelude::*;
@@ -184,19 +176,11 @@ impl HitboxQuery<'_, '_> {
         Moved { center: V::from_3d(end.unwrap_or(goal.position)), hits }
     }
 
-    /// All that the current leg meets. What is not solid counts only if its exact shape is met.
+    /// All that the current leg meets.
     fn hits_in_order(&self, sweep: &Sweep, obstacles: &Obstacles) -> Vec<Hit> {
         let mut hits = Vec::new();
         obstacles.hits(ONLY_PART, sweep, |hit| {
-            let body = self.trees.store.at(hit.obstacle.id);
-            let outline =
-                body.outline().filter(|_| body.role().solid.is_none() && hit.is_between_boxes());
-            let legs = [&sweep.leg(), &Leg::new(body.bounds(), body.bounds())];
-            if refine(hit.impact, [None, outline.as_deref()], legs, Vec3::ZERO)
-                .is_some_and(|impact| impact.time < 1.0)
-            {
-                hits.push(hit);
-            }
+            hits.push(hit);
             1.0
         });
         hits.sort_unstable_by(Hit::compare);
@@ -216,7 +200,8 @@ fn is_under_the_surface(hit: &Hit, sweep: &Sweep, sunk_in: &[Body], obstacles: &
     let Bounds { min, max } = intersection(&there.bounds(), &body.bounds());
     let patch = Bounds::from_corners(min + out / 2.0, max + out);
     let has_area = patch.min.cmplt(patch.max).all();
-    if hit.is_between_boxes() && has_area && covers().all(|cover| cover.solid_outline().is_none()) {
+    if hit.is_between_boxes() && has_area && covers().all(|cover| cover.stored_outline().is_none())
+    {
         return is_covered(patch, &Vec::from_iter(covers().map(|cover| cover.bounds())));
     }
     let before = Shape::from(Bounds::from_corners(hit.impact.point + out, hit.impact.point + out));

@@ -121,7 +121,7 @@ impl HitboxQuery<'_, '_> {
             is_obstacle.then(|| Obstacle::resting(part, body, Faces::as_found(body)))
         };
         let parts =
-            figures.iter().zip(0..).map(|(it, part)| (part, it.figure.0, self.solid_outline(it)));
+            figures.iter().zip(0..).map(|(it, part)| (part, it.figure.0, it.figure.1.as_ref()));
         let mut obstacles =
             Obstacles::new(store, [&**store.static_tree(), &**store.dynamic_tree()], parts, &admit);
         obstacles.least_rise = walker.least_rise;

@@ -101,13 +101,7 @@ impl CollisionRecorder {
                 for _ in 0..2 {
                     let script = Vec::from_iter(turns.iter().map(|turn| turn.edits(&nothing)));
                     if self.play(&script, entity).map(bits) == Some(bits(end.translation)) {
-                        let source = test_source::write(
-                            &script,
-                            &trace,
-                            entity,
-                            end.translation,
-                            self.has_exact_solids,
-                        );
+                        let source = test_source::write(&script, &trace, entity, end.translation);
                         return if source.len() <= MOST_BYTES {
                             Ok(source)
                         } else {
@@ -159,7 +153,7 @@ impl CollisionRecorder {
 
     /// Returns an entity's translation after a step for each list of edits.
     fn play(&self, script: &[Vec<Edit>], entity: Entity) -> Option<Vec3> {
-        let mut sandbox = Sandbox::new(self.has_exact_solids);
+        let mut sandbox = Sandbox::default();
         for edits in script {
             edits.iter().for_each(|edit| sandbox.apply(edit));
             sandbox.world.run_schedule(Main);

@@ -19,7 +19,7 @@ use crate::{
 /// The hitboxes as a recorded step left them, in a world of their own. While this resource exists, the gizmos draw
 /// it in place of the present. It is for the panel.
 #[doc(hidden)]
-#[derive(Resource)]
+#[derive(Resource, Default)]
 pub struct Rewind {
     sandbox: Sandbox,
     items: Items,
@@ -30,12 +30,6 @@ pub struct Rewind {
 }
 
 impl Rewind {
-    /// One that shows nothing yet.
-    pub fn new(recorder: &CollisionRecorder) -> Self {
-        let sandbox = Sandbox::new(recorder.has_exact_solids);
-        Self { sandbox, items: default(), step: None, contacts: default(), paths: default() }
-    }
-
     /// The step that it shows.
     pub fn step(&self) -> Option<u64> {
         self.step

@@ -21,18 +21,11 @@ const LONGEST_TUPLE: usize = 15;
 const LONGEST_LINE: usize = 60;
 
 /// The test plays a step for each list of edits, and expects `body` to `end` with a translation.
-pub(super) fn write(
-    script: &[Vec<Edit>],
-    trace: &Trace,
-    body: Entity,
-    end: Vec3,
-    has_exact_solids: bool,
-) -> String {
+pub(super) fn write(script: &[Vec<Edit>], trace: &Trace, body: Entity, end: Vec3) -> String {
     let mut writer = Writer::new(script, body);
-    let plugin = if has_exact_solids { ".with_exact_solids()" } else { "" };
     let mut lines = vec![
         "let mut app = App::new();".to_owned(),
-        format!("app.add_plugins(CollisionPlugin::default(){plugin});"),
+        "app.add_plugins(CollisionPlugin::default());".to_owned(),
     ];
     for (index, edits) in script.iter().enumerate() {
         lines.push(String::new());

@@ -232,7 +232,7 @@ fn is_over_joint(body: Body, pair: &ShapePair, at: DVec3) -> bool {
     }
     let flush = at + normal * pair.plane(normal).depth(at);
     let point = pair.touching_point(flush, normal).as_vec3();
-    is_passing_joint(body.store, &body.placed().at(at.as_vec3()), body.solid_outline(), point)
+    is_passing_joint(body.store, &body.placed().at(at.as_vec3()), body.stored_outline(), point)
 }
 
 /// Whether a part is in a one-way that reaches to a point. Another that joins it there does not catch the part.

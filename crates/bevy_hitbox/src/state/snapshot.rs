@@ -33,7 +33,6 @@ pub(crate) struct Traits {
     pub(crate) id: BodyId,
     inertia: u8,
     pushes_sideways: bool,
-    blocks_as_bounds: bool,
     /// If it was pushed, where the game had put it.
     intended: Option<Bounds>,
     pub(crate) label: Label,
@@ -49,7 +48,6 @@ impl Traits {
             id: body.id(),
             inertia: body.inertia(),
             pushes_sideways: body.role().pushes_sideways,
-            blocks_as_bounds: body.role().blocks_as_bounds,
             intended: Self::intended_of(body),
             label: body.label(),
             outline: body.outline().map(Cow::into_owned),
@@ -107,17 +105,11 @@ impl Snapshot<'_> {
         self.bounds.min.x.to_bits() ^ entity.index_u32() ^ u32::from(*inertia) ^ flags
     }
 
-    /// The outline that it has in a contact that blocks, or in one that does not.
-    #[inline]
-    fn outline(&self, blocks: bool) -> Option<&Outline> {
-        self.traits.outline.as_ref().filter(|_| !blocks || !self.traits.blocks_as_bounds)
-    }
-
     /// The contact of this with `other`, which it [precedes](Self::precedes), across a `face` of that
     /// one if it is known.
     #[inline]
     pub(crate) fn contact_with(&self, other: &Self, blocks: bool, face: Option<Face>) -> Contact {
-        let are_boxes = self.outline(blocks).is_none() && other.outline(blocks).is_none();
+        let are_boxes = self.traits.outline.is_none() && other.traits.outline.is_none();
         let HitboxPenetration { normal, depth, point } = if are_boxes {
             self.box_penetration(other, blocks, face)
         } else {
@@ -143,8 +135,10 @@ impl Snapshot<'_> {
         blocks: bool,
         face: Option<Face>,
     ) -> HitboxPenetration {
-        let [mut own, mut others] = [self, other]
-            .map(|it| Shape { bounds: it.bounds, outline: it.outline(blocks).map(Cow::Borrowed) });
+        let [mut own, mut others] = [self, other].map(|it| Shape {
+            bounds: it.bounds,
+            outline: it.traits.outline.as_ref().map(Cow::Borrowed),
+        });
         let across = || if blocks { None } else { own.way_across_face(&others) };
         let mut found = own.penetration(&others, face.map(Face::normal).or_else(across));
         if blocks {

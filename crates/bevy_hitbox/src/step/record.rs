@@ -59,7 +59,6 @@ impl Recording {
             return stale.clear();
         }
         let mut recorder = world.resource_mut::<CollisionRecorder>();
-        recorder.has_exact_solids = store.has_exact_solids;
         let mut scene = std::mem::take(&mut recorder.scene);
         self.found.update_archetypes(world);
         self.record.clear();

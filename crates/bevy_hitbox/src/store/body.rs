@@ -137,7 +137,7 @@ impl<'a> Body<'a> {
 
     /// For a leaf of a composite, it is that of the whole.
     #[inline(always)]
-    fn stored_outline(self) -> Option<&'a Outline> {
+    pub(crate) fn stored_outline(self) -> Option<&'a Outline> {
         if self.id().is_leaf() && self.store.kinds.with_shaped_tiles.contains(self.slot) {
             return self.tile_outline();
         }
@@ -152,17 +152,11 @@ impl<'a> Body<'a> {
         }
     }
 
-    /// The outline that it blocks with, or that its composite does. With none, that is its box.
-    #[inline(always)]
-    pub(crate) fn solid_outline(self) -> Option<&'a Outline> {
-        self.stored_outline().filter(|_| !self.role().blocks_as_bounds)
-    }
-
     /// It and a solid that it may be blocked by, unless both block as boxes. Only the solid can be a leaf.
     #[inline(always)]
     pub(crate) fn shapes_with(self, solid: Self) -> Option<ShapePair> {
-        let own = self.solid_outline();
-        own.or(solid.solid_outline()).is_some().then(|| solid.met_by(&self.placed(), own))
+        let own = self.stored_outline();
+        own.or(solid.stored_outline()).is_some().then(|| solid.met_by(&self.placed(), own))
     }
 
     /// A shape in a box, paired with this solid as it blocks.
@@ -171,7 +165,7 @@ impl<'a> Body<'a> {
         let leaf = self.composite_leaf();
         let (own, own_outline) = match &leaf {
             Some((own, outline)) => (*own, Some(outline)),
-            None => (self.placed(), self.solid_outline()),
+            None => (self.placed(), self.stored_outline()),
         };
         ShapePair::new(placed, outline, &own, own_outline)
     }

@@ -55,7 +55,7 @@ impl Store {
         let hull = hull(figures);
         let mut old = self.of(role.entity).map(|first| first.slot);
         let mut parts = SmallVec::<[(Slot, u32); 8]>::new();
-        for PartFigure { part, figure, needs_exact_solids } in figures.iter().cloned() {
+        for PartFigure { part, figure } in figures.iter().cloned() {
             let role = Role {
                 // Only a dynamic solid's count, and a platform that turns would get new ones in every step.
                 inner_sides: if role.solid == Some(Solid::Dynamic) {
@@ -63,7 +63,6 @@ impl Store {
                 } else {
                     0
                 },
-                blocks_as_bounds: needs_exact_solids && !self.has_exact_solids,
                 has_leaves: matches!(figure.1, Some(Outline::Composite(_))),
                 ..role
             };

@@ -28,8 +28,6 @@ pub(crate) struct Role {
     pub(crate) has_parent: bool,
     /// Whether it is a dynamic solid with `Ground`, or with `StepUp` and so can be part way up a ledge.
     pub(crate) has_footing: bool,
-    /// Whether its outline counts only for events and queries.
-    pub(crate) blocks_as_bounds: bool,
     /// Whether it is a composite, or a grid's cells.
     pub(crate) has_leaves: bool,
     pub(crate) is_in_grid: bool,
@@ -66,7 +64,6 @@ impl Role {
             pushes_sideways: false,
             has_parent: false,
             has_footing: false,
-            blocks_as_bounds: false,
             has_leaves: false,
             is_in_grid: false,
             moves_with_grid: false,

@@ -50,7 +50,7 @@ pub(crate) struct Drive;
 
 /// Adds the game, with its entities spawned in an order that `shuffle` gives.
 pub(crate) fn add(app: &mut App, schedule: impl ScheduleLabel + Clone, bays: u32, shuffle: u64) {
-    app.add_plugins(CollisionPlugin::new(schedule.clone()).with_exact_solids().with_past_steps(8))
+    app.add_plugins(CollisionPlugin::new(schedule.clone()).with_past_steps(8))
         .init_resource::<Record>()
         .add_systems(
             schedule.clone(),

@@ -88,7 +88,7 @@ fn an_odd_hitbox_harms_nothing_else() {
     for (solid, (index, way)) in
         solids.into_iter().flat_map(|solid| WAYS.iter().enumerate().map(move |way| (solid, way)))
     {
-        let mut scenes = [Scene::default(), Scene::exact(default())];
+        let mut scenes = [Scene::default(), Scene::default()];
         for (x, exact) in ODD.into_iter().flat_map(|x| [(x, 0), (x, 1)]) {
             println!("{solid:?}, way {index}, {x}, exact: {exact}");
             let s = &mut scenes[exact];

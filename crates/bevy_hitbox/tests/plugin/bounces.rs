@@ -114,7 +114,7 @@ fn a_paddle_bats_a_ball_along() {
 
 #[test]
 fn a_ball_bounces_off_the_true_shape_of_a_slope() {
-    let mut s = Scene::exact(default());
+    let mut s = Scene::default();
     s.node((0, 0), (Hitbox::polyline([vec2(-50.0, 50.0), vec2(50.0, -50.0)]), Solid::Static));
     let ball = s.node((0, 30), (Hitbox::circle(8_f32.sqrt()), Bounce));
     let end = Vec2::from(s.step().go(ball, (0, -46)));

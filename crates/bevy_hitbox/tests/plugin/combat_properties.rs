@@ -23,11 +23,7 @@ struct Fight {
 impl Fight {
     fn new(seed: u64) -> Self {
         println!("seed {seed}");
-        Self {
-            s: Scene::exact(default()),
-            rng: Rng::with_seed(seed),
-            is_2d: seed.is_multiple_of(2),
-        }
+        Self { s: Scene::default(), rng: Rng::with_seed(seed), is_2d: seed.is_multiple_of(2) }
     }
 
     fn vector(&mut self, reach: f32) -> Vec3 {

@@ -74,7 +74,7 @@ struct Play {
 impl Play {
     fn new(seed: u64) -> Self {
         let (mut s, mut rng, is_3d) =
-            (Scene::exact(default()), Rng::with_seed(seed), seed.is_multiple_of(3));
+            (Scene::default(), Rng::with_seed(seed), seed.is_multiple_of(3));
         let roots = [s.node((0, 0), JoinGrids), s.node((0, 0), ())];
         let grids = Vec::from_iter(
             [(0, 0), (112, 0), (40, 90)].map(|at| s.node(at, random_grid(&mut rng, is_3d))),
@@ -300,7 +300,7 @@ fn odd_scales_neither_panic_nor_hang() {
         Vec3::NEG_ONE,
     ] {
         for is_kinematic in [false, true] {
-            let (s, mut rng) = (&mut Scene::exact(default()), Rng::with_seed(1));
+            let (s, mut rng) = (&mut Scene::default(), Rng::with_seed(1));
             let level = s.node((0, 0), random_grid(&mut rng, false));
             if is_kinematic {
                 sail(s, level);

@@ -10,7 +10,7 @@ fn pose(x: f32, y: f32) -> Transform {
 
 #[test]
 fn an_overlap_names_each_cell_and_each_part() {
-    let mut s = Scene::exact(default());
+    let mut s = Scene::default();
     let mut grid = TileGrid::new(uvec2(64, 8), Vec2::splat(10.0)).unwrap();
     for cell in (0..64).flat_map(|x| (0..8).map(move |y| uvec2(x, y))) {
         grid.set(cell, Tile::SOLID.with_tag(u16::from(cell.y >= 4))).unwrap();
@@ -57,20 +57,16 @@ fn a_cast_stops_where_the_shapes_touch_and_slides_along_what_it_is_flush_with() 
 }
 
 #[test]
-fn fits_and_move_box_follow_exact_solids() {
-    for (mut s, is_exact) in [(Scene::default(), false), (Scene::exact(default()), true)] {
-        s.solid(Hitbox::triangle(Vec2::ZERO, vec2(80.0, 60.0), vec2(80.0, 0.0)));
-        let (all, at, size) = (&HitboxFilter::all(), vec2(10.0, 40.0), Vec2::splat(8.0));
-        let fits = s
-            .step()
-            .ask(|q| [q.fits(at, size, all), q.fits_hitbox(&CAPSULE, pose(at.x, at.y), all)]);
-        assert_eq!(fits, [is_exact; 2]);
-        let moved = s.ask(|q| {
-            q.move_box(vec2(-24.0, 34.0), size, vec2(85.0, 0.0), all, |_, _| Response::Bounce)
-        });
-        let end = if is_exact { vec2(43.0, 58.0) } else { vec2(-69.0, 34.0) };
-        assert!(moved.center.abs_diff_eq(end, 1e-3), "{moved:?}");
-    }
+fn fits_and_move_box_go_by_true_shapes() {
+    let mut s = Scene::default();
+    s.solid(Hitbox::triangle(Vec2::ZERO, vec2(80.0, 60.0), vec2(80.0, 0.0)));
+    let (all, at, size) = (&HitboxFilter::all(), vec2(10.0, 40.0), Vec2::splat(8.0));
+    s.step();
+    assert!(s.ask(|q| q.fits(at, size, all) && q.fits_hitbox(&CAPSULE, pose(at.x, at.y), all)));
+    let moved = s.ask(|q| {
+        q.move_box(vec2(-24.0, 34.0), size, vec2(85.0, 0.0), all, |_, _| Response::Bounce)
+    });
+    assert!(moved.center.abs_diff_eq(vec2(43.0, 58.0), 1e-3), "{moved:?}");
 }
 
 #[test]

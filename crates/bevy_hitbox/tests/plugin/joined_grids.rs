@@ -99,7 +99,7 @@ fn a_ladder_ends_only_while_no_grid_takes_it_on() {
 fn a_belt_carries_over_the_seams_of_chunks_at_an_even_speed() {
     for shape in 0..3 {
         for kind in [Tile::SOLID, Tile::ONE_WAY, Tile::SOLID.per_cell()] {
-            let s = &mut Scene::exact(default());
+            let s = &mut Scene::default();
             for x in [0, 32, 64] {
                 let chunk = grid_with(s, &["**"], kind.with_conveyor(Vec3::X * 1.5));
                 s.shift(chunk, (x, 0));
@@ -126,7 +126,7 @@ fn voxel_chunks_of_awkward_sizes_have_no_seams() {
     for (side, far) in [(0.1, 0.0), (0.3, 1000.3), (1.0, 100_000.0), (0.7, -33.3)] {
         for is_kinematic in [false, true] {
             for is_round in [false, true] {
-                let s = &mut Scene::exact(default());
+                let s = &mut Scene::default();
                 let root = s.node((far, far), JoinGrids);
                 for x in 0..6 {
                     let mut chunk = TileGrid::new_3d(uvec3(5, 2, 20), Vec3::splat(side)).unwrap();

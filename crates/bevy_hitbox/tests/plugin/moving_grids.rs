@@ -197,7 +197,7 @@ fn a_conveyor_that_can_do_nothing_is_warned_of() {
 
 #[test]
 fn a_belt_takes_a_body_up_and_down_a_hill() {
-    let s = &mut Scene::exact(default());
+    let s = &mut Scene::default();
     let belt = |tile: Tile| tile.with_conveyor(Vec3::X);
     let mut tiles = Vec::from_iter((0..9).map(|x| ((x, 0), belt(Tile::SOLID))));
     let hill = [Tile::slope(0.0, 0.5), Tile::slope(0.5, 1.0), Tile::SOLID, Tile::slope(1.0, 0.0)];

@@ -102,7 +102,7 @@ fn spikes_on_a_sailing_ship_hit_what_they_run_into_from_their_side() {
 
 fn walk_into(spikes: Tile, hitbox: Hitbox) {
     for swept in [false, true] {
-        let s = &mut Scene::exact(Variant { swept, ..default() });
+        let s = &mut Scene::new(Variant { swept, ..default() });
         grid_with(s, &["  ** ", "#####"], spikes);
         let p = s.body((9, 22), (12, 12));
         s.edit(p).insert(hitbox.clone());

@@ -112,20 +112,6 @@ fn a_bad_outline_is_left_out_with_one_warning_that_says_why() {
 }
 
 #[test]
-fn solids_that_block_as_their_bounds_get_one_warning_between_them() {
-    let play = |mut s: Scene, hitbox: Hitbox| {
-        let [_, _] = [0, 100].map(|x| s.node((x, 0), (hitbox.clone(), Solid::Static)));
-        warnings(|| _ = s.step().step())
-    };
-    let [warning] = &play(Scene::default(), BALL)[..] else { panic!("there is one warning") };
-    assert!(warning.contains("with_exact_solids"), "{warning}");
-    assert!(
-        play(Scene::default(), CAPSULE).is_empty()
-            && play(Scene::exact(default()), BALL).is_empty()
-    );
-}
-
-#[test]
 fn a_slope_outside_its_cell_is_refused_and_a_bad_angle_is_warned_of() {
     let mut grid = TileGrid::new(UVec2::ONE, Vec2::ONE).unwrap();
     assert_eq!(

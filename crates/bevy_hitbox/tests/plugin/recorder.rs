@@ -170,7 +170,7 @@ fn an_earlier_step_is_whole_after_its_entities_have_changed_and_gone() {
         );
         assert_eq!(recorder.export(step + 2, player), Err(ExportError::NotRecorded));
 
-        let mut rewind = Rewind::new(recorder);
+        let mut rewind = Rewind::default();
         [step + 3, step].into_iter().for_each(|step| rewind.show(recorder, step));
         let wall = rewind.stand_in(wall).unwrap();
         assert_eq!(rewind.world().resource::<HitboxTrees>().bounds(wall), Some(bounds));
@@ -220,7 +220,7 @@ fn the_oldest_steps_go_at_either_limit_and_idle_ones_are_not_kept() {
 
 #[test]
 fn an_export_leaves_out_what_is_far_and_refuses_what_is_too_much() {
-    let mut scene = Scene::exact(default());
+    let mut scene = Scene::default();
     let line = (0..100_000).map(|x| vec2(x as f32 * 4.0, (x % 2) as f32));
     scene.node((0, 0), (Hitbox::polyline(line), Solid::Static));
     scene.spawn((900, 900), (8, 8), Name::new("Moon"));
@@ -243,7 +243,7 @@ fn bad_input_is_recorded_and_replayed_with_no_second_warning() {
         let recorder = recorder(record(&mut scene).step().step());
         assert!(recorder.export(0, player).unwrap().contains("PushWeight(f32::NAN)"));
         assert_eq!(recorder.export(0, lost), Err(ExportError::NotRecorded));
-        Rewind::new(recorder).show(recorder, 0);
+        Rewind::default().show(recorder, 0);
     });
     assert_eq!(lines.len(), 2, "{lines:?}");
 }
@@ -280,7 +280,8 @@ fn a_rewind_from_after_a_despawn_has_a_sword_on_its_bone_and_outlasts_later_step
     scene.step().go(hero, (5, 0));
     let (bounds, step) = (scene.bounds(sword), latest(&mut scene));
     scene.world().despawn(hero);
-    let mut rewind = Rewind::new(recorder(scene.step()));
+    scene.step();
+    let mut rewind = Rewind::default();
     [step + 1, step].into_iter().for_each(|step| rewind.show(recorder(&mut scene), step));
     let trees = rewind.world().resource::<HitboxTrees>();
     assert_eq!(trees.bounds(rewind.stand_in(sword).unwrap()), Some(bounds));

@@ -144,7 +144,7 @@ fn a_heap_of_circles_in_a_round_room_spreads_out_inside_it_and_comes_to_rest() {
 
 #[test]
 fn a_horde_that_presses_on_one_point_does_not_sink_into_itself() {
-    let (mut s, mut rng) = (Scene::exact(default()), Rng::with_seed(1));
+    let (mut s, mut rng) = (Scene::default(), Rng::with_seed(1));
     let places = (0..400).map(|i| vec2((i % 20) as f32, (i / 20) as f32) * 24.0 - 228.0);
     let balls = Vec::from_iter(
         places.map(|at| s.node(at + 2.0 * vec2(rng.f32(), rng.f32()), (BALL, Solid::Dynamic))),

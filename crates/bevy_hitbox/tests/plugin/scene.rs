@@ -84,11 +84,6 @@ impl Scene {
         Self::with_plugin(variant, CollisionPlugin::default())
     }
 
-    /// One in which solids block with their true shapes.
-    pub(crate) fn exact(variant: Variant) -> Self {
-        Self::with_plugin(variant, CollisionPlugin::default().with_exact_solids())
-    }
-
     pub(crate) fn with_plugin(variant: Variant, plugin: CollisionPlugin) -> Self {
         let mut app = App::new();
         app.add_plugins(plugin);

@@ -78,7 +78,7 @@ fn a_box_that_is_moved_while_sunk_in_the_ground_meets_only_what_sticks_out() {
 
 #[test]
 fn wall_pieces_that_are_turned_by_quarters_make_no_seam() {
-    let mut s = Scene::exact(default());
+    let mut s = Scene::default();
     for turns in 0..4 {
         let turn = Quat::from_rotation_z(turns as f32 * std::f32::consts::FRAC_PI_2);
         let pose = Transform::from_xyz(64.0 * turns as f32, -32.0, 0.0).with_rotation(turn);

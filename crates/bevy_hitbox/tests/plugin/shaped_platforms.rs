@@ -51,9 +51,9 @@ fn ride_a_quarter_turn(mut s: Scene, table: Hitbox) -> Vec3 {
 #[test]
 fn a_turntable_carries_its_rider_round_if_its_hitbox_turns() {
     let table = Hitbox::cuboid(10.0, 2.0, 10.0);
-    let end = ride_a_quarter_turn(Scene::exact(default()), table.clone().rotating());
+    let end = ride_a_quarter_turn(Scene::default(), table.clone().rotating());
     assert!(end.abs_diff_eq(vec3(0.0, 1.0, -3.0), 1e-4), "{end}");
-    assert_eq!(ride_a_quarter_turn(Scene::exact(default()), table.clone()), vec3(3.0, 1.0, 0.0));
+    assert_eq!(ride_a_quarter_turn(Scene::default(), table.clone()), vec3(3.0, 1.0, 0.0));
     assert_eq!(ride_a_quarter_turn(Scene::default(), table.rotating()), vec3(3.0, 1.0, 0.0));
 }
 

@@ -231,7 +231,7 @@ fn a_one_way_slope_tile_holds_a_body_that_has_no_path_or_no_history() {
 
 #[test]
 fn a_capsule_climbs_a_turned_cuboid_at_an_angle_and_keeps_its_heading() {
-    let mut s = Scene::exact(default());
+    let mut s = Scene::default();
     let turn = Quat::from_rotation_z(0.75_f32.atan());
     let ramp = Transform::from_translation(turn * Vec3::NEG_Y).with_rotation(turn);
     s.node((0, 0), (Hitbox::cuboid(40.0, 2.0, 40.0).rotating(), Solid::Static, ramp));

@@ -1,4 +1,4 @@
-//! Scenes with exact solids: ground that is built in every way, and bodies that walk on it.
+//! Ground that is built in every way, and bodies that walk on it.
 
 pub(crate) use crate::scene::*;
 
@@ -27,7 +27,7 @@ pub(crate) const BUILDS: [Build; 4] =
 pub(crate) fn exactly(test: impl Fn(&mut Scene)) {
     for mirrored in [false, true] {
         println!("mirrored: {mirrored}");
-        test(&mut Scene::exact(Variant { mirrored, reversed: mirrored, ..default() }));
+        test(&mut Scene::new(Variant { mirrored, reversed: mirrored, ..default() }));
     }
 }
 

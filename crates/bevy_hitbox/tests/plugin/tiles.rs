@@ -177,7 +177,7 @@ fn a_shaped_tile_is_met_just_where_an_entity_with_its_shape_is() {
             TileGrid::new_3d(uvec3(6, 6, 1), Vec3::ONE)
         }
         .unwrap();
-        let [mut tiled, mut single] = [(); 2].map(|()| Scene::exact(default()));
+        let [mut tiled, mut single] = [(); 2].map(|()| Scene::default());
         for cell in (0..36).map(|index| uvec2(index % 6, index / 6)).filter(|_| rng.bool()) {
             level.set(cell, Tile::SOLID.with_shape(shape.clone())).unwrap();
             let pose =

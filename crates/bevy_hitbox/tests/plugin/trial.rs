@@ -33,7 +33,7 @@ pub(crate) fn trials(quick: u64, is_2d: bool, play: impl Fn(&mut Trial, u64)) {
         // Every other far scene is high up too.
         let origin = origin.with_y(origin.x * (seed / 4 % 2) as f32);
         println!("seed {seed} at {origin}");
-        let (s, rng) = (Scene::exact(default()), Rng::with_seed(seed));
+        let (s, rng) = (Scene::default(), Rng::with_seed(seed));
         play(
             &mut Trial {
                 s,

@@ -13,7 +13,7 @@ impl Game {
         app.add_plugins((
             bevy::time::TimePlugin,
             TransformPlugin,
-            plugin.with_exact_solids(),
+            plugin,
             recipe,
         ))
         .insert_resource(bevy::time::TimeUpdateStrategy::FixedTimesteps(1))

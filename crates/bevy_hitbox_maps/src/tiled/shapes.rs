@@ -11,28 +11,12 @@ use bevy_hitbox::prelude::*;
 #[derive(Clone, Default)]
 pub(super) struct Converted {
     pub(super) parts: Vec<Hitbox>,
-    /// How the parts differ from what was drawn, if they do.
+    /// Why it has none, or is not as it was drawn.
     pub(super) flaw: Option<&'static str>,
-}
-
-/// What a shape is for.
-#[derive(Clone, Copy)]
-pub(super) struct Use {
-    pub(super) is_solid: bool,
-    /// Whether solids block with their true shapes.
-    pub(super) is_exact: bool,
-}
-
-impl Use {
-    pub(super) fn blocks_as_bounds(self) -> bool {
-        self.is_solid && !self.is_exact
-    }
 }
 
 /// An ellipse is a polygon with four times this many corners, which is within 0.2% of it.
 const QUARTER_CORNERS: u8 = 16;
-
-pub(super) const SLANTED: &str = "is round or slanted, and a solid blocks with the upright bounds of its parts unless the plugin is added `with_exact_solids()`";
 
 /// From a shape's own space to that of the tile that it is drawn on. Quarter turns are exact.
 pub(super) fn on_tile(object: &ObjectData) -> Affine2 {
@@ -43,11 +27,10 @@ pub(super) fn on_tile(object: &ObjectData) -> Affine2 {
 
 /// A shape of a tile. The corners of a slope that were drawn within a pixel of the tile's own are put on those, or
 /// each slope would end in a lip.
-pub(super) fn snapped(object: &ObjectData, pixels: Vec2, usage: Use) -> ObjectShape {
+pub(super) fn snapped(object: &ObjectData, pixels: Vec2, is_solid: bool) -> ObjectShape {
     let mut shape = object.shape.clone();
     if let ObjectShape::Polygon { points } | ObjectShape::Polyline { points } = &mut shape
-        && usage.is_solid
-        && usage.is_exact
+        && is_solid
         && object.rotation == 0.0
     {
         let origin = vec2(object.x, object.y);
@@ -79,51 +62,36 @@ pub(super) fn drawn(
 }
 
 /// A shape, after `to_layer`.
-pub(super) fn convert(shape: &ObjectShape, to_layer: Affine2, usage: Use) -> Converted {
+pub(super) fn convert(shape: &ObjectShape, to_layer: Affine2, is_solid: bool) -> Converted {
     let place = |points: &[(f32, f32)]| {
         Vec::from_iter(points.iter().map(|&point| to_layer.transform_point2(point.into())))
     };
     let corners =
         |width, height| place(&[(0.0, 0.0), (width, 0.0), (width, height), (0.0, height)]);
-    let flawed = |parts, flaw| Converted { parts, flaw: Some(flaw) };
-    let (parts, is_upright) = match *shape {
-        ObjectShape::Text { .. } => return flawed(Vec::new(), "is text, and is left out"),
-        ObjectShape::Point(..) | ObjectShape::Rect { width: 0.0, height: 0.0 }
-            if usage.is_solid =>
-        {
-            return flawed(Vec::new(), "is a point, which cannot be solid, and is left out");
+    let left_out = |flaw| Converted { parts: Vec::new(), flaw: Some(flaw) };
+    let parts = match *shape {
+        ObjectShape::Text { .. } => return left_out("is text, and is left out"),
+        ObjectShape::Point(..) | ObjectShape::Rect { width: 0.0, height: 0.0 } if is_solid => {
+            return left_out("is a point, which cannot be solid, and is left out");
         }
-        ObjectShape::Point(..) => {
-            (vec![rectangle(to_layer.translation, to_layer.translation)], true)
-        }
+        ObjectShape::Point(..) => vec![rectangle(to_layer.translation, to_layer.translation)],
         ObjectShape::Rect { width, height } => match corners(width, height)[..] {
-            [a, b, c, _] if is_straight(a, b) && is_straight(b, c) => (vec![rectangle(a, c)], true),
+            [a, b, c, _] if is_straight(a, b) && is_straight(b, c) => vec![rectangle(a, c)],
             ref corners => polygon(corners),
         },
         ObjectShape::Ellipse { width, height } | ObjectShape::Capsule { width, height } => {
             let corners = corners(width, height);
             let (across, down) = (corners[0].distance(corners[1]), corners[0].distance(corners[3]));
             let middle = corners[0].midpoint(corners[2]);
+            let halves = [1, 3].map(|corner| (corners[corner] - corners[0]) / 2.0);
             if (across - down).abs() <= 1e-4 * across {
-                (vec![circle(middle, across / 2.0)], false)
-            } else if !usage.is_exact {
-                return flawed(
-                    polygon(&corners).0,
-                    "is an ellipse or a capsule, and counts as the rectangle around it unless the plugin is added `with_exact_solids()`",
-                );
+                vec![circle(middle, across / 2.0)]
             } else if across == 0.0 || down == 0.0 {
-                (Vec::new(), false)
+                Vec::new()
+            } else if matches!(shape, ObjectShape::Ellipse { .. }) {
+                vec![ellipse(middle, halves)]
             } else {
-                let halves = [1, 3].map(|corner| (corners[corner] - corners[0]) / 2.0);
-                let is_ellipse = matches!(shape, ObjectShape::Ellipse { .. });
-                (
-                    if is_ellipse {
-                        vec![ellipse(middle, halves)]
-                    } else {
-                        capsule(middle, halves)
-                    },
-                    false,
-                )
+                capsule(middle, halves)
             }
         }
         ObjectShape::Polygon { ref points } => polygon(&place(points)),
@@ -133,16 +101,16 @@ pub(super) fn convert(shape: &ObjectShape, to_layer: Affine2, usage: Use) -> Con
                 if is_straight(a, b) { rectangle(a, b) } else { Hitbox::triangle(a, b, b) }
             };
             let is_upright = points.array_windows().all(|&[a, b]| is_straight(a, b));
-            match usage.is_solid && usage.is_exact && !is_upright {
-                true => (vec![Hitbox::polyline(points)], false),
-                false => (points.array_windows().map(segment).collect(), is_upright),
+            match is_solid && !is_upright {
+                true => vec![Hitbox::polyline(points)],
+                false => points.array_windows().map(segment).collect(),
             }
         }
     };
     if parts.is_empty() {
-        return flawed(parts, "has no area, and is left out");
+        return left_out("has no area, and is left out");
     }
-    Converted { parts, flaw: (usage.blocks_as_bounds() && !is_upright).then_some(SLANTED) }
+    Converted { parts, flaw: None }
 }
 
 fn is_straight(a: Vec2, b: Vec2) -> bool {
@@ -176,17 +144,16 @@ fn capsule(middle: Vec2, [a, b]: [Vec2; 2]) -> Vec<Hitbox> {
     let along = long - long.normalize() * short.length();
     let mut parts = polygon(
         &[-along - short, along - short, along + short, short - along].map(|it| middle + it),
-    )
-    .0;
+    );
     parts.extend([middle - along, middle + along].map(|end| circle(end, short.length())));
     parts
 }
 
-/// Boxes if all edges are upright or level, and else triangles. Returns which it is.
-fn polygon(points: &[Vec2]) -> (Vec<Hitbox>, bool) {
+/// Boxes if all edges are upright or level, and else triangles.
+fn polygon(points: &[Vec2]) -> Vec<Hitbox> {
     let edges = || points.iter().copied().zip(points.iter().copied().cycle().skip(1));
     if points.len() < 3 || !points.iter().all(|point| point.is_finite()) {
-        return (Vec::new(), true);
+        return Vec::new();
     }
     if !edges().all(|(a, b)| is_straight(a, b)) {
         let outline =
@@ -194,7 +161,7 @@ fn polygon(points: &[Vec2]) -> (Vec<Hitbox>, bool) {
         let triangles = outline
             .earcut_triangles_iter()
             .map(|triangle| triangle.to_array().map(|corner| vec2(corner.x, corner.y)));
-        return (triangles.map(|[a, b, c]| Hitbox::triangle(a, b, c)).collect(), false);
+        return triangles.map(|[a, b, c]| Hitbox::triangle(a, b, c)).collect();
     }
     let sorted = |mut numbers: Vec<f32>| {
         numbers.sort_by(f32::total_cmp);
@@ -216,5 +183,5 @@ fn polygon(points: &[Vec2]) -> (Vec<Hitbox>, bool) {
                     .map(|walls| rectangle(vec2(walls[0], low), vec2(walls[1], high))),
             )
         });
-    (boxes.collect(), true)
+    boxes.collect()
 }

@@ -9,7 +9,7 @@ use bevy_hitbox::prelude::*;
 
 use super::{
     select::{Label, Source},
-    shapes::{Converted, Use, convert, drawn, on_tile, snapped},
+    shapes::{Converted, convert, drawn, on_tile, snapped},
     walk::{Walk, collision, label, tile_labels},
 };
 
@@ -72,15 +72,12 @@ impl Walk<'_, '_> {
             else {
                 continue;
             };
-            let usage = Use {
-                is_solid: kind.solid().is_some(),
-                is_exact: self.is_exact || kind.is_per_cell(),
-            };
-            let (outline, to_cell) = (snapped(shape, pixels, usage), to_cell * on_tile(shape));
-            let Converted { parts, mut flaw } = convert(&outline, to_cell, usage);
+            let is_solid = kind.solid().is_some();
+            let (outline, to_cell) = (snapped(shape, pixels, is_solid), to_cell * on_tile(shape));
+            let Converted { parts, mut flaw } = convert(&outline, to_cell, is_solid);
             if kind.is_per_cell() && flaw.is_none() {
                 let unit =
-                    convert(&outline, Affine2::from_scale(cell_size.recip()) * to_cell, usage)
+                    convert(&outline, Affine2::from_scale(cell_size.recip()) * to_cell, is_solid)
                         .parts;
                 let shaped = kind.with_shape(Hitbox::compound([&in_cell[..], &unit].concat()));
                 if (stamp.fills.is_none() || !in_cell.is_empty()) && fits_a_grid(shaped) {

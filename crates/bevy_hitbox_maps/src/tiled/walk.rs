@@ -12,14 +12,13 @@ use bevy_hitbox::{GridError, prelude::*};
 use super::{
     TileTag,
     select::{Chooser, Label, Source},
-    shapes::{Converted, SLANTED, Use, convert, drawn, on_tile, snapped},
+    shapes::{Converted, convert, drawn, on_tile, snapped},
     stamp::Stamp,
 };
 
 pub(super) struct Walk<'a, 'r> {
     pub(super) asset: &'a TiledMapAsset,
     pub(super) anchor: &'a TilemapAnchor,
-    pub(super) is_exact: bool,
     /// The loader's entities, in the order in which it told of them. Old maps have no ids, and the game's
     /// observers may already have moved or despawned any.
     pub(super) layers: vec::IntoIter<Entity>,
@@ -162,7 +161,7 @@ impl Walk<'_, '_> {
             tile.as_ref().map_or_else(|| outer.to_vec(), |tile| tile_labels(outer, tile));
         labels.push(label(object));
         let Some((_, kind)) = self.chooser.choose(Source::Objects, &labels) else { return false };
-        let usage = Use { is_solid: kind.solid().is_some(), is_exact: self.is_exact };
+        let is_solid = kind.solid().is_some();
 
         let y_up = Affine2::from_scale(vec2(1.0, -1.0));
         let shapes = match (placed.zip(tile.as_ref()), &object.shape) {
@@ -190,19 +189,16 @@ impl Walk<'_, '_> {
                     [] => vec![(object.shape.clone(), corner)],
                     shapes => shapes
                         .iter()
-                        .map(|shape| (snapped(shape, pixels, usage), to_object * on_tile(shape)))
+                        .map(|shape| (snapped(shape, pixels, is_solid), to_object * on_tile(shape)))
                         .collect(),
                 }
             }
             _ => vec![(object.shape.clone(), y_up)],
         };
         let converted = Vec::<Converted>::from_iter(
-            shapes.into_iter().map(|(shape, to_object)| convert(&shape, to_object, usage)),
+            shapes.into_iter().map(|(shape, to_object)| convert(&shape, to_object, is_solid)),
         );
-        let flaw = converted
-            .iter()
-            .find_map(|shape| shape.flaw)
-            .or((usage.blocks_as_bounds() && object.rotation % 90.0 != 0.0).then_some(SLANTED));
+        let flaw = converted.iter().find_map(|shape| shape.flaw);
         flaw.inspect(|flaw| {
             (self.warn)(format!(
                 "object {} {:?} in layer {layer:?} {flaw}.",

@@ -34,10 +34,6 @@ struct Drawn {
 
 impl Game {
     fn new<M>(plugins: impl Plugins<M>) -> Self {
-        Self::with(CollisionPlugin::default().with_exact_solids(), plugins)
-    }
-
-    fn with<M>(collision: CollisionPlugin, plugins: impl Plugins<M>) -> Self {
         let (mut app, folder) = (App::new(), TempDir::new().unwrap());
         let assets = AssetPlugin {
             file_path: folder.path().to_str().unwrap().into(),
@@ -46,7 +42,7 @@ impl Game {
         };
         // As the manual has a server do.
         app.add_plugins((MinimalPlugins, assets, TransformPlugin, HeadlessMapsPlugin::default()))
-            .add_plugins((collision, plugins))
+            .add_plugins((CollisionPlugin::default(), plugins))
             .finish();
         // So that warnings are logged on the test's thread.
         app.edit_schedule(PreUpdate, |it| _ = it.set_executor(SingleThreadedExecutor::new()));

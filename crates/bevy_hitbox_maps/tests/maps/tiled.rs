@@ -186,7 +186,6 @@ fn what_matches_nothing_or_cannot_be_represented_gives_one_warning_that_names_it
             r#"no tiles are found by the name "walls". Those that would find some are "Tiles", "Walls"."#,
         ),
         (walls(), filled.replace("orthogonal", "isometric"), "the map is isometric"),
-        (solids.clone(), object("<ellipse/>"), r#"object 7 "Odd" in layer "Things" is an ellipse"#),
         (solids.clone(), object("<text>Hi</text>"), r#"object 7 "Odd" in layer "Things" is text"#),
         (solids.clone(), object("<point/>"), r#"object 7 "Odd" in layer "Things" is a point"#),
         (
@@ -218,13 +217,8 @@ fn what_matches_nothing_or_cannot_be_represented_gives_one_warning_that_names_it
             map(&layer("", "2,0,0,0,0,0,0,0")).replace(r#"width="6""#, r#"width="20""#),
             r#"shape 1 of tile 1 in tileset "Tiles" does not fit"#,
         ),
-        (
-            solids,
-            object(r#"<polygon points="0,0 9,0 0,9"/>"#),
-            r#"object 7 "Odd" in layer "Things" is round or slanted"#,
-        ),
     ] {
-        let game = Game::with(CollisionPlugin::default(), (loader(), rules));
+        let game = game(rules);
         let warning = one_warning(|| _ = play_in(game, &file, TilemapAnchor::None));
         assert!(warning.starts_with(&format!("map.tmx: {expected}")), "{warning}");
     }
@@ -308,7 +302,7 @@ fn shapes_for_a_per_cell_rule_are_cells() {
 }
 
 #[test]
-fn with_exact_solids_each_shape_blocks_as_it_is_drawn() {
+fn each_shape_blocks_as_it_is_drawn() {
     // Each with the height at which a speck that falls at x = 10 comes to rest.
     for (object, height) in [
         (r#"width="40" height="20"><ellipse/>"#, -1.34),

@@ -132,8 +132,7 @@ fn cross_legs([a, b]: [Body; 2], [from, to]: [f64; 2], legs: &[Leg; 2]) -> Optio
     let blocks = a.is_dynamic() && b.is_dynamic() && rules::can_block(a, b);
     let mut impact = boxes;
     if a.has_outline() || b.has_outline() {
-        let outlines =
-            [a, b].map(|it| it.outline().filter(|_| !blocks || it.solid_outline().is_some()));
+        let outlines = [a, b].map(Body::outline);
         let outlines = outlines.each_ref().map(Option::as_deref);
         impact = refine(boxes, outlines, [&legs[0], &legs[1]], Vec3::ZERO)?;
     }

@@ -21,7 +21,7 @@ const CLOSER: f64 = 1e-4;
 /// The first is the lesser by precedence, and so is dynamic.
 #[inline]
 pub(super) fn blocking(body: Body, solid: Body, pressed: &Pressed) -> Option<Blocking> {
-    let pair = solid.met_by(&body.placed(), body.solid_outline());
+    let pair = solid.met_by(&body.placed(), body.stored_outline());
     let touch = rules::touch(body, solid, &pair)?;
     let overlaps = touch.depth > 1.0;
     let press = if overlaps { pressed.way(body.entity(), solid) } else { None };
@@ -61,7 +61,7 @@ fn at_seam(body: Body, solid: Body, own: &ShapePair) -> Option<DVec3> {
     let (placed, mut near) = (body.placed(), SmallVec::<[_; 4]>::new());
     body.store.for_each_near(placed.padded(8.0), |other| {
         if other.is_immovable() && rules::can_block(body, other) {
-            near.push(other.met_by(&placed, body.solid_outline()));
+            near.push(other.met_by(&placed, body.stored_outline()));
         }
     });
     Faces::of(solid).resting_normal(own, placed.position.into(), &near)

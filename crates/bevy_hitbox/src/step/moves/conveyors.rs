@@ -38,7 +38,7 @@ fn tile_under<'a>(body: Body, start: Vec3, grid: impl Iterator<Item = Body<'a>>)
             _ = cells.for_each_leaf(foot.bounds().grown(room), |top| {
                 let (bounds, Some(tile)) = (top.bounds(), top.tile()) else { return };
                 let is_floor = if rules::are_shaped(part, top) {
-                    let found = top.met_by(&foot, part.solid_outline()).parting(position.into());
+                    let found = top.met_by(&foot, part.stored_outline()).parting(position.into());
                     found.depth.abs() <= room.length().into()
                         && body.walker().is_some_and(|it| it.is_floor(found.normal.as_vec3()))
                 } else {

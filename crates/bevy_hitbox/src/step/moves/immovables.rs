@@ -119,7 +119,7 @@ impl Immovables {
     #[inline(always)]
     pub(in crate::step) fn obstacles_of<'a>(&'a self, body: Body<'a>) -> Obstacles<'a> {
         let trees: [&Tree; 2] = [body.store.static_tree(), &self.kinematic];
-        let parts = body.parts().map(|part| (part.slot, part.placed(), part.solid_outline()));
+        let parts = body.parts().map(|part| (part.slot, part.placed(), part.stored_outline()));
         let mut obstacles = Obstacles::new(body.store, trees, parts, &admit);
         obstacles.previous = body.previous();
         obstacles.least_rise = body.walker().and_then(|walker| walker.least_rise);

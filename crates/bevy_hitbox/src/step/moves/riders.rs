@@ -202,7 +202,7 @@ fn standing_height(body: Body, ground: Body, by: Vec3, turn: Option<Mat3>) -> Op
             _ = top.for_each_leaf(region, |top| {
                 let height = match rules::are_shaped(part, top) || turn.is_some() {
                     true => {
-                        top.met_by(&foot, part.solid_outline()).flush(carried.into(), Side::Above)
+                        top.met_by(&foot, part.stored_outline()).flush(carried.into(), Side::Above)
                     }
                     false => Some(foot.flush(&top.bounds(), Side::Above)),
                 };

@@ -108,7 +108,7 @@ impl Member {
             is_swept: role.swept && start.is_some(),
             bends: moved.is_some_and(|moved| !moved.is_straight(body)),
             is_whole: body.is_whole(),
-            has_outline: body.solid_outline().is_some(),
+            has_outline: body.has_outline(),
             pushes_sideways: role.pushes_sideways,
             walks: walker.least_rise.is_some(),
             steps_up: walker.ground().is_some()
@@ -158,7 +158,7 @@ impl Member {
     /// It and another where they are, as shapes, unless both are upright boxes.
     #[inline]
     pub(super) fn shapes_with(&self, other: &Self, store: &Store) -> Option<ShapePair> {
-        let outline = |member: &Self| store.body(member.slot).solid_outline();
+        let outline = |member: &Self| store.body(member.slot).stored_outline();
         (self.has_outline || other.has_outline)
             .then(|| ShapePair::new(&self.placed, outline(self), &other.placed, outline(other)))
     }

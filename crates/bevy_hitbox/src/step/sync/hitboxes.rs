@@ -7,7 +7,6 @@ use super::{
     grids,
 };
 use crate::{
-    components::hitbox::Form,
     frame::{Frame, PartFigure, add_figures, hull, is_finite, parent_chain::Link, split},
     mistakes::Warnings,
     prelude::*,
@@ -131,21 +130,7 @@ impl Hitboxes {
             let everywhere = hull(&self.figures).bounds();
             self.figures = split(everywhere, self.figures.drain(..)).into_vec();
         }
-        let is_exact = |part: &Hitbox| store.has_exact_solids || !part.needs_exact_solids();
-        // A compound is read here whenever it turns, so its boxes need no warning while they are upright.
-        let is_compound = matches!(hitbox.form, Form::Compound(_));
-        let is_misjudged =
-            |it: &PartFigure| it.needs_exact_solids && (it.figure.1.is_some() || !is_compound);
-        if role.solid.is_some()
-            && !store.has_exact_solids
-            && !store.has_warned_of_bounds
-            && self.figures.iter().any(is_misjudged)
-        {
-            store.has_warned_of_bounds = true;
-            warnings.once(world, entity, "is a round, slanted or rotating solid that blocks as its upright bounds, as do all others like it. Add the plugin `with_exact_solids()` to have them block as they are.");
-        }
-        let is_turntable =
-            role.carries && hitbox.parts().any(|part| part.turns() && is_exact(&part));
+        let is_turntable = role.carries && hitbox.parts().any(|part| part.turns());
         let orientation = is_turntable
             .then(|| Frame::new(found.transform, parents, hitbox.is_2d()).orientation());
         let first = store.set_hitbox(role, &self.figures);

@@ -130,7 +130,7 @@ fn any_way([high, low]: [u32; 2]) -> DVec3 {
 
 /// A ball needs no more than its radius, unless it walks, or has a path that is long enough to pass another.
 fn ball(member: &Member, scene: Scene) -> Option<(f32, f32)> {
-    let &Outline::Round { radius } = scene.store.body(member.slot).solid_outline()? else {
+    let &Outline::Round { radius } = scene.store.body(member.slot).stored_outline()? else {
         return None;
     };
     let is_plain = member.is_whole
@@ -148,9 +148,9 @@ impl Other {
         let placed = [a, b].map(|member| member.placed.at(member.end));
         let pair = ShapePair::new(
             &placed[0],
-            bodies[0].solid_outline(),
+            bodies[0].stored_outline(),
             &placed[1],
-            bodies[1].solid_outline(),
+            bodies[1].stored_outline(),
         );
         let walkers =
             bodies.map(|body| Some((body.first().walker()?.least_rise?, body.first().stood())));
