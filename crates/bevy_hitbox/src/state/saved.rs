@@ -35,28 +35,28 @@ struct Saved {
     contacts: Contacts,
     pressed: Pressed,
     history: History,
+    /// Version 1 has neither this field nor those after it.
     #[serde(default = "first_version")]
     version: u32,
-    /// Since version 2: where the ancestors in the history were in the world.
+    /// Where the ancestors in the history were in the world.
     #[serde(default)]
     origins: Vec<(Entity, Vec3)>,
-    /// Since version 2: each body that is falling through a lift, with that lift.
+    /// Each body that is falling through a lift, with that lift.
     #[serde(default)]
     drops: Vec<(Entity, Entity)>,
-    /// Since version 3: the bodies whose `Ground` had a floor.
+    /// The bodies whose `Ground` had a floor.
     #[serde(default)]
     grounded: Vec<Entity>,
-    /// Since version 3: the platforms whose hitboxes turn, each with the directions of its axes.
+    /// The platforms whose hitboxes turn, each with the directions of its axes.
     #[serde(default)]
     orientations: Vec<(Entity, Mat3)>,
-    /// Since version 4: the pairs in which a one-way trigger was entered by another side, each with its group.
+    /// The pairs in which a one-way trigger was entered by another side, each with its group.
     #[serde(default)]
     turned_away: Vec<(Entity, Entity, u32)>,
-    /// Since version 5: the hitboxes with `SweptRotation`, each with its own translation and rotation and then
+    /// The hitboxes with `SweptRotation`, each with its own translation and rotation and then
     /// those of its ancestors.
     #[serde(default)]
     poses: Vec<(Entity, Vec<(Vec3, Quat)>)>,
-    /// Since version 5.
     #[serde(default)]
     past: past::Past,
 }
@@ -218,15 +218,9 @@ impl<'de> Visitor<'de> for AnyVersion {
             saved.version = check_version(version)?;
             saved.origins = fields.next_element()?.ok_or_else(|| missing("origins"))?;
             saved.drops = fields.next_element()?.ok_or_else(|| missing("drops"))?;
-        }
-        if saved.version >= 3 {
             saved.grounded = fields.next_element()?.ok_or_else(|| missing("grounded"))?;
             saved.orientations = fields.next_element()?.ok_or_else(|| missing("orientations"))?;
-        }
-        if saved.version >= 4 {
             saved.turned_away = fields.next_element()?.ok_or_else(|| missing("turned_away"))?;
-        }
-        if saved.version >= 5 {
             saved.poses = fields.next_element()?.ok_or_else(|| missing("poses"))?;
             saved.past = fields.next_element()?.ok_or_else(|| missing("past"))?;
         }
@@ -235,12 +229,12 @@ impl<'de> Visitor<'de> for AnyVersion {
 }
 
 fn check_version<E: Error>(version: u32) -> Result<u32, E> {
-    if (1..=VERSION).contains(&version) {
+    if [first_version(), VERSION].contains(&version) {
         return Ok(version);
     }
     Err(E::custom(format!(
         "this `CollisionState` has format version {version}, and this release of bevy_hitbox \
-         reads 1 to {VERSION}"
+         reads 1 and {VERSION}"
     )))
 }
 

@@ -214,20 +214,22 @@ fn rising_level() -> Scene {
 
 #[test]
 fn a_level_can_move_in_the_first_step_after_it_is_loaded() {
-    let (mut s, fixture) = (rising_level(), include_str!("../fixtures/version_2.scn.ron"));
+    let mut s = rising_level();
     let text = save(&mut s);
     let expected = play(&mut s, 3);
     assert_eq!(expected.last().unwrap(), "Rider (12.0, 24.0)");
     assert_eq!(play(&mut load(&text), 3), expected);
-    assert_eq!(play(&mut load(fixture), 3), expected);
 }
 
 #[test]
-fn a_state_from_a_later_release_is_refused_by_its_version() {
+fn a_state_of_no_earlier_release_is_refused_by_its_version() {
     let state = CollisionState::default();
-    let text = ron::to_string(&state).unwrap().replace("version:5", "version:99");
-    let error = ron::from_str::<CollisionState>(&text).err().unwrap().to_string();
-    assert!(error.contains("format version 99"), "{error}");
+    for version in [4, 99] {
+        let text =
+            ron::to_string(&state).unwrap().replace("version:5", &format!("version:{version}"));
+        let error = ron::from_str::<CollisionState>(&text).err().unwrap().to_string();
+        assert!(error.contains(&format!("format version {version},")), "{error}");
+    }
 
     let mut bytes = postcard::to_allocvec(&state).unwrap();
     assert!(postcard::from_bytes::<CollisionState>(&bytes).is_ok());

@@ -1,4 +1,4 @@
-//! The components and state that came with version 5 of `CollisionState`.
+//! Swings, shots, and the kept past.
 
 use super::{registered, reloaded};
 use crate::scene::*;

@@ -1,6 +1,6 @@
 //! Hulls and meshes, and contacts that name a triangle.
 
-use super::{load, registered, reloaded};
+use super::{registered, reloaded};
 use crate::space::*;
 
 /// A hull that stands on a mesh.
@@ -33,5 +33,4 @@ fn hulls_and_meshes_go_on_after_a_load_as_they_would_have() {
     for s in reloaded(cave(), text, bytes) {
         assert_eq!(go_on(s), expected);
     }
-    assert_eq!(go_on(load(include_str!("../../fixtures/version_4.meshes.scn.ron"))), expected);
 }

@@ -1,6 +1,6 @@
-//! The shapes, tiles and state that came with version 3 of `CollisionState`.
+//! Slopes, snapping, and platforms that turn.
 
-use super::{load, registered, reloaded};
+use super::{registered, reloaded};
 use crate::terrain::*;
 
 /// A walker that is about to step down a slope of tiles, and a rider on a platform that is about to turn.
@@ -53,5 +53,4 @@ fn snap_and_a_turning_platform_act_in_the_first_step_after_a_load() {
     for s in reloaded(hills(), text, bytes) {
         assert_eq!(go_on(s), expected);
     }
-    assert_eq!(go_on(load(include_str!("../../fixtures/version_3.scn.ron"))), expected);
 }

@@ -1,6 +1,6 @@
-//! The tiles, components and state that came with version 4 of `CollisionState`.
+//! Tiles, ships, conveyors and one-way triggers.
 
-use super::{load, registered, reloaded};
+use super::{registered, reloaded};
 use crate::{
     grids::{grid, grid_with, set},
     scene::*,
@@ -51,5 +51,4 @@ fn a_ship_and_each_kind_of_contact_with_tiles_go_on_after_a_load() {
     for s in reloaded(dock(), text, bytes) {
         assert_eq!(go_on(s), expected);
     }
-    assert_eq!(go_on(load(include_str!("../../fixtures/version_4.scn.ron"))), expected);
 }
