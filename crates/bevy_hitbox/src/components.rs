@@ -8,4 +8,5 @@ pub(crate) mod layers;
 pub(crate) mod movement;
 pub(crate) mod platform;
 pub(crate) mod solid;
+mod table;
 pub(crate) mod touching;

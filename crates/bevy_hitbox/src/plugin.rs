@@ -55,35 +55,14 @@ impl Plugin for CollisionPlugin {
     fn build(&self, app: &mut App) {
         use CollisionSystems::*;
 
-        app.register_type::<Hitbox>()
-            .register_type::<HitboxOwner>()
-            .register_type::<Solid>()
-            .register_type::<CollisionLayers>()
-            .register_type::<Touching>()
-            .register_type::<Swept>()
-            .register_type::<SweptFrom>()
-            .register_type::<SweptRotation>()
-            .register_type::<Bounce>()
-            .register_type::<HitsLeft>()
-            .register_type::<Ignores>()
-            .register_type::<KeepsPast>()
-            .register_type::<Teleport>()
-            .register_type::<StepUp>()
-            .register_type::<CornerNudge>()
-            .register_type::<MaxSlope>()
-            .register_type::<FloorSnap>()
-            .register_type::<Ground>()
-            .register_type::<OneWay>()
-            .register_type::<DropThrough>()
-            .register_type::<MovingPlatform>()
-            .register_type::<PushSideways>()
-            .register_type::<PushWeight>()
-            .register_type::<CornerForgiveness>()
-            .register_type::<Conveyor>()
-            .register_type::<OneWayTrigger>()
-            .register_type::<TileGrid>()
-            .register_type::<JoinGrids>()
-            .add_message::<CollisionEvent>()
+        macro_rules! register {
+            ($($kind:ident { $($field:ident: $type:ty,)+ })+) => {
+                $($(app.register_type::<$type>();)+)+
+            };
+        }
+        crate::with_components!(register);
+
+        app.add_message::<CollisionEvent>()
             .add_message::<BounceEvent>()
             .add_message::<CrushEvent>()
             .insert_resource(HitboxTrees::new(self.past_steps))

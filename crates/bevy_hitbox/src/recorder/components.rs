@@ -62,6 +62,9 @@ fn change<'a, T: Setting>(old: Option<&'a T>, new: Option<&'a T>) -> Option<Chan
 }
 
 macro_rules! settings {
+    (values { $($values:tt)+ } markers { $($markers:tt)+ } others $others:tt) => {
+        settings!(hitbox: Hitbox, layers: CollisionLayers, $($values)+ $($markers)+);
+    };
     ($($field:ident: $type:ty,)+) => {
         /// The components that are plain values.
         #[derive(Clone, Default)]
@@ -92,29 +95,7 @@ macro_rules! settings {
     };
 }
 
-settings! {
-    hitbox: Hitbox,
-    solid: Solid,
-    layers: CollisionLayers,
-    owner: HitboxOwner,
-    joins_grids: JoinGrids,
-    swept: Swept,
-    swept_rotation: SweptRotation,
-    bounce: Bounce,
-    hits_left: HitsLeft,
-    max_slope: MaxSlope,
-    floor_snap: FloorSnap,
-    step_up: StepUp,
-    corner_nudge: CornerNudge,
-    corner_forgiveness: CornerForgiveness,
-    weight: PushWeight,
-    pushes_sideways: PushSideways,
-    one_way: OneWay,
-    one_way_trigger: OneWayTrigger,
-    drops_through: DropThrough,
-    carries: MovingPlatform,
-    conveyor: Conveyor,
-}
+crate::with_components!(settings);
 
 impl Components {
     pub(crate) fn empty(entity: Entity) -> Self {

@@ -17,7 +17,7 @@ mod transforms;
 use bevy::{
     ecs::{
         archetype::{Archetype, ArchetypeEntity},
-        system::SystemState,
+        system::{SystemParam, SystemState},
     },
     prelude::*,
 };
@@ -31,52 +31,58 @@ use crate::{
 };
 use ancestors::Ancestors;
 use archetype_diff::ArchetypeDiff;
+use changes::list_changed;
 pub(super) use changes::{Watched, for_changed};
 use components::ComponentsQuery;
 use hitboxes::Hitboxes;
 use levels::Levels;
 use transforms::Placing;
 
-type OfHitbox<T> = Watched<'static, 'static, T, With<Hitbox>>;
+type OfHitbox<'w, 's, T> = Watched<'w, 's, T, With<Hitbox>>;
 
-/// The components whose change has a hitbox read in full.
-type Edited = (
-    OfHitbox<Hitbox>,
-    OfHitbox<Solid>,
-    OfHitbox<CollisionLayers>,
-    OfHitbox<OneWay>,
-    OfHitbox<ChildOf>,
-    OfHitbox<StepUp>,
-    OfHitbox<CornerNudge>,
-    OfHitbox<PushWeight>,
-    OfHitbox<MaxSlope>,
-    OfHitbox<FloorSnap>,
-    OfHitbox<CornerForgiveness>,
-    OfHitbox<OneWayTrigger>,
-    OfHitbox<Conveyor>,
-    OfHitbox<Ignores>,
-    OfHitbox<HitsLeft>,
-);
+type OfGrid<'w, 's, T> = Watched<'w, 's, T, With<TileGrid>>;
 
-type OfGrid<T> = Watched<'static, 'static, T, With<TileGrid>>;
+/// A marker only comes and goes, which its entity's archetype shows.
+macro_rules! watch {
+    (values { $($field:ident: $type:ty,)+ } $($rest:tt)+) => {
+        /// The components, but for the hitbox and the grid themselves, whose change has an entity read in full.
+        #[derive(SystemParam)]
+        struct Edited<'w, 's> {
+            $($field: OfHitbox<'w, 's, $type>,)+
+            layers: OfHitbox<'w, 's, CollisionLayers>,
+            ignores: OfHitbox<'w, 's, Ignores>,
+            parent: OfHitbox<'w, 's, ChildOf>,
+            grids_transform: OfGrid<'w, 's, Transform>,
+            grids_parent: OfGrid<'w, 's, ChildOf>,
+            grids_solid: OfGrid<'w, 's, Solid>,
+            grids_conveyor: OfGrid<'w, 's, Conveyor>,
+            grids_ignores: OfGrid<'w, 's, Ignores>,
+        }
 
-/// The same for a grid.
-type EditedGrids = (
-    OfGrid<TileGrid>,
-    OfGrid<Transform>,
-    OfGrid<ChildOf>,
-    OfGrid<Solid>,
-    OfGrid<Conveyor>,
-    OfGrid<Ignores>,
-);
+        impl Edited<'_, '_> {
+            fn list(&self, stale: &mut Vec<Entity>) {
+                $(list_changed(&self.$field, stale);)+
+                list_changed(&self.layers, stale);
+                list_changed(&self.ignores, stale);
+                list_changed(&self.parent, stale);
+                list_changed(&self.grids_transform, stale);
+                list_changed(&self.grids_parent, stale);
+                list_changed(&self.grids_solid, stale);
+                list_changed(&self.grids_conveyor, stale);
+                list_changed(&self.grids_ignores, stale);
+            }
+        }
+    };
+}
+crate::with_components!(watch);
 
 /// It has change ticks of its own, which a step and a refresh share.
 pub(super) struct Reader {
     changes: SystemState<(
         Placing<'static, 'static>,
-        Edited,
-        OfHitbox<Touching>,
-        EditedGrids,
+        (OfHitbox<'static, 'static, Hitbox>, OfGrid<'static, 'static, TileGrid>),
+        Edited<'static, 'static>,
+        OfHitbox<'static, 'static, Touching>,
         Option<Res<'static, CollisionState>>,
     )>,
     shapeless: QueryState<Entity, Shapeless>,
@@ -177,33 +183,16 @@ impl Reader {
             teleported,
             ..
         } = self;
-        let (placing, edited, touchings, grids, state) =
+        let (placing, shapes, edited, touchings, state) =
             changes.get(world).expect("queries are always valid");
-        for_changed(&edited.0, |entity, _| stale.push(entity));
-        for_changed(&grids.0, |entity, _| stale.push(entity));
+        list_changed(&shapes.0, stale);
+        list_changed(&shapes.1, stale);
         archetypes.find_changes(world, stale);
         grid_archetypes.find_changes(world, stale);
         ancestors.read(teleported, store, world, stale);
         stale.append(teleported);
-        for_changed(&edited.1, |entity, _| stale.push(entity));
-        for_changed(&edited.2, |entity, _| stale.push(entity));
-        for_changed(&edited.3, |entity, _| stale.push(entity));
-        for_changed(&edited.4, |entity, _| stale.push(entity));
-        for_changed(&edited.5, |entity, _| stale.push(entity));
-        for_changed(&edited.6, |entity, _| stale.push(entity));
-        for_changed(&edited.7, |entity, _| stale.push(entity));
-        for_changed(&edited.8, |entity, _| stale.push(entity));
-        for_changed(&edited.9, |entity, _| stale.push(entity));
-        for_changed(&edited.10, |entity, _| stale.push(entity));
-        for_changed(&edited.11, |entity, _| stale.push(entity));
-        for_changed(&edited.12, |entity, _| stale.push(entity));
-        for_changed(&edited.13, |entity, _| stale.push(entity));
-        for_changed(&edited.14, |entity, _| stale.push(entity));
-        for_changed(&grids.1, |entity, _| stale.push(entity));
-        for_changed(&grids.2, |entity, _| stale.push(entity));
-        for_changed(&grids.3, |entity, _| stale.push(entity));
-        for_changed(&grids.4, |entity, _| stale.push(entity));
-        for_changed(&grids.5, |entity, _| stale.push(entity));
+        edited.list(stale);
+
         let is_recorded = world.contains_resource::<CollisionRecorder>();
         let mut read_all = |stale: &mut Vec<Entity>, store: &mut Store| {
             hitboxes.read_all(stale, components, store, warnings, world);

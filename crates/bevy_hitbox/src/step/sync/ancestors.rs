@@ -7,7 +7,7 @@ use bevy::{
 
 use super::{
     archetype_diff::ArchetypeDiff,
-    changes::{Watched, for_changed},
+    changes::{Watched, for_changed, list_changed},
 };
 use crate::{frame::parent_chain::Link, store::Store};
 
@@ -43,11 +43,11 @@ impl Ancestors {
         let (transforms, parents, children) =
             self.changes.get(world).expect("queries are always valid");
         let (hierarchy, read) = (&mut store.hierarchy, |entity| Link::read(entity, world));
-        for_changed(&children, |entity, _| self.stale.push(entity));
+        list_changed(&children, &mut self.stale);
         self.archetypes.find_changes(world, &mut self.stale);
         if !hierarchy.is_empty() {
             self.stale.extend(teleported);
-            for_changed(&parents, |entity, _| self.stale.push(entity));
+            list_changed(&parents, &mut self.stale);
             for &entity in &self.stale {
                 if hierarchy.link(entity).is_some() {
                     hierarchy.set_link(entity, read(entity), read);

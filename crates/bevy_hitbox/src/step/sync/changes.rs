@@ -50,3 +50,11 @@ pub(in crate::step) fn for_changed<T: Component, F: ArchetypeFilter>(
         }
     }
 }
+
+/// Adds those entities to a list.
+pub(super) fn list_changed<T: Component, F: ArchetypeFilter>(
+    query: &Watched<T, F>,
+    list: &mut Vec<Entity>,
+) {
+    for_changed(query, |entity, _| list.push(entity));
+}

@@ -1,5 +1,7 @@
 //! A row for each of the plugin's components that an entity has, and a menu of the others.
 
+use std::any::TypeId;
+
 use bevy::prelude::*;
 use bevy_hitbox::prelude::*;
 
@@ -12,8 +14,84 @@ struct Rows<'a> {
     ui: &'a mut egui::Ui,
     entity: Entity,
     world: &'a mut World,
+    has_hitbox: bool,
+    scale: Scale,
     /// The components that it lacks, by name.
     absent: Vec<(String, Insert)>,
+}
+
+/// What the editors need to know of an entity's shape.
+#[derive(Clone, Copy)]
+struct Scale {
+    is_2d: bool,
+    /// What a new distance starts as.
+    length: f32,
+}
+
+impl Scale {
+    fn sides(self) -> &'static [Side] {
+        &Side::ALL[..if self.is_2d { 4 } else { 6 }]
+    }
+}
+
+/// A component with a value. Each in the plugin's list needs one of these.
+trait Editable: Component + Clone {
+    fn new(scale: Scale) -> Self;
+
+    /// Returns whether it has changed the value.
+    fn edit(&mut self, ui: &mut egui::Ui, scale: Scale) -> bool;
+}
+
+macro_rules! editable {
+    ($($type:ty: |$scale:pat_param| $new:expr, |$it:ident, $ui:ident| $edit:expr;)+) => {
+        $(impl Editable for $type {
+            #[allow(unused_variables, reason = "not every editor needs the scale for both")]
+            fn new($scale: Scale) -> Self {
+                $new
+            }
+
+            #[allow(unused_variables, reason = "not every editor needs the scale for both")]
+            fn edit(&mut self, $ui: &mut egui::Ui, $scale: Scale) -> bool {
+                let $it = self;
+                $edit
+            }
+        })+
+    };
+}
+
+editable! {
+    Solid: |_| Self::Kinematic, |it, ui| choose(ui, "Solid", it, &[Self::Static, Self::Kinematic, Self::Dynamic]);
+    MaxSlope: |_| Self::degrees(45.0), |it, ui| edit_slope(ui, it);
+    FloorSnap: |scale| Self(scale.length), |it, ui| number(ui, &mut it.0, scale.length / 50.0);
+    StepUp: |scale| Self(scale.length), |it, ui| number(ui, &mut it.0, scale.length / 50.0);
+    CornerNudge: |scale| Self(scale.length), |it, ui| number(ui, &mut it.0, scale.length / 50.0);
+    CornerForgiveness: |scale| Self(scale.length), |it, ui| number(ui, &mut it.0, scale.length / 50.0);
+    PushWeight: |_| Self::default(), |it, ui| number(ui, &mut it.0, 0.02);
+    OneWay: |scale| Self::default(), |it, ui| choose(ui, "OneWay", &mut it.0, scale.sides());
+    OneWayTrigger: |scale| Self::default(), |it, ui| choose(ui, "OneWayTrigger", &mut it.0, scale.sides());
+    Conveyor: |scale| Self::default(), |it, ui| edit_vector(ui, &mut it.0, scale.is_2d, scale.length / 100.0);
+    HitsLeft: |_| Self(1), |it, ui| number(ui, &mut it.0, 0.1);
+}
+
+fn edit_slope(ui: &mut egui::Ui, slope: &mut MaxSlope) -> bool {
+    let mut degrees = slope.to_degrees();
+    let has_changed = number(ui, &mut degrees, 0.2);
+    ui.label("degrees");
+    *slope = MaxSlope::degrees(degrees);
+    has_changed
+}
+
+/// Whether a component does anything on a grid that has no hitbox.
+fn suits_a_grid<T: Component>() -> bool {
+    [
+        TypeId::of::<Solid>(),
+        TypeId::of::<MovingPlatform>(),
+        TypeId::of::<Conveyor>(),
+        TypeId::of::<Ignores>(),
+        TypeId::of::<HitboxOwner>(),
+        TypeId::of::<JoinGrids>(),
+    ]
+    .contains(&TypeId::of::<T>())
 }
 
 /// `other` is the entity that `Ignores` is offered.
@@ -21,53 +99,30 @@ pub(super) fn show(ui: &mut egui::Ui, world: &mut World, entity: Entity, other: 
     let (hitbox, grid) = (world.get::<Hitbox>(entity), world.get::<TileGrid>(entity));
     let is_2d = hitbox.map(Hitbox::is_2d).or(grid.map(TileGrid::is_2d)).unwrap_or(true);
     let size = hitbox.map(Hitbox::size).or(grid.map(TileGrid::cell_size)).unwrap_or(Vec3::ONE);
-    let (has_hitbox, length) = (hitbox.is_some(), size.abs().xy().min_element() / 4.0);
-    let mut rows = Rows { ui, entity, world, absent: Vec::new() };
+    let scale = Scale { is_2d, length: size.abs().xy().min_element() / 4.0 };
+    let mut rows =
+        Rows { ui, entity, has_hitbox: hitbox.is_some(), scale, world, absent: Vec::new() };
 
-    let solids = [Solid::Static, Solid::Kinematic, Solid::Dynamic];
-    rows.value(Solid::Kinematic, |ui, it, _| choose(ui, "Solid", it, &solids));
-    if has_hitbox {
-        rows.of_hitbox(length, &Side::ALL[..if is_2d { 4 } else { 6 }]);
+    macro_rules! show_settings {
+        (values { $($a:ident: $value:ty,)+ } markers { $($b:ident: $marker:ty,)+ } others $others:tt) => {
+            $(rows.editable::<$value>();)+
+            $(rows.marker::<$marker>();)+
+        };
     }
-    rows.marker::<MovingPlatform>();
-    rows.value(Conveyor::default(), |ui, it, _| edit_vector(ui, &mut it.0, is_2d, length / 100.0));
+    bevy_hitbox::with_components!(show_settings);
+    rows.marker::<KeepsPast>();
+    rows.value(Ground::default(), |ui, it, world| {
+        ui.add(egui::Label::new(names::ground(world, it)).wrap());
+        false
+    });
     rows.value(Ignores::default(), |ui, it, world| edit_ignores(ui, it, other, world));
-    rows.marker::<HitboxOwner>();
-    rows.marker::<JoinGrids>();
     rows.menu();
 }
 
 impl Rows<'_> {
-    /// `length` is what a new distance starts as.
-    fn of_hitbox(&mut self, length: f32, sides: &[Side]) {
-        let speed = length / 50.0;
-        self.marker::<Swept>();
-        self.value(StepUp(length), |ui, it, _| number(ui, &mut it.0, speed));
-        self.value(CornerNudge(length), |ui, it, _| number(ui, &mut it.0, speed));
-        self.value(CornerForgiveness(length), |ui, it, _| number(ui, &mut it.0, speed));
-        self.value(FloorSnap(length), |ui, it, _| number(ui, &mut it.0, speed));
-        self.value(MaxSlope::degrees(45.0), |ui, it, _| {
-            let mut degrees = it.to_degrees();
-            let has_changed = number(ui, &mut degrees, 0.2);
-            ui.label("degrees");
-            *it = MaxSlope::degrees(degrees);
-            has_changed
-        });
-        self.value(Ground::default(), |ui, it, world| {
-            ui.add(egui::Label::new(names::ground(world, it)).wrap());
-            false
-        });
-        self.value(PushWeight::default(), |ui, it, _| number(ui, &mut it.0, 0.02));
-        self.marker::<PushSideways>();
-        self.value(OneWay::default(), |ui, it, _| choose(ui, "OneWay", &mut it.0, sides));
-        self.value(OneWayTrigger::default(), |ui, it, _| {
-            choose(ui, "OneWayTrigger", &mut it.0, sides)
-        });
-        self.marker::<DropThrough>();
-        self.marker::<SweptRotation>();
-        self.marker::<Bounce>();
-        self.value(HitsLeft(1), |ui, it, _| number(ui, &mut it.0, 0.1));
-        self.marker::<KeepsPast>();
+    fn editable<T: Editable>(&mut self) {
+        let scale = self.scale;
+        self.value(T::new(scale), |ui, it, _| it.edit(ui, scale));
     }
 
     fn marker<T: Component + Clone + Default>(&mut self) {
@@ -80,6 +135,9 @@ impl Rows<'_> {
         new: T,
         edit: impl FnOnce(&mut egui::Ui, &mut T, &World) -> bool,
     ) {
+        if !self.has_hitbox && !suits_a_grid::<T>() {
+            return;
+        }
         let name = ShortName::of::<T>().to_string();
         let Some(mut value) = self.world.get::<T>(self.entity).cloned() else {
             return self.absent.push((name, Box::new(|entity| _ = entity.insert(new))));
