@@ -23,9 +23,9 @@ impl CollisionDiagnosticsPlugin {
     /// Each stage, with the path of its time in milliseconds.
     pub const STAGES: &[(CollisionSystems, DiagnosticPath)] = &[
         (ReadTransforms, DiagnosticPath::const_new("collision/read_transforms")),
+        (Resolve, DiagnosticPath::const_new("collision/resolve")),
         (BroadPhase, DiagnosticPath::const_new("collision/broad_phase")),
         (NarrowPhase, DiagnosticPath::const_new("collision/narrow_phase")),
-        (Resolve, DiagnosticPath::const_new("collision/resolve")),
         (Report, DiagnosticPath::const_new("collision/report")),
     ];
 

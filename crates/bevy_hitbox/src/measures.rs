@@ -16,14 +16,14 @@ pub(crate) struct Measures {
 }
 
 impl Measures {
-    pub(crate) fn start(&mut self) {
+    fn start(&mut self) {
         self.started = Some(Instant::now());
     }
 
-    /// Adds the time since the last start or lap to a stage's.
-    pub(crate) fn lap(&mut self, stage: CollisionSystems) {
-        let now = Instant::now();
-        self.stages[stage as usize] += now - self.started.replace(now).unwrap_or(now);
+    /// Adds the time since the last start to a stage's.
+    fn lap(&mut self, stage: CollisionSystems) {
+        self.stages[stage as usize] +=
+            self.started.take().map_or(Duration::ZERO, |it| it.elapsed());
     }
 }
 

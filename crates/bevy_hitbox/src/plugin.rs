@@ -71,7 +71,7 @@ impl Plugin for CollisionPlugin {
             .init_resource::<Trails>()
             .configure_sets(
                 self.schedule,
-                (ReadTransforms, BroadPhase, NarrowPhase, Resolve, Report)
+                (ReadTransforms, Resolve, BroadPhase, NarrowPhase, Report)
                     .chain()
                     .before(TransformSystems::Propagate),
             )
@@ -81,7 +81,9 @@ impl Plugin for CollisionPlugin {
                     timed(ReadTransforms, step::sync)
                         .in_set(ReadTransforms)
                         .in_set(StepSystems::Sync),
-                    step::solve.in_set(Resolve),
+                    timed(Resolve, step::resolve).in_set(Resolve),
+                    timed(BroadPhase, step::broad_phase).in_set(BroadPhase),
+                    timed(NarrowPhase, step::narrow_phase).in_set(NarrowPhase),
                     timed(Report, step::report).in_set(Report).in_set(StepSystems::Events),
                 ),
             );

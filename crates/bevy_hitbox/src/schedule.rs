@@ -6,13 +6,12 @@ use bevy::prelude::*;
 
 pub(crate) use animation::AfterAnimation;
 
-/// The points in a step that a game can order its systems by. In the plugin's schedule, move things
+/// The stages of a step, which a game can order its systems by. In the plugin's schedule, move things
 /// before `ReadTransforms` and read results after `Report`.
 ///
 /// In `PostUpdate` the step runs after Bevy's `AnimationSystems`, unless the game orders it before them.
 ///
-/// They also name the kinds of work that [`CollisionDiagnosticsPlugin`] times. All that lies between
-/// reading and reporting is run in `Resolve`.
+/// They run in the order in which they are listed, and [`CollisionDiagnosticsPlugin`] times each.
 ///
 /// [`CollisionDiagnosticsPlugin`]: crate::CollisionDiagnosticsPlugin
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -20,12 +19,13 @@ pub(crate) use animation::AfterAnimation;
 pub enum CollisionSystems {
     /// Brings the trees up to date with the entities.
     ReadTransforms,
-    /// Finds the pairs whose boxes touch, among those in which something changed.
-    BroadPhase,
-    /// Decides which of those are contacts, which block, and what paths cross.
-    NarrowPhase,
     /// Follows paths, pushes dynamic solids out, and writes their transforms.
     Resolve,
+    /// Finds the pairs whose boxes touch, among those in which something changed.
+    BroadPhase,
+    /// Decides which of those are contacts, which block, and what paths cross. A shot that has made its last hit
+    /// is put back to there.
+    NarrowPhase,
     /// Updates [`Collisions`](crate::Collisions) and [`Touching`](crate::Touching), and sends the
     /// events.
     Report,

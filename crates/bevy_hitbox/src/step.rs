@@ -6,10 +6,10 @@
 //! | [`moves`] | Takes dynamic solids along their paths, and out of immovable ones | `Moved` |
 //! | [`separate`] | Parts dynamic solids from each other | |
 //! | [`follow`] | Lets children follow what was pushed | `Placements` |
+//! | [`write_back`] | Writes transforms | |
 //! | [`pairs`] | Finds the boxes that touch | `Pairs` |
 //! | [`contacts`] | Decides which pairs are in contact, and what paths cross | `Found` |
 //! | [`stops`] | Ends the paths of shots at their last hits | |
-//! | [`write_back`] | Writes transforms | |
 //! | [`past`] | Remembers where the hitboxes with `KeepsPast` are | |
 //! | [`events`] | Compares with the open contacts, and tells the game | |
 //! | [`record`] | Copies all that into the recorder, if there is one | |
@@ -32,9 +32,7 @@ mod write_back;
 use bevy::prelude::*;
 
 use crate::{
-    CollisionState,
-    CollisionSystems::{BroadPhase, NarrowPhase, Resolve},
-    HitboxTrees,
+    CollisionState, HitboxTrees,
     measures::{Measures, Trails},
     mistakes::Warnings,
 };
@@ -117,50 +115,58 @@ pub(crate) fn sync(world: &mut World) {
     used.unwrap_or_default().remove(world);
 }
 
-/// The stages from moving to writing back.
-pub(crate) fn solve(world: &mut World) {
+/// Moves the solids, and writes their transforms.
+pub(crate) fn resolve(world: &mut World) {
     with_stages(world, |stages, HitboxTrees { store, upkeep, pair_limit, .. }, world| {
-        let Stages { moves, pairs, separate, follow, contacts, stops, write_back, .. } = stages;
-        let mut measures = std::mem::take(&mut *world.resource_mut::<Measures>());
-        measures.start();
+        let Stages { moves, separate, follow, write_back, warnings, .. } = stages;
         store.rebuild(|tree| tree.maintain(*upkeep));
-        measures.lap(BroadPhase);
-        world.resource_mut::<Trails>().lines.clear();
-        measures.candidates = 0;
-
         stages.is_eventful = !store.is_idle();
         if stages.is_eventful {
             let mut state = world.resource_mut::<CollisionState>();
-            let CollisionState { pressed, contacts: open, .. } = state.bypass_change_detection();
+            let pressed = &mut state.bypass_change_detection().pressed;
             moves.run(store, pressed, stages.record.is_on);
             separate.run(store, moves, pressed, *pair_limit);
             follow.run(store);
             moves.find_swings(store);
-            measures.lap(Resolve);
-
-            measures.candidates = pairs.search(store, *pair_limit);
-            measures.lap(BroadPhase);
-
-            contacts.run(store, pairs, moves.moved(), pressed, *pair_limit);
-            stops.run(store, moves, follow, contacts.found_mut(), open);
-            stages.sync.read_again(&follow.grids);
-            pairs.warn_of_pile_up(store, contacts.found().overloaded.first().copied(), *pair_limit);
-            for &slot in &contacts.found().in_too_many_cells {
-                stages.warnings.once(world, store.body(slot).entity(), "is in more than 131,072 `per_cell` tiles of one grid, and has no contact with the rest. Give it `CollisionLayers` that leave them out.");
-            }
-            let mut trails = world.resource_mut::<Trails>();
-            if trails.are_wanted {
-                contacts::trace_paths(store, moves.moved(), &mut trails.lines);
-            }
-            measures.lap(NarrowPhase);
-
-            write_back.run(follow, store, &mut stages.warnings, world);
-            if stages.record.is_on {
-                stages.record.solved(&moves.moved().entries, follow, world);
-            }
-            measures.lap(Resolve);
+            write_back.run(follow, store, warnings, world);
         }
-        *world.resource_mut::<Measures>() = measures;
+    });
+}
+
+/// Finds the pairs whose boxes touch.
+pub(crate) fn broad_phase(world: &mut World) {
+    with_stages(world, |stages, HitboxTrees { store, pair_limit, .. }, world| {
+        let candidates =
+            if stages.is_eventful { stages.pairs.search(store, *pair_limit) } else { 0 };
+        world.resource_mut::<Measures>().candidates = candidates;
+    });
+}
+
+/// Decides which pairs are in contact, and puts back the shots that have made their last hit.
+pub(crate) fn narrow_phase(world: &mut World) {
+    with_stages(world, |stages, HitboxTrees { store, pair_limit, .. }, world| {
+        let Stages { moves, pairs, follow, contacts, stops, write_back, warnings, .. } = stages;
+        world.resource_mut::<Trails>().lines.clear();
+        if !stages.is_eventful {
+            return;
+        }
+        let CollisionState { pressed, contacts: open, .. } = world.resource();
+        contacts.run(store, pairs, moves.moved(), pressed, *pair_limit);
+        stops.run(store, moves, follow, contacts.found_mut(), open);
+        write_back.run(follow, store, warnings, world);
+        stages.sync.read_again(&follow.grids);
+
+        pairs.warn_of_pile_up(store, contacts.found().overloaded.first().copied(), *pair_limit);
+        for &slot in &contacts.found().in_too_many_cells {
+            warnings.once(world, store.body(slot).entity(), "is in more than 131,072 `per_cell` tiles of one grid, and has no contact with the rest. Give it `CollisionLayers` that leave them out.");
+        }
+        let mut trails = world.resource_mut::<Trails>();
+        if trails.are_wanted {
+            contacts::trace_paths(store, moves.moved(), &mut trails.lines);
+        }
+        if stages.record.is_on {
+            stages.record.solved(&moves.moved().entries, follow, world);
+        }
     });
 }
 

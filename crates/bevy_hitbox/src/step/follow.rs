@@ -28,6 +28,8 @@ impl Placement {
 #[derive(Default)]
 pub(super) struct Placements {
     pub(super) all: Vec<Placement>,
+    /// How many of those have been written to their transforms.
+    pub(super) written: usize,
     /// The static and kinematic solids that have followed an ancestor.
     pub(super) immovable_followers: Vec<Entity>,
     /// The grids that are below something that was pushed. They follow it in the next step.
@@ -40,6 +42,7 @@ pub(super) struct Placements {
 impl Placements {
     pub(super) fn run(&mut self, store: &mut Store) {
         self.all.clear();
+        self.written = 0;
         self.immovable_followers.clear();
         self.grids.clear();
         let pushed = store.pushed().iter().map(|&slot| store.body(slot));

@@ -17,18 +17,19 @@ impl Writer {
 
     pub(super) fn run(
         &mut self,
-        placements: &Placements,
+        placements: &mut Placements,
         store: &Store,
         warnings: &mut Warnings,
         world: &mut World,
     ) {
         let mut transforms = self.0.query_mut(&mut *world);
-        for placement in &placements.all {
+        for placement in &placements.all[placements.written..] {
             if let Ok(mut transform) = transforms.get_mut(placement.entity) {
                 transform.translation = placement.apply(transform.translation);
             }
         }
-        for &entity in &placements.immovable_followers {
+        placements.written = placements.all.len();
+        for entity in placements.immovable_followers.drain(..) {
             mistakes::check_follower(warnings, world, store, entity);
         }
     }

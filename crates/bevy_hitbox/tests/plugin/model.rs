@@ -164,7 +164,7 @@ fn edits_between_the_stages_keep_starts_and_ends_paired() {
         println!("seed {seed}");
         let (mut s, mut open) = (Scene::default(), BTreeSet::new());
         s.app.insert_resource(Player { rng: Rng::with_seed(seed), all: Vec::new() });
-        for pair in [ReadTransforms, BroadPhase, NarrowPhase, Resolve, Report].windows(2) {
+        for pair in [ReadTransforms, Resolve, BroadPhase, NarrowPhase, Report].windows(2) {
             s.app.add_systems(PostUpdate, edits::play.after(pair[0]).before(pair[1]));
         }
         for _ in 0..FRAMES {
