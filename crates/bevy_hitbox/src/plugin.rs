@@ -89,16 +89,16 @@ impl Plugin for CollisionPlugin {
             );
         app.edit_schedule(self.schedule, |schedule| _ = schedule.add_build_pass(AfterAnimation));
         #[cfg(feature = "mesh")]
-        crate::models::add(app, self.schedule);
+        crate::assets::meshes::add(app, self.schedule);
         #[cfg(feature = "serialize")]
         app.register_type::<CollisionState>();
         #[cfg(any(feature = "frames", feature = "sprite"))]
-        crate::art::add(app, self.schedule);
+        crate::assets::sprites::add(app, self.schedule);
     }
 
     /// `AssetPlugin` may have been added after this one.
     #[cfg(feature = "frames")]
     fn finish(&self, app: &mut App) {
-        crate::art::sheet::register(app);
+        crate::assets::sprites::sheet::register(app);
     }
 }

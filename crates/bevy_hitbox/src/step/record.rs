@@ -14,13 +14,13 @@ use crate::{
     collisions::Alive,
     frame::parent_chain::Link,
     grid::Group,
-    recorder::{
+    state::contacts::{Key, Source},
+    store::{Body, Store},
+    tools::recorder::{
         components::{Components, Found},
         record::{Pairing, Record},
         scene::Scene,
     },
-    state::contacts::{Key, Source},
-    store::{Body, Store},
 };
 
 pub(super) struct Recording {

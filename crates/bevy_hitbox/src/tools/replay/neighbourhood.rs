@@ -10,7 +10,7 @@ use crate::{
     components::hitbox::Form,
     frame::{Frame, add_figures, hull, is_finite},
     geometry::bounds_around,
-    recorder::{
+    tools::recorder::{
         components::Components,
         scene::{Index, Scene},
     },

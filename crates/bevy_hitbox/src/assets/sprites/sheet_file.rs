@@ -12,7 +12,9 @@ use crate::{CollisionLayers, Hitbox};
 /// The latest version of the format. A file without one is version 1.
 const VERSION: u32 = 2;
 
+/// A `.meta` file names its loader by this path.
 #[derive(TypePath)]
+#[type_path = "bevy_hitbox::art::sheet_file"]
 pub(super) struct Loader;
 
 impl AssetLoader for Loader {

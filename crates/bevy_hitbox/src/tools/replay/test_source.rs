@@ -8,7 +8,7 @@ use bevy::{
 use super::Edit;
 use crate::{
     Solid, Trace,
-    recorder::{
+    tools::recorder::{
         components::{Change, Components},
         source::{Source, indented},
     },

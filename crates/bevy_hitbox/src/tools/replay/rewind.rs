@@ -6,14 +6,14 @@ use super::{Items, Original, Sandbox, edits, items};
 use crate::{
     CollisionRecorder, Contact, HitboxTrees, TraceAction, TraceEntry,
     geometry::ordered,
-    recorder::{
+    refresh_hitboxes, rules,
+    state::snapshot::Snapshot,
+    store::Store,
+    tools::recorder::{
         components::Components,
         record::{Pairing, Record},
         scene::Moments,
     },
-    refresh_hitboxes, rules,
-    state::snapshot::Snapshot,
-    store::Store,
 };
 
 /// The hitboxes as a recorded step left them, in a world of their own. While this resource exists, the gizmos draw

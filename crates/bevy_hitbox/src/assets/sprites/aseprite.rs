@@ -83,7 +83,9 @@ impl AsepriteSettings {
     }
 }
 
+/// A `.meta` file names its loader by this path.
 #[derive(TypePath)]
+#[type_path = "bevy_hitbox::art::aseprite"]
 pub(super) struct Loader;
 
 impl AssetLoader for Loader {

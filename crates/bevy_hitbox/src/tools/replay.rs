@@ -15,7 +15,7 @@ use bevy::{
 use crate::{
     CollisionPlugin, Ignores,
     mistakes::Muted,
-    recorder::{
+    tools::recorder::{
         components::{Change, Components},
         scene::{Index, Scene},
     },

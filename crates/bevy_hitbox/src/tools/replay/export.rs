@@ -14,7 +14,7 @@ use super::{
 };
 use crate::{
     CollisionRecorder, PushWeight, SweptFrom, Teleport,
-    recorder::{
+    tools::recorder::{
         components::{Change, Components},
         scene::{Moments, Scene},
     },
