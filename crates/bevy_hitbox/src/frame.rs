@@ -6,19 +6,20 @@ pub(crate) mod parent_chain;
 use std::sync::Arc;
 
 use bevy::prelude::*;
-
-use crate::{
-    Bounds, Hitbox,
-    components::hitbox::Form,
-    geometry::{
-        Polytope, around,
+use hitbox_core::{
+    bounds::around,
+    shape::{
+        Outline,
         composite::{Composite, Instance},
         placed::Placed,
-        shape::Outline,
+        polytope::Polytope,
     },
 };
-pub(crate) use figures::{PartFigure, add_figures, figures, hull, is_finite, parts, split};
+
+use crate::{Bounds, Hitbox, components::hitbox::Form};
 use parent_chain::ParentChain;
+
+pub(crate) use figures::{PartFigure, add_figures, figures, hull, is_finite, parts, split};
 
 /// One part of a hitbox, in the world.
 pub(crate) type Figure = (Placed, Option<Outline>);

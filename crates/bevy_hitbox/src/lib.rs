@@ -2,12 +2,10 @@
 #![forbid(unsafe_code)]
 
 mod assets;
-mod buffers;
 mod collisions;
 mod components;
 mod event;
 mod frame;
-mod geometry;
 mod grid;
 pub mod manual;
 mod measures;
@@ -25,6 +23,7 @@ mod store;
 mod tools;
 mod trees;
 
+pub use hitbox_core::shape::HitboxPenetration;
 pub use hitbox_tree::{self as tree, Bounds};
 pub use prelude::*;
 #[cfg(feature = "gizmos")]
@@ -32,7 +31,6 @@ pub use tools::gizmos;
 
 pub use crate::{
     collisions::Contact,
-    geometry::shape::HitboxPenetration,
     grid::{GridCell, GridError},
     part::Part,
     query::{Hit, Moment, MoveHit, Moved, Overlap, Walked, Walking},
@@ -48,6 +46,8 @@ pub use crate::{
 
 /// What a game needs: `use bevy_hitbox::prelude::*;`.
 pub mod prelude {
+    pub use hitbox_core::Side;
+
     #[cfg(feature = "mesh")]
     pub use crate::assets::meshes::{from_mesh::HitboxFromMesh, from_scene::HitboxesFromScene};
     #[cfg(feature = "aseprite")]
@@ -77,7 +77,6 @@ pub mod prelude {
             touching::Touching,
         },
         event::{BounceEvent, CollisionEvent, CollisionPhase, CrushEvent},
-        geometry::side::Side,
         grid::{JoinGrids, Tile, TileGrid},
         plugin::{CollisionPlugin, refresh_hitboxes},
         query::{HitboxFilter, HitboxQuery, PastHitboxes, Response},

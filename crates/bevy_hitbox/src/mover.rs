@@ -33,8 +33,9 @@ pub(crate) mod sweep;
 pub(crate) mod walk;
 
 use bevy::prelude::*;
+use hitbox_core::plane::Plane;
 
-use crate::{Side, geometry::plane::Plane};
+use crate::Side;
 use barriers::Barrier;
 use sidestep::Sidestep;
 use slide::Slide;

@@ -12,21 +12,20 @@ use bevy::{
     ecs::{entity::EntityHashSet, system::SystemParam},
     prelude::*,
 };
+use hitbox_core::{
+    bounds::{ordered, rank},
+    shape::{Outline, Shape, placed::Placed},
+};
 use hitbox_tree::{Cast, Next, Tree, Vector};
 
 use crate::{
     Bounds, Hitbox, HitboxTrees, Part,
     collisions::Alive,
     frame::{PartFigure, figures},
-    geometry::{
-        ordered,
-        placed::Placed,
-        rank,
-        shape::{Outline, Shape},
-    },
     rules::Faces,
     store::Body,
 };
+
 pub use filter::HitboxFilter;
 pub use move_box::{MoveHit, Moved, Response};
 pub use overlap::Overlap;

@@ -6,13 +6,17 @@
 mod faces;
 
 use bevy::prelude::*;
+use hitbox_core::{
+    bounds::{depths, face, nearest_side, nearest_side_in_x},
+    pair::ShapePair,
+};
 use hitbox_tree::Layers;
 
 use crate::{
     Bounds, Side,
-    geometry::{depths, face, nearest_side, nearest_side_in_x, pair::ShapePair},
     store::{Body, Role},
 };
+
 pub(crate) use faces::{Faces, Touch, is_passing_joint};
 
 #[derive(Clone, Copy, Debug, PartialEq)]

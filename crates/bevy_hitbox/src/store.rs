@@ -24,31 +24,30 @@ mod validate;
 use std::{hint::black_box, mem, sync::Arc};
 
 use bevy::{ecs::entity::EntityHashMap, prelude::*};
+use hitbox_core::{
+    buffers::set_bits,
+    shape::{Outline, placed::Placed},
+};
 use smallvec::SmallVec;
 
-use crate::{
-    Solid,
-    buffers::set_bits,
-    frame::Figure,
-    geometry::{placed::Placed, shape::Outline},
-    grid::Cells,
-};
-pub(crate) use body::{Body, Label, Piece, Precedence};
+use crate::{Solid, frame::Figure, grid::Cells};
 use boxes::Boxes;
 use drift::Drifts;
-pub(crate) use drift::Surroundings;
 use grids::GridSlots;
-pub(crate) use grids::Layout;
 use hierarchy::Hierarchy;
 use history::History;
 use kinds::Kinds;
+use trees::Trees;
+
+pub(crate) use body::{Body, Label, Piece, Precedence};
+pub(crate) use drift::Surroundings;
+pub(crate) use grids::Layout;
 pub(crate) use leaves::{BodyId, LeafSearches};
 pub(crate) use piles::Piles;
 pub(crate) use role::{Role, Walker};
 pub(crate) use slot_set::SlotSet;
 pub(crate) use sparse::Sparse;
 pub(crate) use swings::{Poses, Turning};
-use trees::Trees;
 
 /// A body's position in the columns, and its id in its tree.
 pub(crate) type Slot = u32;

@@ -6,13 +6,12 @@ mod shrink;
 use std::{slice, sync::Arc};
 
 use bevy::prelude::*;
+use hitbox_core::{bounds::around, shape::composite::Composite};
 use serde::{Deserialize, Serialize};
 
-use crate::{
-    Bounds,
-    geometry::{around, composite::Composite},
-};
+use crate::Bounds;
 use meshes::{ConvexHull, TriangleMesh};
+
 pub(crate) use outlines::{Polygon, Polyline};
 
 /// The shape of an entity. Alone it only reports overlaps; add [`Solid`](crate::Solid) to make it

@@ -3,13 +3,11 @@
 use std::ops::ControlFlow;
 
 use bevy::prelude::*;
+use hitbox_core::shape::{Outline, composite::Leaf, placed::Placed};
 use smallvec::SmallVec;
 
 use super::{Figure, Frame, parent_chain::ParentChain};
-use crate::{
-    Bounds, Hitbox,
-    geometry::{composite::Leaf, placed::Placed, shape::Outline},
-};
+use crate::{Bounds, Hitbox};
 
 pub(crate) type Figures = SmallVec<[PartFigure; 1]>;
 

@@ -9,6 +9,7 @@ mod search;
 use std::sync::Arc;
 
 use bevy::{math::DVec3, prelude::*};
+use hitbox_core::shape::{Outline, composite::Leaf, placed::Placed};
 
 use super::{
     Block, Group, Tile,
@@ -16,10 +17,7 @@ use super::{
     pieces::{PIECE_BITS, TilePiece},
     tiling::{LaidTile, Tiling},
 };
-use crate::{
-    Bounds,
-    geometry::{composite::Leaf, placed::Placed, shape::Outline},
-};
+use crate::Bounds;
 
 /// Its methods take its box as `whole`.
 #[derive(Clone)]

@@ -1,6 +1,7 @@
 //! The convex pieces of a tile.
 
 use bevy::{math::DVec3, prelude::*};
+use hitbox_core::shape::Outline;
 use smallvec::{SmallVec, smallvec};
 
 use super::{
@@ -10,7 +11,6 @@ use super::{
 use crate::{
     Hitbox,
     frame::{Figure, figures},
-    geometry::shape::Outline,
 };
 
 /// A piece's number takes this many bits of a leaf's, which is never all ones.

@@ -5,12 +5,10 @@
 
 use arrayvec::ArrayVec;
 use bevy::{math::DVec3, prelude::*};
+use hitbox_core::plane::{Plane, project};
 
 use super::groove;
-use crate::{
-    Side,
-    geometry::plane::{Plane, project},
-};
+use crate::Side;
 
 /// With more walls than this the oldest is forgotten. It is met again if it still matters.
 const MOST_WALLS: usize = 6;

@@ -2,12 +2,10 @@
 //! other two as a [`ShapePair`].
 
 use bevy::math::DVec3;
+use hitbox_core::{bounds::depth, pair::ShapePair, path::Exact, shape::placed::Placed};
 
 use super::obstacles::{Obstacle, Obstacles};
-use crate::{
-    Side,
-    geometry::{depth, pair::ShapePair, path::Exact, placed::Placed},
-};
+use crate::Side;
 
 impl Obstacles<'_> {
     /// Whether the obstacle or the part that it is one to is no upright box.

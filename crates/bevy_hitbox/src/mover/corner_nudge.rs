@@ -1,11 +1,13 @@
 //! `CornerNudge` and `CornerForgiveness`: a body that clips a corner goes on from beside it.
 
+use hitbox_core::bounds::ordered;
+
 use super::{
     obstacles::Obstacles,
     sidestep::{Sidestep, sidestep},
     sweep::{Hit, Sweep},
 };
-use crate::{Side, geometry::ordered, store::Walker};
+use crate::{Side, store::Walker};
 
 /// A forgiven body is moved against its own motion if it heads into the face this many times as fast.
 const HEAD_ON: f32 = 2.0;

@@ -1,17 +1,14 @@
 //! The solids that press a body, which is crushed if it has no room to give way.
 
 use bevy::prelude::*;
+use hitbox_core::bounds::{face, ordered, rank};
 use smallvec::SmallVec;
 
 use super::{
     narrow_gap,
     obstacles::{Obstacle, Obstacles},
 };
-use crate::{
-    Side,
-    geometry::{face, ordered, rank},
-    store::BodyId,
-};
+use crate::{Side, store::BodyId};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Press {

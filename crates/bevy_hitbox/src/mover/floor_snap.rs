@@ -1,18 +1,20 @@
 //! Floors, and `FloorSnap`: a body that ends a little above one moves down onto it.
 
 use bevy::prelude::*;
+use hitbox_core::pair::Parting;
 use smallvec::SmallVec;
 
 use super::{
     Turn,
     obstacles::{Obstacle, Obstacles},
     slide::Slide,
-    step_up::{self, Stance},
+    step_up,
+    step_up::Stance,
     sweep::{Hit, Sweep},
     travel,
     walk::Course,
 };
-use crate::{Side, geometry::pair::Parting, store::Walker};
+use crate::{Side, store::Walker};
 
 /// The turn at a face that is a floor.
 #[inline]

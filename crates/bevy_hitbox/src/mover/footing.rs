@@ -2,20 +2,16 @@
 //! that it is wedged between.
 
 use bevy::{math::DVec3, prelude::*};
+use hitbox_core::{
+    bounds::{ordered, rank},
+    plane::{Plane, project},
+    shape::placed::Placed,
+};
 use smallvec::SmallVec;
 
-use super::{
-    ledge::{self, Riser},
-    obstacles::Obstacles,
-};
+use super::{ledge, ledge::Riser, obstacles::Obstacles};
 use crate::{
     components::ground::Floor,
-    geometry::{
-        ordered,
-        placed::Placed,
-        plane::{Plane, project},
-        rank,
-    },
     store::{BodyId, Slot, Store, Walker},
 };
 

@@ -1,8 +1,7 @@
 //! Two faces that are too steep to stand on can meet in a crease that is not. A walker goes along that as on a floor.
 
 use bevy::{math::DVec3, prelude::*};
-
-use crate::geometry::plane::{Plane, project};
+use hitbox_core::plane::{Plane, project};
 
 /// Where a walker ends, if two of its walls are such a groove and hold it up. The latest walls come first.
 pub(super) fn walk_along(wanted: DVec3, walls: &[Plane], least_rise: f64) -> Option<DVec3> {

@@ -1,6 +1,7 @@
 //! What the current leg of a sweep runs into.
 
 use bevy::{math::DVec3, prelude::*};
+use hitbox_core::surface::surface_normal;
 use hitbox_tree::Next;
 use smallvec::SmallVec;
 
@@ -9,7 +10,6 @@ use super::{
     sweep::{Hit, Sweep},
 };
 use crate::{
-    geometry::seam::surface_normal,
     rules,
     store::{Body, Slot},
 };

@@ -1,13 +1,14 @@
 //! The solids that a body is left in, or has dealt with, and so no longer meets.
 
 use bevy::prelude::*;
+use hitbox_core::plane::Plane;
 use smallvec::SmallVec;
 
 use super::{
     crush::Press,
     obstacles::{Obstacle, Obstacles},
 };
-use crate::{geometry::plane::Plane, store::BodyId};
+use crate::store::BodyId;
 
 /// Each is a [pair](Obstacle::pair). A leaf that is no box has the plane in which it met the part, and stands for all the
 /// leaves of its composite that reach no further: their edges are inside the surface.

@@ -3,11 +3,11 @@
 //! The feeler is a speck and not the body, whose own curve would meet the next stair.
 
 use bevy::{math::DVec3, prelude::*};
+use hitbox_core::{pair::Meeting, plane::Plane, shape::placed::Placed};
 
 use super::obstacles::Obstacles;
 use crate::{
     Bounds,
-    geometry::{pair::Meeting, placed::Placed, plane::Plane},
     store::{Slot, Walker},
 };
 

@@ -2,16 +2,18 @@
 //! for it. The body is then left in the kinematic one, or else the upper one.
 
 use bevy::prelude::*;
+use hitbox_core::{
+    bounds::{face, intersection, ordered, rank},
+    shape::placed::Placed,
+    surface::is_covered,
+};
 use smallvec::SmallVec;
 
 use super::{
     crush::Press,
     obstacles::{Blocker, Obstacle, Obstacles},
 };
-use crate::{
-    Bounds, Side,
-    geometry::{face, intersection, ordered, placed::Placed, rank, seam::is_covered},
-};
+use crate::{Bounds, Side};
 
 /// A body that would be left in more solids than this is buried, and in no gap.
 const MOST_PRESSES: usize = 256;

@@ -6,13 +6,10 @@
 use std::cell::{Cell, RefCell};
 
 use bevy::{math::DVec3, platform::cell::SyncCell};
+use hitbox_core::{pair::ShapePair, plane::Plane, shape::placed::Placed};
 
 use super::obstacles::{Obstacle, Obstacles};
-use crate::{
-    Bounds,
-    geometry::{pair::ShapePair, placed::Placed, plane::Plane},
-    store::BodyId,
-};
+use crate::{Bounds, store::BodyId};
 
 /// With more than this many obstacles around a move, the trees are quicker than a list.
 pub(crate) const MOST_NEIGHBOURS: usize = 48;

@@ -4,13 +4,18 @@ use std::ops::ControlFlow;
 
 use arrayvec::ArrayVec;
 use bevy::prelude::*;
+use hitbox_core::{
+    bounds::{ordered, rank},
+    path::Leg,
+    shape::{Outline, placed::Placed},
+    side::Sides,
+};
 use hitbox_tree::Tree;
 use smallvec::SmallVec;
 
 use super::{ignored::Ignored, neighbours::Neighbours};
 use crate::{
     Bounds, Side,
-    geometry::{ordered, path::Leg, placed::Placed, rank, shape::Outline, side::Sides},
     rules::Faces,
     store::{Body, BodyId, Slot, Store},
 };

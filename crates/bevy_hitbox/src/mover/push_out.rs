@@ -13,15 +13,13 @@ mod straight;
 use std::{cell::Cell, cmp::Reverse, collections::BinaryHeap};
 
 use bevy::prelude::*;
+use hitbox_core::{bounds::ordered, shape::placed::Placed};
 
 use super::{
     crush::Presses,
     obstacles::{Blocker, Obstacle, Obstacles},
 };
-use crate::{
-    Side,
-    geometry::{ordered, placed::Placed},
-};
+use crate::Side;
 
 /// A search gives up when the positions that it has tried, and the obstacles at each, come to this many. The body
 /// then goes [`straight`] out. One of a tile's size gets there 30 tiles deep in 2D, and 7 in 3D.

@@ -1,12 +1,13 @@
 //! A short move across a face that was hit, to where the way ahead is clear.
 
 use bevy::prelude::*;
+use hitbox_core::shape::placed::Placed;
 
 use super::{
     obstacles::{Blocker, Obstacle, Obstacles},
     sweep::{Hit, Sweep},
 };
-use crate::{Side, geometry::placed::Placed, store::BodyId};
+use crate::{Side, store::BodyId};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Sidestep {

@@ -3,15 +3,13 @@
 //! Among upright boxes each hit only sets one coordinate of the goal, and nothing is worked out here.
 
 use bevy::{math::DVec3, prelude::*};
+use hitbox_core::{pair::TOUCHING, plane::Plane, shape::placed::Placed};
 
 use super::{
     barriers::{Barrier, Barriers, Gait},
     sweep::Sweep,
 };
-use crate::{
-    Side,
-    geometry::{pair::TOUCHING, placed::Placed, plane::Plane},
-};
+use crate::Side;
 
 /// A moving face sends a body at most this many times as far as it pushes. In a sharper wedge the body is
 /// crushed instead of squirted out.

@@ -1,16 +1,17 @@
 //! `StepUp`: a standing body that walks, or is pushed, into a low ledge goes on from the top of it.
 
 use bevy::{math::DVec3, prelude::*};
+use hitbox_core::plane::Plane;
 
 use super::{
-    MOST_TURNS, Turn,
-    ledge::{self, Riser},
+    MOST_TURNS, Turn, ledge,
+    ledge::Riser,
     obstacles::Obstacles,
     sidestep::{Sidestep, sidestep, sidestep_from},
     sweep::{Hit, Sweep},
     walk::{Course, shove},
 };
-use crate::{MaxSlope, Side, geometry::plane::Plane, store::Walker};
+use crate::{MaxSlope, Side, store::Walker};
 
 /// A body with no `MaxSlope` can be pushed up slopes of this angle.
 const PUSHED_SLOPE: MaxSlope = MaxSlope::degrees(45.0);

@@ -6,19 +6,19 @@
 use std::cmp::Ordering;
 
 use bevy::{math::DVec3, prelude::*};
+use hitbox_core::{
+    bounds::rank,
+    pair::{
+        ShapePair,
+        impact::{Face, Impact, impact},
+    },
+    path::{Exact, Leg, Path},
+    plane::Plane,
+    shape::placed::Placed,
+};
 
 use super::obstacles::Obstacle;
-use crate::{
-    Bounds, Side,
-    geometry::{
-        impact::{Face, Impact, impact},
-        pair::ShapePair,
-        path::{Exact, Leg, Path},
-        placed::Placed,
-        plane::Plane,
-        rank,
-    },
-};
+use crate::{Bounds, Side};
 
 /// An obstacle that the current leg runs into.
 #[derive(Clone, Copy, Debug)]

@@ -1,12 +1,16 @@
 //! A whole move at once, for games with a controller of their own.
 
 use bevy::{platform::collections::HashSet, prelude::*};
+use hitbox_core::{
+    bounds::intersection,
+    shape::{Shape, placed::Placed},
+    surface::is_covered,
+};
 use hitbox_tree::Vector;
 
 use super::{HitboxFilter, HitboxQuery, placed};
 use crate::{
     Bounds, Part,
-    geometry::{intersection, placed::Placed, seam::is_covered, shape::Shape},
     grid::Group,
     mover::{
         Turn,
@@ -16,7 +20,8 @@ use crate::{
         sweep::{Hit, Sweep},
         travel,
     },
-    rules::{self, Faces},
+    rules,
+    rules::Faces,
     store::Body,
 };
 

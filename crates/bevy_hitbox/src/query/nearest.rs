@@ -1,10 +1,11 @@
 //! The hitboxes that are nearest to a point.
 
 use bevy::prelude::*;
+use hitbox_core::bounds::depths;
 use hitbox_tree::{Cast, Vector};
 
 use super::{Hit, HitboxFilter, HitboxQuery, Order, order};
-use crate::{Bounds, geometry::depths, grid::Group, store::Body};
+use crate::{Bounds, grid::Group, store::Body};
 
 impl HitboxQuery<'_, '_> {
     /// The hitbox whose surface is nearest to a point, within `max_distance`.

@@ -3,15 +3,15 @@
 use std::borrow::Cow;
 
 use bevy::prelude::*;
+use hitbox_core::{
+    bounds::rank,
+    shape::{Shape, joint_penetration},
+};
 
 use super::{HitboxFilter, HitboxQuery};
 use crate::{
     Bounds, Hitbox, HitboxPenetration, Part,
     frame::{PartFigure, figures, hull, parts, split},
-    geometry::{
-        rank,
-        shape::{Shape, joint_penetration},
-    },
     store::{Body, Label},
 };
 

@@ -1,17 +1,16 @@
 //! Which faces of a solid block a body.
 
 use bevy::{math::DVec3, prelude::*};
+use hitbox_core::{
+    bounds::face,
+    pair::{GRAZED, Parting, ShapePair, TOUCHING},
+    shape::{Outline, placed::Placed},
+    side::Sides,
+    surface::surface_normal,
+};
 
 use crate::{
     Bounds, Side,
-    geometry::{
-        face,
-        pair::{GRAZED, Parting, ShapePair, TOUCHING},
-        placed::Placed,
-        seam::surface_normal,
-        shape::Outline,
-        side::Sides,
-    },
     store::{Body, Store},
 };
 

@@ -8,13 +8,14 @@ use bevy::{
     platform::collections::{HashMap, HashSet},
     prelude::*,
 };
+use hitbox_core::pair::impact::Face;
 use smallvec::SmallVec;
 
 use super::{
     by_entity::ByEntity,
     snapshots::{Row, Snapshots},
 };
-use crate::{Contact, Part, Side, Tile, geometry::impact::Face, grid::Group, store::Body};
+use crate::{Contact, Part, Side, Tile, grid::Group, store::Body};
 
 /// What all pairs of bodies in one contact share, in either order. Entities that reuse the indices
 /// share it too, one after another.

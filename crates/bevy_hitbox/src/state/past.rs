@@ -6,12 +6,12 @@ use std::{
 };
 
 use bevy::{ecs::entity::MapEntities, prelude::*};
+use hitbox_core::swing::{Pose, arc, radians, slerp};
 use hitbox_tree::StaticTree;
 
 use crate::{
     Bounds, CollisionLayers, Hitbox, Solid,
     frame::{hull, parts},
-    geometry::swing::{Pose, arc, radians, slerp},
     store::Role,
 };
 

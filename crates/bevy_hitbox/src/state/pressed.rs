@@ -3,8 +3,9 @@
 //! Depth alone would say, once a press is deep enough, that the way out is sideways.
 
 use bevy::{ecs::entity::MapEntities, prelude::*};
+use hitbox_core::bounds::face;
 
-use crate::{Side, geometry::face, rules::Faces, store::Body};
+use crate::{Side, rules::Faces, store::Body};
 
 /// Sorted by the body, and then the deepest first.
 #[derive(Clone, Default, Deref)]

@@ -3,16 +3,14 @@
 use std::borrow::Cow;
 
 use bevy::{ecs::entity::MapEntities, prelude::*};
+use hitbox_core::{
+    bounds::{depth, intersection, rank},
+    pair::impact::Face,
+    shape::{HitboxPenetration, Outline, Shape},
+};
 
 use crate::{
-    Bounds, Contact, Part,
-    geometry::{
-        depth,
-        impact::Face,
-        intersection, rank,
-        shape::{HitboxPenetration, Outline, Shape},
-    },
-    rules,
+    Bounds, Contact, Part, rules,
     store::{Body, BodyId, Label, Precedence},
 };
 

@@ -15,6 +15,10 @@ use std::mem;
 
 use arrayvec::ArrayVec;
 use bevy::prelude::*;
+use hitbox_core::{
+    bounds::intersection,
+    buffers::{bucket_sort, recycle},
+};
 
 use super::{
     moves::{Crossing, Moved},
@@ -22,16 +26,16 @@ use super::{
 };
 use crate::{
     Bounds, Ground, Side, Touching,
-    buffers::{bucket_sort, recycle},
-    geometry::intersection,
     parallel::Jobs,
-    rules::{self, Relation},
+    rules,
+    rules::Relation,
     state::{contacts::Key, pressed::Pressed},
     store::{Body, BodyId, Slot, Store},
 };
 use crossings::Crossings;
-pub(super) use crossings::trace_paths;
 use touching::Sides;
+
+pub(super) use crossings::trace_paths;
 
 /// This many pairs are read ahead at a time: few enough to stay in the nearest cache.
 const READ_AHEAD: usize = 32;

@@ -1,10 +1,10 @@
 //! Turns the pushed positions into translations, and lets the hitboxes below them follow.
 
 use bevy::prelude::*;
+use hitbox_core::shape::placed::Placed;
 
 use crate::{
     frame::{Frame, parent_chain::ParentChain},
-    geometry::placed::Placed,
     store::{Body, Slot, Store},
 };
 

@@ -14,16 +14,16 @@ use std::ops::Range;
 
 use arrayvec::ArrayVec;
 use bevy::prelude::*;
+use hitbox_core::{
+    bounds::rank,
+    pair::impact::Impact,
+    path::{Corner, Path},
+    shape::placed::Placed,
+};
 use hitbox_tree::Layers;
 
 use crate::{
     Bounds, CrushEvent, TraceAction, TraceEntry,
-    geometry::{
-        impact::Impact,
-        path::{Corner, Path},
-        placed::Placed,
-        rank,
-    },
     mover::{
         journal::Journal,
         neighbours,
@@ -36,11 +36,12 @@ use crate::{
     state::pressed::{Held, Pressed},
     store::{Body, BodyId, Slot, SlotSet, Sparse, Store, Walker},
 };
-pub(super) use immovables::Immovables;
 use immovables::Near;
 use riders::{Carry, Riders};
-pub(super) use riders::{ground_of, part_of_carry};
 use swings::Swings;
+
+pub(super) use immovables::Immovables;
+pub(super) use riders::{ground_of, part_of_carry};
 
 /// The bodies whose obstacles are looked for together.
 const RUN: usize = 32;

@@ -12,11 +12,11 @@ use std::{
 
 use arrayvec::ArrayVec;
 use bevy::prelude::*;
+use hitbox_core::buffers::recycle;
 use hitbox_tree::{Layers, Tree};
 
 use crate::{
     Bounds,
-    buffers::recycle,
     parallel::Jobs,
     store::{Slot, Store},
 };

@@ -1,6 +1,7 @@
 //! Counts the hits of the hitboxes with `HitsLeft`, and ends the path of each at its last.
 
 use bevy::{platform::collections::HashSet, prelude::*};
+use hitbox_core::bounds::ordered;
 
 use super::{
     contacts::{Found, choice, entry::Meeting},
@@ -8,7 +9,6 @@ use super::{
     moves::Moves,
 };
 use crate::{
-    geometry::ordered,
     rules,
     state::contacts::{Contacts, Key},
     store::{Body, BodyId, Precedence, Sparse, Store},

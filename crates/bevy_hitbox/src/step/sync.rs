@@ -21,10 +21,10 @@ use bevy::{
     },
     prelude::*,
 };
+use hitbox_core::buffers::recycle;
 
 use crate::{
     CollisionRecorder, CollisionState,
-    buffers::recycle,
     mistakes::{Shapeless, Warnings},
     prelude::*,
     store::{Store, Walker},
@@ -32,11 +32,12 @@ use crate::{
 use ancestors::Ancestors;
 use archetype_diff::ArchetypeDiff;
 use changes::list_changed;
-pub(super) use changes::{Watched, for_changed};
 use components::ComponentsQuery;
 use hitboxes::Hitboxes;
 use levels::Levels;
 use transforms::Placing;
+
+pub(super) use changes::{Watched, for_changed};
 
 type OfHitbox<'w, 's, T> = Watched<'w, 's, T, With<Hitbox>>;
 

@@ -3,20 +3,14 @@
 use std::{borrow::Cow, iter};
 
 use bevy::prelude::*;
+use hitbox_core::{
+    bounds::{ordered, rank},
+    pair::ShapePair,
+    shape::{Outline, Shape, composite::Leaf, placed::Placed},
+};
 
 use super::{BodyId, NO_SLOT, Role, Slot, Store, Walker};
-use crate::{
-    Bounds, Part, Solid,
-    geometry::{
-        composite::Leaf,
-        ordered,
-        pair::ShapePair,
-        placed::Placed,
-        rank,
-        shape::{Outline, Shape},
-    },
-    grid::Block,
-};
+use crate::{Bounds, Part, Solid, grid::Block};
 
 /// A part of a hitbox, or a leaf of a dynamic solid. They form a list, and share a position.
 #[derive(Clone, Copy, Debug, PartialEq)]

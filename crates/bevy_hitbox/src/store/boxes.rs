@@ -1,9 +1,10 @@
 //! The bodies' upright boxes: the column that every step reads.
 
 use bevy::prelude::*;
+use hitbox_core::shape::placed::Placed;
 
 use super::{Slot, SlotSet, Sparse};
-use crate::{Bounds, geometry::placed::Placed};
+use crate::Bounds;
 
 /// All of a box that is centred on an entity with no parent, as most are.
 #[derive(Clone, Copy, Default, PartialEq)]

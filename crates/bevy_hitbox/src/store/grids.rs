@@ -4,12 +4,12 @@
 use std::sync::Arc;
 
 use bevy::{math::DVec3, prelude::*};
+use hitbox_core::shape::placed::Placed;
 use smallvec::SmallVec;
 
 use super::{Body, NO_SLOT, Piece, Role, Slot, Store};
 use crate::{
     Bounds, Solid, TileGrid,
-    geometry::placed::Placed,
     grid::{Cells, ClassInUse, Tiling},
 };
 

@@ -9,10 +9,11 @@ use bevy::{
     ecs::entity::{EntityHashMap, MapEntities},
     prelude::*,
 };
+use hitbox_core::shape::placed::Placed;
 use smallvec::SmallVec;
 
 use super::{Body, Poses, Slot, Sparse, Store, Walker};
-use crate::{Bounds, geometry::placed::Placed};
+use crate::Bounds;
 
 /// Two scales within this share of each other are one, multiplied up in another order.
 const SCALE_ROUNDING: f32 = 8.0 * f32::EPSILON;

@@ -1,13 +1,13 @@
 //! A hitbox as the list of its parts' bodies.
 
 use bevy::prelude::*;
+use hitbox_core::shape::{Outline, placed::Placed};
 use smallvec::SmallVec;
 
 use super::{Body, NO_SLOT, Piece, Role, Slot, Store, Walker};
 use crate::{
     Side, Solid,
     frame::{PartFigure, hull},
-    geometry::{placed::Placed, shape::Outline},
 };
 
 impl Store {

@@ -5,17 +5,19 @@ use std::{hint::black_box, ops::ControlFlow};
 
 use arrayvec::ArrayVec;
 use bevy::{math::DVec3, prelude::*};
+use hitbox_core::{
+    path::Exact,
+    shape::{
+        Outline,
+        composite::{Instance, Leaf, leaves_of},
+        placed::Placed,
+    },
+};
 use hitbox_tree::{Flow, FrozenTree, Next, Tree};
 
 use super::{Body, Slot, Store};
 use crate::{
     Bounds, Tile,
-    geometry::{
-        composite::{Instance, Leaf, leaves_of},
-        path::Exact,
-        placed::Placed,
-        shape::Outline,
-    },
     grid::{Cells, Group},
 };
 

@@ -1,10 +1,10 @@
 //! How the hitboxes with `SweptRotation` are turned, and their ancestors.
 
 use bevy::prelude::*;
+use hitbox_core::swing::{Pose, Swing};
 use smallvec::SmallVec;
 
 use super::{Body, Slot, Store};
-use crate::geometry::swing::{Pose, Swing};
 
 /// Those of an entity and of each of its ancestors, from the bottom up.
 pub(crate) type Poses = SmallVec<[Pose; 2]>;

@@ -1,10 +1,10 @@
 //! A check of everything that the stages take for granted of the store.
 
 use bevy::prelude::*;
+use hitbox_core::shape::Outline;
 use hitbox_tree::Tree;
 
 use super::{Body, NO_SLOT, Piece, Slot, Store};
-use crate::geometry::shape::Outline;
 
 fn require(holds: bool, fault: &str) -> Result<(), String> {
     if holds { Ok(()) } else { Err(fault.into()) }

@@ -3,12 +3,13 @@
 use std::fmt;
 
 use bevy::{ecs::entity_disabling::DefaultQueryFilters, prelude::*};
+use hitbox_core::bounds::{depths, ordered};
 
 use crate::{
     Bounds, CollisionState, GridCell, Hitbox, HitboxTrees, HitsLeft, LayerNames, Solid, TileGrid,
     frame::{add_figures, is_finite, parent_chain::ParentChain},
-    geometry::{depths, ordered},
-    rules::{self, Ignored, Relation, Reported},
+    rules,
+    rules::{Ignored, Relation, Reported},
     state::contacts::Key,
     store::{Body, Store},
 };

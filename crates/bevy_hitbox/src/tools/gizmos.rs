@@ -8,16 +8,17 @@ use bevy::{
     platform::collections::HashSet,
     prelude::*,
 };
+use hitbox_core::shape::Outline;
 use hitbox_tree::{Child, Tree};
 
 use crate::{
     Bounds, CollisionState, Contact, HitboxTrees, Rewind, Solid,
-    geometry::shape::Outline,
     measures::Trails,
     rules::Faces,
     store::{Body, Store},
 };
 use shapes::draw_shape;
+
 #[doc(hidden)] // For the panel.
 pub use view::View;
 

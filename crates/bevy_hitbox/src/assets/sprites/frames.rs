@@ -6,9 +6,10 @@
 use std::sync::LazyLock;
 
 use bevy::{prelude::*, sprite::Anchor};
+use hitbox_core::bounds::ordered;
 
 use super::{Canvas, facing, sheet::HitboxSheet};
-use crate::{frame::parent_chain::ParentChain, geometry::ordered, prelude::*};
+use crate::{frame::parent_chain::ParentChain, prelude::*};
 
 /// Gives the entity a child hitbox for each group of a [`HitboxSheet`]. They follow the atlas index
 /// of the entity's [`Sprite`], and mirror as it flips.

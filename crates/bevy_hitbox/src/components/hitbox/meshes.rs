@@ -3,17 +3,17 @@
 use std::sync::Arc;
 
 use bevy::{platform::collections::HashMap, prelude::*};
-use serde::{Deserialize, Serialize};
-
-use super::{Form, Hitbox, outlines::Fault};
-use crate::{
-    Bounds,
-    geometry::{
-        bounds_around,
+use hitbox_core::{
+    bounds::bounds_around,
+    shape::{
         composite::{Composite, Leaves},
         hull::Hull,
     },
 };
+use serde::{Deserialize, Serialize};
+
+use super::{Form, Hitbox, outlines::Fault};
+use crate::Bounds;
 
 /// As many as a mesh can use that shares none.
 const MOST_VERTICES: usize = 3 * Hitbox::MAX_TRIANGLES;

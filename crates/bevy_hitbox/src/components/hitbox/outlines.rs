@@ -3,17 +3,17 @@
 use std::sync::Arc;
 
 use bevy::prelude::*;
-use serde::{Deserialize, Serialize};
-
-use super::Hitbox;
-use crate::{
-    Bounds,
-    geometry::{
-        around,
+use hitbox_core::{
+    bounds::around,
+    shape::{
         composite::{Composite, Leaves},
         polygon::{NoPolygon, triangulate},
     },
 };
+use serde::{Deserialize, Serialize};
+
+use super::Hitbox;
+use crate::Bounds;
 
 /// Completes a sentence about an entity.
 pub(super) type Fault = &'static str;

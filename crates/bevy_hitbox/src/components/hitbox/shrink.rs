@@ -1,12 +1,10 @@
 //! Forgiving hitboxes: smaller than the art, so that a near miss is a miss.
 
 use bevy::prelude::*;
+use hitbox_core::bounds::{depth, face};
 
 use super::{Form, Hitbox};
-use crate::{
-    Bounds, Side,
-    geometry::{depth, face},
-};
+use crate::{Bounds, Side};
 
 /// Boxes count as joined across a gap of this share of their size, which is rounding.
 const SEAM: f32 = 1e-5;

@@ -1,12 +1,10 @@
 //! Where a ladder ends. Its top cell is also a one-way, in a class of those.
 
 use bevy::prelude::*;
+use hitbox_core::shape::{composite::Leaf, placed::Placed};
 
 use super::Cells;
-use crate::{
-    Tile,
-    geometry::{composite::Leaf, placed::Placed},
-};
+use crate::Tile;
 
 impl Cells {
     #[inline(always)]

@@ -4,12 +4,15 @@
 use std::ops::ControlFlow;
 
 use bevy::{math::DVec3, prelude::*};
+use hitbox_core::{
+    path::Exact,
+    shape::{composite::Leaf, placed::Placed},
+};
 use hitbox_tree::Next;
 
 use super::{Cells, Found};
 use crate::{
     Bounds,
-    geometry::{composite::Leaf, path::Exact, placed::Placed},
     grid::{
         cells_between,
         chunk::{Chunk, cell_in_chunk},

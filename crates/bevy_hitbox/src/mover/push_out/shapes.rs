@@ -7,11 +7,11 @@ use std::{cmp::Reverse, collections::BinaryHeap};
 
 use arrayvec::ArrayVec;
 use bevy::{math::DVec3, platform::collections::HashSet, prelude::*};
+use hitbox_core::plane::Plane;
 
 use super::{Ask, Candidate};
 use crate::{
     Side,
-    geometry::plane::Plane,
     mover::{
         barriers::{Barrier, Barriers},
         obstacles::{Blocker, Obstacles},

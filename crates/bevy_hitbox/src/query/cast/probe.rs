@@ -1,22 +1,22 @@
 //! One convex shape on its way along a line.
 
 use bevy::{math::DVec3, prelude::*};
+use hitbox_core::{
+    pair::{
+        ShapePair,
+        impact::{Face, Impact, impact},
+        ray::{RayTest, ray_test},
+    },
+    path::{Exact, Leg},
+    shape::{Outline, composite::Leaf, placed::Placed, refine},
+    surface::surface_normal,
+};
 use hitbox_tree::{Cast, Next, Vector};
 use smallvec::SmallVec;
 
 use crate::{
     Part,
     frame::Figure,
-    geometry::{
-        composite::Leaf,
-        impact::{Face, Impact, impact},
-        pair::ShapePair,
-        path::{Exact, Leg},
-        placed::Placed,
-        ray::{RayTest, ray_test},
-        seam::surface_normal,
-        shape::{Outline, refine},
-    },
     query::{Hit, HitboxFilter, HitboxQuery, Order, order, placed},
     rules,
     store::Body,

@@ -2,10 +2,10 @@
 
 use std::cmp::Reverse;
 
+use hitbox_core::{bounds::ordered, pair::impact::Face};
+
 use crate::{
-    Contact, Part,
-    geometry::{impact::Face, ordered},
-    rules,
+    Contact, Part, rules,
     state::{contacts::Key, snapshot::Snapshot},
     step::{contacts::BodyContact, moves::Crossing},
     store::Store,

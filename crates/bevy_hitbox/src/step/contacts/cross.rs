@@ -1,16 +1,16 @@
 //! When the paths of two bodies first meet.
 
 use bevy::prelude::*;
+use hitbox_core::{
+    pair::impact::{Impact, impact},
+    path::{Exact, Leg},
+    shape::refine,
+};
 use hitbox_tree::Next;
 use smallvec::SmallVec;
 
 use super::swings;
 use crate::{
-    geometry::{
-        impact::{Impact, impact},
-        path::{Exact, Leg},
-        shape::refine,
-    },
     grid::Group,
     rules,
     step::moves::{Crossing, Moved},

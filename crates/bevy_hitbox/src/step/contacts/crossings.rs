@@ -8,13 +8,15 @@ use std::{
 
 use arrayvec::ArrayVec;
 use bevy::prelude::*;
+use hitbox_core::{
+    buffers::{bucket_sort, recycle},
+    path::Leg,
+};
 use hitbox_tree::{DynamicTree, Layers, Next, Padding, Tree};
 
 use super::{BodyContact, Found, add_contacts, cross::cross, occupancy::Occupancy};
 use crate::{
     Bounds,
-    buffers::{bucket_sort, recycle},
-    geometry::path::Leg,
     parallel::Jobs,
     rules,
     state::{contacts::Key, pressed::Pressed},

@@ -1,16 +1,11 @@
 //! How two solids block each other if either is no upright box.
 
 use bevy::math::DVec3;
+use hitbox_core::pair::ShapePair;
 use smallvec::SmallVec;
 
 use super::{Blocking, cover};
-use crate::{
-    Side,
-    geometry::pair::ShapePair,
-    rules::{self, Faces},
-    state::pressed::Pressed,
-    store::Body,
-};
+use crate::{Side, rules, rules::Faces, state::pressed::Pressed, store::Body};
 
 /// The cover of a contact at a point: less than any area's, and large enough to be compared.
 const POINT: f64 = 1e-20;

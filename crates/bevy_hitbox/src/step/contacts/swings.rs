@@ -1,11 +1,12 @@
 //! When the paths of two bodies first meet, if either swings.
 
+use hitbox_core::pair::{
+    impact::Impact,
+    swing_cast::{Mover, SwingCast},
+};
+
 use crate::{
     Bounds,
-    geometry::{
-        impact::Impact,
-        swing_cast::{Mover, SwingCast},
-    },
     step::moves::{Crossing, Moved},
     store::Body,
 };

@@ -1,16 +1,14 @@
 //! Sums up each dynamic solid's blocking contacts, side by side.
 
 use bevy::prelude::*;
+use hitbox_core::bounds::{ordered, rank};
 
 use super::{Blocking, BodyContact, Found};
 use crate::{
     Ground, Side, Touching,
-    geometry::{ordered, rank},
-    mover::{
-        footing::{self, Footing},
-        obstacles::Obstacle,
-    },
-    rules::{self, Faces},
+    mover::{footing, footing::Footing, obstacles::Obstacle},
+    rules,
+    rules::Faces,
     step::moves::Moved,
     store::{Body, BodyId, Slot, Sparse, Store, Walker},
 };

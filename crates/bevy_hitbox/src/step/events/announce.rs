@@ -1,8 +1,8 @@
 //! Makes the events of a step, in order: the ends of older contacts, the starts by time and place, and
 //! then the ends of the contacts that were only passed through.
 
-use bevy::platform::collections::HashMap;
-use bevy::prelude::*;
+use bevy::{platform::collections::HashMap, prelude::*};
+use hitbox_core::{bounds::ordered, buffers::recycle};
 
 use super::{
     deliver::Delivery,
@@ -10,8 +10,6 @@ use super::{
 };
 use crate::{
     CollisionEvent, CollisionPhase,
-    buffers::recycle,
-    geometry::ordered,
     grid::Group,
     parallel::join,
     state::{

@@ -1,10 +1,10 @@
 //! Makes the events of what has bounced, from what turned the paths.
 
 use bevy::{math::DVec3, prelude::*};
+use hitbox_core::bounds::{ordered, rank};
 
 use crate::{
     BounceEvent,
-    geometry::{ordered, rank},
     step::moves::{Crossing, Moved},
     store::{Body, Store},
 };

@@ -3,10 +3,11 @@
 use std::mem;
 
 use bevy::{platform::collections::HashSet, prelude::*};
+use hitbox_core::buffers::recycle;
 
 use crate::{
-    BounceEvent, CollisionEvent, CollisionState, CrushEvent, HitsLeft, Touching, buffers::recycle,
-    collisions::Alive, step::stops::Strike,
+    BounceEvent, CollisionEvent, CollisionState, CrushEvent, HitsLeft, Touching, collisions::Alive,
+    step::stops::Strike,
 };
 
 /// A reader in a fixed schedule gets at least this many of the latest messages of a pause.

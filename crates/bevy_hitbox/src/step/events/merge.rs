@@ -2,8 +2,9 @@
 
 use std::mem;
 
+use hitbox_core::buffers::recycle;
+
 use crate::{
-    buffers::recycle,
     state::contacts::{Contacts, Key, Open, Party, Source, oriented},
     step::{
         contacts::{

@@ -1,13 +1,9 @@
 //! Surfaces that move what stands on them.
 
 use bevy::prelude::*;
+use hitbox_core::bounds::{ordered, rank};
 
-use crate::{
-    Side, Tile,
-    geometry::{ordered, rank},
-    rules,
-    store::Body,
-};
+use crate::{Side, Tile, rules, store::Body};
 
 /// How far the surface that a dynamic solid stood on moves it in this step, if at all.
 #[inline]

@@ -1,10 +1,10 @@
 //! Carries a crush from one step into the next, and reports it.
 
 use bevy::prelude::*;
+use hitbox_core::bounds::face;
 
 use crate::{
     CrushEvent,
-    geometry::face,
     mover::{
         crush::{Press, Presses},
         obstacles::Obstacles,

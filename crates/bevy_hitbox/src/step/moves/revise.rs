@@ -1,11 +1,11 @@
 //! Changes to a move once it is known what else the body meets.
 
 use bevy::prelude::*;
+use hitbox_core::path::Exact;
 
 use super::{Moves, Plan};
 use crate::{
     TraceAction, TraceEntry,
-    geometry::path::Exact,
     mover::obstacles::Obstacle,
     state::pressed::Pressed,
     store::{Body, Slot, Sparse, Store},

@@ -1,11 +1,11 @@
 //! The paths of the hitboxes with `SweptRotation` that have turned, or whose ancestors have.
 
 use bevy::math::DVec3;
+use hitbox_core::{pair::swing_cast::Mover, path::Exact, swing::Swing};
 
 use super::{Moved, Moves};
 use crate::{
     Bounds,
-    geometry::{path::Exact, swing::Swing, swing_cast::Mover},
     store::{Body, Sparse, Store},
 };
 

@@ -5,6 +5,11 @@
 //! those faces among its obstacles. It is then flush with them, so firmness spreads in waves.
 
 use bevy::prelude::*;
+use hitbox_core::{
+    bounds::{depth, nearest_side},
+    pair::GRAZED,
+    side::Sides,
+};
 
 use super::{
     groups::Groups,
@@ -14,7 +19,6 @@ use super::{
 };
 use crate::{
     Bounds, Side,
-    geometry::{depth, nearest_side, pair::GRAZED, side::Sides},
     mover::{obstacles::Obstacle, step_up::push_along},
     rules::Faces,
     state::pressed::Pressed,

@@ -1,6 +1,6 @@
 //! Lists of items by a small number, side by side in one buffer.
 
-use crate::buffers::recycle;
+use hitbox_core::buffers::recycle;
 
 pub(super) struct Groups<T> {
     items: Vec<T>,

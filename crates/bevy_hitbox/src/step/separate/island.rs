@@ -11,21 +11,17 @@ mod room;
 use std::hint::select_unpredictable;
 
 use bevy::prelude::*;
+use hitbox_core::bounds::{ordered, rank};
 
 use super::{
-    heap::{self, Thinned, thin_out},
+    heap,
+    heap::{Thinned, thin_out},
     meeting::{Judge, Meeting, straight_impact},
     member::{Member, first_of},
     relax::Relax,
     row::{Link, Row, UP},
 };
-use crate::{
-    Side,
-    geometry::{ordered, rank},
-    state::pressed::Pressed,
-    step::moves::Moved,
-    store::Store,
-};
+use crate::{Side, state::pressed::Pressed, step::moves::Moved, store::Store};
 use room::{Range, pushed, room};
 
 /// A pair that is left deeper than this many tolerances has no room. Less is a long row's rounding.

@@ -1,11 +1,11 @@
 //! Lets what stands on a dynamic `MovingPlatform` follow it when others have stopped or pushed it.
 
 use bevy::prelude::*;
+use hitbox_core::bounds::{ordered, rank};
 
 use super::shove;
 use crate::{
     Side,
-    geometry::{ordered, rank},
     mover::step_up::push_along,
     rules,
     step::moves::{Moves, ground_of, part_of_carry},

@@ -1,17 +1,15 @@
 //! How two neighbours met, which says how they part.
 
 use bevy::{platform::collections::HashMap, prelude::*};
+use hitbox_core::{
+    bounds::{depth, depths, ordered},
+    pair::impact::{Impact, impact},
+    path::Leg,
+};
 
 use super::member::Member;
 use crate::{
-    Side,
-    geometry::{
-        depth, depths,
-        impact::{Impact, impact},
-        ordered,
-        path::Leg,
-    },
-    rules,
+    Side, rules,
     step::moves::Moved,
     store::{Body, Slot, Store},
 };

@@ -1,10 +1,15 @@
 //! One part of a dynamic solid, with all that parting it from others reads.
 
 use bevy::prelude::*;
+use hitbox_core::{
+    bounds::{ordered, rank},
+    pair::ShapePair,
+    path::Path,
+    shape::placed::Placed,
+};
 
 use crate::{
     Bounds, Side,
-    geometry::{ordered, pair::ShapePair, path::Path, placed::Placed, rank},
     step::moves::Moved,
     store::{Body, Slot, Sparse, Store, Walker},
 };

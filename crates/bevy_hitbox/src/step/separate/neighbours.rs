@@ -12,12 +12,12 @@ use std::{
 
 use arrayvec::ArrayVec;
 use bevy::{platform::collections::HashSet, prelude::*};
+use hitbox_core::buffers::recycle;
 use hitbox_tree::{DynamicTree, Layers, Padding};
 
 use super::member::{Member, Paths};
 use crate::{
     Bounds, Side,
-    buffers::recycle,
     parallel::Jobs,
     rules,
     step::moves::{Immovables, Moved},

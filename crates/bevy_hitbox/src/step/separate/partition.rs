@@ -1,7 +1,8 @@
 //! Sorts members and their pairs into islands, which share no pair and no hitbox.
 
+use hitbox_core::buffers::recycle;
+
 use super::{groups::Groups, member::Member};
-use crate::buffers::recycle;
 
 #[derive(Default)]
 pub(super) struct Partition {

@@ -7,13 +7,16 @@
 mod link;
 
 use bevy::{math::DVec3, prelude::*};
+use hitbox_core::{
+    bounds::{ordered, rank},
+    pair::Parting,
+};
 
 use super::{
     island::Scene,
     member::{Member, parts_of},
 };
 use crate::{
-    geometry::{ordered, pair::Parting, rank},
     mover::{
         barriers::Barriers,
         push_out::Search,

@@ -10,10 +10,12 @@ mod pressure;
 
 use std::hint::select_unpredictable;
 
+use hitbox_core::buffers::recycle;
+
 use super::groups::Groups;
-use crate::buffers::recycle;
-pub(super) use link::Link;
 use pressure::{Pressure, balance};
+
+pub(super) use link::Link;
 
 /// Compounds can hook into each other, which makes a cycle. Each pass is then made this many times.
 const PASSES_ROUND_CYCLES: usize = 8;

@@ -58,6 +58,6 @@ impl Ancestors {
             });
             hierarchy.propagate(below);
         }
-        crate::buffers::recycle(&mut self.stale);
+        hitbox_core::buffers::recycle(&mut self.stale);
     }
 }

@@ -8,8 +8,7 @@ use bevy::{
     },
     prelude::*,
 };
-
-use crate::buffers::set_bits;
+use hitbox_core::buffers::set_bits;
 
 /// The rows that are tested at once, with no branch: the bits of a `u64`.
 pub(super) const RUN: usize = 64;

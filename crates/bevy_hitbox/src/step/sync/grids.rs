@@ -1,12 +1,12 @@
 //! Reads a grid.
 
 use bevy::prelude::*;
+use hitbox_core::shape::placed::Placed;
 
 use super::components::ComponentsItem;
 use crate::{
     Bounds,
     frame::Frame,
-    geometry::placed::Placed,
     mistakes::Warnings,
     prelude::*,
     store::{Layout, Role, Store},

@@ -1,11 +1,11 @@
 //! Nearly every change is a move of one shape, which needs no more than this.
 
 use bevy::prelude::*;
+use hitbox_core::buffers::set_bits;
 
 use super::changes::changed_runs;
 use crate::{
     Hitbox,
-    buffers::set_bits,
     components::hitbox::Form,
     frame::{Figure, Frame, is_finite, parent_chain::ParentChain},
     store::Store,

@@ -3,9 +3,10 @@
 use std::borrow::Cow;
 
 use bevy::{math::Affine3A, prelude::*};
+use hitbox_core::shape::Outline;
 
 use super::{HitboxGizmos, girth, outline};
-use crate::{geometry::shape::Outline, store::Body};
+use crate::store::Body;
 
 /// Draws a body's exact shape, moved inwards by a share of its girth. A polygon shows its triangles.
 pub(super) fn draw_shape(gizmos: &mut Gizmos<HitboxGizmos>, body: Body, inset: f32, color: Color) {

@@ -3,13 +3,13 @@
 use std::{collections::BTreeMap, sync::Arc};
 
 use bevy::{ecs::entity::EntityHashMap, math::Affine3A, prelude::*};
+use hitbox_core::bounds::bounds_around;
 
 use super::{Items, items};
 use crate::{
     Bounds, Hitbox, TileGrid, TraceEntry,
     components::hitbox::Form,
     frame::{Frame, add_figures, hull, is_finite},
-    geometry::bounds_around,
     tools::recorder::{
         components::Components,
         scene::{Index, Scene},

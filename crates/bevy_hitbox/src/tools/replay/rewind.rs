@@ -1,12 +1,11 @@
 //! A recorded step, to be drawn and clicked on.
 
 use bevy::{ecs::entity::EntityHashMap, prelude::*};
+use hitbox_core::bounds::ordered;
 
 use super::{Items, Original, Sandbox, edits, items};
 use crate::{
-    CollisionRecorder, Contact, HitboxTrees, TraceAction, TraceEntry,
-    geometry::ordered,
-    refresh_hitboxes, rules,
+    CollisionRecorder, Contact, HitboxTrees, TraceAction, TraceEntry, refresh_hitboxes, rules,
     state::snapshot::Snapshot,
     store::Store,
     tools::recorder::{

@@ -1,10 +1,10 @@
 //! Finds more neighbours along a push: what is ahead of the pushed body, and what is ahead of that.
 
+use hitbox_core::bounds::{depth, face};
+
 use super::Neighbours;
 use crate::{
-    Bounds, Side,
-    geometry::{depth, face},
-    rules,
+    Bounds, Side, rules,
     step::separate::member::{Member, first_of, parts_of},
     store::{Body, Store},
 };

@@ -1,15 +1,15 @@
 //! The pairs of an island, and how deep each is for any two positions.
 
 use bevy::{math::DVec3, prelude::*};
+use hitbox_core::{
+    buffers::bucket_sort,
+    pair::{Parting, ShapePair},
+    plane::Plane,
+    shape::Outline,
+};
 
 use crate::{
     Side,
-    buffers::bucket_sort,
-    geometry::{
-        pair::{Parting, ShapePair},
-        plane::Plane,
-        shape::Outline,
-    },
     step::separate::{island::Scene, member::Member},
 };
 

@@ -2,7 +2,7 @@
 
 use std::hint::select_unpredictable;
 
-use crate::geometry::placed::flush_beyond;
+use hitbox_core::shape::placed::flush_beyond;
 
 /// A part of one hitbox that must stay below a part of another.
 #[derive(Clone, Copy, Default)]

@@ -3,22 +3,21 @@
 //! Two boxes overlap while all six gaps between their facing sides are negative. Each gap changes
 //! linearly, so they overlap from the last time that a gap closes to the first time that one opens.
 
-use std::array;
+use glam::{BVec3, DVec3, Vec3};
 
-use bevy::{math::DVec3, prelude::*};
-
-use super::{
+use crate::{
+    Side,
     path::{Exact, Leg},
-    placed::Placed,
-    side::Side,
+    shape::placed::Placed,
 };
+use std::array;
 
 /// The share of a coordinate that interpolating in `f64` can be off by, with room to spare.
 const F64_ROUNDING: f64 = 1e-13;
 
 /// The surface of a target that is met.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Face {
+pub enum Face {
     /// A side of an upright box, against which a body can lie exactly flush.
     Axis(Side),
     /// Any other, by its outward normal.
@@ -26,7 +25,7 @@ pub(crate) enum Face {
 }
 
 impl Face {
-    pub(crate) fn normal(self) -> Vec3 {
+    pub fn normal(self) -> Vec3 {
         match self {
             Self::Axis(side) => side.normal(),
             Self::Plane(normal) => normal,
@@ -34,7 +33,7 @@ impl Face {
     }
 
     /// The mover's own face there.
-    pub(crate) fn opposite(self) -> Self {
+    pub fn opposite(self) -> Self {
         match self {
             Self::Axis(side) => Self::Axis(side.opposite()),
             Self::Plane(normal) => Self::Plane(Vec3::ZERO - normal),
@@ -42,7 +41,7 @@ impl Face {
     }
 
     /// The side of the target that it looks to most.
-    pub(crate) fn side(self) -> Side {
+    pub fn side(self) -> Side {
         match self {
             Self::Axis(side) => side,
             Self::Plane(normal) => Side::towards(normal),
@@ -52,18 +51,18 @@ impl Face {
 
 /// The first meeting of a mover and a target.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Impact {
+pub struct Impact {
     /// When they first touch.
-    pub(crate) time: f64,
+    pub time: f64,
     /// When their boxes first overlap by more than rounding. Impacts are taken in this order, so the
     /// floor under a body comes before the side of the next tile.
-    pub(crate) order: f64,
+    pub order: f64,
     /// There is none if they overlap from the start.
-    pub(crate) face: Option<Face>,
+    pub face: Option<Face>,
     /// How far their boxes overlap across the face. Among ties, a face comes before a corner.
-    pub(crate) breadth: f64,
+    pub breadth: f64,
     /// The middle of where they touch.
-    pub(crate) point: Vec3,
+    pub point: Vec3,
 }
 
 /// The distance by which `own` is on each side of `other`.
@@ -83,7 +82,7 @@ fn by_side(positive: DVec3, negative: DVec3) -> [f64; 6] {
 /// `shape` gives the mover's tolerances. A box slides along a flush face. Where it has no thickness,
 /// as a ray has none, flush counts as a hit, so that it cannot slip into a seam, except on the
 /// axes in `sliding`.
-pub(crate) fn impact(shape: &Placed, mover: &Leg, target: &Leg, sliding: BVec3) -> Option<Impact> {
+pub fn impact(shape: &Placed, mover: &Leg, target: &Leg, sliding: BVec3) -> Option<Impact> {
     // Two rectangles overlap all along z.
     let sides = Side::usable(shape.is_rectangle() && target.to.max.z == f64::from(f32::MAX)).len();
     let (starts, ends) = (gaps(&mover.from, &target.from), gaps(&mover.to, &target.to));

@@ -1,9 +1,12 @@
 //! A box in the world, and the rounding that keeps it flush.
 
-use bevy::prelude::*;
+use glam::{BVec3A, Vec3, Vec3A};
 
-use super::{depth, depths, face, path::Exact};
-use crate::{Bounds, Side};
+use crate::{
+    Bounds, Side,
+    bounds::{depth, depths, face},
+    path::Exact,
+};
 
 /// Two faces count as flush within this share of their coordinates: two to four ulps. Less would
 /// lose contacts to rounding; more would ignore real overlaps.
@@ -12,19 +15,19 @@ const TOLERANCE: f32 = 2.0 * f32::EPSILON;
 /// A box, held as the numbers from which its bounds are computed each step. Solvers change
 /// `position`, so the bounds that they see are to the bit those that the next step will see.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Placed {
+pub struct Placed {
     /// The entity's world translation. A rectangle's z is zero.
-    pub(crate) position: Vec3,
+    pub position: Vec3,
     /// The corners, from `position`. A rectangle's z runs from `f32::MIN` to `f32::MAX`.
-    pub(crate) low: Vec3,
-    pub(crate) high: Vec3,
+    pub low: Vec3,
+    pub high: Vec3,
     /// The size of the other numbers that went into `position`, whose rounding it inherits.
-    pub(crate) coarseness: Vec3,
+    pub coarseness: Vec3,
 }
 
 impl Placed {
     #[inline]
-    pub(crate) fn new(position: Vec3, around: Bounds, is_rectangle: bool) -> Self {
+    pub fn new(position: Vec3, around: Bounds, is_rectangle: bool) -> Self {
         let Bounds { min: low, max: high } =
             if is_rectangle { around.to_rectangle() } else { around };
         let position = if is_rectangle { position.with_z(0.0) } else { position };
@@ -32,59 +35,59 @@ impl Placed {
     }
 
     #[inline]
-    pub(crate) fn is_rectangle(&self) -> bool {
+    pub fn is_rectangle(&self) -> bool {
         self.high.z == f32::MAX
     }
 
     /// From `position` to the centre.
     #[inline]
-    pub(crate) fn offset(&self) -> Vec3 {
+    pub fn offset(&self) -> Vec3 {
         self.low * 0.5 + self.high * 0.5
     }
 
     #[inline]
-    pub(crate) fn half(&self) -> Vec3 {
+    pub fn half(&self) -> Vec3 {
         self.high * 0.5 - self.low * 0.5
     }
 
     #[inline]
-    pub(crate) fn center(&self) -> Vec3 {
+    pub fn center(&self) -> Vec3 {
         self.position + self.offset()
     }
 
     #[inline]
-    pub(crate) fn bounds(&self) -> Bounds {
+    pub fn bounds(&self) -> Bounds {
         Bounds { min: self.position + self.low, max: self.position + self.high }
     }
 
     /// Its bounds before they are rounded.
     #[inline]
-    pub(crate) fn exact(&self) -> Exact {
+    pub fn exact(&self) -> Exact {
         let position = self.position.as_dvec3();
         Exact { min: position + self.low.as_dvec3(), max: position + self.high.as_dvec3() }
     }
 
     /// Whether its bounds are finite, with no branch.
     #[inline(always)]
-    pub(crate) fn is_finite(&self) -> bool {
+    pub fn is_finite(&self) -> bool {
         let Bounds { min, max } = self.bounds();
         (min * 0.0 + max * 0.0).element_sum() == 0.0
     }
 
     /// The box around two that share a position.
     #[inline]
-    pub(crate) fn union(self, other: Self) -> Self {
+    pub fn union(self, other: Self) -> Self {
         Self { low: self.low.min(other.low), high: self.high.max(other.high), ..self }
     }
 
     #[inline]
-    pub(crate) fn at(&self, position: Vec3) -> Self {
+    pub fn at(&self, position: Vec3) -> Self {
         Self { position, ..*self }
     }
 
     /// Another box around the same position.
     #[inline]
-    pub(crate) fn with_extent(&self, extent: Bounds) -> Self {
+    pub fn with_extent(&self, extent: Bounds) -> Self {
         let Bounds { min: low, max: high } =
             if self.is_rectangle() { extent.to_rectangle() } else { extent };
         Self { low, high, ..*self }
@@ -92,7 +95,7 @@ impl Placed {
 
     /// The same box with one coordinate of its position replaced.
     #[inline]
-    pub(crate) fn with(mut self, axis: usize, coordinate: f32) -> Self {
+    pub fn with(mut self, axis: usize, coordinate: f32) -> Self {
         self.position[axis] = coordinate;
         self
     }
@@ -100,19 +103,19 @@ impl Placed {
     /// The tolerance on each axis for faces at about these coordinates. It is below half the
     /// box's size, so that no tolerance can hide the box.
     #[inline]
-    pub(crate) fn slack_near(&self, coordinates: Vec3) -> Vec3 {
+    pub fn slack_near(&self, coordinates: Vec3) -> Vec3 {
         self.tolerance(coordinates.into()).into()
     }
 
     /// The tolerance on each axis for this box's own faces.
     #[inline]
-    pub(crate) fn slack(&self) -> Vec3 {
+    pub fn slack(&self) -> Vec3 {
         self.own_tolerance().into()
     }
 
     /// The same for a shape in it whose corners were worked out from its position, however thin it is.
     #[inline]
-    pub(crate) fn rounding(&self) -> Vec3 {
+    pub fn rounding(&self) -> Vec3 {
         let reach = self.low.abs().max(self.high.abs());
         let size = self.position.abs() + reach + self.coarseness;
         TOLERANCE * if self.is_rectangle() { size.with_z(0.0) } else { size }
@@ -120,7 +123,7 @@ impl Placed {
 
     /// Its bounds, grown by so many times that.
     #[inline(always)]
-    pub(crate) fn padded(&self, times: f32) -> Bounds {
+    pub fn padded(&self, times: f32) -> Bounds {
         let (position, margin) = (Vec3A::from(self.position), times * self.own_tolerance());
         let min = (position + Vec3A::from(self.low) - margin).max(Vec3A::MIN);
         let max = (position + Vec3A::from(self.high) + margin).min(Vec3A::MAX);
@@ -142,24 +145,24 @@ impl Placed {
     }
 
     /// Whether the boxes overlap by more than rounding explains.
-    pub(crate) fn is_in(&self, other: &Bounds) -> bool {
+    pub fn is_in(&self, other: &Bounds) -> bool {
         depths(&self.bounds(), other).cmpgt(self.slack()).all()
     }
 
     /// Whether moving along this axis alone could take this box into `other`.
-    pub(crate) fn is_in_line_with(&self, other: &Bounds, axis: usize) -> bool {
+    pub fn is_in_line_with(&self, other: &Bounds, axis: usize) -> bool {
         let mut overlapping = depths(&self.bounds(), other).cmpgt(self.slack());
         overlapping.set(axis, true);
         overlapping.all()
     }
 
     /// Whether this box is wholly on one side of `other`, give or take rounding.
-    pub(crate) fn is_clear_of(&self, other: &Bounds, side: Side) -> bool {
+    pub fn is_clear_of(&self, other: &Bounds, side: Side) -> bool {
         depth(&self.bounds(), other, side) <= self.slack()[side.axis()]
     }
 
     /// The coordinate of `position` at which this box lies flush on one side of `other`.
-    pub(crate) fn flush(&self, other: &Bounds, side: Side) -> f32 {
+    pub fn flush(&self, other: &Bounds, side: Side) -> f32 {
         let (axis, sign) = (side.axis(), side.sign());
         let reach = if side.is_positive() { self.low[axis] } else { -self.high[axis] };
         sign * flush_beyond(sign * face(other, side), reach) + 0.0
@@ -167,7 +170,7 @@ impl Placed {
 
     /// Whether it lies flush on one side of `other`, give or take rounding, and over an area.
     #[inline]
-    pub(crate) fn is_flush_on(&self, other: &Bounds, side: Side) -> bool {
+    pub fn is_flush_on(&self, other: &Bounds, side: Side) -> bool {
         depth(&self.bounds(), other, side).abs() <= self.slack()[side.axis()]
             && self.is_in_line_with(other, side.axis())
     }
@@ -175,7 +178,7 @@ impl Placed {
 
 /// The position at which a face that is `offset` from it lies on the coordinate `face`, or just beyond.
 #[inline]
-pub(crate) fn flush_beyond(face: f32, offset: f32) -> f32 {
+pub fn flush_beyond(face: f32, offset: f32) -> f32 {
     let mut position = face - offset;
     // Round outwards: (16.0 + 0.3) - 0.3 is below 16 in f32.
     while position + offset < face {

@@ -1,7 +1,7 @@
 //! Work on buffers that are kept from step to step.
 
 /// Empties a buffer for the next step. The room for a burst, as when a level is spawned, is given back.
-pub(crate) fn recycle<T>(buffer: &mut Vec<T>) {
+pub fn recycle<T>(buffer: &mut Vec<T>) {
     let used = buffer.len();
     buffer.clear();
     if buffer.capacity() > 4 * used + 4096 {
@@ -11,7 +11,7 @@ pub(crate) fn recycle<T>(buffer: &mut Vec<T>) {
 
 /// The positions of the set bits of a word, lowest first.
 #[inline(always)]
-pub(crate) fn set_bits(mut word: u64) -> impl Iterator<Item = usize> {
+pub fn set_bits(mut word: u64) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
         let bit = (word != 0).then_some(word.trailing_zeros() as usize)?;
         word &= word - 1;
@@ -23,7 +23,7 @@ pub(crate) fn set_bits(mut word: u64) -> impl Iterator<Item = usize> {
 /// `order` rises.
 ///
 /// One pass deals the items into about as many buckets, and each bucket is then sorted by itself.
-pub(crate) fn bucket_sort<T: Copy, K: Ord>(
+pub fn bucket_sort<T: Copy, K: Ord>(
     items: &[T],
     sorted: &mut Vec<T>,
     ends: &mut Vec<u32>,

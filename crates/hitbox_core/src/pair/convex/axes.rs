@@ -1,6 +1,6 @@
 //! The directions that can separate two convex shapes.
 
-use bevy::math::DVec3;
+use glam::DVec3;
 
 use super::{Convex, Parting, unit};
 
@@ -8,12 +8,7 @@ impl Convex {
     /// Calls `found` with each direction that can separate two cores, in the order in which they win
     /// ties. Counting the world's axes as edges makes them enough for cores with no thickness too.
     #[inline(always)]
-    pub(in crate::geometry) fn for_each_axis(
-        &self,
-        at: DVec3,
-        other: &Self,
-        mut found: impl FnMut(Parting),
-    ) {
+    pub(crate) fn for_each_axis(&self, at: DVec3, other: &Self, mut found: impl FnMut(Parting)) {
         let mut both_ways = |axis: DVec3| {
             let ([low, high], [others_low, others_high]) = (self.span(axis), other.span(axis));
             let (shift, radii) = (at.dot(axis), self.radius + other.radius);

@@ -1,15 +1,15 @@
 //! A box's way through a step, in `f64`, which holds the differences of `f32` coordinates exactly.
 
-use bevy::math::DVec3;
-use smallvec::SmallVec;
+use glam::DVec3;
 
 use crate::Bounds;
+use smallvec::SmallVec;
 
 /// A box part of the way along a move.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Exact {
-    pub(crate) min: DVec3,
-    pub(crate) max: DVec3,
+pub struct Exact {
+    pub min: DVec3,
+    pub max: DVec3,
 }
 
 impl From<Bounds> for Exact {
@@ -21,31 +21,31 @@ impl From<Bounds> for Exact {
 
 impl Exact {
     #[inline]
-    pub(crate) fn center(&self) -> DVec3 {
+    pub fn center(&self) -> DVec3 {
         (self.min + self.max) / 2.0
     }
 
     #[inline]
-    pub(crate) fn rounded(&self) -> Bounds {
+    pub fn rounded(&self) -> Bounds {
         Bounds { min: self.min.as_vec3(), max: self.max.as_vec3() }
     }
 }
 
 /// One straight part of a path, from time 0 to time 1.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Leg {
-    pub(crate) from: Exact,
-    pub(crate) to: Exact,
+pub struct Leg {
+    pub from: Exact,
+    pub to: Exact,
 }
 
 impl Leg {
     #[inline]
-    pub(crate) fn new(from: impl Into<Exact>, to: impl Into<Exact>) -> Self {
+    pub fn new(from: impl Into<Exact>, to: impl Into<Exact>) -> Self {
         Self { from: from.into(), to: to.into() }
     }
 
     #[inline]
-    pub(crate) fn at(&self, time: f64) -> Exact {
+    pub fn at(&self, time: f64) -> Exact {
         let Self { from, to } = self;
         Exact {
             min: from.min + (to.min - from.min) * time,
@@ -55,7 +55,7 @@ impl Leg {
 
     /// A search of a tree that finds all that this leg can meet, with times no later than theirs.
     /// Its distances count half legs.
-    pub(crate) fn cast(&self) -> hitbox_tree::Cast {
+    pub fn cast(&self) -> hitbox_tree::Cast {
         let (from, to) = (self.from.center(), self.to.center());
         let rounding = (from.abs() + to.abs()) * f64::from(2.0 * f32::EPSILON);
         // Halved, because a move from one end of f32 to the other does not fit in one.
@@ -67,52 +67,52 @@ impl Leg {
 
 /// The corners of a box's way, each with its time in the step, from 0 to 1.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Path(SmallVec<[Corner; 4]>);
+pub struct Path(SmallVec<[Corner; 4]>);
 
-pub(crate) type Corner = (f64, Exact);
+pub type Corner = (f64, Exact);
 
 impl Path {
     #[inline]
-    pub(crate) fn starting_at(start: Exact) -> Self {
+    pub fn starting_at(start: Exact) -> Self {
         let mut path = Self::default();
         path.push(0.0, start);
         path
     }
 
     #[inline]
-    pub(crate) fn push(&mut self, time: f64, corner: Exact) {
+    pub fn push(&mut self, time: f64, corner: Exact) {
         self.0.push((time, corner));
     }
 
-    pub(crate) fn through(corners: &[Corner]) -> Self {
+    pub fn through(corners: &[Corner]) -> Self {
         Self(SmallVec::from_slice(corners))
     }
 
     #[inline]
-    pub(crate) fn corners(&self) -> &[Corner] {
+    pub fn corners(&self) -> &[Corner] {
         &self.0
     }
 
     /// The box around all corners.
-    pub(crate) fn bounds(&self) -> Bounds {
+    pub fn bounds(&self) -> Bounds {
         let corners = self.0.iter().map(|(_, corner)| corner.rounded());
         corners.reduce(|all, corner| all.union(&corner)).expect("a path has a start")
     }
 
     /// Each leg that takes any time, with the times at which it starts and ends.
-    pub(crate) fn legs(&self) -> impl Iterator<Item = ([f64; 2], Leg)> {
+    pub fn legs(&self) -> impl Iterator<Item = ([f64; 2], Leg)> {
         let pairs = self.0.array_windows().filter(|[from, to]| from.0 < to.0);
         pairs.map(|[from, to]| ([from.0, to.0], Leg::new(from.1, to.1)))
     }
 
     /// The box at a time before the end.
-    pub(crate) fn at(&self, time: f64) -> Exact {
+    pub fn at(&self, time: f64) -> Exact {
         let ([from, to], leg) = self.legs().find(|([_, to], _)| time < *to).expect("it ends at 1");
         leg.at((time - from) / (to - from))
     }
 
     /// Cuts two paths into stretches of time in which both are straight, earliest first.
-    pub(crate) fn alongside(&self, other: &Self) -> impl Iterator<Item = ([f64; 2], [Leg; 2])> {
+    pub fn alongside(&self, other: &Self) -> impl Iterator<Item = ([f64; 2], [Leg; 2])> {
         let pairs = self.legs().flat_map(|own| other.legs().map(move |others| [own, others]));
         pairs.filter_map(|legs @ [(first, _), (second, _)]| {
             let (from, to) = (first[0].max(second[0]), first[1].min(second[1]));

@@ -3,36 +3,33 @@
 //! It starts with a tetrahedron, and adds the point that stands out furthest until none is left. Which side of
 //! a face a point is on is decided exactly, so no input can make the faces disagree. It takes O(points x corners).
 
-use bevy::{
-    math::DVec3,
-    platform::collections::{HashMap, HashSet},
-    prelude::*,
-};
+use foldhash::{HashMap, HashSet};
+use glam::{DVec3, Vec3};
+
+use crate::bounds::ordered;
 use robust::{Coord3D, orient3d};
 
-use super::ordered;
-
 /// A hull has no more corners than this, because two hulls cost the product of their edges.
-pub(crate) const MOST_CORNERS: usize = 256;
+pub const MOST_CORNERS: usize = 256;
 
 #[derive(Debug, PartialEq)]
-pub(crate) struct Hull {
+pub struct Hull {
     /// Sorted, so that the hull of these is the same in every respect.
-    pub(crate) corners: Vec<Vec3>,
+    pub corners: Vec<Vec3>,
     /// Three corners of each, anticlockwise from outside. A flat hull has two.
-    pub(super) faces: Vec<[usize; 3]>,
-    pub(super) edges: Vec<Edge>,
+    pub(crate) faces: Vec<[usize; 3]>,
+    pub(crate) edges: Vec<Edge>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Edge {
-    pub(super) ends: [usize; 2],
-    pub(super) faces: [usize; 2],
+pub(crate) struct Edge {
+    pub(crate) ends: [usize; 2],
+    pub(crate) faces: [usize; 2],
 }
 
 impl Hull {
     /// The points must be finite. There is none if they are all in a line.
-    pub(crate) fn new(mut points: Vec<Vec3>) -> Option<Self> {
+    pub fn new(mut points: Vec<Vec3>) -> Option<Self> {
         // Each round keeps only the corners, and the last has nothing else.
         loop {
             let (faces, edges) = faces_and_edges(&points)?;
@@ -150,7 +147,7 @@ fn merge(points: &[DVec3], mut triangles: Vec<Triangle>) -> (Vec<[usize; 3]>, Ve
     triangles.sort_by(|a, b| {
         across(points, b.corners).length().total_cmp(&across(points, a.corners).length())
     });
-    let (mut faces, mut face_at) = (Vec::new(), HashMap::new());
+    let (mut faces, mut face_at) = (Vec::new(), HashMap::default());
     for triangle in &triangles {
         let holds =
             |&face: &[usize; 3]| triangle.corners.iter().all(|&it| height(points, face, it) == 0.0);

@@ -3,30 +3,21 @@
 //! Those are its faces, and each edge crossed with a direction of the other shape. An edge counts only if it is
 //! on the silhouette along that direction, and is then itself what reaches furthest. So no corner is searched for.
 
+use glam::{DMat3, DVec3, Mat3, Vec3};
+
+use super::hull::{Edge, Hull};
+use crate::{Bounds, pair::convex::unit, path::Exact};
 use std::sync::Arc;
-
-use bevy::{
-    math::{DMat3, DVec3},
-    prelude::*,
-};
-
-use crate::{
-    Bounds,
-    geometry::{
-        hull::{Edge, Hull},
-        path::Exact,
-    },
-};
 
 /// Two edges are parallel if the square of the sine between them is below this.
 const PARALLEL: f64 = 1e-20;
 
 /// A hull, turned and scaled.
 #[derive(Debug)]
-pub(crate) struct Polytope {
+pub struct Polytope {
     hull: Arc<Hull>,
     /// From the lowest corner of its bounds.
-    pub(super) corners: Vec<DVec3>,
+    pub(crate) corners: Vec<DVec3>,
     center: DVec3,
     /// One for each face. It is zero for one that a scale has left no area.
     normals: Vec<DVec3>,
@@ -40,7 +31,7 @@ impl PartialEq for Polytope {
 
 impl Polytope {
     /// It comes with its bounds, from the entity's position.
-    pub(crate) fn new(hull: Arc<Hull>, axes: Mat3, offset: Vec3) -> (Self, Bounds) {
+    pub fn new(hull: Arc<Hull>, axes: Mat3, offset: Vec3) -> (Self, Bounds) {
         let axes = axes.as_dmat3();
         let mut corners =
             Vec::from_iter(hull.corners.iter().map(|it| axes * it.as_dvec3() + offset.as_dvec3()));
@@ -53,7 +44,7 @@ impl Polytope {
         let outwards = if axes.determinant() < 0.0 { -1.0 } else { 1.0 };
         let normal = |face: &[usize; 3]| {
             let [a, b, c] = face.map(|index| corners[index]);
-            super::unit((b - a).cross(c - a) * outwards)
+            unit((b - a).cross(c - a) * outwards)
         };
         let normals = hull.faces.iter().map(normal).collect();
         let center = sum / corners.len() as f64 - bounds.min.as_dvec3();
@@ -61,18 +52,18 @@ impl Polytope {
     }
 
     /// The same through a linear map.
-    pub(super) fn mapped(&self, map: &DMat3) -> Self {
+    pub(crate) fn mapped(&self, map: &DMat3) -> Self {
         let of_normals = map.inverse().transpose();
         Self {
             hull: self.hull.clone(),
             corners: self.corners.iter().map(|&corner| *map * corner).collect(),
             center: *map * self.center,
-            normals: self.normals.iter().map(|&normal| super::unit(of_normals * normal)).collect(),
+            normals: self.normals.iter().map(|&normal| unit(of_normals * normal)).collect(),
         }
     }
 
     /// The two ends of each edge.
-    pub(crate) fn edges(&self) -> impl Iterator<Item = [DVec3; 2]> {
+    pub fn edges(&self) -> impl Iterator<Item = [DVec3; 2]> {
         self.hull.edges.iter().map(|edge| self.ends(edge))
     }
 
@@ -82,7 +73,7 @@ impl Polytope {
     }
 
     /// The normal of each face, and a corner of that.
-    pub(super) fn faces(&self) -> impl Iterator<Item = (DVec3, DVec3)> {
+    pub(crate) fn faces(&self) -> impl Iterator<Item = (DVec3, DVec3)> {
         let faces = self.normals.iter().zip(&self.hull.faces);
         faces
             .filter(|(normal, _)| **normal != DVec3::ZERO)
@@ -91,7 +82,7 @@ impl Polytope {
 
     /// For each edge of its silhouette along a direction, the outward normal across both, and a corner of it.
     #[inline]
-    pub(super) fn silhouette(&self, direction: DVec3) -> impl Iterator<Item = (DVec3, DVec3)> {
+    pub(crate) fn silhouette(&self, direction: DVec3) -> impl Iterator<Item = (DVec3, DVec3)> {
         self.hull.edges.iter().filter_map(move |edge| self.outwards(edge, direction))
     }
 
@@ -108,11 +99,11 @@ impl Polytope {
         {
             return None;
         }
-        Some((super::unit(across) * across.dot(from - self.center).signum(), from))
+        Some((unit(across) * across.dot(from - self.center).signum(), from))
     }
 
     /// For each two edges that can meet, the outward normal of `other` across them, and a corner of each.
-    pub(super) fn for_each_edge_pair(
+    pub(crate) fn for_each_edge_pair(
         &self,
         other: &Self,
         mut found: impl FnMut(DVec3, [DVec3; 2]),

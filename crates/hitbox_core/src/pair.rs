@@ -3,36 +3,41 @@
 //! All is in `f64`, from the `f32` numbers that the game gave, so a face is where the game put it. The
 //! tolerance has a direction: far along x, a level floor is as exact as at the origin.
 
-use arrayvec::ArrayVec;
-use bevy::math::{DVec3, Vec3};
+pub(crate) mod ball;
+pub(crate) mod convex;
+pub mod impact;
+pub mod ray;
+pub mod swing_cast;
 
-pub(crate) use super::convex::Parting;
-use super::{
-    convex::{Convex, Entry, Move, ROUNDING},
+use glam::{DVec3, Vec3};
+
+use crate::{
+    Side,
     path::Exact,
-    placed::Placed,
     plane::Plane,
-    shape::Outline,
+    shape::{Outline, placed::Placed},
 };
-use crate::Side;
+use arrayvec::ArrayVec;
+pub use convex::Parting;
+use convex::{Convex, Entry, Move, ROUNDING};
 
 /// A body this many tolerances from a face touches it.
-pub(crate) const TOUCHING: f64 = 1.5;
+pub const TOUCHING: f64 = 1.5;
 
 /// A face counts as met if the body is no more than this many tolerances behind it.
 const NEAR: f64 = 2.5;
 
 /// A body that is no deeper than this many tolerances has only grazed the solid, and is still stopped by it.
-pub(crate) const GRAZED: f64 = 4.0;
+pub const GRAZED: f64 = 4.0;
 
 /// Faces whose normals have a larger dot product than this are too alike for one to be the other's edge.
 const ALIKE: f64 = 0.99;
 
 /// The faces at a corner.
-pub(crate) type Normals = ArrayVec<DVec3, 8>;
+pub type Normals = ArrayVec<DVec3, 8>;
 
 #[derive(Clone)]
-pub(crate) struct ShapePair {
+pub struct ShapePair {
     /// Around its position.
     body: Convex,
     solid: Convex,
@@ -45,19 +50,19 @@ pub(crate) struct ShapePair {
 
 /// Where a move runs into the solid.
 #[derive(Clone, Copy)]
-pub(crate) struct Meeting {
+pub struct Meeting {
     /// When the two touch, and when they overlap by more than rounding, from 0 to 1.
-    pub(crate) time: f64,
-    pub(crate) order: f64,
-    pub(crate) normal: DVec3,
+    pub time: f64,
+    pub order: f64,
+    pub normal: DVec3,
     /// Whether corners meet, so that the surface there may be that of an abutting solid.
-    pub(crate) is_at_corner: bool,
+    pub is_at_corner: bool,
 }
 
 impl ShapePair {
     /// The body's own position is not kept.
     #[inline(always)]
-    pub(crate) fn new(
+    pub fn new(
         body: &Placed,
         outline: Option<&Outline>,
         solid: &Placed,
@@ -97,12 +102,12 @@ impl ShapePair {
 
     /// Takes the tolerance of the body at another position.
     #[inline]
-    pub(crate) fn set_tolerance(&mut self, body: &Placed) {
+    pub fn set_tolerance(&mut self, body: &Placed) {
         self.slack = self.own(body.slack().max(self.solids_rounding.min(body.half() / 2.0)).into());
     }
 
     /// The same with at least this tolerance on each axis, which a body with no size otherwise lacks.
-    pub(crate) fn with_slack(self, slack: DVec3) -> Self {
+    pub fn with_slack(self, slack: DVec3) -> Self {
         Self { slack: self.slack.max(self.own(slack)), ..self }
     }
 
@@ -114,13 +119,13 @@ impl ShapePair {
 
     /// How far rounding can move a face with this normal.
     #[inline]
-    pub(crate) fn tolerance(&self, normal: DVec3) -> f64 {
+    pub fn tolerance(&self, normal: DVec3) -> f64 {
         normal.abs().dot(self.slack)
     }
 
     /// The same for a depth along it. A body that stands on the plane of a leaf may be that far from its edge.
     #[inline]
-    pub(crate) fn tolerance_of_gap(&self, normal: DVec3, depth: f64) -> f64 {
+    pub fn tolerance_of_gap(&self, normal: DVec3, depth: f64) -> f64 {
         let face = self.solid.side_towards(normal).filter(|_| depth < 0.0 && !self.is_round());
         face.map_or(0.0, |face| self.tolerance(face)).max(self.tolerance(normal))
     }
@@ -132,19 +137,19 @@ impl ShapePair {
     }
 
     #[inline]
-    pub(crate) fn parting(&self, at: DVec3) -> Parting {
+    pub fn parting(&self, at: DVec3) -> Parting {
         self.body.parting(self.own(at), &self.solid)
     }
 
     /// The positions at which the body is beyond the solid along a normal.
     #[inline]
-    pub(crate) fn plane(&self, normal: DVec3) -> Plane {
+    pub fn plane(&self, normal: DVec3) -> Plane {
         Plane { normal, offset: self.body.depth_along(DVec3::ZERO, &self.solid, normal) }
     }
 
     /// Calls `found` with each way out that is worth trying: the shortest, and that by each face.
     #[inline]
-    pub(crate) fn for_each_way_out(&self, at: DVec3, mut found: impl FnMut(Parting)) {
+    pub fn for_each_way_out(&self, at: DVec3, mut found: impl FnMut(Parting)) {
         if self.is_round() {
             found(self.parting(at));
         }
@@ -152,13 +157,13 @@ impl ShapePair {
     }
 
     #[inline]
-    pub(crate) fn is_round(&self) -> bool {
+    pub fn is_round(&self) -> bool {
         self.body.is_round() || self.solid.is_round()
     }
 
     /// Whether the body is deeper than so many tolerances, whichever way it were to leave.
     #[inline]
-    pub(crate) fn is_deeper_than(&self, tolerances: f64, at: DVec3) -> bool {
+    pub fn is_deeper_than(&self, tolerances: f64, at: DVec3) -> bool {
         let noise = self.noise(at).copysign(tolerances);
         let is_deep = |way: Parting| way.depth > tolerances * self.tolerance(way.normal) + noise;
         if self.is_round() {
@@ -170,13 +175,13 @@ impl ShapePair {
     }
 
     /// Whether the body is at the solid's surface, give or take rounding.
-    pub(crate) fn touches(&self, at: DVec3) -> bool {
+    pub fn touches(&self, at: DVec3) -> bool {
         self.is_deeper_than(-NEAR, at) && !self.is_deeper_than(NEAR, at)
     }
 
     /// Whether the body is clear of the solid along a normal, give or take rounding.
     #[inline]
-    pub(crate) fn is_clear_along(&self, at: DVec3, normal: DVec3) -> bool {
+    pub fn is_clear_along(&self, at: DVec3, normal: DVec3) -> bool {
         let noise = self.noise(at);
         self.plane(normal).depth(at) <= NEAR * self.tolerance(normal) + noise
     }
@@ -184,7 +189,7 @@ impl ShapePair {
     /// The normal of a leaf whose plane the body lies on, or else the given one. A curve that is in a surface by
     /// rounding reaches its inner edges, and would meet those at an angle.
     #[inline]
-    pub(crate) fn face_or(&self, at: DVec3, normal: DVec3) -> DVec3 {
+    pub fn face_or(&self, at: DVec3, normal: DVec3) -> DVec3 {
         let face = self.solid.side_towards(normal).filter(|&face| face != normal);
         let lies_on = |&face: &DVec3| {
             self.plane(face).depth(at) <= self.tolerance(face).min(self.tolerance(normal)) / 2.0
@@ -193,7 +198,7 @@ impl ShapePair {
     }
 
     /// The faces that a body which touches the solid lies on. It has several only at a corner.
-    pub(crate) fn faces_at(&self, at: DVec3) -> Normals {
+    pub fn faces_at(&self, at: DVec3) -> Normals {
         let mut normals = Normals::new();
         if self.is_round() {
             normals.push(self.parting(at).normal);
@@ -210,23 +215,23 @@ impl ShapePair {
     }
 
     /// The plane with this normal that the solid itself lies against.
-    pub(crate) fn solids_face(&self, normal: DVec3) -> Plane {
+    pub fn solids_face(&self, normal: DVec3) -> Plane {
         Plane { normal, offset: self.solid.reach(normal) }
     }
 
     /// Whether a normal is that of a face of the solid.
-    pub(crate) fn is_face_of_solid(&self, normal: DVec3) -> bool {
+    pub fn is_face_of_solid(&self, normal: DVec3) -> bool {
         self.solid.has_face(normal)
     }
 
     #[inline]
-    pub(crate) fn touching_point(&self, at: DVec3, normal: DVec3) -> DVec3 {
+    pub fn touching_point(&self, at: DVec3, normal: DVec3) -> DVec3 {
         self.body.touching_point(self.own(at), &self.solid, normal)
     }
 
     /// Where a move runs into the solid by more than rounding. The body can leave what it starts in.
     #[inline]
-    pub(crate) fn meeting(&self, from: DVec3, travel: DVec3) -> Option<Meeting> {
+    pub fn meeting(&self, from: DVec3, travel: DVec3) -> Option<Meeting> {
         let (from, travel) = (self.own(from), self.own(travel));
         let entry = self.entry(from, travel)?;
         if entry.normal.is_none() && self.is_deeper_than(GRAZED, from) {
@@ -258,7 +263,7 @@ impl ShapePair {
 
     /// The coordinate at which the body, moved along one axis, lies flush on that side of the solid.
     /// There is none if it would pass by.
-    pub(crate) fn flush(&self, at: DVec3, side: Side) -> Option<f32> {
+    pub fn flush(&self, at: DVec3, side: Side) -> Option<f32> {
         let (axis, out) = (side.axis(), side.normal().as_dvec3());
         let (mut from, length) = (self.own(at), self.across[axis]);
         from[axis] = f64::from(side.sign()) * (self.plane(out).offset + length / 2.0);

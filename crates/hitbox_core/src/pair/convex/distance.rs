@@ -3,7 +3,7 @@
 //! Two cores are nearest at two edges, or across a face. Whichever direction parts them most is the one,
 //! so there is nothing to converge.
 
-use bevy::math::DVec3;
+use glam::DVec3;
 
 use super::{Convex, Parting, ROUNDING};
 
@@ -17,7 +17,7 @@ impl Convex {
     /// The least move that parts this from `other`. Between two hulls that are apart, the gap is that
     /// across a face, which can be less than their distance.
     #[inline]
-    pub(in crate::geometry) fn parting(&self, at: DVec3, other: &Self) -> Parting {
+    pub(crate) fn parting(&self, at: DVec3, other: &Self) -> Parting {
         if self.is_round() || other.is_round() {
             self.exact_parting(at, other)
         } else {
@@ -26,7 +26,7 @@ impl Convex {
     }
 
     /// The same, where a gap is the distance.
-    pub(super) fn exact_parting(&self, at: DVec3, other: &Self) -> Parting {
+    pub(crate) fn exact_parting(&self, at: DVec3, other: &Self) -> Parting {
         if let Some(parting) = self.end_to_leaf(at, other) {
             return parting;
         }
@@ -108,7 +108,7 @@ impl Convex {
 
     /// The lowest and the highest corner of a core that is its own bounds.
     #[inline]
-    pub(super) fn box_corners(&self) -> [DVec3; 2] {
+    pub(crate) fn box_corners(&self) -> [DVec3; 2] {
         let count = self.corners.len();
         [self.corners[0], self.corners[if count > 2 { count - 2 } else { count - 1 }]]
     }
@@ -170,7 +170,7 @@ fn straightened(normal: DVec3) -> DVec3 {
 
 /// The point of each segment that is nearest to the other. Either may have no length.
 #[inline(always)]
-pub(super) fn nearest_on_segments([a, b]: [DVec3; 2], [c, d]: [DVec3; 2]) -> [DVec3; 2] {
+pub(crate) fn nearest_on_segments([a, b]: [DVec3; 2], [c, d]: [DVec3; 2]) -> [DVec3; 2] {
     let (first, second, between) = (b - a, d - c, c - a);
     let share = |along: f64, whole: f64| {
         if along <= 0.0 {

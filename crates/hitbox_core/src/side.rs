@@ -1,12 +1,19 @@
-use bevy::prelude::*;
-use serde::{Deserialize, Serialize};
+//! The sides of a box.
+
+#[cfg(feature = "reflect")]
+use bevy_reflect::std_traits::ReflectDefault;
+use glam::Vec3;
 
 use crate::buffers::set_bits;
 
 /// One of the six sides of a box, with y up.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Reflect, Serialize, Deserialize)]
-#[reflect(Clone, Debug, Default, PartialEq)]
-#[type_path = "bevy_hitbox"]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(
+    feature = "reflect",
+    derive(bevy_reflect::Reflect, serde::Serialize, serde::Deserialize),
+    reflect(Clone, Debug, Default, PartialEq),
+    type_path = "bevy_hitbox"
+)]
 pub enum Side {
     /// Towards +y.
     #[default]
@@ -17,9 +24,9 @@ pub enum Side {
     Right,
     /// Towards -x.
     Left,
-    /// Towards +z, like [`Transform::back`].
+    /// Towards +z, like `Transform::back`.
     Back,
-    /// Towards -z, like [`Transform::forward`].
+    /// Towards -z, like `Transform::forward`.
     Forward,
 }
 
@@ -42,7 +49,7 @@ impl Side {
     }
 
     /// The side that a direction points to most.
-    pub(crate) fn towards(direction: Vec3) -> Self {
+    pub fn towards(direction: Vec3) -> Self {
         let Vec3 { x, y, z } = direction;
         let along = |side: Self| [y, -y, x, -x, z, -z][side as usize];
         Self::ALL
@@ -52,13 +59,13 @@ impl Side {
 
     /// The sides that a rectangle, or else a cuboid, can be left through.
     #[inline]
-    pub(crate) fn usable(is_rectangle: bool) -> &'static [Self] {
+    pub fn usable(is_rectangle: bool) -> &'static [Self] {
         &Self::ALL[..if is_rectangle { 4 } else { 6 }]
     }
 
     /// The index of this side's axis in a vector.
     #[inline]
-    pub(crate) const fn axis(self) -> usize {
+    pub const fn axis(self) -> usize {
         match self {
             Self::Right | Self::Left => 0,
             Self::Above | Self::Below => 1,
@@ -67,63 +74,63 @@ impl Side {
     }
 
     #[inline]
-    pub(crate) const fn is_positive(self) -> bool {
+    pub const fn is_positive(self) -> bool {
         self as usize & 1 == 0
     }
 
     #[inline]
-    pub(crate) const fn sign(self) -> f32 {
+    pub const fn sign(self) -> f32 {
         if self.is_positive() { 1.0 } else { -1.0 }
     }
 
     /// Whether coordinate `a` lies further towards this side than `b`.
     #[inline]
-    pub(crate) fn is_beyond(self, a: f32, b: f32) -> bool {
+    pub fn is_beyond(self, a: f32, b: f32) -> bool {
         self.sign() * a > self.sign() * b
     }
 
     /// Whichever coordinate lies further towards this side.
     #[inline]
-    pub(crate) fn furthest(self, a: f32, b: f32) -> f32 {
+    pub fn furthest(self, a: f32, b: f32) -> f32 {
         if self.is_beyond(b, a) { b } else { a }
     }
 }
 
 /// A set of sides.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Sides(u8);
+pub struct Sides(u8);
 
 impl Sides {
-    pub(crate) const NONE: Self = Self(0);
-    pub(crate) const ALL: Self = Self(0b11_1111);
+    pub const NONE: Self = Self(0);
+    pub const ALL: Self = Self(0b11_1111);
 
     #[inline]
-    pub(crate) const fn only(side: Side) -> Self {
+    pub const fn only(side: Side) -> Self {
         Self(1 << side as u8)
     }
 
     #[inline]
-    pub(crate) fn is_empty(self) -> bool {
+    pub fn is_empty(self) -> bool {
         self == Self::NONE
     }
 
     #[inline]
-    pub(crate) fn contains(self, side: Side) -> bool {
+    pub fn contains(self, side: Side) -> bool {
         self.0 >> side as u8 & 1 != 0
     }
 
     #[inline]
-    pub(crate) fn union(self, other: Self) -> Self {
+    pub fn union(self, other: Self) -> Self {
         Self(self.0 | other.0)
     }
 
     #[inline]
-    pub(crate) fn without(self, other: Self) -> Self {
+    pub fn without(self, other: Self) -> Self {
         Self(self.0 & !other.0)
     }
 
     #[inline]
-    pub(crate) fn iter(self) -> impl Iterator<Item = Side> + use<> {
+    pub fn iter(self) -> impl Iterator<Item = Side> + use<> {
         set_bits(self.0.into()).map(|bit| Side::ALL[bit])
     }
 }

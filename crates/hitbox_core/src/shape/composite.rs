@@ -3,6 +3,10 @@
 //! Its instances share it, so placing one costs nothing for each leaf. A search is taken into that space,
 //! and only the leaves that it finds are brought out.
 
+use glam::{DMat3, DVec3, Mat3, Mat3A, Vec3, Vec3A, Vec3Swizzles};
+
+use super::{Outline, placed::Placed};
+use crate::{Bounds, path::Exact};
 use std::{
     fmt, iter,
     ops::{ControlFlow, Range},
@@ -10,20 +14,13 @@ use std::{
 };
 
 use arrayvec::ArrayVec;
-use bevy::{
-    math::{DMat3, DVec3},
-    prelude::*,
-};
 use hitbox_tree::{Cast, Child, FrozenTree, Next, NodeView};
 
-use super::{path::Exact, placed::Placed, shape::Outline};
-use crate::Bounds;
-
 /// A leaf's place among the edges or triangles that its shape was made from.
-pub(crate) type Leaf = u32;
+pub type Leaf = u32;
 
 #[derive(Debug, PartialEq)]
-pub(crate) enum Leaves {
+pub enum Leaves {
     /// In 2D, from each vertex to the next.
     Edges,
     /// In 2D, filled triangles.
@@ -32,17 +29,17 @@ pub(crate) enum Leaves {
     Faces(Vec<[u32; 3]>),
 }
 
-pub(crate) struct Composite {
-    pub(crate) vertices: Vec<Vec3>,
+pub struct Composite {
+    pub vertices: Vec<Vec3>,
     leaves: Leaves,
     /// Its ids are for [`leaves_of`]. It leaves out those with no length or no area.
     tree: FrozenTree,
-    pub(crate) bounds: Bounds,
+    pub bounds: Bounds,
 }
 
 impl Composite {
     /// The vertices must be finite, and the triangles' indices in range. There is none if no leaf has a size.
-    pub(crate) fn new(vertices: Vec<Vec3>, leaves: Leaves) -> Option<Self> {
+    pub fn new(vertices: Vec<Vec3>, leaves: Leaves) -> Option<Self> {
         let tree = match &leaves {
             Leaves::Edges => {
                 let count = vertices.len().saturating_sub(1) as Leaf;
@@ -56,7 +53,7 @@ impl Composite {
         Some(Self { vertices, leaves, tree, bounds })
     }
 
-    pub(crate) fn triangles(&self) -> &[[u32; 3]] {
+    pub fn triangles(&self) -> &[[u32; 3]] {
         match &self.leaves {
             Leaves::Edges => &[],
             Leaves::Facets(triangles) | Leaves::Faces(triangles) => triangles,
@@ -98,7 +95,7 @@ fn build<const N: usize>(
 
 /// The one or two leaves that an id in the tree stands for. It is the sum of the first and the last.
 #[inline(always)]
-pub(crate) fn leaves_of(id: u32) -> Range<Leaf> {
+pub fn leaves_of(id: u32) -> Range<Leaf> {
     id / 2..id.div_ceil(2) + 1
 }
 
@@ -117,7 +114,7 @@ fn around<V: Into<Vec3A>, const N: usize>(corners: [V; N]) -> Bounds {
 
 /// A composite, turned and scaled about its entity's position. Each method takes its box as `whole`.
 #[derive(Debug)]
-pub(crate) struct Instance {
+pub struct Instance {
     composite: Arc<Composite>,
     axes: Mat3A,
     offset: Vec3A,
@@ -133,19 +130,19 @@ impl PartialEq for Instance {
 }
 
 impl Instance {
-    pub(crate) fn new(composite: Arc<Composite>, axes: Mat3, offset: Vec3) -> Self {
+    pub fn new(composite: Arc<Composite>, axes: Mat3, offset: Vec3) -> Self {
         let exact = axes.as_dmat3();
         let inverse = if exact.determinant() == 0.0 { DMat3::NAN } else { exact.inverse() };
         Self { composite, axes: axes.into(), offset: offset.into(), inverse }
     }
 
     /// Whether its leaves are the triangles of a mesh.
-    pub(crate) fn has_faces(&self) -> bool {
+    pub fn has_faces(&self) -> bool {
         matches!(self.composite.leaves, Leaves::Faces(_))
     }
 
     /// A box around all leaves, from the entity's position. It is loose if the composite is turned.
-    pub(crate) fn extent(&self) -> Bounds {
+    pub fn extent(&self) -> Bounds {
         self.bring_out(&self.composite.bounds)
     }
 
@@ -169,7 +166,7 @@ impl Instance {
 
     /// A leaf's box and outline.
     #[inline]
-    pub(crate) fn leaf(&self, leaf: Leaf, whole: &Placed) -> (Placed, Outline) {
+    pub fn leaf(&self, leaf: Leaf, whole: &Placed) -> (Placed, Outline) {
         let (extent, outline) = match &self.composite.leaves {
             Leaves::Edges => {
                 let ends = [self.corner(leaf), self.corner(leaf + 1)];
@@ -207,7 +204,7 @@ impl Instance {
 
     /// Calls `found` with each leaf whose box touches a region, and with a few more.
     #[inline]
-    pub(crate) fn query(
+    pub fn query(
         &self,
         region: Bounds,
         whole: &Placed,
@@ -219,13 +216,13 @@ impl Instance {
 
     /// What that asks of which tree.
     #[inline]
-    pub(crate) fn query_of_tree(&self, region: Bounds, whole: &Placed) -> (&FrozenTree, Bounds) {
+    pub fn query_of_tree(&self, region: Bounds, whole: &Placed) -> (&FrozenTree, Bounds) {
         (&self.composite.tree, self.take_in(region.into(), whole).unwrap_or(self.composite.bounds))
     }
 
     /// A few bits of a leaf, for a loop that reads ahead.
     #[inline(always)]
-    pub(crate) fn digest(&self, leaf: Leaf) -> u32 {
+    pub fn digest(&self, leaf: Leaf) -> u32 {
         let corners = match &self.composite.leaves {
             Leaves::Edges => [leaf, leaf + 1, leaf],
             Leaves::Facets(triangles) | Leaves::Faces(triangles) => triangles[leaf as usize],
@@ -237,7 +234,7 @@ impl Instance {
 
     /// The same for a box that moves, up to a time. The nearer come first, roughly.
     #[inline]
-    pub(crate) fn cast(
+    pub fn cast(
         &self,
         (from, travel): (Exact, DVec3),
         until: f32,
@@ -261,7 +258,7 @@ impl Instance {
 
     /// A search by any `distance` to a box in the world, nearest first. `found` returns the distance that is
     /// still of interest.
-    pub(crate) fn search(
+    pub fn search(
         &self,
         whole: &Placed,
         mut limit: f32,

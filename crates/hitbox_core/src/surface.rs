@@ -3,18 +3,17 @@
 //! Where a body touches a solid at a corner, several faces have a claim. A face is covered if following it
 //! away from the corner leads into another solid. Of the rest, the surface is the one with most behind it.
 
-use bevy::math::DVec3;
-use smallvec::SmallVec;
+use glam::DVec3;
 
-use super::{face, pair::ShapePair};
-use crate::{Bounds, Side};
+use crate::{Bounds, Side, bounds::face, pair::ShapePair};
+use smallvec::SmallVec;
 
 /// Faces that differ by less than this angle, in radians, are one but for the rounding of their corners.
 const PARALLEL: f64 = 1e-3;
 
 /// The normal of the surface where a body at a position touches `own` at a corner, among all the solids
 /// that are `near`. Of those that are as good, it is the one with the least `cost`, and it has one.
-pub(crate) fn surface_normal(
+pub fn surface_normal(
     at: DVec3,
     own: &ShapePair,
     near: &[ShapePair],
@@ -48,7 +47,7 @@ fn leads_into(along: DVec3, normal: DVec3, corner: &[DVec3]) -> bool {
 }
 
 /// Whether the solids together fill a region. What one leaves over is left to those after it.
-pub(crate) fn is_covered(mut region: Bounds, solids: &[Bounds]) -> bool {
+pub fn is_covered(mut region: Bounds, solids: &[Bounds]) -> bool {
     let Some(index) = solids.iter().position(|solid| solid.overlaps(&region)) else { return false };
     Side::ALL.into_iter().all(|side| {
         let (axis, cut, mut rest) = (side.axis(), face(&solids[index], side), region);

@@ -1,29 +1,11 @@
-//! Exact geometry of boxes and shapes: plain functions over plain data.
+//! Exact arithmetic on upright boxes.
 
-mod ball;
-pub(crate) mod composite;
-mod convex;
-pub(crate) mod hull;
-pub(crate) mod impact;
-pub(crate) mod pair;
-pub(crate) mod path;
-pub(crate) mod placed;
-pub(crate) mod plane;
-pub(crate) mod polygon;
-pub(crate) mod ray;
-pub(crate) mod seam;
-pub(crate) mod shape;
-pub(crate) mod side;
-pub(crate) mod swing;
-pub(crate) mod swing_cast;
-
-use bevy::prelude::*;
+use glam::{Vec2, Vec3};
 
 use crate::{Bounds, Side};
-pub(crate) use convex::Polytope;
 
 /// The box around some points in the plane z = 0. With none, it is the origin.
-pub(crate) fn around(points: &[Vec2]) -> Bounds {
+pub fn around(points: &[Vec2]) -> Bounds {
     // `min` and `max` would hide a NaN, and a sum does not.
     let nan: Vec2 = points.iter().map(|point| point * 0.0).sum();
     let [min, max] =
@@ -33,13 +15,13 @@ pub(crate) fn around(points: &[Vec2]) -> Bounds {
 
 /// The coordinate of a box's face.
 #[inline]
-pub(crate) fn face(bounds: &Bounds, side: Side) -> f32 {
+pub fn face(bounds: &Bounds, side: Side) -> f32 {
     if side.is_positive() { bounds.max[side.axis()] } else { bounds.min[side.axis()] }
 }
 
 /// How far `a` must move towards `side` to be flush with `b`. It is negative if `a` is past that.
 #[inline]
-pub(crate) fn depth(a: &Bounds, b: &Bounds, side: Side) -> f32 {
+pub fn depth(a: &Bounds, b: &Bounds, side: Side) -> f32 {
     depths_by_side(a, b)[side as usize]
 }
 
@@ -51,13 +33,13 @@ fn depths_by_side(a: &Bounds, b: &Bounds) -> [f32; 6] {
 
 /// On each axis, the least movement that parts two boxes. It is negative where they are apart.
 #[inline]
-pub(crate) fn depths(a: &Bounds, b: &Bounds) -> Vec3 {
+pub fn depths(a: &Bounds, b: &Bounds) -> Vec3 {
     (b.max - a.min).min(a.max - b.min)
 }
 
 /// The side of `b` on which `a` is most nearly out of it, or furthest from it.
 #[inline(always)]
-pub(crate) fn nearest_side(a: &Bounds, b: &Bounds) -> Side {
+pub fn nearest_side(a: &Bounds, b: &Bounds) -> Side {
     let depths = depths_by_side(a, b);
     // The side's number rides in the low bits, so there is no branch to mispredict.
     let key = |side: usize| i64::from(ordered(depths[side])) << 3 | side as i64;
@@ -70,19 +52,19 @@ pub(crate) fn nearest_side(a: &Bounds, b: &Bounds) -> Side {
 
 /// The same along x alone.
 #[inline]
-pub(crate) fn nearest_side_in_x(a: &Bounds, b: &Bounds) -> Side {
+pub fn nearest_side_in_x(a: &Bounds, b: &Bounds) -> Side {
     if depth(a, b, Side::Left) < depth(a, b, Side::Right) { Side::Left } else { Side::Right }
 }
 
 /// What two boxes share. It is inside out on an axis on which they are apart.
 #[inline]
-pub(crate) fn intersection(a: &Bounds, b: &Bounds) -> Bounds {
+pub fn intersection(a: &Bounds, b: &Bounds) -> Bounds {
     Bounds { min: a.min.max(b.min), max: a.max.min(b.max) }
 }
 
 /// A number that sorts as the float does.
 #[inline]
-pub(crate) fn ordered(value: f32) -> i32 {
+pub fn ordered(value: f32) -> i32 {
     // Adding zero turns -0 into 0.
     let bits = (value + 0.0).to_bits() as i32;
     bits ^ ((bits >> 31) & i32::MAX)
@@ -90,13 +72,13 @@ pub(crate) fn ordered(value: f32) -> i32 {
 
 /// An order on boxes that depends on nothing else. Ties are broken by it, never by entity ids.
 #[inline]
-pub(crate) fn rank(bounds: &Bounds) -> [i32; 6] {
+pub fn rank(bounds: &Bounds) -> [i32; 6] {
     let Bounds { min, max } = bounds;
     [ordered(min.x), ordered(min.y), ordered(min.z), ordered(max.x), ordered(max.y), ordered(max.z)]
 }
 
 /// The box around some points. That of none is the origin.
-pub(crate) fn bounds_around(points: &[Vec3]) -> Bounds {
+pub fn bounds_around(points: &[Vec3]) -> Bounds {
     let [min, max] =
         [Vec3::min, Vec3::max].map(|pick| points.iter().copied().reduce(pick).unwrap_or_default());
     Bounds { min, max }

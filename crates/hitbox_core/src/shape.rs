@@ -1,23 +1,31 @@
 //! The one interface to exact shapes. Two upright boxes are answered from their bounds, and any
 //! other pair as convex shapes in `f64`.
 
-use std::{borrow::Cow, sync::Arc};
+pub mod composite;
+pub mod hull;
+pub mod placed;
+pub mod polygon;
+pub mod polytope;
 
-use bevy::{math::DVec3, prelude::*};
+use glam::{DVec3, Vec2, Vec3};
 
-use super::{
-    ball::Ball,
-    composite::Instance,
-    convex::{Convex, Entry, Move, Polytope},
-    impact::{Face, Impact},
-    intersection,
+use crate::{
+    Bounds,
+    bounds::intersection,
+    pair::{
+        ball::Ball,
+        convex::{Convex, Entry, Move},
+        impact::{Face, Impact},
+    },
     path::Leg,
 };
-use crate::Bounds;
+use composite::Instance;
+use polytope::Polytope;
+use std::{borrow::Cow, sync::Arc};
 
 /// What a shape is within its bounds, if it is not an upright box.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Outline {
+pub enum Outline {
     Round {
         radius: f32,
     },
@@ -44,10 +52,10 @@ pub(crate) enum Outline {
 
 /// A shape in the world.
 #[derive(Clone, Debug)]
-pub(crate) struct Shape<'a> {
-    pub(crate) bounds: Bounds,
+pub struct Shape<'a> {
+    pub bounds: Bounds,
     /// With none, it is its bounds.
-    pub(crate) outline: Option<Cow<'a, Outline>>,
+    pub outline: Option<Cow<'a, Outline>>,
 }
 
 /// How one shape lies in another.
@@ -70,7 +78,7 @@ impl From<Bounds> for Shape<'_> {
 
 impl Shape<'_> {
     #[inline]
-    pub(crate) fn is_box(&self) -> bool {
+    pub fn is_box(&self) -> bool {
         self.outline.is_none()
     }
 
@@ -93,7 +101,7 @@ impl Shape<'_> {
 
     /// Whether the two share more than their surfaces.
     #[inline(always)]
-    pub(crate) fn overlaps(&self, other: &Self) -> bool {
+    pub fn overlaps(&self, other: &Self) -> bool {
         if !self.bounds.overlaps(&other.bounds) {
             return false;
         }
@@ -112,7 +120,7 @@ impl Shape<'_> {
     }
 
     /// Whether the two share any point.
-    pub(crate) fn touches(&self, other: &Self) -> bool {
+    pub fn touches(&self, other: &Self) -> bool {
         if !self.bounds.touches(&other.bounds) {
             return false;
         }
@@ -124,7 +132,7 @@ impl Shape<'_> {
     }
 
     /// The point of the shape that is nearest to `point`, whose z is ignored if it `is_2d`.
-    pub(crate) fn nearest(&self, point: Vec3, is_2d: bool) -> Vec3 {
+    pub fn nearest(&self, point: Vec3, is_2d: bool) -> Vec3 {
         if self.is_box() {
             return point.clamp(self.bounds.min, self.bounds.max);
         }
@@ -134,14 +142,14 @@ impl Shape<'_> {
     }
 
     /// How far this is in `other` along a normal.
-    pub(crate) fn depth_along(&self, other: &Self, normal: Vec3) -> f32 {
+    pub fn depth_along(&self, other: &Self, normal: Vec3) -> f32 {
         let [a, b] = self.convex_pair(other);
         a.depth_along(DVec3::ZERO, &b, normal.as_dvec3()) as f32
     }
 
     /// If either is a triangle of a mesh, the nearer way out of `other` across that. The shortest way could lead into
     /// the next triangle.
-    pub(crate) fn way_across_face(&self, other: &Self) -> Option<Vec3> {
+    pub fn way_across_face(&self, other: &Self) -> Option<Vec3> {
         let corners = [other, self].into_iter().find_map(|shape| match shape.outline.as_deref() {
             Some(Outline::Face(corners)) => Some(corners.map(DVec3::from)),
             _ => None,
@@ -154,7 +162,7 @@ impl Shape<'_> {
     }
 
     /// How this lies in `other`: along `normal` if that is given, and else the shortest way out.
-    pub(crate) fn penetration(&self, other: &Self, normal: Option<Vec3>) -> HitboxPenetration {
+    pub fn penetration(&self, other: &Self, normal: Option<Vec3>) -> HitboxPenetration {
         let normal = normal.map(|normal| normal.as_dvec3());
         let of_balls = self.ball_pair(other).and_then(|[a, b]| a.penetration(&b, normal));
         let (normal, depth, point) = of_balls.unwrap_or_else(|| {
@@ -177,7 +185,7 @@ impl Shape<'_> {
 /// How two hitboxes lie in each other, given each two of their pieces that overlap.
 ///
 /// A piece's own way out may lead into the next piece. So it is the face that clears them all soonest.
-pub(crate) fn joint_penetration(pairs: &[[Shape; 2]]) -> Option<HitboxPenetration> {
+pub fn joint_penetration(pairs: &[[Shape; 2]]) -> Option<HitboxPenetration> {
     /// It tries the ways out of this many, the deepest first.
     const MOST_WAYS: usize = 16;
     let mut deepest =
@@ -204,7 +212,7 @@ pub(crate) fn joint_penetration(pairs: &[[Shape; 2]]) -> Option<HitboxPenetratio
 
 /// From the impact of two boxes on their legs to that of the shapes within them, which may be after
 /// time 1. Each keeps its orientation, and they may graze by `slack`.
-pub(crate) fn refine(
+pub fn refine(
     boxes: Impact,
     outlines: [Option<&Outline>; 2],
     legs: [&Leg; 2],

@@ -1,38 +1,37 @@
 //! Planes that a position must stay in front of.
 
-use bevy::math::DVec3;
+use glam::DVec3;
 
-use super::convex::ROUNDING;
-use crate::Side;
+use crate::{Side, pair::convex::ROUNDING};
 
 /// The positions whose coordinate along `normal` is at least `offset`.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Plane {
-    pub(crate) normal: DVec3,
-    pub(crate) offset: f64,
+pub struct Plane {
+    pub normal: DVec3,
+    pub offset: f64,
 }
 
 impl Plane {
     /// The positions that lie at a coordinate, or beyond it towards a side.
     #[inline]
-    pub(crate) fn beyond(side: Side, coordinate: f32) -> Self {
+    pub fn beyond(side: Side, coordinate: f32) -> Self {
         Self { normal: side.normal().as_dvec3(), offset: (side.sign() * coordinate).into() }
     }
 
     #[inline]
-    pub(crate) fn through(point: DVec3, normal: DVec3) -> Self {
+    pub fn through(point: DVec3, normal: DVec3) -> Self {
         Self { normal, offset: normal.dot(point) }
     }
 
     /// How far a point is behind it. It is negative in front.
     #[inline]
-    pub(crate) fn depth(&self, point: DVec3) -> f64 {
+    pub fn depth(&self, point: DVec3) -> f64 {
         self.offset - self.normal.dot(point)
     }
 
     /// Whether a point is in front of it, the rounding of `f64` aside.
     #[inline]
-    pub(crate) fn holds(&self, point: DVec3) -> bool {
+    pub fn holds(&self, point: DVec3) -> bool {
         self.depth(point) <= self.rounding(point)
     }
 
@@ -42,14 +41,14 @@ impl Plane {
     }
 
     #[inline]
-    pub(crate) fn is_slanted(&self) -> bool {
+    pub fn is_slanted(&self) -> bool {
         self.normal.cmpne(DVec3::ZERO).bitmask().count_ones() > 1
     }
 
     /// The coordinate on a side's axis at which a point is on the plane, rounded towards that side. The
     /// plane must face that way.
     #[inline]
-    pub(crate) fn flush(&self, mut point: DVec3, side: Side) -> f32 {
+    pub fn flush(&self, mut point: DVec3, side: Side) -> f32 {
         let axis = side.axis();
         point[axis] = 0.0;
         let nearest = (self.depth(point) / self.normal[axis]) as f32;
@@ -63,7 +62,7 @@ impl Plane {
 
     /// What it asks of x and z of a point that is on `floor`, as an upright plane. There is none if the
     /// two are parallel.
-    pub(crate) fn on(&self, floor: &Self) -> Option<Self> {
+    pub fn on(&self, floor: &Self) -> Option<Self> {
         let share = self.normal.y / floor.normal.y;
         let across = (self.normal - floor.normal * share).with_y(0.0);
         let length = across.length();
@@ -78,7 +77,7 @@ impl Plane {
 ///
 /// If the nearest for the earlier planes is behind the next, the nearest for them all lies on that one.
 /// The same holds within that plane, and within a line of it. So it takes O(n³) at worst.
-pub(crate) fn project(wanted: DVec3, planes: &[Plane]) -> Option<DVec3> {
+pub fn project(wanted: DVec3, planes: &[Plane]) -> Option<DVec3> {
     let mut point = wanted;
     for (i, first) in planes.iter().enumerate() {
         if first.holds(point) {

@@ -1,22 +1,22 @@
 //! From the corners of a polygon to triangles.
 
+use glam::{DVec2, Vec2};
+
+use crate::Bounds;
 use std::ops::ControlFlow;
 
-use bevy::{math::DVec2, prelude::*};
 use earcut::Earcut;
 use hitbox_tree::{Layers, StaticTree};
 
-use crate::Bounds;
-
 /// Why some corners make no polygon.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum NoPolygon {
+pub enum NoPolygon {
     NoArea,
     CrossesItself,
 }
 
 /// Triangles that fill a polygon with finite corners, in either winding. It may touch itself.
-pub(crate) fn triangulate(corners: &[Vec2]) -> Result<Vec<[u32; 3]>, NoPolygon> {
+pub fn triangulate(corners: &[Vec2]) -> Result<Vec<[u32; 3]>, NoPolygon> {
     if any_edges_cross(corners) {
         return Err(NoPolygon::CrossesItself);
     }

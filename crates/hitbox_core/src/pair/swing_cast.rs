@@ -5,19 +5,20 @@
 //! above that is clear, and any other is halved. The bound falls with the square of Δt, so nothing is stepped over
 //! however thin it is, and a near miss takes few samples.
 
-use std::borrow::Cow;
-
-use bevy::math::DVec3;
+use glam::DVec3;
 
 use super::{
     convex::{Convex, Parting},
     impact::{Face, Impact},
-    intersection,
+};
+use crate::{
+    Bounds,
+    bounds::intersection,
     path::Exact,
     shape::Shape,
     swing::{Rates, Swing},
 };
-use crate::Bounds;
+use std::borrow::Cow;
 
 /// A meeting is found to within this share of a step.
 const SHORTEST: f64 = 1.0 / (1 << 23) as f64;
@@ -29,7 +30,7 @@ const MOST_SAMPLES: u32 = 4096;
 const STRETCHES: u32 = 4;
 
 /// A shape on its way through a step.
-pub(crate) struct Mover<'a> {
+pub struct Mover<'a> {
     /// Where it ends.
     end: Convex,
     bounds: Bounds,
@@ -42,7 +43,7 @@ pub(crate) struct Mover<'a> {
 
 impl<'a> Mover<'a> {
     /// It `is_flat` if it, or what it is to meet, is 2D.
-    pub(crate) fn new(shape: &Shape, swing: Option<(&'a Swing, bool)>, is_flat: bool) -> Self {
+    pub fn new(shape: &Shape, swing: Option<(&'a Swing, bool)>, is_flat: bool) -> Self {
         let (bounds, turns) = (shape.bounds, swing.is_some_and(|(_, turns)| turns));
         // A 3D shape turns before it is flattened.
         let is_flat_at_end = if turns { bounds.is_rectangle() } else { is_flat };
@@ -70,7 +71,7 @@ impl<'a> Mover<'a> {
     }
 
     /// A box around all of its swing.
-    pub(crate) fn reach(&self) -> Bounds {
+    pub fn reach(&self) -> Bounds {
         let sag = self.rates.acceleration / f64::from(8 * STRETCHES * STRETCHES);
         (0..=STRETCHES).fold(self.bounds, |all, index| {
             let (shape, by) = self.at(f64::from(index) / f64::from(STRETCHES));
@@ -81,15 +82,15 @@ impl<'a> Mover<'a> {
 }
 
 /// A search for the first meeting of two movers within a stretch of the step.
-pub(crate) struct SwingCast<'a> {
-    pub(crate) movers: &'a [Mover<'a>; 2],
-    pub(crate) times: [f64; 2],
+pub struct SwingCast<'a> {
+    pub movers: &'a [Mover<'a>; 2],
+    pub times: [f64; 2],
     /// How far each is from where its swing alone would have it, at both those times. It goes straight in between.
-    pub(crate) shifts: [[DVec3; 2]; 2],
+    pub shifts: [[DVec3; 2]; 2],
     /// How deep they may graze.
-    pub(crate) tolerance: f64,
+    pub tolerance: f64,
     /// No meeting after this time is of interest.
-    pub(crate) until: f64,
+    pub until: f64,
 }
 
 #[derive(Clone, Copy)]
@@ -101,7 +102,7 @@ struct Sample {
 }
 
 impl SwingCast<'_> {
-    pub(crate) fn impact(&self) -> Option<Impact> {
+    pub fn impact(&self) -> Option<Impact> {
         let (start, mut samples) = (self.sample(self.times[0]), 0);
         let Sample { time, normal, .. } = if start.room < 0.0 {
             start

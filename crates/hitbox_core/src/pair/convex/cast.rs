@@ -1,6 +1,6 @@
 //! When a convex shape that moves in a straight line enters another.
 
-use bevy::math::DVec3;
+use glam::DVec3;
 
 use super::{Convex, Parting, ROUNDING};
 
@@ -11,26 +11,26 @@ const MOST_ROUNDS: usize = 64;
 const CLOSE_ENOUGH: f64 = 1.0 / 64.0;
 
 /// A straight move, in units of time, that may graze by `slack` on each axis.
-pub(in crate::geometry) struct Move {
-    pub(in crate::geometry) from: DVec3,
-    pub(in crate::geometry) travel: DVec3,
-    pub(in crate::geometry) slack: DVec3,
+pub(crate) struct Move {
+    pub(crate) from: DVec3,
+    pub(crate) travel: DVec3,
+    pub(crate) slack: DVec3,
     /// No entry after this time is of interest.
-    pub(in crate::geometry) until: f64,
+    pub(crate) until: f64,
     /// Whether a hull with no thickness hits a face that it runs along, so that it cannot slip into a seam.
-    pub(in crate::geometry) hits_along_faces: bool,
+    pub(crate) hits_along_faces: bool,
 }
 
-pub(in crate::geometry) struct Entry {
+pub(crate) struct Entry {
     /// When the two touch, and when they overlap by more than the slack.
-    pub(in crate::geometry) time: f64,
-    pub(in crate::geometry) order: f64,
+    pub(crate) time: f64,
+    pub(crate) order: f64,
     /// There is none if they overlap from the start.
-    pub(in crate::geometry) normal: Option<DVec3>,
+    pub(crate) normal: Option<DVec3>,
 }
 
 impl Convex {
-    pub(in crate::geometry) fn entry(&self, way: &Move, target: &Self) -> Option<Entry> {
+    pub(crate) fn entry(&self, way: &Move, target: &Self) -> Option<Entry> {
         let rounding =
             self.rounding() + target.rounding() + ROUNDING * way.from.abs().element_sum();
         if self.is_round() || target.is_round() {

@@ -1,26 +1,25 @@
 //! Two round shapes, in closed form. Each answer has the bits that [`Convex`](super::convex::Convex)
 //! would give.
 
-use bevy::math::DVec3;
+use glam::DVec3;
 
-use super::path::Exact;
-use crate::Bounds;
+use crate::{Bounds, path::Exact};
 
-pub(super) struct Ball {
+pub(crate) struct Ball {
     center: DVec3,
     radius: f64,
 }
 
 impl Ball {
     #[inline(always)]
-    pub(super) fn new(bounds: Bounds, radius: f32, is_flat: bool) -> Self {
+    pub(crate) fn new(bounds: Bounds, radius: f32, is_flat: bool) -> Self {
         let center = Exact::from(bounds).center();
         Self { center: if is_flat { center.with_z(0.0) } else { center }, radius: radius.into() }
     }
 
     /// It is negative if they are apart.
     #[inline(always)]
-    pub(super) fn depth_in(&self, other: &Self) -> f64 {
+    pub(crate) fn depth_in(&self, other: &Self) -> f64 {
         self.radius + other.radius - self.center.distance(other.center)
     }
 
@@ -33,7 +32,7 @@ impl Ball {
 
     /// The way out of `other`, how far that is, and about where this is deepest in it. There is no
     /// answer for two with one centre, or for a ball with no size.
-    pub(super) fn penetration(
+    pub(crate) fn penetration(
         &self,
         other: &Self,
         normal: Option<DVec3>,

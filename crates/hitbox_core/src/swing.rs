@@ -1,9 +1,6 @@
 //! The motion of an entity below a chain of parents, when it or any of them turns in a step.
 
-use bevy::{
-    math::{DAffine3, DMat3, DQuat, DVec3},
-    prelude::*,
-};
+use glam::{DAffine3, DMat3, DQuat, DVec3, Quat, Vec3, Vec3Swizzles};
 use smallvec::SmallVec;
 
 /// An arc is halved this often before a straight blend takes over, which is then off by under 1e-6 radians.
@@ -13,7 +10,7 @@ const HALVINGS: usize = 6;
 const RADIANS_PER_CHORD: f64 = 2.2215;
 
 /// An entity's translation and rotation in the space of its parent.
-pub(crate) type Pose = (Vec3, Quat);
+pub type Pose = (Vec3, Quat);
 
 /// One entity of a chain. It goes straight and turns the short way round, each at an even rate.
 struct Link {
@@ -22,7 +19,7 @@ struct Link {
     scale: DVec3,
 }
 
-pub(crate) struct Swing {
+pub struct Swing {
     /// From the entity up to its root.
     links: SmallVec<[Link; 2]>,
     is_2d: bool,
@@ -32,9 +29,9 @@ pub(crate) struct Swing {
 
 /// Bounds on how any point of a shape moves, with a step as the unit of time.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Rates {
-    pub(crate) speed: f64,
-    pub(crate) acceleration: f64,
+pub struct Rates {
+    pub speed: f64,
+    pub acceleration: f64,
 }
 
 impl Link {
@@ -51,7 +48,7 @@ impl Link {
 impl Swing {
     /// Each link is its poses at both ends of the step, and its scale. There is none if the chain leaves the
     /// entity no size.
-    pub(crate) fn new(links: impl Iterator<Item = ([Pose; 2], Vec3)>, is_2d: bool) -> Option<Self> {
+    pub fn new(links: impl Iterator<Item = ([Pose; 2], Vec3)>, is_2d: bool) -> Option<Self> {
         let links = links.map(|(poses, scale)| Link {
             translations: poses.map(|(it, _)| if is_2d { it.with_z(0.0) } else { it }.into()),
             rotations: arc(poses.map(|(_, rotation)| rotation)),
@@ -74,12 +71,12 @@ impl Swing {
     }
 
     /// The map from where a point of the entity is at the end of the step to where it is at a time.
-    pub(crate) fn at(&self, time: f64) -> DAffine3 {
+    pub fn at(&self, time: f64) -> DAffine3 {
         self.to_world(time) * self.from_end
     }
 
     /// Those of the hull of some points, which are given where they end.
-    pub(crate) fn rates(&self, points: impl Iterator<Item = DVec3>) -> Rates {
+    pub fn rates(&self, points: impl Iterator<Item = DVec3>) -> Rates {
         let from_origin = points.map(|point| self.from_end.transform_point3(point));
         let lengths = from_origin.map(|it| if self.is_2d { it.xy().length() } else { it.length() });
         let (mut radius, mut speed, mut acceleration) = (lengths.fold(0.0, f64::max), 0.0, 0.0);
@@ -95,19 +92,19 @@ impl Swing {
 }
 
 /// The ends of the short way from one rotation to another.
-pub(crate) fn arc(ends: [Quat; 2]) -> [DQuat; 2] {
+pub fn arc(ends: [Quat; 2]) -> [DQuat; 2] {
     let [from, to] = ends.map(|end| end.as_dquat().normalize());
     [if from.dot(to) < 0.0 { -from } else { from }, to]
 }
 
 /// At least the angle of an arc.
-pub(crate) fn radians([from, to]: [DQuat; 2]) -> f64 {
+pub fn radians([from, to]: [DQuat; 2]) -> f64 {
     RADIANS_PER_CHORD * (to - from).length()
 }
 
 /// The rotation part of the way along an arc. It takes only square roots,
 /// which are the same on every platform.
-pub(crate) fn slerp([mut from, mut to]: [DQuat; 2], mut time: f64) -> DQuat {
+pub fn slerp([mut from, mut to]: [DQuat; 2], mut time: f64) -> DQuat {
     if from == to {
         return to;
     }

@@ -1,9 +1,9 @@
 //! A ray against one triangle of a mesh, which is too common a question for the general cast.
 
-use bevy::math::DVec3;
+use glam::DVec3;
 
 /// What a ray makes of a triangle.
-pub(crate) enum RayTest {
+pub enum RayTest {
     Miss,
     /// How far along it, and the normal on the side that it comes from.
     Hit(f64, DVec3),
@@ -14,7 +14,7 @@ pub(crate) enum RayTest {
 /// The corners are from the ray's origin. Two triangles work out their common edge from the same numbers, so no
 /// ray slips between them.
 #[inline]
-pub(crate) fn ray_test([a, b, c]: [DVec3; 3], direction: DVec3) -> RayTest {
+pub fn ray_test([a, b, c]: [DVec3; 3], direction: DVec3) -> RayTest {
     let sides =
         DVec3::new(b.cross(c).dot(direction), c.cross(a).dot(direction), a.cross(b).dot(direction));
     let across = (b - a).cross(c - a);

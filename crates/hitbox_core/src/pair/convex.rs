@@ -7,27 +7,27 @@ mod axes;
 mod cast;
 mod distance;
 mod points;
-mod polytope;
+
+use glam::{DAffine3, DVec3, Vec2};
+
+use crate::{
+    path::Exact,
+    shape::{Outline, polytope::Polytope},
+};
 
 use std::sync::Arc;
 
 use arrayvec::ArrayVec;
-use bevy::{
-    math::{DAffine3, DVec3},
-    prelude::*,
-};
 use smallvec::SmallVec;
 
-use super::{path::Exact, shape::Outline};
-pub(super) use cast::{Entry, Move};
-pub(crate) use polytope::Polytope;
+pub(crate) use cast::{Entry, Move};
 
 /// The share of a length that `f64` arithmetic here can be off by, with room to spare.
-pub(super) const ROUNDING: f64 = 1e-12;
+pub(crate) const ROUNDING: f64 = 1e-12;
 
 /// An outline in the world.
 #[derive(Clone, Debug)]
-pub(super) struct Convex {
+pub(crate) struct Convex {
     /// A point, a segment or a ring. A prism has a second ring of four, behind the first.
     corners: ArrayVec<DVec3, 8>,
     /// The directions of the edges that may be slanted. With none, the core is its own bounds.
@@ -42,17 +42,17 @@ pub(super) struct Convex {
 
 /// How one shape lies to another.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Parting {
+pub struct Parting {
     /// The direction in which the first would leave the second.
-    pub(crate) normal: DVec3,
+    pub normal: DVec3,
     /// How far it would have to go. It is negative if they are apart.
-    pub(crate) depth: f64,
+    pub depth: f64,
 }
 
 impl Convex {
     /// The outline in these bounds. With none, the bounds themselves.
     #[inline]
-    pub(super) fn new(outline: Option<&Outline>, bounds: impl Into<Exact>, is_flat: bool) -> Self {
+    pub(crate) fn new(outline: Option<&Outline>, bounds: impl Into<Exact>, is_flat: bool) -> Self {
         let mut convex = Self::empty(is_flat);
         convex.fill(outline, &bounds.into());
         convex
@@ -60,7 +60,7 @@ impl Convex {
 
     /// One that is to be [filled](Self::fill) where it stays, since it is large to move.
     #[inline(always)]
-    pub(super) fn empty(is_flat: bool) -> Self {
+    pub(crate) fn empty(is_flat: bool) -> Self {
         Self {
             corners: ArrayVec::new(),
             edges: ArrayVec::new(),
@@ -72,7 +72,7 @@ impl Convex {
     }
 
     #[inline]
-    pub(super) fn fill(&mut self, outline: Option<&Outline>, bounds: &Exact) {
+    pub(crate) fn fill(&mut self, outline: Option<&Outline>, bounds: &Exact) {
         let is_flat = self.is_flat;
         let flat = |vector: DVec3| if is_flat { vector.with_z(0.0) } else { vector };
         let (min, max, center) = (flat(bounds.min), flat(bounds.max), flat(bounds.center()));
@@ -135,7 +135,7 @@ impl Convex {
     }
 
     /// The same with its core taken through a map, and then flattened if it `is_flat`.
-    pub(super) fn mapped(&self, map: &DAffine3, is_flat: bool) -> Self {
+    pub(crate) fn mapped(&self, map: &DAffine3, is_flat: bool) -> Self {
         let mut mapped = Self { radius: self.radius, ..Self::empty(is_flat) };
         if let Some((hull, origin)) = &self.hull {
             mapped.hull =
@@ -161,7 +161,7 @@ impl Convex {
     }
 
     /// Those of its core.
-    pub(super) fn corners(&self) -> impl Iterator<Item = DVec3> {
+    pub(crate) fn corners(&self) -> impl Iterator<Item = DVec3> {
         let mut corners = SmallVec::<[_; 8]>::new();
         self.for_each_corner(|corner| corners.push(corner));
         corners.into_iter()
@@ -176,12 +176,12 @@ impl Convex {
     }
 
     #[inline]
-    pub(super) fn is_round(&self) -> bool {
+    pub(crate) fn is_round(&self) -> bool {
         self.radius > 0.0
     }
 
     #[inline]
-    pub(super) fn is_flat(&self) -> bool {
+    pub(crate) fn is_flat(&self) -> bool {
         self.is_flat
     }
 
@@ -232,25 +232,25 @@ impl Convex {
     }
 
     /// How far the shape reaches along an axis.
-    pub(super) fn reach(&self, axis: DVec3) -> f64 {
+    pub(crate) fn reach(&self, axis: DVec3) -> f64 {
         self.span(axis)[1] + self.radius
     }
 
     /// How far this must move along an axis to be beyond `other`.
     #[inline]
-    pub(super) fn depth_along(&self, at: DVec3, other: &Self, axis: DVec3) -> f64 {
+    pub(crate) fn depth_along(&self, at: DVec3, other: &Self, axis: DVec3) -> f64 {
         other.span(axis)[1] - self.span(axis)[0] - at.dot(axis) + self.radius + other.radius
     }
 
     /// If it is a leaf with no thickness, the normal of its side that looks more in a direction.
     #[inline]
-    pub(super) fn side_towards(&self, direction: DVec3) -> Option<DVec3> {
+    pub(crate) fn side_towards(&self, direction: DVec3) -> Option<DVec3> {
         let along = self.normal.dot(direction);
         (along != 0.0).then(|| self.normal * along.signum() + 0.0)
     }
 
     /// Whether an outward normal is that of a face, and not of a corner or a curve. A 3D edge is no face.
-    pub(super) fn has_face(&self, normal: DVec3) -> bool {
+    pub(crate) fn has_face(&self, normal: DVec3) -> bool {
         self.furthest(normal).len() >= if self.is_flat { 2 } else { 3 }
     }
 }
@@ -264,7 +264,7 @@ fn ring<const N: usize>(corners: [Vec2; N], min: DVec3) -> [DVec3; N] {
 
 /// It is exact along an axis, and zero for no length.
 #[inline]
-fn unit(vector: DVec3) -> DVec3 {
+pub(crate) fn unit(vector: DVec3) -> DVec3 {
     let length = vector.length();
     if length > 0.0 { vector / length } else { DVec3::ZERO }
 }

@@ -1,7 +1,7 @@
 //! Where two convex shapes meet, and the point of one that is nearest to another.
 
 use arrayvec::ArrayVec;
-use bevy::math::DVec3;
+use glam::DVec3;
 use smallvec::SmallVec;
 
 use super::{Convex, Parting, distance::nearest_on_segments};
@@ -14,7 +14,7 @@ const MOST_AXES: usize = 72;
 
 impl Convex {
     /// The point of the shape that is nearest to `point`.
-    pub(in crate::geometry) fn nearest(&self, point: DVec3) -> DVec3 {
+    pub(crate) fn nearest(&self, point: DVec3) -> DVec3 {
         let own = self.flat(point);
         let on = if self.is_upright() {
             let [min, max] = self.box_corners();
@@ -32,7 +32,7 @@ impl Convex {
 
     /// The corners of the core that reach furthest along a direction: a corner, an edge or a face.
     #[inline]
-    pub(super) fn furthest(&self, direction: DVec3) -> SmallVec<[DVec3; 4]> {
+    pub(crate) fn furthest(&self, direction: DVec3) -> SmallVec<[DVec3; 4]> {
         let least = self.span(direction)[1] - LEVEL * self.rounding();
         let mut found = SmallVec::new();
         self.for_each_corner(|corner| {
@@ -44,12 +44,7 @@ impl Convex {
     }
 
     /// About the middle of where two shapes touch, when this would leave `other` along `normal`.
-    pub(in crate::geometry) fn touching_point(
-        &self,
-        at: DVec3,
-        other: &Self,
-        normal: DVec3,
-    ) -> DVec3 {
+    pub(crate) fn touching_point(&self, at: DVec3, other: &Self, normal: DVec3) -> DVec3 {
         let (own, shift) = (self.furthest(-normal), at - normal * self.radius);
         if let [corner] = own[..] {
             return corner + shift;
@@ -75,12 +70,7 @@ impl Convex {
 
     /// A point that two shapes share, when this would leave `other` along `normal`: the middle of
     /// what two shapes of few corners share, or else about where one is deepest.
-    pub(in crate::geometry) fn meeting_point(
-        &self,
-        at: DVec3,
-        other: &Self,
-        normal: DVec3,
-    ) -> DVec3 {
+    pub(crate) fn meeting_point(&self, at: DVec3, other: &Self, normal: DVec3) -> DVec3 {
         if self.is_round() || self.hull.is_some() || other.hull.is_some() {
             return self.shared_near(at, other, self.touching_point(at, other, normal));
         } else if other.is_round() {

@@ -1,0 +1,15 @@
+#![doc = include_str!("../README.md")]
+#![forbid(unsafe_code)]
+
+pub mod bounds;
+pub mod buffers;
+pub mod pair;
+pub mod path;
+pub mod plane;
+pub mod shape;
+pub mod side;
+pub mod surface;
+pub mod swing;
+
+pub use hitbox_tree::Bounds;
+pub use side::Side;
