@@ -11,8 +11,7 @@ pub const ENGINE: Engine = Engine { name: "bevy_hitbox", setup: "", add, spawn: 
 
 fn add(app: &mut App, scene: Scene) {
     (EMPTY.add)(app, scene);
-    app.add_plugins(CollisionPlugin::new(FixedPostUpdate))
-        .add_systems(Update, count);
+    app.add_plugins(CollisionPlugin::new(FixedPostUpdate)).add_systems(Update, count);
 }
 
 fn count(mut events: MessageReader<CollisionEvent>, starts: Res<Starts>) {
