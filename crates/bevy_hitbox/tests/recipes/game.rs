@@ -10,14 +10,9 @@ impl Game {
 
     fn with_plugin(plugin: bevy_hitbox::CollisionPlugin, recipe: fn(&mut App)) -> Self {
         let mut app = App::new();
-        app.add_plugins((
-            bevy::time::TimePlugin,
-            TransformPlugin,
-            plugin,
-            recipe,
-        ))
-        .insert_resource(bevy::time::TimeUpdateStrategy::FixedTimesteps(1))
-        .init_resource::<ButtonInput<KeyCode>>();
+        app.add_plugins((bevy::time::TimePlugin, TransformPlugin, plugin, recipe))
+            .insert_resource(bevy::time::TimeUpdateStrategy::FixedTimesteps(1))
+            .init_resource::<ButtonInput<KeyCode>>();
         // No time passes in the first update.
         app.update();
         Self(app)
