@@ -9,10 +9,8 @@ use bevy::prelude::*;
 use hitbox_core::{
     bounds::around,
     shape::{
-        Outline,
+        Outline, Placed, Polytope,
         composite::{Composite, Instance},
-        placed::Placed,
-        polytope::Polytope,
     },
 };
 

@@ -10,20 +10,20 @@ mod grid;
 pub mod manual;
 mod measures;
 mod mistakes;
-mod mover;
 mod parallel;
 mod part;
 mod plugin;
 mod query;
 mod rules;
 mod schedule;
+mod solids;
 mod state;
 mod step;
 mod store;
 mod tools;
 mod trees;
 
-pub use hitbox_core::shape::HitboxPenetration;
+pub use hitbox_core::{mover::TraceAction, pair::HitboxPenetration};
 pub use hitbox_tree::{self as tree, Bounds};
 pub use prelude::*;
 #[cfg(feature = "gizmos")]
@@ -40,13 +40,13 @@ pub use crate::{
         explain::{Explanation, explain, explain_cell},
         recorder::CollisionRecorder,
         replay::{ExportError, Rewind},
-        trace::{Trace, TraceAction, TraceEntry},
+        trace::{Trace, TraceEntry},
     },
 };
 
 /// What a game needs: `use bevy_hitbox::prelude::*;`.
 pub mod prelude {
-    pub use hitbox_core::Side;
+    pub use hitbox_core::{Side, mover::Response};
 
     #[cfg(feature = "mesh")]
     pub use crate::assets::meshes::{from_mesh::HitboxFromMesh, from_scene::HitboxesFromScene};
@@ -79,7 +79,7 @@ pub mod prelude {
         event::{BounceEvent, CollisionEvent, CollisionPhase, CrushEvent},
         grid::{JoinGrids, Tile, TileGrid},
         plugin::{CollisionPlugin, refresh_hitboxes},
-        query::{HitboxFilter, HitboxQuery, PastHitboxes, Response},
+        query::{HitboxFilter, HitboxQuery, PastHitboxes},
         schedule::CollisionSystems,
         trees::HitboxTrees,
     };

@@ -14,7 +14,7 @@ use bevy::{
 };
 use hitbox_core::{
     bounds::{ordered, rank},
-    shape::{Outline, Shape, placed::Placed},
+    shape::{Outline, Placed, Shape},
 };
 use hitbox_tree::{Cast, Next, Tree, Vector};
 
@@ -22,12 +22,11 @@ use crate::{
     Bounds, Hitbox, HitboxTrees, Part,
     collisions::Alive,
     frame::{PartFigure, figures},
-    rules::Faces,
     store::Body,
 };
 
 pub use filter::HitboxFilter;
-pub use move_box::{MoveHit, Moved, Response};
+pub use move_box::{MoveHit, Moved};
 pub use overlap::Overlap;
 pub use past::{Moment, PastHitboxes};
 pub use walk::{Walked, Walking};
@@ -90,7 +89,9 @@ impl HitboxQuery<'_, '_> {
     /// The hitboxes that overlap a box of this full size. Sharing a face is not overlap.
     pub fn in_box<V: Vector>(&self, center: V, size: V, filter: &HitboxFilter) -> Vec<Entity> {
         let bounds = Bounds::from_center_size(center, size);
-        self.in_order(bounds, filter, |body| Shape::from(bounds).overlaps(&body.shape()))
+        self.in_order(bounds, filter, |body| {
+            Shape::from(bounds).overlaps(&body.shape()) || body.has_in_seam(bounds)
+        })
     }
 
     /// Whether a dynamic solid of this full size would be left in peace here: it is in no solid,
@@ -111,12 +112,11 @@ impl HitboxQuery<'_, '_> {
         outline: Option<&Outline>,
         filter: &HitboxFilter,
     ) -> bool {
-        let is_in = |body: Body| match (outline, body.stored_outline()) {
-            (None, None) => shape.is_in(&body.bounds()),
-            _ => body.met_by(shape, outline).is_deeper_than(1.0, shape.position.into()),
+        let is_wall = |body: Body| body.role().solid.is_some() && body.role().one_way.is_none();
+        let is_in = |body: Body| body.met_by(shape, outline).at(shape).is_in();
+        let is_in_the_way = |body: Body| {
+            is_wall(body) && (is_in(body) || outline.is_none() && body.has_in_seam(shape.bounds()))
         };
-        let is_in_the_way =
-            |body: Body| body.role().solid.is_some() && Faces::of(body).are_all() && is_in(body);
         shape.bounds().is_finite()
             && self.meeting(shape.bounds(), filter, is_in_the_way).next().is_none()
     }

@@ -4,20 +4,19 @@
 //! all ask here. Trees know layers too, and the store knows some kinds of role, but only to skip work.
 
 mod faces;
+mod seams;
 
 use bevy::prelude::*;
-use hitbox_core::{
-    bounds::{depths, face, nearest_side, nearest_side_in_x},
-    pair::ShapePair,
-};
+use hitbox_core::{bounds::face, pair::Resting};
 use hitbox_tree::Layers;
 
 use crate::{
-    Bounds, Side,
+    Side,
     store::{Body, Role},
 };
 
-pub(crate) use faces::{Faces, Touch, is_passing_joint};
+pub(crate) use faces::{blocking_sides, faces_as_found, faces_towards};
+pub(crate) use seams::Arrival;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Relation {
@@ -57,7 +56,7 @@ pub(crate) enum Reported {
 pub(crate) fn relation(a: Body, b: Body) -> Relation {
     let relation = relation_by_role(a, b);
     let lets_in = |solid: Body, body: Body| {
-        is_one_way(solid) && !Faces::towards(body, solid).hold_body(body, solid)
+        is_one_way(solid) && !faces::hold(faces_towards(body, solid), body, solid)
     };
     if relation == Relation::Block
         && (is_one_way(a) || is_one_way(b))
@@ -199,48 +198,35 @@ pub(crate) fn drops_from_lift(body: Body, ground: Body) -> bool {
 #[inline(always)]
 pub(crate) fn in_contact(a: Body, b: Body, blocks: bool) -> bool {
     if !blocks {
-        return a.overlaps(b);
+        return overlap(a, b);
     }
-    if are_shaped(a, b) {
-        let [body, solid] = a.in_order(b);
-        return body.shapes_with(solid).is_some_and(|pair| touch(body, solid, &pair).is_some());
-    }
-    // The rounding that push-out can leave between two solids.
-    let slack_of = |body: Body| if body.is_dynamic() { body.placed().slack() } else { Vec3::ZERO };
-    let (depths, slack) = (depths(&a.bounds(), &b.bounds()), slack_of(a) + slack_of(b));
-    let flush_axes = depths.cmple(slack).bitmask();
-    // Brushing the edge of a one-way is no contact, wherever the body came from.
-    let is_at_edge = |body: Body, solid: Body| {
-        let only = solid.role().one_way.filter(|_| flush_axes != 0);
-        only.is_some_and(|side| !body.placed().is_clear_of(&solid.bounds(), side))
+    let [body, solid] = a.in_order(b);
+    body.with_pair(solid, |pair| pair.touch(resting(body, solid))).is_some()
+}
+
+/// Whether two bodies share more than their surfaces. A seam is no surface.
+#[inline(always)]
+pub(crate) fn overlap(a: Body, b: Body) -> bool {
+    let is_in_seam = |thin: Body, other: Body| {
+        !thin.has_leaves() && !thin.has_outline() && other.has_in_seam(thin.bounds())
     };
-    let is_over_area =
-        if part_sideways(a, b) { flush_axes <= 1 } else { flush_axes.count_ones() <= 1 };
-    depths.cmpge(-slack).all() && is_over_area && !is_at_edge(a, b) && !is_at_edge(b, a)
+    a.overlaps(b) || is_in_seam(a, b) || is_in_seam(b, a)
 }
 
-/// Whether either of two solids blocks as something other than an upright box.
+/// What counts as a contact between a dynamic solid and a solid that blocks it.
 #[inline(always)]
-pub(crate) fn are_shaped(a: Body, b: Body) -> bool {
-    a.has_outline() || b.has_outline()
+pub(crate) fn resting(body: Body, solid: Body) -> Resting {
+    Resting {
+        sides: blocking_sides(solid),
+        solids_slack: solid.is_dynamic().then(|| solid.placed().slack()),
+        only_sideways: separate_sideways(body, solid),
+    }
 }
 
-/// How a dynamic solid touches a solid that blocks it, if the two are such a pair.
+/// Whether two dynamic solids are separated only along x.
 #[inline]
-pub(crate) fn touch(body: Body, solid: Body, pair: &ShapePair) -> Option<Touch> {
-    Faces::of(solid).touch(pair, body.position().into(), 1 + u8::from(solid.is_dynamic()))
-}
-
-/// Whether two dynamic solids part only along x.
-#[inline]
-pub(crate) fn part_sideways(a: Body, b: Body) -> bool {
+pub(crate) fn separate_sideways(a: Body, b: Body) -> bool {
     a.role().pushes_sideways && b.role().pushes_sideways
-}
-
-/// The side of the second box by which the first would leave it.
-#[inline(always)]
-pub(crate) fn way_out([own, others]: &[Bounds; 2], only_sideways: bool) -> Side {
-    if only_sideways { nearest_side_in_x(own, others) } else { nearest_side(own, others) }
 }
 
 /// Whether a path can go on into, or through, the other body, and so has to be tested against it.
@@ -289,8 +275,9 @@ pub(crate) fn layers_blocking(body: Body) -> Layers {
 /// does if any leaf may.
 pub(crate) fn would_block(first: Body, solid: Body) -> bool {
     let is_composite = solid.has_leaves() && !solid.id().is_leaf();
-    let holds =
-        |part| is_composite || !is_one_way(solid) || Faces::as_found(solid).hold_body(part, solid);
+    let holds = |part| {
+        is_composite || !is_one_way(solid) || faces::hold(faces_as_found(solid), part, solid)
+    };
     first.parts().any(|part| can_block(part, solid) && holds(part))
 }
 

@@ -26,7 +26,7 @@ use std::{hint::black_box, mem, sync::Arc};
 use bevy::{ecs::entity::EntityHashMap, prelude::*};
 use hitbox_core::{
     buffers::set_bits,
-    shape::{Outline, placed::Placed},
+    shape::{BodyId, Outline, Placed},
 };
 use smallvec::SmallVec;
 
@@ -42,7 +42,7 @@ use trees::Trees;
 pub(crate) use body::{Body, Label, Piece, Precedence};
 pub(crate) use drift::Surroundings;
 pub(crate) use grids::Layout;
-pub(crate) use leaves::{BodyId, LeafSearches};
+pub(crate) use leaves::LeafSearches;
 pub(crate) use piles::Piles;
 pub(crate) use role::{Role, Walker};
 pub(crate) use slot_set::SlotSet;
@@ -265,19 +265,19 @@ impl Store {
     pub(crate) fn preload(&self, slots: impl IntoIterator<Item = Slot>) {
         black_box(slots.into_iter().fold(0, |all, slot| {
             let role = &self.roles[slot as usize];
-            all ^ self.digest(slot) ^ role.entity.index_u32() ^ u32::from(role.has_parent)
+            all ^ self.prefetch(slot) ^ role.entity.index_u32() ^ u32::from(role.has_parent)
         }));
     }
 
     /// The same, without their roles.
     #[inline]
     pub(crate) fn preload_boxes(&self, slots: &[Slot]) {
-        black_box(slots.iter().fold(0, |all, &slot| all ^ self.digest(slot)));
+        black_box(slots.iter().fold(0, |all, &slot| all ^ self.prefetch(slot)));
     }
 
     #[inline(always)]
-    fn digest(&self, slot: Slot) -> u32 {
-        self.boxes.digest(slot) ^ self.entity_indices[slot as usize]
+    fn prefetch(&self, slot: Slot) -> u32 {
+        self.boxes.prefetch(slot) ^ self.entity_indices[slot as usize]
     }
 
     /// The bodies that this step has pushed, in no set order.

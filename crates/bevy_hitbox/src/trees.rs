@@ -47,7 +47,7 @@ impl HitboxTrees {
 
     /// The upright box around a hitbox, as of the last step or [refresh](crate::refresh_hitboxes).
     pub fn bounds(&self, entity: Entity) -> Option<Bounds> {
-        self.store.of(entity).map(|first| first.hull().bounds())
+        self.store.of(entity).map(|first| first.envelope().bounds())
     }
 
     /// A hitbox's owner, as of the last step or [refresh](crate::refresh_hitboxes).

@@ -50,10 +50,24 @@ pub fn nearest_side(a: &Bounds, b: &Bounds) -> Side {
     Side::ALL[least as usize & 7]
 }
 
-/// The same along x alone.
-#[inline]
-pub fn nearest_side_in_x(a: &Bounds, b: &Bounds) -> Side {
-    if depth(a, b, Side::Left) < depth(a, b, Side::Right) { Side::Left } else { Side::Right }
+/// The side of the second box by which the first would leave it.
+#[inline(always)]
+pub fn way_out([a, b]: &[Bounds; 2], only_sideways: bool) -> Side {
+    if !only_sideways {
+        nearest_side(a, b)
+    } else if depth(a, b, Side::Left) < depth(a, b, Side::Right) {
+        Side::Left
+    } else {
+        Side::Right
+    }
+}
+
+/// The area over which two boxes meet across a side. Between rectangles it is a length.
+#[inline(always)]
+pub fn area_across(a: &Bounds, b: &Bounds, side: Side) -> f32 {
+    let shared = intersection(a, b).size();
+    let is_across = side.normal().cmpeq(Vec3::ZERO) & shared.is_finite_mask();
+    Vec3::select(is_across, shared, Vec3::ONE).element_product()
 }
 
 /// What two boxes share. It is inside out on an axis on which they are apart.

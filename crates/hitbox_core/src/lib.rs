@@ -3,6 +3,8 @@
 
 pub mod bounds;
 pub mod buffers;
+pub mod crowd;
+pub mod mover;
 pub mod pair;
 pub mod path;
 pub mod plane;
@@ -10,6 +12,8 @@ pub mod shape;
 pub mod side;
 pub mod surface;
 pub mod swing;
+pub mod tolerance;
+pub mod up;
 
 pub use hitbox_tree::Bounds;
 pub use side::Side;

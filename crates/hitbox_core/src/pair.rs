@@ -1,66 +1,63 @@
-//! A body and a solid of which at least one is no upright box, as a function of the body's position.
+//! One interface to two convex shapes: how deep they are in each other, where they are flush, and when they meet.
 //!
-//! All is in `f64`, from the `f32` numbers that the game gave, so a face is where the game put it. The
-//! tolerance has a direction: far along x, a level floor is as exact as at the origin.
+//! Two upright boxes are answered from their bounds, exactly and in `f32`. Any other two are answered in `f64`, from the
+//! `f32` numbers that the game gave, so a face is where the game put it. The tolerance has a direction: far along x, a
+//! level floor is as exact as at the origin.
 
-pub(crate) mod ball;
-pub(crate) mod convex;
-pub mod impact;
-pub mod ray;
-pub mod swing_cast;
+mod axis;
+mod boxes;
+mod capsules;
+mod cast;
+mod convex;
+mod core;
+mod entry;
+mod minkowski;
+mod overlap;
+mod ray;
+mod rounded_boxes;
+mod swing_cast;
+mod touch;
 
 use glam::{DVec3, Vec3};
 
 use crate::{
-    Side,
+    Bounds, Side,
     path::Exact,
     plane::Plane,
-    shape::{Outline, placed::Placed},
+    shape::{Outline, Placed},
+    side::Sides,
+    tolerance::{F64_ROUNDING, NEAR},
 };
-use arrayvec::ArrayVec;
-pub use convex::Parting;
-use convex::{Convex, Entry, Move, ROUNDING};
+use minkowski::Minkowski;
 
-/// A body this many tolerances from a face touches it.
-pub const TOUCHING: f64 = 1.5;
+pub use boxes::{Impact, impact};
+pub use cast::{FirstTouch, Hit, Motion};
+pub use overlap::{HitboxPenetration, joint_penetration, refine};
+pub use ray::{RayTest, ray_test};
+pub use swing_cast::{SwingCast, Swinging};
+pub use touch::{Normals, Resting, Touch};
 
-/// A face counts as met if the body is no more than this many tolerances behind it.
-const NEAR: f64 = 2.5;
-
-/// A body that is no deeper than this many tolerances has only grazed the solid, and is still stopped by it.
-pub const GRAZED: f64 = 4.0;
-
-/// Faces whose normals have a larger dot product than this are too alike for one to be the other's edge.
-const ALIKE: f64 = 0.99;
-
-/// The faces at a corner.
-pub type Normals = ArrayVec<DVec3, 8>;
-
-#[derive(Clone)]
-pub struct ShapePair {
-    /// Around its position.
-    body: Convex,
-    solid: Convex,
-    slack: DVec3,
-    /// How far rounding can have moved the corners of a solid that is no box.
-    solids_rounding: Vec3,
-    /// A length that takes the body from anywhere in the solid to outside it, on each axis.
-    across: DVec3,
-}
-
-/// Where a move runs into the solid.
-#[derive(Clone, Copy)]
-pub struct Meeting {
-    /// When the two touch, and when they overlap by more than rounding, from 0 to 1.
-    pub time: f64,
-    pub order: f64,
+/// The least move that takes one shape out of another.
+#[derive(Clone, Copy, Debug)]
+pub struct Penetration {
+    /// The direction in which the first would leave the second.
     pub normal: DVec3,
-    /// Whether corners meet, so that the surface there may be that of an abutting solid.
-    pub is_at_corner: bool,
+    /// How far it would have to go. It is negative if they are apart.
+    pub depth: f64,
 }
 
-impl ShapePair {
-    /// The body's own position is not kept.
+/// A body and a solid, with the method that suits their shapes. It serves for any position of the body.
+#[derive(Clone)]
+pub struct Pairing {
+    solid: Bounds,
+    /// The tolerance is no less than this: how far rounding can have moved the corners of a solid that is no box.
+    least_slack: Vec3,
+    /// Two upright boxes have none.
+    shapes: Option<Minkowski>,
+}
+
+impl Pairing {
+    /// A shape with no outline is its box.
     #[inline(always)]
     pub fn new(
         body: &Placed,
@@ -68,212 +65,241 @@ impl ShapePair {
         solid: &Placed,
         solids_outline: Option<&Outline>,
     ) -> Self {
+        let bounds = solid.bounds();
+        if outline.is_none() && solids_outline.is_none() {
+            return Self { solid: bounds, least_slack: Vec3::ZERO, shapes: None };
+        }
+        let (exact, least_slack) = match solids_outline {
+            Some(_) => (solid.exact(), solid.rounding().min(body.half() / 2.0)),
+            None => (bounds.into(), Vec3::ZERO),
+        };
         let is_flat = body.is_rectangle() || solid.is_rectangle();
-        let mut pair = Self {
-            body: Convex::empty(is_flat),
-            solid: Convex::empty(is_flat),
-            slack: DVec3::ZERO,
-            solids_rounding: Vec3::ZERO,
-            across: DVec3::ZERO,
-        };
-        pair.fill(body, outline, solid, solids_outline);
-        pair
+        let shapes =
+            Minkowski::new([outline, solids_outline], [&body.extent().into(), &exact], is_flat);
+        Self { solid: bounds, least_slack, shapes: Some(shapes) }
     }
 
-    #[inline(never)]
-    fn fill(
-        &mut self,
-        body: &Placed,
-        outline: Option<&Outline>,
-        solid: &Placed,
-        solids_outline: Option<&Outline>,
-    ) {
-        let bounds = if solids_outline.is_some() {
-            self.solids_rounding = solid.rounding();
-            solid.exact()
-        } else {
-            solid.bounds().into()
-        };
-        self.body.fill(outline, &Exact { min: body.low.into(), max: body.high.into() });
-        self.solid.fill(solids_outline, &bounds);
-        self.set_tolerance(body);
-        self.across = self.own(2.0 * (body.half().as_dvec3() + solid.half().as_dvec3()));
+    /// Raises the tolerance, which a body with no size otherwise lacks.
+    #[must_use]
+    pub fn with_slack(self, slack: Vec3) -> Self {
+        Self { least_slack: self.least_slack.max(slack), ..self }
     }
 
-    /// Takes the tolerance of the body at another position.
-    #[inline]
-    pub fn set_tolerance(&mut self, body: &Placed) {
-        self.slack = self.own(body.slack().max(self.solids_rounding.min(body.half() / 2.0)).into());
+    /// The two with the body at a place.
+    #[inline(always)]
+    pub fn at<'a>(&'a self, body: &'a Placed) -> Pair<'a> {
+        let slack = body.slack().max(self.least_slack);
+        Pair { shapes: self.shapes.as_ref(), slack, ..Pair::of_boxes(body, &self.solid) }
+    }
+}
+
+/// A body at one position, and a solid.
+#[derive(Clone, Copy)]
+pub struct Pair<'a> {
+    body: &'a Placed,
+    solid: &'a Bounds,
+    shapes: Option<&'a Minkowski>,
+    /// The body's position, which can lie between two that `f32` has.
+    at: DVec3,
+    slack: Vec3,
+}
+
+impl<'a> Pair<'a> {
+    /// Two upright boxes, which need no [`Pairing`].
+    #[inline(always)]
+    pub fn of_boxes(body: &'a Placed, solid: &'a Bounds) -> Self {
+        Self { body, solid, shapes: None, at: body.position.into(), slack: body.slack() }
     }
 
-    /// The same with at least this tolerance on each axis, which a body with no size otherwise lacks.
-    pub fn with_slack(self, slack: DVec3) -> Self {
-        Self { slack: self.slack.max(self.own(slack)), ..self }
+    /// The two with the body at a position nearby, and the same tolerance. Between two boxes, only the questions that
+    /// are answered in `f64` follow it.
+    #[inline(always)]
+    #[must_use]
+    pub fn moved_to(self, at: DVec3) -> Self {
+        Self { at, ..self }
     }
 
-    /// A flattened pair ignores z.
-    #[inline]
-    fn own(&self, vector: DVec3) -> DVec3 {
-        if self.solid.is_flat() { vector.with_z(0.0) } else { vector }
+    /// The body's position.
+    #[inline(always)]
+    pub fn position(&self) -> DVec3 {
+        self.at
+    }
+
+    /// How far rounding can have moved the two, on each axis.
+    #[inline(always)]
+    pub fn slack(&self) -> Vec3 {
+        if self.is_flat() { self.slack.with_z(0.0) } else { self.slack }
     }
 
     /// How far rounding can move a face with this normal.
-    #[inline]
+    #[inline(always)]
     pub fn tolerance(&self, normal: DVec3) -> f64 {
-        normal.abs().dot(self.slack)
+        normal.abs().dot(self.slack.into())
     }
 
-    /// The same for a depth along it. A body that stands on the plane of a leaf may be that far from its edge.
-    #[inline]
-    pub fn tolerance_of_gap(&self, normal: DVec3, depth: f64) -> f64 {
-        let face = self.solid.side_towards(normal).filter(|_| depth < 0.0 && !self.is_round());
-        face.map_or(0.0, |face| self.tolerance(face)).max(self.tolerance(normal))
+    /// Whether either has a curve.
+    #[inline(always)]
+    pub fn is_round(&self) -> bool {
+        self.shapes.is_some_and(Minkowski::is_round)
     }
 
-    /// The same for the arithmetic here.
-    #[inline]
-    fn noise(&self, at: DVec3) -> f64 {
-        ROUNDING * (at.abs() + self.across).element_sum()
+    /// A 2D shape spans all of z, so against one, z is ignored.
+    #[inline(always)]
+    fn is_flat(&self) -> bool {
+        self.body.is_rectangle() || self.solid.is_rectangle()
     }
 
+    #[inline(always)]
+    fn flat(&self, vector: DVec3) -> DVec3 {
+        if self.is_flat() { vector.with_z(0.0) } else { vector }
+    }
+
+    /// Lends the two as shapes, even if they are boxes.
+    #[inline(always)]
+    fn as_shapes<T>(&self, work: impl FnOnce(&Minkowski) -> T) -> T {
+        let boxes;
+        work(match self.shapes {
+            Some(shapes) => shapes,
+            None => {
+                let bounds = [self.body.extent(), *self.solid].map(Exact::from);
+                boxes = Minkowski::new([None; 2], bounds.each_ref(), self.is_flat());
+                &boxes
+            }
+        })
+    }
+
+    /// On each axis, a length that takes the body from anywhere in the solid to outside it.
     #[inline]
-    pub fn parting(&self, at: DVec3) -> Parting {
-        self.body.parting(self.own(at), &self.solid)
+    fn across(&self) -> DVec3 {
+        let [body, solid] = [self.body.extent(), *self.solid].map(Exact::from);
+        self.flat(body.max - body.min + solid.max - solid.min)
+    }
+
+    /// How far the arithmetic in `f64` can be off.
+    #[inline]
+    fn noise(&self) -> f64 {
+        F64_ROUNDING * (self.at.abs() + self.across()).element_sum()
+    }
+
+    /// The body's shortest way out of the solid.
+    #[inline]
+    pub fn penetration(&self) -> Penetration {
+        self.as_shapes(|shapes| shapes.penetration(self.flat(self.at)))
     }
 
     /// The positions at which the body is beyond the solid along a normal.
     #[inline]
     pub fn plane(&self, normal: DVec3) -> Plane {
-        Plane { normal, offset: self.body.depth_along(DVec3::ZERO, &self.solid, normal) }
-    }
-
-    /// Calls `found` with each way out that is worth trying: the shortest, and that by each face.
-    #[inline]
-    pub fn for_each_way_out(&self, at: DVec3, mut found: impl FnMut(Parting)) {
-        if self.is_round() {
-            found(self.parting(at));
-        }
-        self.body.for_each_axis(self.own(at), &self.solid, found);
-    }
-
-    #[inline]
-    pub fn is_round(&self) -> bool {
-        self.body.is_round() || self.solid.is_round()
-    }
-
-    /// Whether the body is deeper than so many tolerances, whichever way it were to leave.
-    #[inline]
-    pub fn is_deeper_than(&self, tolerances: f64, at: DVec3) -> bool {
-        let noise = self.noise(at).copysign(tolerances);
-        let is_deep = |way: Parting| way.depth > tolerances * self.tolerance(way.normal) + noise;
-        if self.is_round() {
-            return is_deep(self.parting(at));
-        }
-        let mut all = true;
-        self.body.for_each_axis(self.own(at), &self.solid, |way| all &= is_deep(way));
-        all
-    }
-
-    /// Whether the body is at the solid's surface, give or take rounding.
-    pub fn touches(&self, at: DVec3) -> bool {
-        self.is_deeper_than(-NEAR, at) && !self.is_deeper_than(NEAR, at)
-    }
-
-    /// Whether the body is clear of the solid along a normal, give or take rounding.
-    #[inline]
-    pub fn is_clear_along(&self, at: DVec3, normal: DVec3) -> bool {
-        let noise = self.noise(at);
-        self.plane(normal).depth(at) <= NEAR * self.tolerance(normal) + noise
-    }
-
-    /// The normal of a leaf whose plane the body lies on, or else the given one. A curve that is in a surface by
-    /// rounding reaches its inner edges, and would meet those at an angle.
-    #[inline]
-    pub fn face_or(&self, at: DVec3, normal: DVec3) -> DVec3 {
-        let face = self.solid.side_towards(normal).filter(|&face| face != normal);
-        let lies_on = |&face: &DVec3| {
-            self.plane(face).depth(at) <= self.tolerance(face).min(self.tolerance(normal)) / 2.0
-        };
-        face.filter(lies_on).unwrap_or(normal)
-    }
-
-    /// The faces that a body which touches the solid lies on. It has several only at a corner.
-    pub fn faces_at(&self, at: DVec3) -> Normals {
-        let mut normals = Normals::new();
-        if self.is_round() {
-            normals.push(self.parting(at).normal);
-            return normals;
-        }
-        let noise = self.noise(at);
-        self.body.for_each_axis(self.own(at), &self.solid, |Parting { normal, depth }| {
-            let is_known = |known: &DVec3| known.distance_squared(normal) < ROUNDING;
-            if depth <= NEAR * self.tolerance(normal) + noise && !normals.iter().any(is_known) {
-                _ = normals.try_push(normal);
-            }
-        });
-        normals
+        Plane { normal, offset: self.as_shapes(|shapes| shapes.reach(normal)) }
     }
 
     /// The plane with this normal that the solid itself lies against.
     pub fn solids_face(&self, normal: DVec3) -> Plane {
-        Plane { normal, offset: self.solid.reach(normal) }
+        Plane { normal, offset: self.as_shapes(|shapes| shapes.solids_reach(normal)) }
     }
 
-    /// Whether a normal is that of a face of the solid.
+    /// Whether a normal is that of a face of the solid, and not of a corner or a curve.
     pub fn is_face_of_solid(&self, normal: DVec3) -> bool {
-        self.solid.has_face(normal)
+        self.as_shapes(|shapes| shapes.convex()[1].has_face(normal))
     }
 
+    /// About the middle of where the two touch, when the body would leave along `normal`.
     #[inline]
-    pub fn touching_point(&self, at: DVec3, normal: DVec3) -> DVec3 {
-        self.body.touching_point(self.own(at), &self.solid, normal)
+    pub fn touching_point(&self, normal: DVec3) -> DVec3 {
+        self.as_shapes(|shapes| shapes.touching_point(self.flat(self.at), normal))
     }
 
-    /// Where a move runs into the solid by more than rounding. The body can leave what it starts in.
+    /// Calls `found` with each way out that is worth trying: the shortest, and that by each face.
     #[inline]
-    pub fn meeting(&self, from: DVec3, travel: DVec3) -> Option<Meeting> {
-        let (from, travel) = (self.own(from), self.own(travel));
-        let entry = self.entry(from, travel)?;
-        if entry.normal.is_none() && self.is_deeper_than(GRAZED, from) {
-            return None;
-        }
-        let mut meeting = Meeting {
-            time: entry.time,
-            order: entry.order,
-            normal: DVec3::ZERO,
-            is_at_corner: false,
-        };
-        meeting.normal = entry.normal.unwrap_or_else(|| self.parting(from).normal);
+    pub fn for_each_way_out(&self, mut found: impl FnMut(Penetration)) {
         if self.is_round() {
-            meeting.normal = self.face_or(from + travel * entry.time, meeting.normal);
-        } else {
-            // A body that catches the edge of a face which it was travelling along has hit that face.
-            let faces = self.faces_at(from + travel * entry.order);
-            meeting.is_at_corner = faces.len() > 1;
-            let entered = meeting.normal;
-            for normal in faces.into_iter().filter(|normal| normal.dot(entered) < ALIKE) {
-                let runs_along = -travel.dot(normal) <= NEAR * self.tolerance(normal);
-                if runs_along && travel.dot(normal) > travel.dot(meeting.normal) {
-                    meeting.normal = normal;
-                }
-            }
+            found(self.penetration());
         }
-        (-travel.dot(meeting.normal) > self.tolerance(meeting.normal) / 2.0).then_some(meeting)
+        self.as_shapes(|shapes| shapes.for_each_axis(self.flat(self.at), found));
     }
 
-    /// The coordinate at which the body, moved along one axis, lies flush on that side of the solid.
-    /// There is none if it would pass by.
-    pub fn flush(&self, at: DVec3, side: Side) -> Option<f32> {
-        let (axis, out) = (side.axis(), side.normal().as_dvec3());
-        let (mut from, length) = (self.own(at), self.across[axis]);
-        from[axis] = f64::from(side.sign()) * (self.plane(out).offset + length / 2.0);
-        let normal = self.entry(from, -2.0 * length * out)?.normal?;
-        Some(self.plane(normal).flush(at, side))
-    }
-
+    /// Calls `found` with the plane of each way out through some sides of the solid. One that lies across an axis is at
+    /// a coordinate that `f32` has.
     #[inline]
-    fn entry(&self, from: DVec3, travel: DVec3) -> Option<Entry> {
-        let way = Move { from, travel, slack: self.slack, until: 1.0, hits_along_faces: false };
-        self.body.entry(&way, &self.solid)
+    pub fn for_each_exit(&self, sides: Sides, mut found: impl FnMut(Plane)) {
+        if self.shapes.is_none() {
+            for &side in Side::usable(self.is_flat()).iter().filter(|&&it| sides.contains(it)) {
+                found(Plane::beyond(side, self.body.flush(self.solid, side)));
+            }
+            return;
+        }
+        self.for_each_way_out(|Penetration { normal, .. }| {
+            if self.is_among(sides, normal) {
+                found(self.plane(normal).rounded());
+            }
+        });
+    }
+
+    /// Whether the two share more than their surfaces.
+    #[inline(always)]
+    pub fn overlaps(&self) -> bool {
+        match self.shapes {
+            None => self.body.bounds().overlaps(self.solid),
+            Some(_) => self.is_deeper_than(0.0),
+        }
+    }
+
+    /// Whether they overlap by more than rounding explains.
+    #[inline(always)]
+    pub fn is_in(&self) -> bool {
+        match self.shapes {
+            None => self.body.is_in(self.solid),
+            Some(_) => self.is_deeper_than(1.0),
+        }
+    }
+
+    /// Whether the body is deeper than so many tolerances, whichever way it were to leave.
+    pub fn is_deeper_than(&self, tolerances: f64) -> bool {
+        let noise = self.noise().copysign(tolerances);
+        let is_deep =
+            |way: Penetration| way.depth > tolerances * self.tolerance(way.normal) + noise;
+        if self.is_round() {
+            return is_deep(self.penetration());
+        }
+        let mut all = true;
+        self.for_each_way_out(|way| all &= is_deep(way));
+        all
+    }
+
+    /// Whether the body is at the solid's surface, give or take rounding.
+    pub fn is_at_surface(&self) -> bool {
+        self.is_deeper_than(-NEAR) && !self.is_deeper_than(NEAR)
+    }
+
+    /// Whether the body is clear of the solid along a normal, give or take rounding.
+    #[inline]
+    pub fn is_clear_along(&self, normal: DVec3) -> bool {
+        self.plane(normal).depth(self.at) <= NEAR * self.tolerance(normal) + self.noise()
+    }
+
+    /// Whether the body is clear of the solid across one of some sides.
+    #[inline]
+    pub fn is_outside(&self, sides: Sides) -> bool {
+        if self.shapes.is_none() {
+            return sides.iter().any(|side| self.body.is_clear_of(self.solid, side));
+        }
+        let mut any = false;
+        self.for_each_way_out(|Penetration { normal, .. }| {
+            any |= self.is_clear_along(normal) && self.is_among(sides, normal);
+        });
+        any
+    }
+
+    /// Whether the solid's surface with this normal belongs to some sides. A face does if it looks their way at all, and
+    /// a corner or a curve if it does so more than any other way.
+    #[inline]
+    pub fn is_among(&self, sides: Sides, normal: DVec3) -> bool {
+        let looks_to = |side: Side| normal.dot(side.normal().into()) > 0.0;
+        sides == Sides::ALL
+            || sides.contains(Side::towards(normal.as_vec3()))
+            || sides.iter().any(looks_to) && self.is_face_of_solid(normal)
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -8,7 +8,9 @@ use smallvec::SmallVec;
 /// A box part of the way along a move.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Exact {
+    /// Its lowest corner.
     pub min: DVec3,
+    /// Its highest corner.
     pub max: DVec3,
 }
 
@@ -20,11 +22,13 @@ impl From<Bounds> for Exact {
 }
 
 impl Exact {
+    /// Its centre.
     #[inline]
     pub fn center(&self) -> DVec3 {
         (self.min + self.max) / 2.0
     }
 
+    /// The nearest box that `f32` has.
     #[inline]
     pub fn rounded(&self) -> Bounds {
         Bounds { min: self.min.as_vec3(), max: self.max.as_vec3() }
@@ -34,16 +38,20 @@ impl Exact {
 /// One straight part of a path, from time 0 to time 1.
 #[derive(Clone, Copy, Debug)]
 pub struct Leg {
+    /// The box at time 0.
     pub from: Exact,
+    /// The box at time 1.
     pub to: Exact,
 }
 
 impl Leg {
+    /// From one box to another.
     #[inline]
     pub fn new(from: impl Into<Exact>, to: impl Into<Exact>) -> Self {
         Self { from: from.into(), to: to.into() }
     }
 
+    /// The box at a time.
     #[inline]
     pub fn at(&self, time: f64) -> Exact {
         let Self { from, to } = self;
@@ -69,9 +77,11 @@ impl Leg {
 #[derive(Clone, Debug, Default)]
 pub struct Path(SmallVec<[Corner; 4]>);
 
+/// A time in the step, and the box then.
 pub type Corner = (f64, Exact);
 
 impl Path {
+    /// A path that has only its start.
     #[inline]
     pub fn starting_at(start: Exact) -> Self {
         let mut path = Self::default();
@@ -79,15 +89,18 @@ impl Path {
         path
     }
 
+    /// Adds a corner, which is no earlier than the last.
     #[inline]
     pub fn push(&mut self, time: f64, corner: Exact) {
         self.0.push((time, corner));
     }
 
+    /// A path with these corners.
     pub fn through(corners: &[Corner]) -> Self {
         Self(SmallVec::from_slice(corners))
     }
 
+    /// Its corners, earliest first.
     #[inline]
     pub fn corners(&self) -> &[Corner] {
         &self.0

@@ -2,12 +2,14 @@
 
 use glam::DVec3;
 
-use crate::{Side, pair::convex::ROUNDING};
+use crate::{Side, tolerance::F64_ROUNDING, up::Up};
 
 /// The positions whose coordinate along `normal` is at least `offset`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Plane {
+    /// A unit vector that points to the front.
     pub normal: DVec3,
+    /// The plane's coordinate along the normal.
     pub offset: f64,
 }
 
@@ -18,6 +20,7 @@ impl Plane {
         Self { normal: side.normal().as_dvec3(), offset: (side.sign() * coordinate).into() }
     }
 
+    /// The plane that holds a point.
     #[inline]
     pub fn through(point: DVec3, normal: DVec3) -> Self {
         Self { normal, offset: normal.dot(point) }
@@ -37,12 +40,49 @@ impl Plane {
 
     #[inline]
     fn rounding(&self, point: DVec3) -> f64 {
-        ROUNDING / 64.0 * (self.offset.abs() + self.normal.abs().dot(point.abs()))
+        F64_ROUNDING / 64.0 * (self.offset.abs() + self.normal.abs().dot(point.abs()))
     }
 
+    /// Whether it lies across no axis.
     #[inline]
     pub fn is_slanted(&self) -> bool {
-        self.normal.cmpne(DVec3::ZERO).bitmask().count_ones() > 1
+        is_slanted(self.normal)
+    }
+
+    /// For a plane that lies across an axis: the side that it faces, and its coordinate to the nearest `f32`.
+    #[inline]
+    pub fn bound(&self) -> Option<(Side, f32)> {
+        let (ahead, behind) = (self.normal.cmpgt(DVec3::ZERO), self.normal.cmplt(DVec3::ZERO));
+        let side = match (ahead.bitmask(), behind.bitmask()) {
+            (0b001, 0) => Side::Right,
+            (0b010, 0) => Side::Above,
+            (0b100, 0) => Side::Back,
+            (0, 0b001) => Side::Left,
+            (0, 0b010) => Side::Below,
+            (0, 0b100) => Side::Forward,
+            _ => return None,
+        };
+        Some((side, side.sign() * self.offset as f32 + 0.0))
+    }
+
+    /// If it lies across an axis, it is moved out to a coordinate that `f32` has.
+    #[inline]
+    #[must_use]
+    pub fn rounded(self) -> Self {
+        self.bound().map_or(self, |(side, _)| Self::beyond(side, self.flush(DVec3::ZERO, side)))
+    }
+
+    /// The plane that faces the other way.
+    #[inline]
+    #[must_use]
+    pub fn flipped(self) -> Self {
+        Self { normal: -self.normal, offset: -self.offset }
+    }
+
+    /// How far a point must rise to be on it.
+    #[inline]
+    pub fn lift(&self, point: DVec3, up: &Up) -> f64 {
+        self.depth(point) / up.height(self.normal)
     }
 
     /// The coordinate on a side's axis at which a point is on the plane, rounded towards that side. The
@@ -60,13 +100,12 @@ impl Plane {
         }
     }
 
-    /// What it asks of x and z of a point that is on `floor`, as an upright plane. There is none if the
-    /// two are parallel.
-    pub fn on(&self, floor: &Self) -> Option<Self> {
-        let share = self.normal.y / floor.normal.y;
-        let across = (self.normal - floor.normal * share).with_y(0.0);
+    /// The upright plane that holds back a point on `floor` as this one does. There is none if the two are parallel.
+    pub fn on(&self, floor: &Self, up: &Up) -> Option<Self> {
+        let share = up.height(self.normal) / up.height(floor.normal);
+        let across = up.level(self.normal - floor.normal * share);
         let length = across.length();
-        (length > ROUNDING).then(|| Self {
+        (length > F64_ROUNDING).then(|| Self {
             normal: across / length,
             offset: (self.offset - floor.offset * share) / length,
         })
@@ -101,7 +140,7 @@ pub fn project(wanted: DVec3, planes: &[Plane]) -> Option<DVec3> {
                     )?;
                 }
             }
-            let rounding = ROUNDING * (wanted.abs() + point.abs()).element_sum();
+            let rounding = F64_ROUNDING * (wanted.abs() + point.abs()).element_sum();
             if planes[..j].iter().any(|third| third.depth(point) > rounding) {
                 return None;
             }
@@ -114,6 +153,25 @@ pub fn project(wanted: DVec3, planes: &[Plane]) -> Option<DVec3> {
 #[inline]
 fn meet(from: DVec3, along: DVec3, plane: &Plane) -> Option<DVec3> {
     let rate = along.dot(plane.normal);
-    (rate > ROUNDING * along.length() && along.length() > ROUNDING)
+    (rate > F64_ROUNDING * along.length() && along.length() > F64_ROUNDING)
         .then(|| from + along * (plane.depth(from) / rate))
+}
+
+/// Whether a direction lies along no axis.
+#[inline(always)]
+pub(crate) fn is_slanted(direction: DVec3) -> bool {
+    direction.cmpne(DVec3::ZERO).bitmask().count_ones() > 1
+}
+
+/// A vector's direction. It is exact along an axis, and zero for no length.
+#[inline]
+pub(crate) fn unit(vector: DVec3) -> DVec3 {
+    let length = vector.length();
+    if length > 0.0 { vector / length } else { DVec3::ZERO }
+}
+
+/// Removes rounding from a normal, so that an upright face has an upright one.
+#[inline(always)]
+pub(crate) fn straightened(normal: DVec3) -> DVec3 {
+    DVec3::select(normal.abs().cmplt(DVec3::splat(F64_ROUNDING)), DVec3::ZERO, normal)
 }

@@ -49,6 +49,7 @@ impl Side {
     }
 
     /// The side that a direction points to most.
+    #[doc(hidden)]
     pub fn towards(direction: Vec3) -> Self {
         let Vec3 { x, y, z } = direction;
         let along = |side: Self| [y, -y, x, -x, z, -z][side as usize];
@@ -59,12 +60,14 @@ impl Side {
 
     /// The sides that a rectangle, or else a cuboid, can be left through.
     #[inline]
+    #[doc(hidden)]
     pub fn usable(is_rectangle: bool) -> &'static [Self] {
         &Self::ALL[..if is_rectangle { 4 } else { 6 }]
     }
 
     /// The index of this side's axis in a vector.
     #[inline]
+    #[doc(hidden)]
     pub const fn axis(self) -> usize {
         match self {
             Self::Right | Self::Left => 0,
@@ -73,24 +76,30 @@ impl Side {
         }
     }
 
+    /// Whether coordinates grow towards this side.
     #[inline]
+    #[doc(hidden)]
     pub const fn is_positive(self) -> bool {
         self as usize & 1 == 0
     }
 
+    /// 1 for a positive side, and else -1.
     #[inline]
+    #[doc(hidden)]
     pub const fn sign(self) -> f32 {
         if self.is_positive() { 1.0 } else { -1.0 }
     }
 
     /// Whether coordinate `a` lies further towards this side than `b`.
     #[inline]
+    #[doc(hidden)]
     pub fn is_beyond(self, a: f32, b: f32) -> bool {
         self.sign() * a > self.sign() * b
     }
 
     /// Whichever coordinate lies further towards this side.
     #[inline]
+    #[doc(hidden)]
     pub fn furthest(self, a: f32, b: f32) -> f32 {
         if self.is_beyond(b, a) { b } else { a }
     }
@@ -101,34 +110,42 @@ impl Side {
 pub struct Sides(u8);
 
 impl Sides {
+    /// No side.
     pub const NONE: Self = Self(0);
+    /// All six.
     pub const ALL: Self = Self(0b11_1111);
 
+    /// One side.
     #[inline]
     pub const fn only(side: Side) -> Self {
         Self(1 << side as u8)
     }
 
+    /// Whether it has no side.
     #[inline]
     pub fn is_empty(self) -> bool {
         self == Self::NONE
     }
 
+    /// Whether it has a side.
     #[inline]
     pub fn contains(self, side: Side) -> bool {
         self.0 >> side as u8 & 1 != 0
     }
 
+    /// The sides that either has.
     #[inline]
     pub fn union(self, other: Self) -> Self {
         Self(self.0 | other.0)
     }
 
+    /// The sides that `other` lacks.
     #[inline]
     pub fn without(self, other: Self) -> Self {
         Self(self.0 & !other.0)
     }
 
+    /// Its sides, in the order of [`Side::ALL`].
     #[inline]
     pub fn iter(self) -> impl Iterator<Item = Side> + use<> {
         set_bits(self.0.into()).map(|bit| Side::ALL[bit])

@@ -1,43 +1,130 @@
-//! Solids that abut act as one surface.
+//! Solids that abut act as one surface. This is the one place that decides which face a neighbour covers.
 //!
-//! Where a body touches a solid at a corner, several faces have a claim. A face is covered if following it
-//! away from the corner leads into another solid. Of the rest, the surface is the one with most behind it.
+//! Where a body touches a solid at a corner, several faces have a claim. A face is covered if following it away from the
+//! corner leads into another solid. Of the rest, the surface is the one with most behind it.
 
-use glam::DVec3;
+mod filled;
 
-use crate::{Bounds, Side, bounds::face, pair::ShapePair};
+use glam::{DVec3, Vec3};
 use smallvec::SmallVec;
+
+use crate::{
+    Bounds,
+    pair::{Pair, Pairing, Touch},
+    plane::is_slanted,
+    shape::{BodyId, Outline, Placed},
+    side::Sides,
+    tolerance::{GRAZED, SEAM_MARGIN},
+    up::Up,
+};
+
+pub use filled::{is_filled, is_in_seam};
 
 /// Faces that differ by less than this angle, in radians, are one but for the rounding of their corners.
 const PARALLEL: f64 = 1e-3;
 
-/// The normal of the surface where a body at a position touches `own` at a corner, among all the solids
-/// that are `near`. Of those that are as good, it is the one with the least `cost`, and it has one.
-pub fn surface_normal(
-    at: DVec3,
-    own: &ShapePair,
-    near: &[ShapePair],
-    cost: impl Fn(DVec3) -> Option<f64>,
-) -> Option<DVec3> {
-    let touching = near.iter().filter(|pair| pair.touches(at)).chain([own]);
-    let corners = SmallVec::<[_; 4]>::from_iter(touching.map(|pair| (pair, pair.faces_at(at))));
-    let mut best = None::<((bool, usize, f64, [f64; 3]), DVec3)>;
-    for (_, faces) in &corners {
-        for &normal in faces.iter().filter(|&&normal| own.is_clear_along(at, normal)) {
-            let Some(cost) = cost(normal) else { continue };
-            let inwards: DVec3 =
-                faces.iter().map(|other| -other.reject_from_normalized(normal)).sum();
-            let is_covered = faces.len() > 1
-                && corners.iter().any(|(_, cover)| leads_into(inwards, normal, cover));
-            let in_front =
-                corners.iter().filter(|(pair, _)| !pair.is_clear_along(at, normal)).count();
-            let key = (is_covered, in_front, cost, (-normal).to_array());
-            if best.is_none_or(|(least, _)| key < least) {
-                best = Some((key, normal));
+/// Two normals with a larger dot product than this are the same, though one has been through `f32`.
+const SAME_NORMAL: f64 = 1.0 - 1e-6;
+
+/// The solids round a body at one place.
+pub struct Surface {
+    body: Placed,
+    /// The least tolerance.
+    slack: Vec3,
+    solids: SmallVec<[(BodyId, Pairing); 4]>,
+}
+
+/// A face that no neighbour covers.
+#[derive(Clone, Copy, Debug)]
+pub struct BareFace {
+    /// Its outward direction.
+    pub normal: DVec3,
+    /// The solid that it belongs to, unless that is the one that was asked about.
+    pub neighbour: Option<BodyId>,
+}
+
+impl Surface {
+    /// It has no solids until they are [added](Self::add).
+    pub fn new(body: Placed) -> Self {
+        Self { body, slack: Vec3::ZERO, solids: SmallVec::new() }
+    }
+
+    /// Raises the tolerance, which a body with no size otherwise lacks.
+    #[must_use]
+    pub fn with_slack(self, slack: Vec3) -> Self {
+        Self { slack, ..self }
+    }
+
+    /// The body.
+    pub fn body(&self) -> &Placed {
+        &self.body
+    }
+
+    /// Where to look for the solids.
+    pub fn region(&self) -> Bounds {
+        self.body.padded(SEAM_MARGIN).grown(SEAM_MARGIN * self.slack)
+    }
+
+    /// Adds a solid, paired with the body.
+    pub fn add(&mut self, id: BodyId, pairing: Pairing) {
+        self.solids.push((id, pairing.with_slack(self.slack)));
+    }
+
+    /// The face that a body has hit at a corner of `own`, as it moved along `travel`. With nothing to tell faces apart,
+    /// the one that was `met` stands.
+    pub fn face_hit(&self, own: Pair, sides: Sides, met: DVec3, travel: DVec3) -> Option<BareFace> {
+        self.bare_face(own, |normal| {
+            let closing = -travel.dot(normal);
+            if normal.dot(met) > SAME_NORMAL {
+                return Some(0.0);
+            }
+            (closing > 0.0 && own.is_among(sides, normal)).then_some(closing)
+        })
+    }
+
+    /// A contact at a corner of `own`, with the normal that the body rests on. A slanted face of the solid's own wins a
+    /// tie, and then a floor.
+    pub fn rest_on(&self, own: Pair, sides: Sides, touch: Touch, up: &Up) -> Touch {
+        let bare = self.bare_face(own, |normal| {
+            let is_slope = is_slanted(normal) && own.is_face_of_solid(normal);
+            own.is_among(sides, normal).then(|| -up.height(normal) - 2.0 * f64::from(is_slope))
+        });
+        bare.map_or(touch, |it| touch.with_normal(it.normal.as_vec3() + 0.0))
+    }
+
+    /// Whether a body with no thickness, at a position on a face with this normal, has a solid flush on its other side.
+    pub fn is_shut_in(&self, at: DVec3, normal: DVec3) -> bool {
+        self.touching(at).any(|(_, pair)| pair.is_clear_along(-normal))
+    }
+
+    fn touching(&self, at: DVec3) -> impl Iterator<Item = (BodyId, Pair<'_>)> {
+        let pairs = self.solids.iter().map(move |(id, it)| (*id, it.at(&self.body).moved_to(at)));
+        pairs.filter(|(_, pair)| pair.is_at_surface())
+    }
+
+    /// Of the faces that are as bare as any, it is the one with the least `cost`, and it has one.
+    fn bare_face(&self, own: Pair, cost: impl Fn(DVec3) -> Option<f64>) -> Option<BareFace> {
+        let others = self.touching(own.position()).map(|(id, pair)| (Some(id), pair));
+        let all = [(None, own)].into_iter().chain(others);
+        let corners = SmallVec::<[_; 4]>::from_iter(all.map(|(id, pair)| (id, pair, pair.faces())));
+        let mut best = None::<((bool, usize, f64, [f64; 3]), BareFace)>;
+        for &(neighbour, _, ref faces) in &corners {
+            for &normal in faces.iter().filter(|&&normal| own.is_clear_along(normal)) {
+                let Some(cost) = cost(normal) else { continue };
+                let inwards: DVec3 =
+                    faces.iter().map(|other| -other.reject_from_normalized(normal)).sum();
+                let is_covered = faces.len() > 1
+                    && corners.iter().any(|(.., cover)| leads_into(inwards, normal, cover));
+                let in_front =
+                    corners.iter().filter(|(_, pair, _)| !pair.is_clear_along(normal)).count();
+                let key = (is_covered, in_front, cost, (-normal).to_array());
+                if best.is_none_or(|(least, _)| key < least) {
+                    best = Some((key, BareFace { normal, neighbour }));
+                }
             }
         }
+        best.map(|(_, face)| face)
     }
-    best.map(|(_, normal)| normal)
 }
 
 /// Whether a direction along a face leads into the corner between some faces, or along one that abuts it.
@@ -46,19 +133,22 @@ fn leads_into(along: DVec3, normal: DVec3, corner: &[DVec3]) -> bool {
     corner.iter().all(|face| along.dot(*face) < if face.dot(normal) < 0.0 { level } else { -level })
 }
 
-/// Whether the solids together fill a region. What one leaves over is left to those after it.
-pub fn is_covered(mut region: Bounds, solids: &[Bounds]) -> bool {
-    let Some(index) = solids.iter().position(|solid| solid.overlaps(&region)) else { return false };
-    Side::ALL.into_iter().all(|side| {
-        let (axis, cut, mut rest) = (side.axis(), face(&solids[index], side), region);
-        if !side.is_beyond(face(&region, side), cut) {
-            return true;
-        }
-        if side.is_positive() {
-            (rest.min[axis], region.max[axis]) = (cut, cut);
-        } else {
-            (rest.max[axis], region.min[axis]) = (cut, cut);
-        }
-        is_covered(rest, &solids[index + 1..])
-    })
+/// Pairs a shape with one solid.
+pub type PairWith<'a> = &'a dyn Fn(&Placed, Option<&Outline>) -> Pairing;
+
+/// Whether a part is in a one-way that reaches to a point. Another one-way that joins it there does not catch the part.
+/// `for_each_one_way` finds those in a region.
+pub fn is_passing_joint(
+    part: &Placed,
+    outline: Option<&Outline>,
+    point: Vec3,
+    for_each_one_way: impl FnOnce(Bounds, &mut dyn FnMut(PairWith)),
+) -> bool {
+    let extent = Bounds::from_center_size(Vec3::ZERO, SEAM_MARGIN * part.slack());
+    let (speck, mut any) = (Placed::new(point, extent, part.is_rectangle()), false);
+    for_each_one_way(speck.bounds(), &mut |pair_with| {
+        any |= pair_with(part, outline).at(part).is_deeper_than(GRAZED)
+            && pair_with(&speck, None).at(&speck).is_deeper_than(0.0);
+    });
+    any
 }

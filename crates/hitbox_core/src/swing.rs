@@ -13,15 +13,16 @@ const RADIANS_PER_CHORD: f64 = 2.2215;
 pub type Pose = (Vec3, Quat);
 
 /// One entity of a chain. It goes straight and turns the short way round, each at an even rate.
-struct Link {
+struct Joint {
     translations: [DVec3; 2],
     rotations: [DQuat; 2],
     scale: DVec3,
 }
 
+/// The way of an entity through a step.
 pub struct Swing {
     /// From the entity up to its root.
-    links: SmallVec<[Link; 2]>,
+    joints: SmallVec<[Joint; 2]>,
     is_2d: bool,
     /// From the world to the entity's space at the end of the step.
     from_end: DAffine3,
@@ -30,11 +31,13 @@ pub struct Swing {
 /// Bounds on how any point of a shape moves, with a step as the unit of time.
 #[derive(Clone, Copy, Default)]
 pub struct Rates {
+    /// No point is faster.
     pub speed: f64,
+    /// No point accelerates more.
     pub acceleration: f64,
 }
 
-impl Link {
+impl Joint {
     fn at(&self, time: f64) -> DAffine3 {
         let translation = self.translations[0].lerp(self.translations[1], time);
         DAffine3::from_scale_rotation_translation(
@@ -46,15 +49,15 @@ impl Link {
 }
 
 impl Swing {
-    /// Each link is its poses at both ends of the step, and its scale. There is none if the chain leaves the
+    /// Each joint is its poses at both ends of the step, and its scale. There is none if the chain leaves the
     /// entity no size.
-    pub fn new(links: impl Iterator<Item = ([Pose; 2], Vec3)>, is_2d: bool) -> Option<Self> {
-        let links = links.map(|(poses, scale)| Link {
+    pub fn new(joints: impl Iterator<Item = ([Pose; 2], Vec3)>, is_2d: bool) -> Option<Self> {
+        let joints = joints.map(|(poses, scale)| Joint {
             translations: poses.map(|(it, _)| if is_2d { it.with_z(0.0) } else { it }.into()),
             rotations: arc(poses.map(|(_, rotation)| rotation)),
             scale: if is_2d { scale.with_z(1.0) } else { scale }.into(),
         });
-        let mut swing = Self { links: links.collect(), is_2d, from_end: DAffine3::IDENTITY };
+        let mut swing = Self { joints: joints.collect(), is_2d, from_end: DAffine3::IDENTITY };
         swing.from_end = swing.to_world(1.0).inverse();
         (swing.from_end * swing.to_world(0.0)).is_finite().then_some(swing)
     }
@@ -65,8 +68,8 @@ impl Swing {
             let [x, y, translation] = [x_axis, y_axis, translation].map(|it| it.with_z(0.0));
             DAffine3::from_cols(x, y, DVec3::Z, translation)
         };
-        let own = self.links[0].at(time);
-        let parents = self.links[1..].iter().fold(DAffine3::IDENTITY, |all, it| it.at(time) * all);
+        let own = self.joints[0].at(time);
+        let parents = self.joints[1..].iter().fold(DAffine3::IDENTITY, |all, it| it.at(time) * all);
         if self.is_2d { flat(parents) * flat(own) } else { parents * own }
     }
 
@@ -80,7 +83,7 @@ impl Swing {
         let from_origin = points.map(|point| self.from_end.transform_point3(point));
         let lengths = from_origin.map(|it| if self.is_2d { it.xy().length() } else { it.length() });
         let (mut radius, mut speed, mut acceleration) = (lengths.fold(0.0, f64::max), 0.0, 0.0);
-        for Link { translations: [start, end], rotations, scale } in &self.links {
+        for Joint { translations: [start, end], rotations, scale } in &self.joints {
             let angle = radians(*rotations);
             let scale = if self.is_2d { scale.with_z(0.0) } else { *scale }.abs().max_element();
             acceleration = scale * (acceleration + 2.0 * angle * speed + angle * angle * radius);

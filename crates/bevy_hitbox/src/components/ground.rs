@@ -1,6 +1,7 @@
 use bevy::{ecs::entity::MapEntities, prelude::*};
+use hitbox_core::{mover::ground::Support, shape::Placed};
 
-use crate::{Part, Swept};
+use crate::{Part, Swept, store::Store};
 
 /// Makes a dynamic solid walk: faces within this angle of +y are floors, and steeper ones are walls.
 ///
@@ -37,7 +38,7 @@ impl MaxSlope {
     }
 
     /// The least y of a floor's normal.
-    pub(crate) fn least_rise(self) -> f32 {
+    pub(crate) fn min_floor_dot(self) -> f32 {
         // A slope that is meant to be at the limit is off by the rounding of its corners, in degrees.
         const LEEWAY: f64 = 0.05;
         let degrees = if self.is_valid() { self.degrees.min(89.0) } else { 0.0 };
@@ -104,5 +105,13 @@ impl Ground {
     /// a jump, divide it by the step's duration.
     pub fn carried(&self) -> Vec3 {
         self.carried
+    }
+}
+
+impl Floor {
+    /// Of merged cells, it names the one that is nearest below the middle of the `part`.
+    pub(crate) fn new(support: &Support, part: &Placed, store: &Store) -> Self {
+        let (solid, feet) = (store.at(support.solid), part.center().with_y(part.bounds().min.y));
+        Self { entity: solid.entity(), part: solid.part_at(feet), normal: support.normal }
     }
 }

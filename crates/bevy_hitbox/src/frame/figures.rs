@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use bevy::prelude::*;
-use hitbox_core::shape::{Outline, composite::Leaf, placed::Placed};
+use hitbox_core::shape::{Outline, Placed, composite::Leaf};
 use smallvec::SmallVec;
 
 use super::{Figure, Frame, parent_chain::ParentChain};

@@ -9,7 +9,7 @@ mod search;
 use std::sync::Arc;
 
 use bevy::{math::DVec3, prelude::*};
-use hitbox_core::shape::{Outline, composite::Leaf, placed::Placed};
+use hitbox_core::shape::{Outline, Placed, composite::Leaf};
 
 use super::{
     Block, Group, Tile,

@@ -1,48 +1,28 @@
 //! A whole move at once, for games with a controller of their own.
 
+use std::cell::RefCell;
+
 use bevy::{platform::collections::HashSet, prelude::*};
 use hitbox_core::{
     bounds::intersection,
-    shape::{Shape, placed::Placed},
-    surface::is_covered,
+    mover::{Course, Faces, Hit, Listener, Move, Mover, Obstacles, Settings, Sweep},
+    shape::Shape,
+    surface::is_filled,
+    tolerance::CAST_MARGIN,
 };
 use hitbox_tree::Vector;
 
 use super::{HitboxFilter, HitboxQuery, placed};
 use crate::{
-    Bounds, Part,
+    Bounds, Part, Response,
     grid::Group,
-    mover::{
-        Turn,
-        obstacles::{Obstacle, Obstacles},
-        push_out::Search,
-        slide::Slide,
-        sweep::{Hit, Sweep},
-        travel,
-    },
     rules,
-    rules::Faces,
-    store::Body,
+    solids::Solids,
+    store::{Body, Store},
 };
 
 /// The number of the box among the mover's parts.
 const ONLY_PART: u32 = 0;
-
-/// What a moving box does at something that it hits.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Response {
-    /// The move ends there.
-    Stop,
-    /// It goes on with the part of the move that runs along the face.
-    Slide,
-    /// It goes on with the rest of the move mirrored in the face.
-    Bounce,
-    /// It passes through, and the hit is listed.
-    Cross,
-    /// It passes through, and the hit is not listed.
-    Ignore,
-}
 
 /// The result of [`HitboxQuery::move_box`].
 #[derive(Clone, Debug, PartialEq)]
@@ -81,11 +61,11 @@ impl<V: Vector> MoveHit<V> {
         Self {
             entity: body.entity(),
             owner: body.role().owner,
-            part: body.part_at(hit.impact.point),
+            part: body.part_at(hit.face.point),
             response,
             fraction: sweep.fraction(hit) as f32,
             center: V::from_3d(sweep.at(hit).position),
-            point: V::from_3d(hit.impact.point),
+            point: V::from_3d(hit.face.point),
             normal: V::from_3d(hit.normal()),
         }
     }
@@ -124,93 +104,92 @@ impl HitboxQuery<'_, '_> {
         size: V,
         movement: V,
         filter: &HitboxFilter,
-        mut respond: impl FnMut(Entity, Part) -> Response,
+        respond: impl FnMut(Entity, Part) -> Response,
     ) -> Moved<V> {
         let start = placed(center, size);
-        let mut sweeps = [Sweep::new(&start, start.position + movement.to_3d())];
-        let (store, mut hits) = (&self.trees.store, Vec::new());
-        if !start.bounds().is_finite() || !sweeps[0].goal.bounds().is_finite() {
-            return Moved { center, hits };
+        let (store, goal) = (&self.trees.store, start.position + movement.to_3d());
+        if !start.is_finite() || !start.at(goal).is_finite() {
+            return Moved { center, hits: Vec::new() };
         }
+        let passed = &RefCell::default();
+        let mut listener =
+            Answers { store, respond, passed, sunk_in: Vec::new(), hits: Vec::new() };
         let admit = |part, body: Body| {
-            self.admits(body, filter).then(|| Obstacle::resting(part, body, Faces::of(body)))
+            let is_obstacle = self.admits(body, filter) && !is_passed(body, passed);
+            is_obstacle
+                .then(|| body.as_obstacle(part, Faces::from_outside(rules::blocking_sides(body))))
         };
-        let obstacles =
-            Obstacles::new(store, self.trees(filter), [(ONLY_PART, start, None)], &admit);
-        let mut passed = HashSet::new();
-        let mut sunk_in = Vec::new();
-        obstacles.touching(ONLY_PART, &start, start.bounds(), |it| {
-            sunk_in.extend(obstacles.is_in(&start, it).then(|| store.at(it.id)));
+        let level = Solids::new(store, self.trees(filter), &admit);
+        let mut obstacles = Obstacles::new(&level, [(ONLY_PART, start, None)]);
+        obstacles.around(ONLY_PART, start.bounds(), |it| {
+            listener.sunk_in.extend(obstacles.is_in(&start, it).then(|| store.at(it.id)));
         });
-        let mut slide = Slide::new([start.position, sweeps[0].goal.position], None);
-        travel(&mut sweeps, &mut slide, |sweeps| {
-            for hit in self.hits_in_order(&sweeps[0], &obstacles) {
-                let body = store.at(hit.obstacle.id);
-                if passed.contains(&Passed::of(body)) {
-                    continue;
-                }
-                if is_under_the_surface(&hit, &sweeps[0], &sunk_in, &obstacles) {
-                    sunk_in.push(body);
-                    continue;
-                }
-                let hit = obstacles.on_surface(hit, &sweeps[0]);
-                let part = body.part_at(hit.impact.point);
-                let response = respond(body.entity(), part);
-                if response != Response::Ignore {
-                    hits.push(MoveHit::new(body, &hit, &sweeps[0], response));
-                }
-                match response {
-                    Response::Stop => return Some((hit, Turn::Stop)),
-                    Response::Slide => return Some((hit, Turn::Slide)),
-                    Response::Bounce => return Some((hit, Turn::Bounce)),
-                    Response::Cross | Response::Ignore => _ = passed.insert(Passed::of(body)),
-                }
-            }
-            None
-        });
-
-        // A move that ends within rounding of a face has not hit it, but must not end in it.
-        let is_sliver = |obstacles: &Obstacles, part: &Placed, obstacle: &Obstacle| {
-            let body = store.at(obstacle.id);
-            body.role().solid.is_some()
-                && !passed.contains(&Passed::of(body))
-                && obstacles.is_sliver(part, obstacle)
+        let course = Course {
+            kind: Move::Push,
+            start: start.position,
+            goal,
+            settings: &Settings::default(),
+            is_grounded: false,
+            rises: false,
         };
-        let goal = sweeps[0].goal;
-        let end = Search::default().polish(goal.position, &obstacles, is_sliver);
-        Moved { center: V::from_3d(end.unwrap_or(goal.position)), hits }
-    }
-
-    /// All that the current leg meets.
-    fn hits_in_order(&self, sweep: &Sweep, obstacles: &Obstacles) -> Vec<Hit> {
-        let mut hits = Vec::new();
-        obstacles.hits(ONLY_PART, sweep, |hit| {
-            hits.push(hit);
-            1.0
-        });
-        hits.sort_unstable_by(Hit::compare);
-        hits
+        let end = Mover::default().move_body(&course, &mut obstacles, &mut listener).end;
+        Moved { center: V::from_3d(end), hits: listener.hits }
     }
 }
 
+/// Asks the game about each hit, and lists them.
+struct Answers<'a, V, F> {
+    store: &'a Store,
+    respond: F,
+    passed: &'a RefCell<HashSet<Passed>>,
+    /// The bodies that the box started in, and those that it has reached under their surface.
+    sunk_in: Vec<Body<'a>>,
+    hits: Vec<MoveHit<V>>,
+}
+
+impl<V: Vector, F: FnMut(Entity, Part) -> Response> Listener for Answers<'_, V, F> {
+    fn respond(&mut self, hit: &Hit, sweep: &Sweep) -> Response {
+        let body = self.store.at(hit.obstacle.id);
+        if is_passed(body, self.passed) {
+            return Response::Ignore;
+        }
+        if is_under_the_surface(body, hit, sweep, &self.sunk_in) {
+            self.sunk_in.push(body);
+            return Response::Ignore;
+        }
+        let response = (self.respond)(body.entity(), body.part_at(hit.face.point));
+        if response != Response::Ignore {
+            self.hits.push(MoveHit::new(body, hit, sweep, response));
+        }
+        if matches!(response, Response::Cross | Response::Ignore) {
+            self.passed.borrow_mut().insert(Passed::of(body));
+        }
+        response
+    }
+}
+
+/// A body with leaves is passed leaf by leaf.
+fn is_passed(body: Body, passed: &RefCell<HashSet<Passed>>) -> bool {
+    let (passed, is_convex) = (passed.borrow(), body.id().is_leaf() || !body.has_leaves());
+    is_convex && !passed.is_empty() && passed.contains(&Passed::of(body))
+}
+
 /// Whether a box has hit a face that is covered by the solids which it is `sunk_in`.
-fn is_under_the_surface(hit: &Hit, sweep: &Sweep, sunk_in: &[Body], obstacles: &Obstacles) -> bool {
-    let (body, there) = (obstacles.store.at(hit.obstacle.id), sweep.at(hit));
-    let covers = || {
-        sunk_in
-            .iter()
-            .filter(|&&cover| body.role().solid.is_some() && rules::can_cover(cover, body))
+fn is_under_the_surface(body: Body, hit: &Hit, sweep: &Sweep, sunk_in: &[Body]) -> bool {
+    let can_cover = |cover: &&Body| body.role().solid.is_some() && rules::can_cover(**cover, body);
+    let (covers, there) = (sunk_in.iter().filter(can_cover), sweep.at(hit));
+    let holds = |point| {
+        covers
+            .clone()
+            .any(|cover| Shape::from(Bounds::from_corners(point, point)).touches(&cover.shape()))
     };
-    let out = 4.0 * there.slack().element_sum() * hit.normal();
+    let out = CAST_MARGIN * there.slack().element_sum() * hit.normal();
     let Bounds { min, max } = intersection(&there.bounds(), &body.bounds());
     let patch = Bounds::from_corners(min + out / 2.0, max + out);
-    let has_area = patch.min.cmplt(patch.max).all();
-    if hit.is_between_boxes() && has_area && covers().all(|cover| cover.stored_outline().is_none())
-    {
-        return is_covered(patch, &Vec::from_iter(covers().map(|cover| cover.bounds())));
+    if hit.face.plane.is_slanted() || !patch.min.cmplt(patch.max).all() {
+        return holds(hit.face.point + out);
     }
-    let before = Shape::from(Bounds::from_corners(hit.impact.point + out, hit.impact.point + out));
-    covers().any(|cover| before.touches(&cover.shape()))
+    is_filled(patch, &Vec::from_iter(covers.clone().map(|cover| cover.bounds())), holds)
 }
 
 /// What one answer that passes through holds for: a part of a hitbox, or a group of a grid's cells.

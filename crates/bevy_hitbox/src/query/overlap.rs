@@ -3,10 +3,7 @@
 use std::borrow::Cow;
 
 use bevy::prelude::*;
-use hitbox_core::{
-    bounds::rank,
-    shape::{Shape, joint_penetration},
-};
+use hitbox_core::{bounds::rank, pair::joint_penetration, shape::Shape};
 
 use super::{HitboxFilter, HitboxQuery};
 use crate::{
@@ -56,9 +53,12 @@ impl HitboxQuery<'_, '_> {
         for own in figures.iter().map(shape) {
             self.for_each_touching(own.bounds, filter, |body| {
                 for_each_part(body, &own.bounds, |part, other| {
-                    if own.overlaps(&other) {
+                    let is_in_seam = || {
+                        own.outline.is_none() && own.touches(&other) && body.has_in_seam(own.bounds)
+                    };
+                    if own.overlaps(&other) || is_in_seam() {
                         let (entity, owner) = (body.entity(), body.role().owner);
-                        met.push(Meeting { entity, owner, part, shapes: [own.clone(), other] });
+                        met.push(Pieces { entity, owner, part, shapes: [own.clone(), other] });
                     }
                 });
             });
@@ -68,7 +68,7 @@ impl HitboxQuery<'_, '_> {
 }
 
 /// A piece of the hitbox that was asked about, and a piece of another that it overlaps.
-pub(super) struct Meeting<'a> {
+pub(super) struct Pieces<'a> {
     pub(super) entity: Entity,
     pub(super) owner: Entity,
     pub(super) part: Part,
@@ -76,11 +76,11 @@ pub(super) struct Meeting<'a> {
 }
 
 /// One overlap for each part, in the order of their places.
-pub(super) fn joined(mut met: Vec<Meeting>) -> Vec<Overlap> {
+pub(super) fn joined(mut met: Vec<Pieces>) -> Vec<Overlap> {
     met.sort_by_key(|it| (it.entity, it.part, rank(&it.shapes[1].bounds)));
     let parts = met.chunk_by(|a, b| (a.entity, a.part) == (b.entity, b.part));
     let mut found = Vec::from_iter(parts.filter_map(|pieces| {
-        let Meeting { entity, owner, part, shapes: [ref own, ref first] } = pieces[0];
+        let Pieces { entity, owner, part, shapes: [ref own, ref first] } = pieces[0];
         let penetration = match own.way_across_face(first).filter(|_| pieces.len() == 1) {
             Some(normal) => own.penetration(first, Some(normal)),
             None => joint_penetration(&Vec::from_iter(pieces.iter().map(|it| it.shapes.clone())))?,

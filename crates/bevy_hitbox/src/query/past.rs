@@ -7,7 +7,7 @@ use super::{
     Hit, HitboxFilter, HitboxQuery, Order, Overlap,
     cast::probe::Probe,
     order,
-    overlap::{Meeting, joined, shape},
+    overlap::{Pieces, joined, shape},
 };
 use crate::{
     CollisionState, Hitbox, Part,
@@ -129,7 +129,7 @@ impl Moment<'_> {
                 }
             }
         }
-        let met = near.iter().map(|(own, other, part, piece)| Meeting {
+        let met = near.iter().map(|(own, other, part, piece)| Pieces {
             entity: other.entity,
             owner: other.owner,
             part: *part,

@@ -1,22 +1,17 @@
 //! A walker's whole move at once, by the rules of the step.
 
 use bevy::prelude::*;
+use hitbox_core::mover::{Course, Hit, Listener, Move, Mover, Obstacles, Settings, Sweep, ground};
 use hitbox_tree::Vector;
-use smallvec::SmallVec;
 
-use super::{HitboxFilter, HitboxQuery, MoveHit, Response};
+use super::{HitboxFilter, HitboxQuery, MoveHit};
 use crate::{
-    CornerForgiveness, CornerNudge, FloorSnap, Ground, Hitbox, MaxSlope, StepUp,
+    CornerForgiveness, CornerNudge, FloorSnap, Ground, Hitbox, MaxSlope, Response, StepUp,
+    components::ground::Floor,
     frame::figures,
-    mover::{
-        crush::Presses,
-        footing::{self, Footing},
-        obstacles::{Obstacle, Obstacles},
-        push_out::{Search, push_out},
-        walk::{Course, walk},
-    },
-    rules::Faces,
-    store::{Body, Walker},
+    rules,
+    solids::Solids,
+    store::{Body, Store},
 };
 
 /// The help that [`HitboxQuery::move_hitbox`] gives, as the components of a dynamic solid would. By default
@@ -61,9 +56,9 @@ impl Walking {
         Self { corner_forgiveness: Some(corner_forgiveness), ..self }
     }
 
-    fn walker(self) -> Walker {
-        Walker {
-            least_rise: self.max_slope.map(MaxSlope::least_rise),
+    fn settings(self) -> Settings {
+        Settings {
+            min_floor_dot: self.max_slope.map(MaxSlope::min_floor_dot),
             floor_snap: self.floor_snap.map(|it| it.0),
             step_up: self.step_up.map(|it| it.0),
             corner_nudge: self.corner_nudge.map(|it| it.0),
@@ -115,69 +110,49 @@ impl HitboxQuery<'_, '_> {
             ground: default(),
         };
         let Some(figures) = figures(hitbox, &pose) else { return walked };
-        let (store, walker) = (&self.trees.store, &walking.walker());
+        let (store, settings) = (&self.trees.store, &walking.settings());
         let admit = |part, body: Body| {
             let is_obstacle = body.role().solid.is_some() && self.admits(body, filter);
-            is_obstacle.then(|| Obstacle::resting(part, body, Faces::as_found(body)))
+            is_obstacle.then(|| body.as_obstacle(part, rules::faces_as_found(body)))
         };
+        let level = Solids::new(store, [&**store.static_tree(), &**store.dynamic_tree()], &admit);
         let parts =
             figures.iter().zip(0..).map(|(it, part)| (part, it.figure.0, it.figure.1.as_ref()));
-        let mut obstacles =
-            Obstacles::new(store, [&**store.static_tree(), &**store.dynamic_tree()], parts, &admit);
-        obstacles.least_rise = walker.least_rise;
+        let mut obstacles = Obstacles::new(&level, parts);
 
         let start = figures[0].figure.0.position;
         let goal =
             start + if hitbox.is_2d() { movement.to_3d().with_z(0.0) } else { movement.to_3d() };
-        if !obstacles.hull(goal).is_finite() {
+        if !obstacles.envelope(goal).is_finite() {
             return walked;
         }
-        let is_grounded = footing_at(start, walker, &obstacles).is_some();
-        let course = Course { start, goal, walker, is_grounded, rises: goal.y > start.y };
-        let (presses, search) = (&mut Presses::default(), &mut Search::default());
-        let end = walk(
-            course,
-            &mut obstacles,
-            presses,
-            search,
-            &mut Vec::new(),
-            &mut default(),
-            |hit, sweep| {
-                walked.hits.push(MoveHit::new(
-                    store.at(hit.obstacle.id),
-                    hit,
-                    sweep,
-                    Response::Slide,
-                ));
-            },
-        );
-        let end = push_out(end.end, &mut obstacles, presses, search);
-        walked.ground.floor = footing_at(end, walker, &obstacles)
-            .map(|it| it.floor(&obstacles.part(it.part, end), store));
+        let is_grounded = ground::find(start, settings, &obstacles).is_some();
+        let course = Course {
+            kind: Move::Walk,
+            start,
+            goal,
+            settings,
+            is_grounded,
+            rises: goal.y > start.y,
+        };
+        let mut listener = Hits { store, hits: &mut walked.hits };
+        let end = Mover::default().move_body(&course, &mut obstacles, &mut listener).end;
+        let support = ground::find(end, settings, &obstacles);
+        walked.ground.floor =
+            support.map(|it| Floor::new(&it, &obstacles.part(it.part, end), store));
         walked.translation =
             V::from_3d(if hitbox.is_2d() { end.with_z(pose.translation.z) } else { end });
         walked
     }
 }
 
-fn footing_at(position: Vec3, walker: &Walker, obstacles: &Obstacles) -> Option<Footing> {
-    let (at, mut footings) = (position.as_dvec3(), SmallVec::<[Footing; 4]>::new());
-    for (part, placed) in obstacles.parts(position) {
-        let mut near = (SmallVec::<[_; 4]>::new(), SmallVec::<[_; 4]>::new());
-        obstacles.touching(part, &placed, placed.padded(4.0), |it| {
-            near.extend([(*it, obstacles.pair(&placed, it))])
-        });
-        for (Obstacle { id, faces, .. }, pair) in near.0.iter().zip(&near.1) {
-            if let Some(touch) = faces.touch(pair, at, 1) {
-                let surface =
-                    touch.is_at_corner.then(|| faces.resting_normal(pair, at, &near.1)).flatten();
-                let normal = surface.unwrap_or(touch.normal).as_vec3() + 0.0;
-                footings.push(Footing { part, solid: *id, normal, cover: touch.depth as f32 });
-            }
-        }
+struct Hits<'a, V> {
+    store: &'a Store,
+    hits: &'a mut Vec<MoveHit<V>>,
+}
+
+impl<V: Vector> Listener for Hits<'_, V> {
+    fn blocked(&mut self, hit: &Hit, sweep: &Sweep) {
+        self.hits.push(MoveHit::new(self.store.at(hit.obstacle.id), hit, sweep, Response::Slide));
     }
-    let footings = footings.iter().copied().filter(|it| it.normal.y >= 0.0);
-    footing::choose(footings, None, walker, obstacles.store, |it| {
-        it.as_ledge(position, walker, obstacles)
-    })
 }

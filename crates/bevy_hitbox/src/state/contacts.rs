@@ -8,7 +8,6 @@ use bevy::{
     platform::collections::{HashMap, HashSet},
     prelude::*,
 };
-use hitbox_core::pair::impact::Face;
 use smallvec::SmallVec;
 
 use super::{
@@ -237,8 +236,8 @@ impl Contacts {
             Source::Loaded(index) => self.loaded[index as usize],
             Source::Bodies { rows, blocks, press } => {
                 let [a, b] = rows.map(|row| self.snapshots.get(row));
-                let at_seam = || self.at_seams.get(&open.serial).copied().map(Face::Plane);
-                let face = if blocks { press.map(Face::Axis).or_else(at_seam) } else { None };
+                let at_seam = || self.at_seams.get(&open.serial).copied();
+                let face = if blocks { press.map(Side::normal).or_else(at_seam) } else { None };
                 if a.precedes(&b) {
                     a.contact_with(&b, blocks, face)
                 } else {

@@ -5,7 +5,7 @@
 use bevy::{ecs::entity::MapEntities, prelude::*};
 use hitbox_core::bounds::face;
 
-use crate::{Side, rules::Faces, store::Body};
+use crate::{Side, rules, store::Body};
 
 /// Sorted by the body, and then the deepest first.
 #[derive(Clone, Default, Deref)]
@@ -27,7 +27,7 @@ impl Held {
     pub(crate) fn is_by(&self, solid: Body) -> bool {
         let reaches_further = self.side.is_beyond(face(&solid.bounds(), self.side), self.front);
         solid.entity() == self.by
-            && Faces::of(solid).include(self.side)
+            && rules::blocking_sides(solid).contains(self.side)
             && !(solid.is_static() && reaches_further)
     }
 }
@@ -51,10 +51,6 @@ impl Pressed {
     pub(crate) fn on(&self, entity: Entity) -> impl Iterator<Item = &Held> {
         let from = self.partition_point(|held| held.entity < entity);
         self[from..].iter().take_while(move |held| held.entity == entity)
-    }
-
-    pub(crate) fn is_held(&self, entity: Entity, axis: usize) -> bool {
-        self.on(entity).any(|held| held.side.axis() == axis)
     }
 
     /// The way that a solid presses a body, if it does.

@@ -4,14 +4,13 @@ use std::borrow::Cow;
 
 use bevy::{ecs::entity::MapEntities, prelude::*};
 use hitbox_core::{
-    bounds::{depth, intersection, rank},
-    pair::impact::Face,
-    shape::{HitboxPenetration, Outline, Shape},
+    bounds::{depth, intersection, rank, way_out},
+    shape::{BodyId, Outline, Shape},
 };
 
 use crate::{
-    Bounds, Contact, Part, rules,
-    store::{Body, BodyId, Label, Precedence},
+    Bounds, Contact, Part, Side,
+    store::{Body, Label, Precedence},
 };
 
 /// All that a contact's geometry needs of one side.
@@ -29,7 +28,7 @@ pub(crate) struct Traits {
     #[entities]
     pub(crate) owner: Entity,
     pub(crate) id: BodyId,
-    inertia: u8,
+    event_rank: u8,
     pushes_sideways: bool,
     /// If it was pushed, where the game had put it.
     intended: Option<Bounds>,
@@ -44,7 +43,7 @@ impl Traits {
             entity: body.entity(),
             owner: body.role().owner,
             id: body.id(),
-            inertia: body.inertia(),
+            event_rank: body.event_rank(),
             pushes_sideways: body.role().pushes_sideways,
             intended: Self::intended_of(body),
             label: body.label(),
@@ -81,7 +80,7 @@ impl Snapshot<'_> {
 
     #[inline]
     pub(crate) fn precedence(&self) -> Precedence {
-        Precedence { inertia: self.traits.inertia, place: rank(&self.bounds) }
+        Precedence { event_rank: self.traits.event_rank, place: rank(&self.bounds) }
     }
 
     /// Whether this is the lesser of the two, as [`Body::in_order`] would say.
@@ -97,18 +96,18 @@ impl Snapshot<'_> {
 
     /// Some bits from each of its cache lines.
     #[inline(always)]
-    pub(super) fn digest(&self) -> u32 {
-        let Traits { entity, inertia, intended, outline, .. } = self.traits;
+    pub(super) fn prefetch(&self) -> u32 {
+        let Traits { entity, event_rank, intended, outline, .. } = self.traits;
         let flags = u32::from(intended.is_some()) + u32::from(outline.is_some());
-        self.bounds.min.x.to_bits() ^ entity.index_u32() ^ u32::from(*inertia) ^ flags
+        self.bounds.min.x.to_bits() ^ entity.index_u32() ^ u32::from(*event_rank) ^ flags
     }
 
-    /// The contact of this with `other`, which it [precedes](Self::precedes), across a `face` of that
-    /// one if it is known.
+    /// The contact of this with `other`, which it [precedes](Self::precedes), across the normal of a `face` of
+    /// `other` if that is known.
     #[inline]
-    pub(crate) fn contact_with(&self, other: &Self, blocks: bool, face: Option<Face>) -> Contact {
+    pub(crate) fn contact_with(&self, other: &Self, blocks: bool, face: Option<Vec3>) -> Contact {
         let are_boxes = self.traits.outline.is_none() && other.traits.outline.is_none();
-        let HitboxPenetration { normal, depth, point } = if are_boxes {
+        let (normal, depth, point) = if are_boxes {
             self.box_penetration(other, blocks, face)
         } else {
             self.shape_penetration(other, blocks, face)
@@ -127,41 +126,40 @@ impl Snapshot<'_> {
         }
     }
 
+    /// The normal, the depth and the point.
     fn shape_penetration(
         &self,
         other: &Self,
         blocks: bool,
-        face: Option<Face>,
-    ) -> HitboxPenetration {
+        face: Option<Vec3>,
+    ) -> (Vec3, f32, Vec3) {
         let [mut own, mut others] = [self, other].map(|it| Shape {
             bounds: it.bounds,
             outline: it.traits.outline.as_ref().map(Cow::Borrowed),
         });
         let across = || if blocks { None } else { own.way_across_face(&others) };
-        let mut found = own.penetration(&others, face.map(Face::normal).or_else(across));
+        let mut found = own.penetration(&others, face.or_else(across));
         if blocks {
             own.bounds = self.traits.intended.unwrap_or(self.bounds);
             others.bounds = other.traits.intended.unwrap_or(other.bounds);
             found.depth = own.depth_along(&others, found.normal);
         }
-        found
+        (found.normal, found.depth, found.point)
     }
 
     #[inline]
-    fn box_penetration(&self, other: &Self, blocks: bool, face: Option<Face>) -> HitboxPenetration {
+    fn box_penetration(&self, other: &Self, blocks: bool, face: Option<Vec3>) -> (Vec3, f32, Vec3) {
         let now = [self.bounds, other.bounds];
         let before =
             [self.traits.intended.unwrap_or(now[0]), other.traits.intended.unwrap_or(now[1])];
         // Solids end flush on the side that stopped them, which at a seam is not the nearest way out.
         let judged = if !blocks && before[0].overlaps(&before[1]) { &before } else { &now };
         let side = match face {
-            Some(face) => face.side(),
-            None => {
-                rules::way_out(judged, self.traits.pushes_sideways && other.traits.pushes_sideways)
-            }
+            Some(face) => Side::towards(face),
+            None => way_out(judged, self.traits.pushes_sideways && other.traits.pushes_sideways),
         };
         let [own, others] = if blocks { &before } else { judged };
         let point = intersection(&self.bounds, &other.bounds).center();
-        HitboxPenetration { normal: side.normal(), depth: depth(own, others, side), point }
+        (side.normal(), depth(own, others, side), point)
     }
 }

@@ -4,11 +4,12 @@
 use std::hint::black_box;
 
 use bevy::ecs::entity::{EntityMapper, MapEntities};
+use hitbox_core::shape::BodyId;
 
 use super::snapshot::{Snapshot, Traits};
 use crate::{
     Bounds,
-    store::{Body, BodyId, Slot, SlotSet, Store},
+    store::{Body, Slot, SlotSet, Store},
 };
 
 /// A snapshot's position in [`Snapshots`].
@@ -131,7 +132,7 @@ impl Snapshots {
     pub(crate) fn preload(&self, rows: impl IntoIterator<Item = Row>) {
         black_box(
             rows.into_iter()
-                .fold(0, |all, row| all ^ self.get(row).digest() ^ self.users[row as usize]),
+                .fold(0, |all, row| all ^ self.get(row).prefetch() ^ self.users[row as usize]),
         );
     }
 }

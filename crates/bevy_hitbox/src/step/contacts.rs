@@ -1,13 +1,13 @@
 //! The narrow phase: decides exactly which bodies are in contact where they end, and what their paths
 //! crossed on the way. It finds out no more of a contact's geometry than the step itself needs.
 
+mod blocking;
 pub(super) mod choice;
 mod cross;
 mod crossings;
 pub(super) mod entry;
 mod leaves;
 mod occupancy;
-mod shapes;
 mod swings;
 mod touching;
 
@@ -16,8 +16,8 @@ use std::mem;
 use arrayvec::ArrayVec;
 use bevy::prelude::*;
 use hitbox_core::{
-    bounds::intersection,
     buffers::{bucket_sort, recycle},
+    shape::BodyId,
 };
 
 use super::{
@@ -25,16 +25,17 @@ use super::{
     pairs::Pairs,
 };
 use crate::{
-    Bounds, Ground, Side, Touching,
+    Ground, Side, Touching,
     parallel::Jobs,
     rules,
     rules::Relation,
     state::{contacts::Key, pressed::Pressed},
-    store::{Body, BodyId, Slot, Store},
+    store::{Body, Slot, Store},
 };
 use crossings::Crossings;
 use touching::Sides;
 
+pub(super) use blocking::Blocking;
 pub(super) use crossings::trace_paths;
 
 /// This many pairs are read ahead at a time: few enough to stay in the nearest cache.
@@ -46,21 +47,6 @@ pub(super) struct BodyContact {
     pub(super) key: Key,
     pub(super) ids: [BodyId; 2],
     pub(super) blocking: Option<Blocking>,
-}
-
-/// How two bodies block each other. The first is the lesser by precedence.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Blocking {
-    /// The side of the second that the first is on, and the area over which they meet there.
-    pub(super) side: Side,
-    pub(super) cover: f32,
-    pub(super) overlaps: bool,
-    /// Whether the second crushes the first, towards `side`.
-    is_press: bool,
-    /// The second's, which is that of `side` between two boxes.
-    pub(super) normal: Vec3,
-    /// Whether that came from the solids round the second, and so cannot be told from the two alone.
-    pub(super) is_at_seam: bool,
 }
 
 impl BodyContact {
@@ -138,7 +124,7 @@ impl NarrowPhase {
         let least = if cost * changed.len() < 1000 { usize::MAX } else { 500 / cost };
         let outputs = jobs.share(&pairs.all, least, |pairs, contacts| {
             for run in pairs.chunks(READ_AHEAD) {
-                judge_run(run, store, pressed, contacts);
+                add_contacts_of_pairs(run, store, pressed, contacts);
             }
         });
         outputs.iter_mut().for_each(|contacts| fresh.append(contacts));
@@ -167,9 +153,9 @@ impl NarrowPhase {
     }
 }
 
-/// Judges the pairs in which something has changed. Those of plain triggers need no roles read.
+/// Adds the contacts of the pairs in which something has changed. Those of plain triggers need no roles read.
 #[inline]
-fn judge_run(
+fn add_contacts_of_pairs(
     pairs: &[[Slot; 2]],
     store: &Store,
     pressed: &Pressed,
@@ -201,7 +187,7 @@ fn judge_run(
         let (a, b) = (store.body(a), store.body(b));
         if a.has_leaves() || b.has_leaves() {
             with_leaves.push([a, b]);
-        } else if let Some(contact) = judge([a, b], pressed) {
+        } else if let Some(contact) = contact_of([a, b], pressed) {
             contacts.push(contact);
         }
     }
@@ -216,45 +202,19 @@ fn add_contacts([a, b]: [Body; 2], pressed: &Pressed, contacts: &mut Vec<BodyCon
     if a.has_leaves() || b.has_leaves() {
         leaves::add_contacts([a, b], pressed, contacts);
     } else {
-        contacts.extend(judge([a, b], pressed));
+        contacts.extend(contact_of([a, b], pressed));
     }
 }
 
 #[inline(always)]
-fn judge([a, b]: [Body; 2], pressed: &Pressed) -> Option<BodyContact> {
-    let blocks = match rules::relation(a, b) {
-        Relation::Ignore(_) => return None,
-        Relation::Report(_) => false,
-        Relation::Block => true,
+fn contact_of([a, b]: [Body; 2], pressed: &Pressed) -> Option<BodyContact> {
+    let ([a, b], blocking) = match rules::relation(a, b) {
+        Relation::Report(_) if rules::overlap(a, b) => ([a, b], None),
+        Relation::Block => {
+            let [a, b] = a.in_order(b);
+            ([a, b], Some(Blocking::between(a, b, pressed)?))
+        }
+        _ => return None,
     };
-    if blocks && rules::are_shaped(a, b) {
-        let [a, b] = a.in_order(b);
-        let blocking = Some(shapes::blocking(a, b, pressed)?);
-        return Some(BodyContact { key: Key::of(a, b), ids: [a.id(), b.id()], blocking });
-    }
-    if !rules::in_contact(a, b, blocks) {
-        return None;
-    }
-    let [a, b] = if blocks { a.in_order(b) } else { [a, b] };
-    let blocking = if blocks { Some(blocking(a, b, pressed)) } else { None };
     Some(BodyContact { key: Key::of(a, b), ids: [a.id(), b.id()], blocking })
-}
-
-#[inline(always)]
-fn blocking(a: Body, b: Body, pressed: &Pressed) -> Blocking {
-    let bounds = [a.bounds(), b.bounds()];
-    let overlaps = bounds[0].overlaps(&bounds[1]);
-    let press = if overlaps { pressed.way(a.entity(), b) } else { None };
-    let side = press.unwrap_or_else(|| rules::way_out(&bounds, rules::part_sideways(a, b)));
-    let (cover, normal) = (cover(&bounds, side), side.normal());
-    Blocking { side, cover, overlaps, is_press: press.is_some(), normal, is_at_seam: false }
-}
-
-/// The area over which two boxes meet across a side.
-#[inline(always)]
-fn cover(bounds: &[Bounds; 2], side: Side) -> f32 {
-    let shared = intersection(&bounds[0], &bounds[1]).size();
-    // Between rectangles the depth is endless, and says nothing.
-    let is_across = side.normal().cmpeq(Vec3::ZERO) & shared.is_finite_mask();
-    Vec3::select(is_across, shared, Vec3::ONE).element_product()
 }

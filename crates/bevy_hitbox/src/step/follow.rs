@@ -1,7 +1,7 @@
 //! Turns the pushed positions into translations, and lets the hitboxes below them follow.
 
 use bevy::prelude::*;
-use hitbox_core::shape::placed::Placed;
+use hitbox_core::shape::Placed;
 
 use crate::{
     frame::{Frame, parent_chain::ParentChain},
@@ -118,8 +118,8 @@ fn follow(store: &mut Store, first: Slot) -> bool {
     let transform = Transform::from_translation(member.translation);
     let frame =
         Frame::new(&transform, hierarchy.chain(member.parent), body.placed().is_rectangle());
-    let hull = frame.translate(&body.hull());
-    let moves = hull != body.hull() && hull.bounds().is_finite();
+    let hull = frame.translate(&body.envelope());
+    let moves = hull != body.envelope() && hull.bounds().is_finite();
     if moves {
         store.for_parts(first, |store, slot| {
             let Placed { low, high, .. } = store.body(slot).placed();

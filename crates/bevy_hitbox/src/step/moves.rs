@@ -5,6 +5,7 @@
 
 mod conveyors;
 mod immovables;
+mod journal;
 mod presses;
 mod revise;
 mod riders;
@@ -13,34 +14,28 @@ mod swings;
 use std::ops::Range;
 
 use arrayvec::ArrayVec;
-use bevy::prelude::*;
+use bevy::{platform::cell::SyncCell, prelude::*};
 use hitbox_core::{
     bounds::rank,
-    pair::impact::Impact,
+    mover::{Course, Gathered, Hit, Listener, Move, Mover, Obstacle, Response, Settings, Sweep},
+    pair::Impact,
     path::{Corner, Path},
-    shape::placed::Placed,
+    shape::{BodyId, Placed},
+    tolerance::GATHER_MARGIN,
 };
 use hitbox_tree::Layers;
 
 use crate::{
-    Bounds, CrushEvent, TraceAction, TraceEntry,
-    mover::{
-        journal::Journal,
-        neighbours,
-        obstacles::Obstacle,
-        push_out::{Search, push_out},
-        sweep::Sweep,
-        walk::{Course, walk},
-    },
+    Bounds, CrushEvent, TraceEntry,
     parallel::Jobs,
     state::pressed::{Held, Pressed},
-    store::{Body, BodyId, Slot, SlotSet, Sparse, Store, Walker},
+    store::{Body, Slot, SlotSet, Sparse, Store},
 };
-use immovables::Near;
+use immovables::{Near, admit};
 use riders::{Carry, Riders};
 use swings::Swings;
 
-pub(super) use immovables::Immovables;
+pub(super) use immovables::{Immovables, obstacles_of};
 pub(super) use riders::{ground_of, part_of_carry};
 
 /// The bodies whose obstacles are looked for together.
@@ -111,7 +106,7 @@ impl Moved {
         }
         self.corners.append(&mut outcomes.corners);
         self.crossings.append(&mut outcomes.crossings);
-        self.entries.append(&mut outcomes.journal.entries);
+        self.entries.append(&mut outcomes.entries);
     }
 
     /// The box around a body's path.
@@ -157,12 +152,20 @@ struct Outcomes {
     crossings: Vec<Crossing>,
     crushes: Vec<CrushEvent>,
     held: Vec<Held>,
-    search: Search,
-    sweeps: Vec<Sweep>,
-    journal: Journal,
+    entries: Vec<(Entity, TraceEntry)>,
+    is_recorded: bool,
+    mover: Mover,
     /// For each of the bodies that are being moved, the solids near it.
     near: Vec<Near>,
-    neighbours: neighbours::Room,
+    gathered: Room,
+}
+
+struct Room(SyncCell<Gathered>);
+
+impl Default for Room {
+    fn default() -> Self {
+        Self(SyncCell::new(default()))
+    }
 }
 
 impl Moves {
@@ -215,7 +218,7 @@ impl Moves {
     fn run_wave(&mut self, store: &mut Store, pressed: &Pressed) {
         let Self { wave, riders, jobs, held, moved, .. } = self;
         let all = jobs.share(wave, 64, |slots, outcomes| {
-            outcomes.journal.is_on = moved.is_recorded;
+            outcomes.is_recorded = moved.is_recorded;
             for run in slots.chunks(RUN) {
                 let (mut plans, mut regions) =
                     (ArrayVec::<_, RUN>::new(), ArrayVec::<_, RUN>::new());
@@ -246,7 +249,7 @@ impl Moves {
 /// The way that a body is to go.
 struct Plan<'a> {
     body: Body<'a>,
-    hull: Placed,
+    envelope: Placed,
     start: Vec3,
     goal: Vec3,
     carry: Option<Carry>,
@@ -257,28 +260,29 @@ struct Plan<'a> {
 impl<'a> Plan<'a> {
     #[inline(always)]
     fn new(body: Body<'a>, carry: Option<Carry>, firm: &'a [Obstacle]) -> Self {
-        let hull = body.hull().at(body.intended());
+        let envelope = body.envelope().at(body.intended());
         let [start, goal] = match body.previous().filter(|&start| body.is_a_move_from(start)) {
-            Some(start) => [start, carry.map_or(hull.position, |carry| carry.goal)],
-            None => [hull.position; 2],
+            Some(start) => [start, carry.map_or(envelope.position, |carry| carry.goal)],
+            None => [envelope.position; 2],
         };
-        Self { body, hull, start, goal, carry, firm }
+        Self { body, envelope, start, goal, carry, firm }
     }
 
     #[inline]
     fn reach(&self) -> Bounds {
-        self.hull.at(self.start).bounds().union(&self.hull.at(self.goal).bounds())
+        self.envelope.at(self.start).bounds().union(&self.envelope.at(self.goal).bounds())
     }
 
     /// Where to look for obstacles: the reach, with room for rounding, and for floors that rise and fall.
     #[inline(always)]
     fn region(&self) -> (Bounds, Layers) {
-        let [start, goal] = [self.hull.at(self.start), self.hull.at(self.goal)];
-        let mut region = start.padded(16.0).union(&goal.padded(16.0));
+        let [start, goal] = [self.envelope.at(self.start), self.envelope.at(self.goal)];
+        let mut region = start.padded(GATHER_MARGIN).union(&goal.padded(GATHER_MARGIN));
         if let Some(walker) = self.body.walker().filter(|walker| walker.has_ground) {
             let run = (self.goal - self.start).xz().abs().element_sum();
             region.min.y =
-                (region.min.y - run - walker.floor_snap.unwrap_or(0.0).max(0.0)).max(f32::MIN);
+                (region.min.y - run - walker.settings.floor_snap.unwrap_or(0.0).max(0.0))
+                    .max(f32::MIN);
             region.max.y = (region.max.y + run).min(f32::MAX);
         }
         (region, self.body.layers_for_tree())
@@ -294,7 +298,7 @@ impl Outcomes {
         self.crossings.clear();
         self.crushes.clear();
         self.held.clear();
-        self.journal.entries.clear();
+        self.entries.clear();
     }
 
     /// The plan's solids are those at `index` in `near`.
@@ -306,7 +310,7 @@ impl Outcomes {
         immovables: &Immovables,
         pressed: &Pressed,
     ) {
-        let (&Plan { body, hull, start, goal, carry, firm }, near) = (plan, &self.near[index]);
+        let (&Plan { body, envelope, start, goal, carry, firm }, near) = (plan, &self.near[index]);
         if near.is_empty()
             && firm.is_empty()
             && carry.is_none()
@@ -314,71 +318,93 @@ impl Outcomes {
         {
             return;
         }
-        let (reach, previous) = (plan.reach(), body.previous());
-        let mut obstacles = immovables.obstacles_of(body);
+        let (mover, level) = (&mut self.mover, immovables.level(body.store));
+        let mut obstacles = obstacles_of(body, &level);
         obstacles.others = firm;
         if !near.is_full() {
-            obstacles.know(region, near, &mut self.neighbours);
+            obstacles.gather(
+                region,
+                near,
+                |part, id| admit(part, body.store.at(id)),
+                self.gathered.0.get(),
+            );
         }
-        let mut presses = presses::still_on(body, &obstacles, pressed);
+        presses::resume(&mut mover.presses, body, &obstacles, pressed);
 
         // Without `Swept`, a path is only for being carried, pushed or pressed.
-        let needs_path = body.role().swept && start != goal
+        let (reach, previous, is_swept) = (plan.reach(), body.previous(), body.role().swept);
+        let needs_path = is_swept && start != goal
             || carry.is_some()
-            || !presses.is_empty()
+            || !mover.presses.is_empty()
             || immovables.any_moves_through(reach, body.store);
-        let mut position = hull.position;
-        self.journal.begin(body, || Some((ground_of(body)?.entity(), carry?.goal)));
-        if needs_path && previous.is_some() && reach.is_finite() {
-            let shot = Walker { bounces: true, ..default() };
-            let (walker, is_swept) = (body.walker().unwrap_or(&shot), body.role().swept);
-            let Self { search, sweeps, crossings, journal, .. } = self;
-            journal.note(TraceAction::Jump, start, None);
-            let rises = previous.is_some_and(|previous| hull.position.y > previous.y);
-            let walk = walk(
-                Course { start, goal, walker, is_grounded: body.stood(), rises },
-                &mut obstacles,
-                &mut presses,
-                search,
-                sweeps,
-                journal,
-                |hit, sweep| {
-                    if is_swept {
-                        let impact = Impact { time: sweep.fraction(hit), ..hit.impact };
-                        crossings.push(Crossing { ids: hit.obstacle.pair(), impact, blocks: true });
-                    }
-                },
-            );
-            position = walk.end;
-            if let Some(carry) = carry {
-                self.carried.push((
-                    body.slot,
-                    carry,
-                    carry.achieved(walk.end - start, walk.stopped),
-                ));
-            }
-            if is_swept && sweeps[0].path.corners().len() > 1 {
-                for (part, sweep) in body.parts().zip(&*sweeps) {
-                    self.bends.push((part.slot, sweep.path.corners().len()));
-                    self.corners.extend(sweep.path.corners());
-                }
-            }
+        let has_path = needs_path && previous.is_some() && reach.is_finite();
+        let (walker, no_help) = (body.walker(), Settings::default());
+        let course = Course {
+            kind: if has_path { Move::Walk } else { Move::Jump },
+            start,
+            goal: if has_path { goal } else { envelope.position },
+            settings: walker.map_or(&no_help, |it| &it.settings),
+            is_grounded: has_path && body.stood(),
+            rises: previous.is_some_and(|previous| envelope.position.y > previous.y),
+        };
+        let mut listener = Hits {
+            crossings: is_swept.then_some(&mut self.crossings),
+            bounces: walker.is_none_or(|it| it.bounces),
+        };
+        mover.log.begin(self.is_recorded.then(|| previous.unwrap_or(envelope.position)));
+        let outcome = mover.move_body(&course, &mut obstacles, &mut listener);
+        if self.is_recorded {
+            journal::record(plan, &mut mover.log, &mut self.entries);
         }
 
-        self.journal.note(TraceAction::Jump, position, None);
-        obstacles.ignore_presses(&presses, position);
-        let end = push_out(position, &mut obstacles, &mut presses, &mut self.search);
-        self.journal.push_out(end, &obstacles);
-        if !body.is_dynamic() {
-            return self.ends.extend((end != hull.position).then_some((body.slot, end)));
+        if let Some(carry) = carry.filter(|_| has_path) {
+            self.carried.push((
+                body.slot,
+                carry,
+                carry.achieved(outcome.end - start, outcome.stopped),
+            ));
         }
-        presses.settle(end, &obstacles);
-        self.held.extend(presses.iter().map(|press| presses::held(body, press)));
-        let crush = presses::crush(body, &presses, end, &obstacles);
-        self.crushes.extend(crush);
+        if has_path && is_swept && mover.sweeps()[0].path().corners().len() > 1 {
+            for (part, sweep) in body.parts().zip(mover.sweeps()) {
+                self.bends.push((part.slot, sweep.path().corners().len()));
+                self.corners.extend(sweep.path().corners());
+            }
+        }
+        let is_crushed = body.is_dynamic() && !mover.presses.is_empty();
+        if is_crushed {
+            self.held.extend(mover.presses.iter().map(|press| presses::held(body, press)));
+            self.crushes.extend(presses::crush(body, &mover.presses, outcome.end, &obstacles));
+        }
         // The next step must look at a crushed body again, even if it has not moved.
-        if end != hull.position || crush.is_some() {
-            self.ends.push((body.slot, end));
+        if outcome.end != envelope.position || is_crushed {
+            self.ends.push((body.slot, outcome.end));
+        }
+    }
+}
+
+/// Hears what a body's move hits.
+struct Hits<'a> {
+    /// Only a swept body reports them.
+    crossings: Option<&'a mut Vec<Crossing>>,
+    bounces: bool,
+}
+
+impl Listener for Hits<'_> {
+    fn respond(&mut self, _: &Hit, _: &Sweep) -> Response {
+        if self.bounces { Response::Bounce } else { Response::Slide }
+    }
+
+    fn blocked(&mut self, hit @ Hit { face, .. }: &Hit, sweep: &Sweep) {
+        if let Some(crossings) = &mut self.crossings {
+            let (time, normal) = (sweep.fraction(hit), Some(hit.normal()));
+            let impact = Impact {
+                time,
+                order: face.order,
+                normal,
+                breadth: face.breadth,
+                point: face.point,
+            };
+            crossings.push(Crossing { ids: hit.obstacle.ids(), impact, blocks: true });
         }
     }
 }

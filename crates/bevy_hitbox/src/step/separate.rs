@@ -1,27 +1,21 @@
-//! Parts dynamic solids from each other.
+//! Separates dynamic solids from each other.
 //!
 //! 1. [`neighbours`] finds the pairs that a push could bring together.
 //! 2. [`backing`] moves again each body that ran into one that cannot give way.
-//! 3. Each [`island`] of neighbours is parted by itself, on any thread. If a push goes further than
+//! 3. Each [`Island`] of neighbours is separated by itself, on any thread. If a push goes further than
 //!    neighbours were looked for, more are found along it and the island starts over.
 //! 4. [`loads`] lets what stands on a pushed platform follow it.
 //!
 //! A body that ends where not all its neighbours are known has another round, from there.
 
 mod backing;
-mod groups;
-mod heap;
-mod island;
 mod loads;
-mod meeting;
 mod member;
 mod neighbours;
-mod partition;
 mod pushers;
-mod relax;
-mod row;
 
 use bevy::prelude::*;
+use hitbox_core::crowd::{Island, Member, Partition};
 
 use super::moves::Moves;
 use crate::{
@@ -31,11 +25,9 @@ use crate::{
     store::{Body, Slot, SlotSet, Sparse, Store},
 };
 use backing::Backing;
-use island::{Island, Scene};
 use loads::Loads;
-use member::{Member, Paths};
+use member::{Paths, Scene};
 use neighbours::Neighbours;
-use partition::Partition;
 use pushers::Pushers;
 
 /// What is left after this many rounds waits for the next step.
@@ -153,10 +145,10 @@ impl Crowd {
         }
     }
 
-    /// Parts the neighbours, and leaves those active that need another round.
+    /// Separates the neighbours, and leaves those active that need another round.
     fn run_round(&mut self, store: &mut Store, moves: &mut Moves, pressed: &Pressed) {
         for attempt in 1..=MOST_ATTEMPTS {
-            self.part_islands(Scene { store, moved: moves.moved(), pressed });
+            self.separate_islands(Scene { store, moved: moves.moved(), pressed });
             // A short push cannot take one body past another, so the next round can mend what it does.
             let can_wait = |index, member: &Member| {
                 let push = (member.end - member.placed.position).abs();
@@ -187,14 +179,14 @@ impl Crowd {
     }
 
     /// Sets the end of each member of an island that is unsolved.
-    fn part_islands(&mut self, scene: Scene) {
+    fn separate_islands(&mut self, scene: Scene) {
         let Self { neighbours: Neighbours { members, pairs, .. }, partition, jobs, .. } = self;
         partition.build(members, pairs);
         let islands = partition.unsolved();
         let least = (LEAST_TO_SHARE * islands.len()).div_ceil(pairs.len()).max(1);
         let outputs = jobs.share(islands, least, |islands, solver| {
             for &island in islands {
-                solver.solve(members, partition.members(island), partition.pairs(island), scene);
+                solver.solve(members, partition.members(island), partition.pairs(island), &scene);
             }
         });
         for (index, end, has_stepped_up) in outputs.iter_mut().flat_map(|it| it.ends.drain(..)) {

@@ -1,7 +1,7 @@
 //! Counts the hits of the hitboxes with `HitsLeft`, and ends the path of each at its last.
 
 use bevy::{platform::collections::HashSet, prelude::*};
-use hitbox_core::bounds::ordered;
+use hitbox_core::{bounds::ordered, shape::BodyId};
 
 use super::{
     contacts::{Found, choice, entry::Meeting},
@@ -11,7 +11,7 @@ use super::{
 use crate::{
     rules,
     state::contacts::{Contacts, Key},
-    store::{Body, BodyId, Precedence, Sparse, Store},
+    store::{Body, Precedence, Sparse, Store},
 };
 
 /// A hitbox with `HitsLeft`, and an owner that it meets.

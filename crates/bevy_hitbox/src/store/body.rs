@@ -5,11 +5,11 @@ use std::{borrow::Cow, iter};
 use bevy::prelude::*;
 use hitbox_core::{
     bounds::{ordered, rank},
-    pair::ShapePair,
-    shape::{Outline, Shape, composite::Leaf, placed::Placed},
+    pair::{Pair, Pairing},
+    shape::{BodyId, Outline, Placed, Shape, composite::Leaf},
 };
 
-use super::{BodyId, NO_SLOT, Role, Slot, Store, Walker};
+use super::{NO_SLOT, Role, Slot, Store, Walker};
 use crate::{Bounds, Part, Solid, grid::Block};
 
 /// A part of a hitbox, or a leaf of a dynamic solid. They form a list, and share a position.
@@ -53,7 +53,7 @@ impl Label {
 /// The lesser body of a pair is the `entity` of its events: the more mobile, and then by place.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Precedence {
-    pub(crate) inertia: u8,
+    pub(crate) event_rank: u8,
     pub(crate) place: [i32; 6],
 }
 
@@ -146,30 +146,30 @@ impl<'a> Body<'a> {
         }
     }
 
-    /// It and a solid that it may be blocked by, unless both block as boxes. Only the solid can be a leaf.
+    /// Lends the pair of it, where it is, and a solid. Only the solid can be a leaf.
     #[inline(always)]
-    pub(crate) fn shapes_with(self, solid: Self) -> Option<ShapePair> {
-        let own = self.stored_outline();
-        own.or(solid.stored_outline()).is_some().then(|| solid.met_by(&self.placed(), own))
+    pub(crate) fn with_pair<T>(self, solid: Self, work: impl FnOnce(Pair) -> T) -> T {
+        let (placed, outline) = (self.placed(), self.stored_outline());
+        if outline.is_none() && !solid.has_outline() {
+            return work(Pair::of_boxes(&placed, &solid.bounds()));
+        }
+        work(solid.met_by(&placed, outline).at(&placed))
     }
 
     /// A shape in a box, paired with this solid as it blocks.
     #[inline(always)]
-    pub(crate) fn met_by(self, placed: &Placed, outline: Option<&Outline>) -> ShapePair {
+    pub(crate) fn met_by(self, placed: &Placed, outline: Option<&Outline>) -> Pairing {
         let leaf = self.composite_leaf();
         let (own, own_outline) = match &leaf {
             Some((own, outline)) => (*own, Some(outline)),
             None => (self.placed(), self.stored_outline()),
         };
-        ShapePair::new(placed, outline, &own, own_outline)
+        Pairing::new(placed, outline, &own, own_outline)
     }
 
     /// Whether it is in a solid by more than rounding.
     pub(crate) fn is_in(self, solid: Self) -> bool {
-        self.placed().is_in(&solid.bounds())
-            && self
-                .shapes_with(solid)
-                .is_none_or(|pair| pair.is_deeper_than(1.0, self.position().into()))
+        self.placed().is_in(&solid.bounds()) && self.with_pair(solid, |pair| pair.is_in())
     }
 
     /// Its box and its outline, for the price of one.
@@ -248,12 +248,12 @@ impl<'a> Body<'a> {
 
     /// The box around this part and those after it.
     #[inline(always)]
-    pub(crate) fn hull(self) -> Placed {
-        let (mut hull, mut part) = (self.placed(), self);
+    pub(crate) fn envelope(self) -> Placed {
+        let (mut all, mut part) = (self.placed(), self);
         while let Some(next) = part.next() {
-            (hull, part) = (hull.union(next.placed()), next);
+            (all, part) = (all.union(next.placed()), next);
         }
-        hull
+        all
     }
 
     /// For the first part of a dynamic solid.
@@ -308,7 +308,8 @@ impl<'a> Body<'a> {
     /// without a jump. Without `Swept`, a move that is longer than the hitbox is one.
     #[inline(always)]
     pub(crate) fn is_a_move_from(self, start: Vec3) -> bool {
-        self.role().swept || (self.intended() - start).abs().cmple(2.0 * self.hull().half()).all()
+        self.role().swept
+            || (self.intended() - start).abs().cmple(2.0 * self.envelope().half()).all()
     }
 
     /// Whether it would have a path in this step, were that to start there.
@@ -343,7 +344,7 @@ impl<'a> Body<'a> {
 
     /// How readily it moves, from 0 for a swept dynamic solid.
     #[inline]
-    pub(crate) fn inertia(self) -> u8 {
+    pub(crate) fn event_rank(self) -> u8 {
         let role = self.role();
         let kind = match role.solid {
             Some(Solid::Dynamic) => 0,
@@ -356,14 +357,14 @@ impl<'a> Body<'a> {
 
     #[inline]
     pub(crate) fn precedence(self) -> Precedence {
-        Precedence { inertia: self.inertia(), place: rank(&self.bounds()) }
+        Precedence { event_rank: self.event_rank(), place: rank(&self.bounds()) }
     }
 
     /// The two, the lesser by [`Precedence`] first. Slots break ties between identical boxes.
     #[inline(always)]
     pub(crate) fn in_order(self, other: Self) -> [Self; 2] {
         // The first two numbers nearly always decide.
-        let (mut own, mut others) = ((self.inertia(), 0), (other.inertia(), 0));
+        let (mut own, mut others) = ((self.event_rank(), 0), (other.event_rank(), 0));
         if own == others {
             (own.1, others.1) = (ordered(self.bounds().min.x), ordered(other.bounds().min.x));
         }

@@ -1,7 +1,7 @@
 //! The bodies' upright boxes: the column that every step reads.
 
 use bevy::prelude::*;
-use hitbox_core::shape::placed::Placed;
+use hitbox_core::shape::Placed;
 
 use super::{Slot, SlotSet, Sparse};
 use crate::Bounds;
@@ -43,7 +43,7 @@ impl Boxes {
 
     /// A few bits of a box, for a loop that reads ahead.
     #[inline(always)]
-    pub(super) fn digest(&self, slot: Slot) -> u32 {
+    pub(super) fn prefetch(&self, slot: Slot) -> u32 {
         self.cores[slot as usize].high.x.to_bits()
     }
 

@@ -90,7 +90,7 @@ impl Store {
 
 /// A `Teleport` on a level is no jump for a dynamic solid that stays about where it was in it.
 fn only_level_jumped(body: Body, level: Entity, by: Vec3, world: &impl Surroundings) -> bool {
-    let (hull, before) = (body.hull(), body.store.history.positions.get(body.slot));
+    let (hull, before) = (body.envelope(), body.store.history.positions.get(body.slot));
     let is_short =
         |&before: &Vec3| (hull.position - (before + by)).abs().cmple(2.0 * hull.half()).all();
     let between = body.store.hierarchy.ancestors(body.entity()).take_while(|&it| it != level);

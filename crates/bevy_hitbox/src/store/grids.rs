@@ -4,7 +4,7 @@
 use std::sync::Arc;
 
 use bevy::{math::DVec3, prelude::*};
-use hitbox_core::shape::placed::Placed;
+use hitbox_core::shape::Placed;
 use smallvec::SmallVec;
 
 use super::{Body, NO_SLOT, Piece, Role, Slot, Store};

@@ -9,7 +9,7 @@ use bevy::{
     ecs::entity::{EntityHashMap, MapEntities},
     prelude::*,
 };
-use hitbox_core::shape::placed::Placed;
+use hitbox_core::shape::Placed;
 use smallvec::SmallVec;
 
 use super::{Body, Poses, Slot, Sparse, Store, Walker};
@@ -109,7 +109,7 @@ impl Body<'_> {
     #[inline]
     pub(crate) fn stood(self) -> bool {
         match self.walker() {
-            Some(walker) if walker.least_rise.is_none() => walker.ground().is_some(),
+            Some(walker) if walker.settings.min_floor_dot.is_none() => walker.ground().is_some(),
             _ => self.store.history.places.get(self.slot).is_some_and(|place| place.is_grounded),
         }
     }

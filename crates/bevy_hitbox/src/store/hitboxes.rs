@@ -1,7 +1,7 @@
 //! A hitbox as the list of its parts' bodies.
 
 use bevy::prelude::*;
-use hitbox_core::shape::{Outline, placed::Placed};
+use hitbox_core::shape::{Outline, Placed};
 use smallvec::SmallVec;
 
 use super::{Body, NO_SLOT, Piece, Role, Slot, Store, Walker};
@@ -139,7 +139,7 @@ impl Store {
     /// Pushes a hitbox to a position, unless that would take it out of the range of `f32`.
     #[inline]
     pub(crate) fn push_hitbox(&mut self, first: Slot, position: Vec3) {
-        if self.body(first).hull().at(position).bounds().is_finite() {
+        if self.body(first).envelope().at(position).bounds().is_finite() {
             self.for_parts(first, |store, slot| {
                 store.push(slot, store.body(slot).placed().at(position));
             });

@@ -8,44 +8,19 @@ use bevy::{math::DVec3, prelude::*};
 use hitbox_core::{
     path::Exact,
     shape::{
-        Outline,
+        BodyId, Outline, Placed,
         composite::{Instance, Leaf, leaves_of},
-        placed::Placed,
     },
 };
 use hitbox_tree::{Flow, FrozenTree, Next, Tree};
 
-use super::{Body, Slot, Store};
+use super::{Body, Store};
 use crate::{
     Bounds, Tile,
     grid::{Cells, Group},
 };
 
 const MOST_SEARCHES: usize = 32;
-
-/// A body, or one leaf of it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct BodyId {
-    pub(crate) slot: Slot,
-    pub(crate) leaf: Leaf,
-}
-
-impl BodyId {
-    /// In place of a leaf.
-    pub(super) const WHOLE: Leaf = Leaf::MAX;
-
-    #[inline(always)]
-    pub(crate) fn is_leaf(self) -> bool {
-        self.leaf != Self::WHOLE
-    }
-}
-
-impl From<Slot> for BodyId {
-    #[inline(always)]
-    fn from(slot: Slot) -> Self {
-        Self { slot, leaf: Self::WHOLE }
-    }
-}
 
 impl Store {
     #[inline(always)]
@@ -108,7 +83,9 @@ impl<'a> LeafSearches<'a> {
         let mut hand_over = |leaves: &mut ArrayVec<(usize, Leaf), 128>, goes_on: &mut [bool]| {
             // Reads a little of each leaf first, so that their cache misses overlap.
             black_box(
-                leaves.iter().fold(0, |all, &(index, leaf)| all ^ instances[index].0.digest(leaf)),
+                leaves
+                    .iter()
+                    .fold(0, |all, &(index, leaf)| all ^ instances[index].0.prefetch(leaf)),
             );
             for (index, leaf) in leaves.drain(..) {
                 let ((number, composite, region), (instance, whole)) =

@@ -1,6 +1,7 @@
 //! What a body is, apart from where.
 
 use bevy::prelude::*;
+use hitbox_core::mover::Settings;
 
 use crate::{CollisionLayers, Side, Solid, Touching};
 
@@ -97,27 +98,13 @@ impl Role {
 pub(crate) struct Walker {
     /// A solid that was made dynamic in place has none until its first step ends.
     pub(crate) touching: Option<Touching>,
-    pub(crate) step_up: Option<f32>,
-    pub(crate) corner_nudge: Option<f32>,
-    pub(crate) corner_forgiveness: Option<f32>,
+    pub(crate) settings: Settings,
     pub(crate) weight: Option<f32>,
-    /// From `MaxSlope`: the least y of a floor's normal.
-    pub(crate) least_rise: Option<f32>,
-    pub(crate) floor_snap: Option<f32>,
     pub(crate) has_ground: bool,
     pub(crate) bounces: bool,
 }
 
 impl Walker {
-    /// Whether a face with this outward normal is a floor to it.
-    #[inline]
-    pub(crate) fn is_floor(&self, normal: Vec3) -> bool {
-        match self.least_rise {
-            Some(least) => normal.y >= least,
-            None => normal.y >= normal.abs().max_element(),
-        }
-    }
-
     /// What it stood on after the last step.
     pub(crate) fn ground(&self) -> Option<Entity> {
         self.touching?.get(Side::Below)

@@ -82,7 +82,7 @@ impl Trees {
             dynamic_tree.refit(|stretches| {
                 parallel::for_each(stretches, count / LEAST_TO_REFIT, |stretch| {
                     stretch.gather(
-                        |slot| boxes.digest(slot),
+                        |slot| boxes.prefetch(slot),
                         |slot| moved.contains(slot),
                         #[inline(always)]
                         |slot| tree_bounds(boxes, slot, dynamic),

@@ -206,7 +206,7 @@ fn find(world: &World, store: &Store, entity: Entity) -> Result<Option<Bounds>, 
         return Ok(None);
     }
     let first = store.of(entity).ok_or(Explanation::NotStepped(entity))?;
-    Ok(Some(first.hull().bounds()))
+    Ok(Some(first.envelope().bounds()))
 }
 
 /// Only what is `within` some bounds counts of `b`.
@@ -231,7 +231,7 @@ fn explain_pair(a: Body, b: Body, within: Bounds, world: &World) -> Explanation 
         within != b.bounds() && !a.bounds().grown(a.placed().slack()).touches(&within);
     if is_off_cell || !rules::in_contact(a, b, reported.is_none()) {
         return match gap(a.bounds(), within) {
-            _ if (reported.is_some() || a.shapes_with(b).is_some())
+            _ if (reported.is_some() || a.has_outline() || b.has_outline())
                 && a.bounds().overlaps(&within) =>
             {
                 Explanation::ShapesMiss

@@ -14,7 +14,6 @@ use hitbox_tree::{Child, Tree};
 use crate::{
     Bounds, CollisionState, Contact, HitboxTrees, Rewind, Solid,
     measures::Trails,
-    rules::Faces,
     store::{Body, Store},
 };
 use shapes::draw_shape;
@@ -207,7 +206,7 @@ fn draw_body(
         Some(Solid::Dynamic) => style.dynamic_solid,
     };
     draw_shape(gizmos, body, 0.0, color);
-    if let Some(side) = Faces::of(body).only().or(role.trigger_side).filter(|_| style.one_ways) {
+    if let Some(side) = role.one_way.or(role.trigger_side).filter(|_| style.one_ways) {
         // The bounds of a line say nothing of its thickness.
         let is_line = girth(body) == 0.0
             || matches!(body.outline().as_deref(), Some(Outline::Segment(_) | Outline::Face(_)));

@@ -4,7 +4,7 @@ use std::fmt;
 
 use bevy::prelude::*;
 
-use crate::Part;
+use crate::{Part, TraceAction};
 
 /// Why a hitbox ended a step where it did, from [`CollisionRecorder::trace`](crate::CollisionRecorder::trace). It
 /// displays as a line for each entry. All its positions are those of the entity, in the world.
@@ -36,44 +36,6 @@ pub struct TraceEntry {
     pub other_part: Option<Part>,
     /// The outward direction of the face that was met, if one was.
     pub normal: Option<Vec3>,
-}
-
-/// The kind of a [`TraceEntry`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum TraceAction {
-    /// The move that the game made.
-    Ask,
-    /// What a platform or a conveyor added to that move.
-    Carry,
-    /// A move with no path: the hitbox is new, has no `Swept`, or was teleported.
-    Jump,
-    /// A stretch of the path.
-    Travel,
-    /// A face that turned the path.
-    Hit,
-    /// A face that is a floor to it.
-    Land,
-    /// A stretch of the path after a hit or a landing.
-    Slide,
-    /// A face that it bounced off.
-    Bounce,
-    /// A ledge that it climbed, or that held it up, by `StepUp`.
-    StepUp,
-    /// A move round a corner, by `CornerNudge` or `CornerForgiveness`.
-    Nudge,
-    /// A move down onto a floor.
-    Snap,
-    /// The way out of an immovable solid that it was in.
-    PushOut,
-    /// A push by a solid that moves, or by a dynamic one.
-    Push,
-    /// A move with an ancestor or a dynamic platform that was pushed.
-    Follow,
-    /// A move back: to its last hit by `HitsLeft`, or to its start if it is cornered.
-    Stop,
-    /// It has no room to give way.
-    Crush,
 }
 
 impl TraceEntry {
@@ -132,6 +94,7 @@ impl Trace {
             TraceAction::Follow => format!("Moved {by} with {other}."),
             TraceAction::Stop => format!("Put back {by} to where it stopped."),
             TraceAction::Crush => format!("Crushed by {other}, towards {normal}."),
+            action => format!("{action:?} {by}."),
         }
     }
 

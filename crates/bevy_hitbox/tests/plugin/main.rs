@@ -65,4 +65,5 @@ mod terrain;
 mod tiles;
 mod transforms;
 mod trial;
+mod twins;
 mod weights;

@@ -1,4 +1,5 @@
-//! A scene that a test writes once and that runs mirrored, in both spawn orders and with cuboids.
+//! A scene that a test writes once and that runs as its twins: mirrored, in both spawn orders, with cuboids, with and
+//! without `Swept`, and with walls of other shapes.
 
 use std::{env, mem, path::PathBuf};
 
@@ -15,12 +16,67 @@ pub(crate) struct Variant {
     pub(crate) reversed: bool,
     pub(crate) cuboids: bool,
     pub(crate) swept: bool,
+    pub(crate) walls: Walls,
+}
+
+/// What a wall is made of. To a player they are all the same.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) enum Walls {
+    #[default]
+    Boxes,
+    /// A polygon in 2D, and a convex hull in 3D.
+    Polygons,
+    /// A compound of two boxes.
+    Compounds,
+    /// A polyline in 2D, and a triangle mesh in 3D. Neither has an inside.
+    Meshes,
+    /// A dynamic solid that cannot give way.
+    Crates,
+}
+
+impl Walls {
+    /// A wall of a size, which in 2D has no depth.
+    pub(crate) fn bundle(self, size: Vec3, is_2d: bool) -> impl Bundle + use<> {
+        let block = |Vec3 { x, y, z }| {
+            if is_2d { Hitbox::rectangle(x, y) } else { Hitbox::cuboid(x, y, z) }
+        };
+        let corners = [0, 1, 3, 2, 4, 5, 7, 6].map(|bits| {
+            Vec3::select(BVec3::new(bits & 1 != 0, bits & 2 != 0, bits & 4 != 0), size, -size) / 2.0
+        });
+        let hitbox = match self {
+            Self::Boxes | Self::Crates => block(size),
+            Self::Polygons if is_2d => Hitbox::polygon(corners[..4].iter().map(|it| it.xy())),
+            Self::Polygons => Hitbox::convex_hull(corners),
+            Self::Compounds => Hitbox::compound([-0.25, 0.25].map(|share| {
+                block(size.with_x(size.x / 2.0)).with_offset(Vec3::X * share * size.x)
+            })),
+            Self::Meshes if is_2d => {
+                Hitbox::polyline([0, 1, 2, 3, 0].map(|index| corners[index].xy()))
+            }
+            Self::Meshes => {
+                let faces = [
+                    [3, 2, 1, 0],
+                    [4, 5, 6, 7],
+                    [0, 1, 5, 4],
+                    [1, 2, 6, 5],
+                    [2, 3, 7, 6],
+                    [3, 0, 4, 7],
+                ];
+                Hitbox::triangle_mesh(
+                    corners,
+                    faces.into_iter().flat_map(|[a, b, c, d]| [[a, b, c], [a, c, d]]),
+                )
+            }
+        };
+        (hitbox, if self == Self::Crates { Solid::Dynamic } else { Solid::Static })
+    }
 }
 
 fn run(variants: impl IntoIterator<Item = u8>, test: impl Fn(&mut Scene)) {
     for bits in variants {
         let [mirrored, reversed, cuboids, swept] = [1, 2, 4, 8].map(|bit| bits & bit != 0);
-        let variant = Variant { mirrored, reversed, cuboids, swept };
+        let walls = [Walls::Boxes, Walls::Polygons, Walls::Compounds][usize::from(bits >> 4)];
+        let variant = Variant { mirrored, reversed, cuboids, swept, walls };
         println!("{variant:?}");
         test(&mut Scene::new(variant));
     }
@@ -28,6 +84,14 @@ fn run(variants: impl IntoIterator<Item = u8>, test: impl Fn(&mut Scene)) {
 
 /// Runs a test in every variant, with and without `Swept` on its bodies.
 pub(crate) fn each(test: impl Fn(&mut Scene)) {
+    run((0..16).chain(UNSWEPT_PIECES).chain(UNSWEPT_PIECES.map(|bits| bits | 8)), test);
+}
+
+/// Walls that are polygons, hulls and compounds.
+const UNSWEPT_PIECES: [u8; 4] = [0b01_0000, 0b01_0011, 0b01_0101, 0b10_0001];
+
+/// For a test of what only upright boxes do.
+pub(crate) fn each_with_boxes(test: impl Fn(&mut Scene)) {
     run(0..16, test);
 }
 
@@ -37,11 +101,11 @@ pub(crate) fn some(test: impl Fn(&mut Scene)) {
 }
 
 pub(crate) fn each_unswept(test: impl Fn(&mut Scene)) {
-    run(0..8, test);
+    run((0..8).chain(UNSWEPT_PIECES), test);
 }
 
 pub(crate) fn each_swept(test: impl Fn(&mut Scene)) {
-    run(8..16, test);
+    run((8..16).chain(UNSWEPT_PIECES.map(|bits| bits | 8)), test);
 }
 
 /// A position or a size, in whole numbers or not.
@@ -153,7 +217,7 @@ impl Scene {
     }
 
     pub(crate) fn wall(&mut self, at: impl Pair, size: impl Pair) -> Entity {
-        self.spawn(at, size, Solid::Static)
+        self.node(at, self.variant.walls.bundle(size.vec().extend(1e4), !self.variant.cuboids))
     }
 
     /// A static floor whose top is at y = 0.

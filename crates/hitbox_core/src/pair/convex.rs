@@ -1,33 +1,32 @@
-//! The shapes that are not upright boxes. Each is a *core*, the hull of a few corners, with a radius.
+//! The general routine, for any two convex shapes. Each is a *core*, the hull of a few corners, with a radius.
 //!
 //! A 2D shape spans all of z, so against one, both are flattened. Each question about two shapes takes
 //! the first as moved by `at`, so that a moving one is built once.
 
 mod axes;
-mod cast;
 mod distance;
 mod points;
-
-use glam::{DAffine3, DVec3, Vec2};
-
-use crate::{
-    path::Exact,
-    shape::{Outline, polytope::Polytope},
-};
 
 use std::sync::Arc;
 
 use arrayvec::ArrayVec;
+use glam::{DAffine3, DVec3, Vec2};
 use smallvec::SmallVec;
 
-pub(crate) use cast::{Entry, Move};
+use super::core::{Core, Form};
+use crate::{
+    path::Exact,
+    plane::unit,
+    shape::{Outline, Polytope},
+    tolerance::F64_ROUNDING,
+};
 
-/// The share of a length that `f64` arithmetic here can be off by, with room to spare.
-pub(crate) const ROUNDING: f64 = 1e-12;
+/// Corners that are level within this many roundings are those of one face.
+pub(super) const LEVEL: f64 = 1000.0;
 
 /// An outline in the world.
 #[derive(Clone, Debug)]
-pub(crate) struct Convex {
+pub(super) struct Convex {
     /// A point, a segment or a ring. A prism has a second ring of four, behind the first.
     corners: ArrayVec<DVec3, 8>,
     /// The directions of the edges that may be slanted. With none, the core is its own bounds.
@@ -40,27 +39,24 @@ pub(crate) struct Convex {
     is_flat: bool,
 }
 
-/// How one shape lies to another.
-#[derive(Clone, Copy, Debug)]
-pub struct Parting {
-    /// The direction in which the first would leave the second.
-    pub normal: DVec3,
-    /// How far it would have to go. It is negative if they are apart.
-    pub depth: f64,
-}
-
 impl Convex {
     /// The outline in these bounds. With none, the bounds themselves.
     #[inline]
-    pub(crate) fn new(outline: Option<&Outline>, bounds: impl Into<Exact>, is_flat: bool) -> Self {
+    pub(super) fn new(outline: Option<&Outline>, bounds: impl Into<Exact>, is_flat: bool) -> Self {
         let mut convex = Self::empty(is_flat);
         convex.fill(outline, &bounds.into());
         convex
     }
 
-    /// One that is to be [filled](Self::fill) where it stays, since it is large to move.
+    /// A shape that also has a closed form.
+    pub(super) fn of_core(core: &Core, is_flat: bool) -> Self {
+        let mut convex = Self::empty(is_flat);
+        convex.fill_with_core(core);
+        convex
+    }
+
     #[inline(always)]
-    pub(crate) fn empty(is_flat: bool) -> Self {
+    fn empty(is_flat: bool) -> Self {
         Self {
             corners: ArrayVec::new(),
             edges: ArrayVec::new(),
@@ -72,41 +68,32 @@ impl Convex {
     }
 
     #[inline]
-    pub(crate) fn fill(&mut self, outline: Option<&Outline>, bounds: &Exact) {
+    fn fill_with_core(&mut self, core @ &Core { ends: [a, b], radius, form }: &Core) {
+        self.radius = radius;
+        if form == Form::Box {
+            self.corners.extend([a, a.with_x(b.x), b.with_z(a.z), a.with_y(b.y)]);
+            return self.extrude(DVec3::Z * (b.z - a.z));
+        }
+        self.corners.push(a);
+        self.corners.extend((a != b).then_some(b));
+        self.edges.extend((form != Form::Upright).then_some(b - a));
+        if form == Form::Edge {
+            self.normal = core.normal();
+        }
+    }
+
+    #[inline]
+    fn fill(&mut self, outline: Option<&Outline>, bounds: &Exact) {
         let is_flat = self.is_flat;
         let flat = |vector: DVec3| if is_flat { vector.with_z(0.0) } else { vector };
         let (min, max, center) = (flat(bounds.min), flat(bounds.max), flat(bounds.center()));
         let Self { corners, edges, .. } = self;
         match outline {
-            None | Some(Outline::Composite(_)) => {
-                corners.extend([min, min.with_x(max.x), max.with_z(min.z), min.with_y(max.y)]);
-                self.extrude(DVec3::Z * (max.z - min.z));
-            }
-            Some(&Outline::Round { radius }) => {
-                corners.push(center);
-                self.radius = radius.into();
-            }
-            Some(&Outline::Capsule { radius, half }) => {
-                let half = flat(half.as_dvec3());
-                corners.push(center - half);
-                corners.push(center + half);
-                if half.x != 0.0 || half.z != 0.0 || half.y < 0.0 {
-                    edges.push(half);
-                }
-                self.radius = radius.into();
-            }
             Some(Outline::Turned(axes)) => {
                 let [x, y, z] = axes.map(|axis| flat(axis.as_dvec3()));
                 corners.extend([-x - y, x - y, x + y, y - x].map(|corner| center + corner - z));
                 edges.extend([x, y, z]);
                 self.extrude(2.0 * z);
-            }
-            Some(&Outline::Segment(ends)) => {
-                let [a, b] = ring(ends, min);
-                corners.push(a);
-                corners.push(b);
-                edges.push(b - a);
-                self.normal = unit(DVec3::Z.cross(b - a));
             }
             Some(Outline::Triangle(triangle)) => {
                 let [a, b, c] = triangle.map(|corner| corner.as_dvec2().extend(0.0));
@@ -131,11 +118,13 @@ impl Convex {
                 edges.push(corners[3] - corners[2]);
                 self.extrude(DVec3::Z * (max.z - min.z));
             }
+            _ => self
+                .fill_with_core(&Core::new(outline, bounds, is_flat).expect("the rest are cores")),
         }
     }
 
-    /// The same with its core taken through a map, and then flattened if it `is_flat`.
-    pub(crate) fn mapped(&self, map: &DAffine3, is_flat: bool) -> Self {
+    /// The shape with its core taken through a map, and then flattened if it `is_flat`.
+    pub(super) fn mapped(&self, map: &DAffine3, is_flat: bool) -> Self {
         let mut mapped = Self { radius: self.radius, ..Self::empty(is_flat) };
         if let Some((hull, origin)) = &self.hull {
             mapped.hull =
@@ -161,7 +150,7 @@ impl Convex {
     }
 
     /// Those of its core.
-    pub(crate) fn corners(&self) -> impl Iterator<Item = DVec3> {
+    pub(super) fn corners(&self) -> impl Iterator<Item = DVec3> {
         let mut corners = SmallVec::<[_; 8]>::new();
         self.for_each_corner(|corner| corners.push(corner));
         corners.into_iter()
@@ -176,13 +165,8 @@ impl Convex {
     }
 
     #[inline]
-    pub(crate) fn is_round(&self) -> bool {
+    pub(super) fn is_round(&self) -> bool {
         self.radius > 0.0
-    }
-
-    #[inline]
-    pub(crate) fn is_flat(&self) -> bool {
-        self.is_flat
     }
 
     /// Whether the core is its own bounds.
@@ -213,10 +197,10 @@ impl Convex {
     }
 
     #[inline]
-    fn rounding(&self) -> f64 {
+    pub(super) fn rounding(&self) -> f64 {
         let mut sizes = DVec3::ZERO;
         self.for_each_corner(|corner| sizes = sizes.max(corner.abs()));
-        ROUNDING * sizes.max_element().max(self.radius)
+        F64_ROUNDING * sizes.max_element().max(self.radius)
     }
 
     /// The least and the greatest coordinate of the core along an axis.
@@ -232,39 +216,30 @@ impl Convex {
     }
 
     /// How far the shape reaches along an axis.
-    pub(crate) fn reach(&self, axis: DVec3) -> f64 {
+    pub(super) fn reach(&self, axis: DVec3) -> f64 {
         self.span(axis)[1] + self.radius
     }
 
     /// How far this must move along an axis to be beyond `other`.
     #[inline]
-    pub(crate) fn depth_along(&self, at: DVec3, other: &Self, axis: DVec3) -> f64 {
+    pub(super) fn depth_along(&self, at: DVec3, other: &Self, axis: DVec3) -> f64 {
         other.span(axis)[1] - self.span(axis)[0] - at.dot(axis) + self.radius + other.radius
     }
 
-    /// If it is a leaf with no thickness, the normal of its side that looks more in a direction.
     #[inline]
-    pub(crate) fn side_towards(&self, direction: DVec3) -> Option<DVec3> {
-        let along = self.normal.dot(direction);
-        (along != 0.0).then(|| self.normal * along.signum() + 0.0)
+    pub(super) fn leaf_normal(&self) -> DVec3 {
+        self.normal
     }
 
     /// Whether an outward normal is that of a face, and not of a corner or a curve. A 3D edge is no face.
-    pub(crate) fn has_face(&self, normal: DVec3) -> bool {
+    pub(super) fn has_face(&self, normal: DVec3) -> bool {
         self.furthest(normal).len() >= if self.is_flat { 2 } else { 3 }
     }
 }
 
 /// Corners in the plane, moved so that their bounds begin at `min`.
 #[inline]
-fn ring<const N: usize>(corners: [Vec2; N], min: DVec3) -> [DVec3; N] {
+pub(super) fn ring<const N: usize>(corners: [Vec2; N], min: DVec3) -> [DVec3; N] {
     let least = corners.into_iter().fold(corners[0], Vec2::min).as_dvec2();
     corners.map(|corner| min + (corner.as_dvec2() - least).extend(0.0))
-}
-
-/// It is exact along an axis, and zero for no length.
-#[inline]
-pub(crate) fn unit(vector: DVec3) -> DVec3 {
-    let length = vector.length();
-    if length > 0.0 { vector / length } else { DVec3::ZERO }
 }

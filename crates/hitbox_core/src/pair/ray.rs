@@ -4,6 +4,7 @@ use glam::DVec3;
 
 /// What a ray makes of a triangle.
 pub enum RayTest {
+    /// It passes by.
     Miss,
     /// How far along it, and the normal on the side that it comes from.
     Hit(f64, DVec3),

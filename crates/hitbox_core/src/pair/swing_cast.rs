@@ -5,12 +5,11 @@
 //! above that is clear, and any other is halved. The bound falls with the square of Δt, so nothing is stepped over
 //! however thin it is, and a near miss takes few samples.
 
+use std::borrow::Cow;
+
 use glam::DVec3;
 
-use super::{
-    convex::{Convex, Parting},
-    impact::{Face, Impact},
-};
+use super::{Impact, Penetration, convex::Convex};
 use crate::{
     Bounds,
     bounds::intersection,
@@ -18,7 +17,6 @@ use crate::{
     shape::Shape,
     swing::{Rates, Swing},
 };
-use std::borrow::Cow;
 
 /// A meeting is found to within this share of a step.
 const SHORTEST: f64 = 1.0 / (1 << 23) as f64;
@@ -30,7 +28,7 @@ const MOST_SAMPLES: u32 = 4096;
 const STRETCHES: u32 = 4;
 
 /// A shape on its way through a step.
-pub struct Mover<'a> {
+pub struct Swinging<'a> {
     /// Where it ends.
     end: Convex,
     bounds: Bounds,
@@ -41,7 +39,7 @@ pub struct Mover<'a> {
     rates: Rates,
 }
 
-impl<'a> Mover<'a> {
+impl<'a> Swinging<'a> {
     /// It `is_flat` if it, or what it is to meet, is 2D.
     pub fn new(shape: &Shape, swing: Option<(&'a Swing, bool)>, is_flat: bool) -> Self {
         let (bounds, turns) = (shape.bounds, swing.is_some_and(|(_, turns)| turns));
@@ -81,9 +79,11 @@ impl<'a> Mover<'a> {
     }
 }
 
-/// A search for the first meeting of two movers within a stretch of the step.
+/// A search for the first meeting of two shapes within a stretch of the step.
 pub struct SwingCast<'a> {
-    pub movers: &'a [Mover<'a>; 2],
+    /// The two that may meet.
+    pub shapes: &'a [Swinging<'a>; 2],
+    /// The start and the end of the stretch.
     pub times: [f64; 2],
     /// How far each is from where its swing alone would have it, at both those times. It goes straight in between.
     pub shifts: [[DVec3; 2]; 2],
@@ -102,6 +102,7 @@ struct Sample {
 }
 
 impl SwingCast<'_> {
+    /// Their first meeting, if there is any.
     pub fn impact(&self) -> Option<Impact> {
         let (start, mut samples) = (self.sample(self.times[0]), 0);
         let Sample { time, normal, .. } = if start.room < 0.0 {
@@ -109,13 +110,13 @@ impl SwingCast<'_> {
         } else {
             self.search(start, self.sample(self.times[1]), &mut samples)?
         };
-        let [(own, at), (other, others_at)] = self.shapes(time);
-        let mut point = (own.meeting_point(at - others_at, &other, normal) + others_at).as_vec3();
-        if self.movers[0].is_flat {
-            point.z = intersection(&self.movers[0].bounds, &self.movers[1].bounds).center().z;
+        let [(own, at), (other, others_at)] = self.shapes_at(time);
+        let mut point = (own.shared_point(at - others_at, &other, normal) + others_at).as_vec3();
+        if self.shapes[0].is_flat {
+            point.z = intersection(&self.shapes[0].bounds, &self.shapes[1].bounds).center().z;
         }
-        let face = (time > 0.0).then(|| Face::Plane(normal.as_vec3() + 0.0));
-        Some(Impact { time, order: time, face, breadth: 0.0, point })
+        let normal = (time > 0.0).then(|| normal.as_vec3() + 0.0);
+        Some(Impact { time, order: time, normal, breadth: 0.0, point })
     }
 
     /// The first sample after `start` at which they are in each other. They are not at `start`.
@@ -135,7 +136,7 @@ impl SwingCast<'_> {
     }
 
     fn is_clear(&self, start: Sample, end: Sample) -> bool {
-        let ([a, b], [[a0, a1], [b0, b1]]) = (self.movers, self.shifts);
+        let ([a, b], [[a0, a1], [b0, b1]]) = (self.shapes, self.shifts);
         let drift = (a1 - a0).distance(b1 - b0) / (self.times[1] - self.times[0]);
         let speed = a.rates.speed + b.rates.speed + drift;
         let acceleration = a.rates.acceleration + b.rates.acceleration;
@@ -145,18 +146,18 @@ impl SwingCast<'_> {
     }
 
     fn sample(&self, time: f64) -> Sample {
-        let [(own, at), (other, others_at)] = self.shapes(time);
-        let Parting { normal, depth } = own.parting(at - others_at, &other);
+        let [(own, at), (other, others_at)] = self.shapes_at(time);
+        let Penetration { normal, depth } = own.penetration(at - others_at, &other);
         Sample { time, normal, room: self.tolerance - depth }
     }
 
-    fn shapes(&self, time: f64) -> [(Cow<'_, Convex>, DVec3); 2] {
+    fn shapes_at(&self, time: f64) -> [(Cow<'_, Convex>, DVec3); 2] {
         let share = (time - self.times[0]) / (self.times[1] - self.times[0]);
         [0, 1].map(|index| {
-            let (mover, [from, to]) = (&self.movers[index], self.shifts[index]);
-            let (shape, by) = mover.at(time);
+            let (swinging, [from, to]) = (&self.shapes[index], self.shifts[index]);
+            let (shape, by) = swinging.at(time);
             let by = by + from.lerp(to, share);
-            (shape, if mover.is_flat { by.with_z(0.0) } else { by })
+            (shape, if swinging.is_flat { by.with_z(0.0) } else { by })
         })
     }
 }

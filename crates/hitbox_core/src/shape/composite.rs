@@ -19,6 +19,7 @@ use hitbox_tree::{Cast, Child, FrozenTree, Next, NodeView};
 /// A leaf's place among the edges or triangles that its shape was made from.
 pub type Leaf = u32;
 
+/// What a composite is made of.
 #[derive(Debug, PartialEq)]
 pub enum Leaves {
     /// In 2D, from each vertex to the next.
@@ -29,11 +30,14 @@ pub enum Leaves {
     Faces(Vec<[u32; 3]>),
 }
 
+/// The leaves and their tree.
 pub struct Composite {
+    /// The corners that the leaves share.
     pub vertices: Vec<Vec3>,
     leaves: Leaves,
     /// Its ids are for [`leaves_of`]. It leaves out those with no length or no area.
     tree: FrozenTree,
+    /// The box around the leaves, in its own space.
     pub bounds: Bounds,
 }
 
@@ -53,6 +57,7 @@ impl Composite {
         Some(Self { vertices, leaves, tree, bounds })
     }
 
+    /// The indices of the corners of each triangle. A polyline has none.
     pub fn triangles(&self) -> &[[u32; 3]] {
         match &self.leaves {
             Leaves::Edges => &[],
@@ -130,6 +135,7 @@ impl PartialEq for Instance {
 }
 
 impl Instance {
+    /// Takes each vertex through `axes`, and then adds `offset`.
     pub fn new(composite: Arc<Composite>, axes: Mat3, offset: Vec3) -> Self {
         let exact = axes.as_dmat3();
         let inverse = if exact.determinant() == 0.0 { DMat3::NAN } else { exact.inverse() };
@@ -222,7 +228,7 @@ impl Instance {
 
     /// A few bits of a leaf, for a loop that reads ahead.
     #[inline(always)]
-    pub fn digest(&self, leaf: Leaf) -> u32 {
+    pub fn prefetch(&self, leaf: Leaf) -> u32 {
         let corners = match &self.composite.leaves {
             Leaves::Edges => [leaf, leaf + 1, leaf],
             Leaves::Facets(triangles) | Leaves::Faces(triangles) => triangles[leaf as usize],

@@ -12,6 +12,7 @@ use robust::{Coord3D, orient3d};
 /// A hull has no more corners than this, because two hulls cost the product of their edges.
 pub const MOST_CORNERS: usize = 256;
 
+/// A convex hull in its own space.
 #[derive(Debug, PartialEq)]
 pub struct Hull {
     /// Sorted, so that the hull of these is the same in every respect.

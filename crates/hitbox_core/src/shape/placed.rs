@@ -6,11 +6,8 @@ use crate::{
     Bounds, Side,
     bounds::{depth, depths, face},
     path::Exact,
+    tolerance::SLACK,
 };
-
-/// Two faces count as flush within this share of their coordinates: two to four ulps. Less would
-/// lose contacts to rounding; more would ignore real overlaps.
-const TOLERANCE: f32 = 2.0 * f32::EPSILON;
 
 /// A box, held as the numbers from which its bounds are computed each step. Solvers change
 /// `position`, so the bounds that they see are to the bit those that the next step will see.
@@ -18,14 +15,16 @@ const TOLERANCE: f32 = 2.0 * f32::EPSILON;
 pub struct Placed {
     /// The entity's world translation. A rectangle's z is zero.
     pub position: Vec3,
-    /// The corners, from `position`. A rectangle's z runs from `f32::MIN` to `f32::MAX`.
+    /// The lowest corner, from `position`. A rectangle's z runs from `f32::MIN` to `f32::MAX`.
     pub low: Vec3,
+    /// The highest corner, from `position`.
     pub high: Vec3,
     /// The size of the other numbers that went into `position`, whose rounding it inherits.
     pub coarseness: Vec3,
 }
 
 impl Placed {
+    /// A box with these corners `around` a position.
     #[inline]
     pub fn new(position: Vec3, around: Bounds, is_rectangle: bool) -> Self {
         let Bounds { min: low, max: high } =
@@ -34,6 +33,7 @@ impl Placed {
         Self { position, low, high, coarseness: Vec3::ZERO }
     }
 
+    /// Whether it is 2D.
     #[inline]
     pub fn is_rectangle(&self) -> bool {
         self.high.z == f32::MAX
@@ -45,19 +45,28 @@ impl Placed {
         self.low * 0.5 + self.high * 0.5
     }
 
+    /// Half its size.
     #[inline]
     pub fn half(&self) -> Vec3 {
         self.high * 0.5 - self.low * 0.5
     }
 
+    /// Its centre in the world.
     #[inline]
     pub fn center(&self) -> Vec3 {
         self.position + self.offset()
     }
 
+    /// Its corners in the world.
     #[inline]
     pub fn bounds(&self) -> Bounds {
         Bounds { min: self.position + self.low, max: self.position + self.high }
+    }
+
+    /// Its corners, from its position.
+    #[inline(always)]
+    pub fn extent(&self) -> Bounds {
+        Bounds { min: self.low, max: self.high }
     }
 
     /// Its bounds before they are rounded.
@@ -80,6 +89,7 @@ impl Placed {
         Self { low: self.low.min(other.low), high: self.high.max(other.high), ..self }
     }
 
+    /// The same box at another position.
     #[inline]
     pub fn at(&self, position: Vec3) -> Self {
         Self { position, ..*self }
@@ -113,15 +123,15 @@ impl Placed {
         self.own_tolerance().into()
     }
 
-    /// The same for a shape in it whose corners were worked out from its position, however thin it is.
+    /// How far rounding can have moved the corners of a shape in it, however thin that is.
     #[inline]
     pub fn rounding(&self) -> Vec3 {
         let reach = self.low.abs().max(self.high.abs());
         let size = self.position.abs() + reach + self.coarseness;
-        TOLERANCE * if self.is_rectangle() { size.with_z(0.0) } else { size }
+        SLACK * if self.is_rectangle() { size.with_z(0.0) } else { size }
     }
 
-    /// Its bounds, grown by so many times that.
+    /// Its bounds, grown by so many times its slack.
     #[inline(always)]
     pub fn padded(&self, times: f32) -> Bounds {
         let (position, margin) = (Vec3A::from(self.position), times * self.own_tolerance());
@@ -140,7 +150,7 @@ impl Placed {
     fn tolerance(&self, coordinates: Vec3A) -> Vec3A {
         let (low, high) = (Vec3A::from(self.low), Vec3A::from(self.high));
         let size = coordinates.abs() + low.abs().max(high.abs()) + Vec3A::from(self.coarseness);
-        let slack = (size * TOLERANCE).min(high * 0.25 - low * 0.25);
+        let slack = (size * SLACK).min(high * 0.25 - low * 0.25);
         Vec3A::select(BVec3A::new(false, false, self.is_rectangle()), Vec3A::ZERO, slack)
     }
 

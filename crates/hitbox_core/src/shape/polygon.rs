@@ -11,7 +11,9 @@ use hitbox_tree::{Layers, StaticTree};
 /// Why some corners make no polygon.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum NoPolygon {
+    /// They all lie on one line.
     NoArea,
+    /// Two edges cross.
     CrossesItself,
 }
 

@@ -3,11 +3,12 @@
 //! Those are its faces, and each edge crossed with a direction of the other shape. An edge counts only if it is
 //! on the silhouette along that direction, and is then itself what reaches furthest. So no corner is searched for.
 
+use std::sync::Arc;
+
 use glam::{DMat3, DVec3, Mat3, Vec3};
 
 use super::hull::{Edge, Hull};
-use crate::{Bounds, pair::convex::unit, path::Exact};
-use std::sync::Arc;
+use crate::{Bounds, path::Exact, plane::unit};
 
 /// Two edges are parallel if the square of the sine between them is below this.
 const PARALLEL: f64 = 1e-20;

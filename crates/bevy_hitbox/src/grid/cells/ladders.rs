@@ -1,7 +1,7 @@
 //! Where a ladder ends. Its top cell is also a one-way, in a class of those.
 
 use bevy::prelude::*;
-use hitbox_core::shape::{composite::Leaf, placed::Placed};
+use hitbox_core::shape::{Placed, composite::Leaf};
 
 use super::Cells;
 use crate::Tile;

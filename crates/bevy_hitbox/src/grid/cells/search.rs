@@ -6,7 +6,7 @@ use std::ops::ControlFlow;
 use bevy::{math::DVec3, prelude::*};
 use hitbox_core::{
     path::Exact,
-    shape::{composite::Leaf, placed::Placed},
+    shape::{Placed, composite::Leaf},
 };
 use hitbox_tree::Next;
 

@@ -2,23 +2,18 @@
 
 use bevy::{math::DVec3, prelude::*};
 use hitbox_core::{
-    pair::{
-        ShapePair,
-        impact::{Face, Impact, impact},
-        ray::{RayTest, ray_test},
-    },
+    pair::{Impact, RayTest, impact, ray_test, refine},
     path::{Exact, Leg},
-    shape::{Outline, composite::Leaf, placed::Placed, refine},
-    surface::surface_normal,
+    shape::{Outline, Placed, composite::Leaf},
+    tolerance::CAST_MARGIN,
 };
 use hitbox_tree::{Cast, Next, Vector};
-use smallvec::SmallVec;
 
 use crate::{
     Part,
     frame::Figure,
     query::{Hit, HitboxFilter, HitboxQuery, Order, order, placed},
-    rules,
+    rules::Arrival,
     store::Body,
 };
 
@@ -182,10 +177,9 @@ impl Probe {
         let is_ray_at_piece = self.shape.half().xy() == Vec2::ZERO
             && matches!(outline, Some(Outline::Segment(_) | Outline::Facet(_)));
         let nearly = || is_ray_at_piece.then(|| within(-placed.rounding() / 2.0)).flatten();
-        let Impact { time, breadth, point, face, .. } =
-            within(self.shape.slack()).or_else(|| nearly().filter(|it| it.face.is_some()))?;
-        Some(Reached { distance: time * self.unit, breadth, point, normal: face.map(Face::normal) })
-            .filter(is_in_range)
+        let Impact { time, breadth, point, normal, .. } =
+            within(self.shape.slack()).or_else(|| nearly().filter(|it| it.normal.is_some()))?;
+        Some(Reached { distance: time * self.unit, breadth, point, normal }).filter(is_in_range)
     }
 
     fn is_ray_in_3d(&self) -> bool {
@@ -200,43 +194,34 @@ impl Probe {
         query: &HitboxQuery,
         filter: &HitboxFilter,
     ) -> Hit<V> {
-        let Some(normal) = met.hit.normal.map(|it| it.to_3d().as_dvec3()) else { return met.hit };
+        let Some(normal) = met.hit.normal.map(|it| it.to_3d()) else { return met.hit };
         if met.breadth == f64::INFINITY && met.body.id().is_leaf() && !met.body.role().is_in_grid {
             return met.hit;
         }
         let at = self.shape.position.as_dvec3() + self.heading * met.distance;
-        let there = self.shape.at(at.as_vec3());
-        let slack = there.rounding().max(met.body.placed().rounding()).as_dvec3();
-        let are_boxes = self.outline.is_none() && !met.body.has_outline();
-        if are_boxes && met.distance > 0.0 && met.breadth > 4.0 * slack.max_element() {
-            return met.hit;
-        }
-        let pair = |body: Body| {
-            ShapePair::new(&there, self.outline.as_ref(), &body.placed(), body.outline().as_deref())
-                .with_slack(slack)
+        let arrival = Arrival {
+            body: met.body,
+            placed: self.shape.at(at.as_vec3()),
+            outline: self.outline.as_ref(),
+            at,
         };
-        let own = pair(met.body);
-        let is_at_corner = own.faces_at(at).len() > 1;
-        if !is_at_corner && met.distance > 0.0 {
-            return met.hit;
-        }
-        let mut near = SmallVec::<[_; 4]>::new();
-        query.for_each_touching(there.bounds().grown(8.0 * slack.as_vec3()), filter, |other| {
-            if other.id() != met.body.id() && rules::can_cover(other, met.body) {
-                near.push(pair(other));
-            }
-        });
-        let closing =
-            |normal: DVec3| Some(-self.heading.dot(normal)).filter(|&closing| closing > 0.0);
-        // With nothing to tell faces apart, the one that was met stands.
-        let cost = |it: DVec3| {
-            closing(it).map(|closing| if it.dot(normal) > 1.0 - 1e-6 { 0.0 } else { closing })
-        };
-        let surface = if is_at_corner { surface_normal(at, &own, &near, cost) } else { None };
-        let normal = surface.unwrap_or(normal);
+        let admitted = |body: Body| query.admits(body, filter) && filter.admits_leaf(body);
+        let bare = arrival.bare_face(normal, self.heading, met.breadth, admitted);
+        let normal = bare.map_or(normal.into(), |it| it.normal);
         let is_thin = self.shape.half().cmpeq(Vec3::ZERO).any();
-        let covers = |other: &ShapePair| other.touches(at) && other.is_clear_along(at, -normal);
-        let is_inside = met.distance == 0.0 && is_thin && near.iter().any(covers);
-        Hit { normal: (!is_inside).then(|| V::from_3d(normal.as_vec3() + 0.0)), ..met.hit }
+        let is_inside =
+            met.distance == 0.0 && is_thin && arrival.surface(admitted).is_shut_in(at, normal);
+        // The face may be a neighbour's. Of merged cells, it is that of the cell which the probe came along.
+        let body = bare.and_then(|it| it.neighbour).map_or(met.body, |id| met.body.store.at(id));
+        let part = if body.role().is_in_grid || bare.is_some() {
+            let along = self.heading.reject_from_normalized(normal).normalize_or_zero().as_vec3();
+            body.part_at(
+                met.hit.point.to_3d() - along * CAST_MARGIN * arrival.slack().max_element(),
+            )
+        } else {
+            met.hit.part
+        };
+        let normal = (!is_inside).then(|| V::from_3d(normal.as_vec3() + 0.0));
+        Hit { entity: body.entity(), owner: body.role().owner, part, normal, ..met.hit }
     }
 }

@@ -2,10 +2,11 @@
 
 use std::cmp::Reverse;
 
-use hitbox_core::{bounds::ordered, pair::impact::Face};
+use bevy::prelude::*;
+use hitbox_core::bounds::ordered;
 
 use crate::{
-    Contact, Part, rules,
+    Contact, Part, Side,
     state::{contacts::Key, snapshot::Snapshot},
     step::{contacts::BodyContact, moves::Crossing},
     store::Store,
@@ -40,7 +41,7 @@ pub(in crate::step) fn deepest(
 
 fn prominence(touching: &BodyContact, store: &Store) -> Prominence {
     let [a, b] = touching.ids.map(|id| store.at(id));
-    if let Some(blocking) = touching.blocking.filter(|_| rules::are_shaped(a, b)) {
+    if let Some(blocking) = touching.blocking.filter(|_| a.has_outline() || b.has_outline()) {
         // Those that touch are all flush, and the closest is the one that the body is on.
         let place = b.bounds().center();
         return Prominence {
@@ -80,8 +81,8 @@ pub(in crate::step) fn first(all: &[(Key, Crossing)], store: &Store) -> Option<u
 /// The contact of two bodies, the lesser first, where the step leaves them.
 #[inline]
 pub(in crate::step) fn at_end([a, b]: [Snapshot; 2], touching: &BodyContact) -> Contact {
-    let at_seam = touching.blocking.filter(|it| it.is_at_seam).map(|it| Face::Plane(it.normal));
-    a.contact_with(&b, touching.blocking.is_some(), touching.press().map(Face::Axis).or(at_seam))
+    let at_seam = touching.blocking.filter(|it| it.is_at_seam).map(|it| it.normal);
+    a.contact_with(&b, touching.blocking.is_some(), touching.press().map(Side::normal).or(at_seam))
 }
 
 /// The same where their paths first met.
@@ -91,10 +92,11 @@ pub(in crate::step) fn at_crossing(
     crossing: &Crossing,
     touching: Option<&BodyContact>,
 ) -> Contact {
-    let (face, point) = (crossing.impact.face, crossing.impact.point);
-    let face = if crossing.ids[0] == a.traits.id { face } else { face.map(Face::opposite) };
+    let (normal, point) = (crossing.impact.normal, crossing.impact.point);
+    let normal =
+        if crossing.ids[0] == a.traits.id { normal } else { normal.map(|it| Vec3::ZERO - it) };
     let blocks = crossing.blocks || touching.is_some_and(|it| it.blocking.is_some());
-    let contact = a.contact_with(&b, blocks, face);
+    let contact = a.contact_with(&b, blocks, normal);
     let depth = if touching.is_some() || blocks { contact.depth } else { 0.0 };
     Contact { point, depth, part: a.part_at(point), other_part: b.part_at(point), ..contact }
 }

@@ -2,9 +2,8 @@
 
 use bevy::prelude::*;
 use hitbox_core::{
-    pair::impact::{Impact, impact},
+    pair::{Impact, impact, refine},
     path::{Exact, Leg},
-    shape::refine,
 };
 use hitbox_tree::Next;
 use smallvec::SmallVec;
@@ -13,6 +12,7 @@ use super::swings;
 use crate::{
     grid::Group,
     rules,
+    rules::Arrival,
     step::moves::{Crossing, Moved},
     store::Body,
 };
@@ -136,7 +136,23 @@ fn cross_legs([a, b]: [Body; 2], [from, to]: [f64; 2], legs: &[Leg; 2]) -> Optio
         let outlines = outlines.each_ref().map(Option::as_deref);
         impact = refine(boxes, outlines, [&legs[0], &legs[1]], Vec3::ZERO)?;
     }
+    if impact.time < 1.0 && (b.is_immovable() || b.has_leaves()) {
+        impact.normal = impact.normal.map(|met| surface_normal([a, b], met, &impact, legs));
+    }
     let time = from + (to - from) * impact.time;
     let crossing = Crossing { ids: [a.id(), b.id()], impact: Impact { time, ..impact }, blocks };
     (impact.time < 1.0).then_some(crossing)
+}
+
+/// The normal of the surface that the second body makes with those that abut it.
+fn surface_normal([a, b]: [Body; 2], met: Vec3, impact: &Impact, [own, others]: &[Leg; 2]) -> Vec3 {
+    let (placed, outline) = a.figure();
+    // The second is known where it ends, so the first is taken along to there.
+    let to_come = Exact::from(b.bounds()).center() - others.at(impact.time).center();
+    let at = own.at(impact.time).center() - placed.offset().as_dvec3() + to_come;
+    let travel = own.to.center() - own.from.center() - (others.to.center() - others.from.center());
+    let arrival =
+        Arrival { body: b, placed: placed.at(at.as_vec3()), outline: outline.as_deref(), at };
+    let bare = arrival.bare_face(met, travel, impact.breadth, |other| rules::can_cross(a, other));
+    bare.map_or(met, |it| it.normal.as_vec3() + 0.0)
 }

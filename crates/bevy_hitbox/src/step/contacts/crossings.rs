@@ -30,6 +30,9 @@ const MOST_IN_BOX: usize = 16;
 /// The bodies in the box around a path. If it is full, there may be more.
 type Near = ArrayVec<Slot, MOST_IN_BOX>;
 
+/// A body is fast if its move is this many times its size.
+const FAST: f32 = 8.0;
+
 /// The paths that are searched together.
 const RUN: usize = 64;
 
@@ -40,10 +43,12 @@ const LEAST_PATHS: usize = 400;
 const LOOSE_FOR_A_MAP: usize = 4;
 
 pub(super) struct Crossings {
-    /// The bodies with a path that a swept one can meet, each by the box around it.
-    moving: DynamicTree,
+    /// The bodies with a path that a swept one can meet, each by the box around it: the slow ones, and the fast ones. The
+    /// boxes of fast ones overlap though they never meet, so those are kept from crowding out the rest.
+    moving: [DynamicTree; 2],
     /// The bodies whose paths are to be searched.
     swept: Vec<Slot>,
+    entries: Vec<(Slot, Bounds, Layers)>,
     targets: Vec<Bounds>,
     occupancy: Occupancy,
     unsorted: Vec<(Key, Crossing)>,
@@ -53,10 +58,11 @@ pub(super) struct Crossings {
 
 impl Default for Crossings {
     fn default() -> Self {
-        let moving = DynamicTree::with_padding(Padding::Absolute(0.0));
+        let moving = [(); 2].map(|()| DynamicTree::with_padding(Padding::Absolute(0.0)));
         Self {
             moving,
             swept: default(),
+            entries: default(),
             targets: default(),
             occupancy: default(),
             unsorted: default(),
@@ -83,8 +89,8 @@ struct Scene<'a> {
     occupancy: Option<&'a Occupancy>,
     /// The layers of all in the dynamic tree.
     mobile_layers: Layers,
-    /// The tree of paths, and then the store's two.
-    trees: [&'a Tree; 3],
+    /// The two trees of paths, and then the store's two.
+    trees: [&'a Tree; 4],
 }
 
 impl Crossings {
@@ -113,7 +119,7 @@ impl Crossings {
             moved,
             mobile_layers: store.dynamic_tree().layers(),
             occupancy: is_mapped.then_some(&self.occupancy),
-            trees: [&self.moving, store.static_tree(), store.dynamic_tree()],
+            trees: [&self.moving[0], &self.moving[1], store.static_tree(), store.dynamic_tree()],
         };
 
         // A pile has a limit of its own, so that it costs no other path anything.
@@ -155,7 +161,7 @@ impl Crossings {
     }
 
     fn gather_moving(&mut self, store: &Store, moved: &Moved) {
-        self.moving.clear();
+        self.moving.iter_mut().for_each(|tree| tree.clear());
         let kinds = store.kinds();
         if kinds.swept.is_empty() {
             return;
@@ -171,7 +177,16 @@ impl Crossings {
             .filter(|&body| rules::is_on_layers(body.role(), wanted) && moved.has_path(body))
             .map(|body| (body.slot, moved.reach(body), body.layers_for_tree()))
             .filter(|(_, reach, _)| reach.is_finite());
-        self.moving.extend(entries).expect("slots are distinct");
+        let is_fast = |&(slot, reach, _): &(Slot, Bounds, Layers)| {
+            let size = store.body(slot).bounds().size();
+            (reach.size() - size).max_element() > FAST * size.x.max(size.y)
+        };
+        recycle(&mut self.entries);
+        self.entries.extend(entries);
+        for (tree, fast) in self.moving.iter_mut().zip([false, true]) {
+            tree.extend(self.entries.iter().copied().filter(|it| is_fast(it) == fast))
+                .expect("slots are distinct");
+        }
     }
 }
 
@@ -248,14 +263,16 @@ impl<'a> Scene<'a> {
         for body in slots.iter().map(|&slot| store.body(slot)) {
             regions.push((self.moved.reach(body), body.layers_for_tree()));
         }
-        let [moving, level, others] = self.trees;
+        let [slow, fast, level, others] = self.trees;
         let mut in_level = regions.clone();
         for (region, _) in
             in_level.iter_mut().zip(&bodies).filter(|it| !self.can_cross_level(*it.1))
         {
             region.1 = Layers::NONE;
         }
-        for (tree, regions) in [(moving, &regions), (others, &regions), (level, &in_level)] {
+        for (tree, regions) in
+            [(slow, &regions), (fast, &regions), (others, &regions), (level, &in_level)]
+        {
             tree.query_many(regions, |index, other| {
                 let is_full = other != slots[index] && near[index].try_push(other).is_err();
                 if is_full { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
@@ -264,20 +281,21 @@ impl<'a> Scene<'a> {
         bodies.into_iter().zip(near).filter(|(_, near)| !near.is_empty())
     }
 
-    /// Finds what one body meets. If it passes more than `most` others in the level, or among all
-    /// else, it meets none of those. Returns how many it passes, as far as they were counted.
+    /// Finds what one body meets. If it passes more than `most` others in the level, among the fast, or among
+    /// all else, it meets none of those. Returns how many it passes, as far as they were counted.
     fn follow(&self, body: Body, near: &Near, most: usize, met: &mut Met) -> usize {
-        let [moving, level, others] = self.trees;
+        let [slow, fast, level, others] = self.trees;
         let mut passed = 0;
         met.near.clear();
-        for (trees, is_level) in [(&[moving, others][..], false), (&[level], true)] {
+        for (trees, is_level) in [(&[fast][..], false), (&[slow, others], false), (&[level], true)]
+        {
             if is_level && !self.can_cross_level(body) {
                 break;
             }
             let before = met.near.len();
             if near.is_full() {
                 self.cast(body, trees, before.saturating_add(most), &mut met.near);
-            } else {
+            } else if is_level || before == 0 {
                 met.near.extend(near.iter().filter(|&&it| self.store.is_level(it) == is_level));
             }
             passed += met.near.len() - before;

@@ -3,6 +3,7 @@
 use std::{mem, ops::Neg};
 
 use bevy::{platform::collections::HashSet, prelude::*};
+use hitbox_core::shape::BodyId;
 
 use super::{BodyContact, choice, cross::cross_moves};
 use crate::{
@@ -13,7 +14,7 @@ use crate::{
         snapshot::Snapshot,
     },
     step::moves::Crossing,
-    store::{Body, BodyId, Store},
+    store::{Body, Store},
 };
 
 #[derive(Default)]
@@ -74,8 +75,8 @@ impl Meeting<'_> {
 
     fn is_by_their_sides(self, store: &Store) -> bool {
         let first = self.crossing.copied().or_else(|| self.first_without_paths(store));
-        let (ids, normal, has_come) = match first.and_then(|it| Some((it.ids, it.impact.face?))) {
-            Some((ids, face)) => (ids, face.normal(), true),
+        let (ids, normal, has_come) = match first.and_then(|it| Some((it.ids, it.impact.normal?))) {
+            Some((ids, face)) => (ids, face, true),
             None => (self.ids, self.way_out(store), false),
         };
         let [a, b] = ids.map(|id| store.at(id));

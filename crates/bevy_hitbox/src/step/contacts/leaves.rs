@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use arrayvec::ArrayVec;
 use bevy::{platform::collections::HashSet, prelude::*};
 
-use super::{BodyContact, READ_AHEAD, judge};
+use super::{BodyContact, READ_AHEAD, contact_of};
 use crate::{
     rules::{self, Relation},
     state::pressed::Pressed,
@@ -28,19 +28,19 @@ pub(super) fn add_contacts_of_run<'a>(
 ) {
     let (mut others, mut searches) = (ArrayVec::<_, READ_AHEAD>::new(), LeafSearches::default());
     let dynamic_of = |[a, b]: [Body<'a>; 2]| if a.is_dynamic() { [a, b] } else { [b, a] };
-    let mut judge_leaf = |index: usize, leaf: Body<'a>| {
-        contacts.extend(judge([dynamic_of(all[index])[0], leaf], pressed));
+    let mut add_leaf = |index: usize, leaf: Body<'a>| {
+        contacts.extend(contact_of([dynamic_of(all[index])[0], leaf], pressed));
         true
     };
     for (index, &pair) in all.iter().enumerate() {
         let [body, solid] = dynamic_of(pair);
         if solid.has_leaves() && rules::can_block(body, solid) {
-            searches.add(index, solid, body.placed().padded(2.0), &mut judge_leaf);
+            searches.add(index, solid, body.placed().padded(2.0), &mut add_leaf);
         } else {
             others.push(pair);
         }
     }
-    searches.run(judge_leaf);
+    searches.run(add_leaf);
     others.into_iter().for_each(|pair| add_contacts(pair, pressed, contacts));
 }
 
@@ -56,9 +56,9 @@ pub(super) fn add_contacts([a, b]: [Body; 2], pressed: &Pressed, contacts: &mut 
     let [a, b] = a.in_order(b);
     a.for_each_leaf_pair(b, Vec3::ZERO, |leaves @ [a, b]| {
         if contacts.len() - start < MOST_OF_GRID {
-            contacts.extend(judge(leaves, pressed));
+            contacts.extend(contact_of(leaves, pressed));
         } else if !late_groups.contains(&a.group().max(b.group()))
-            && let Some(contact) = judge(leaves, pressed)
+            && let Some(contact) = contact_of(leaves, pressed)
         {
             late_groups.insert(contact.key.group);
             contacts.push(contact);

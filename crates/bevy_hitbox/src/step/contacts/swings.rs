@@ -1,9 +1,6 @@
 //! When the paths of two bodies first meet, if either swings.
 
-use hitbox_core::pair::{
-    impact::Impact,
-    swing_cast::{Mover, SwingCast},
-};
+use hitbox_core::pair::{Impact, SwingCast, Swinging};
 
 use crate::{
     Bounds,
@@ -40,8 +37,8 @@ fn impact(bodies @ [a, b]: [Body; 2], moved: &Moved, until: f64) -> Option<Impac
         return None;
     }
     let is_flat = a.placed().is_rectangle() || b.placed().is_rectangle();
-    let movers = bodies.map(|body| {
-        Mover::new(&body.shape(), moved.swing(body).map(|swing| (swing, body.turns())), is_flat)
+    let shapes = bodies.map(|body| {
+        Swinging::new(&body.shape(), moved.swing(body).map(|swing| (swing, body.turns())), is_flat)
     });
     let tolerance = (GRAZE * (a.placed().rounding() + b.placed().rounding()).max_element()).into();
     paths[0].alongside(&paths[1]).find_map(|(times @ [from, to], legs)| {
@@ -49,6 +46,6 @@ fn impact(bodies @ [a, b]: [Body; 2], moved: &Moved, until: f64) -> Option<Impac
             let (body, leg) = (bodies[index], &legs[index]);
             [moved.shift(body, from, &leg.from), moved.shift(body, to, &leg.to)]
         });
-        SwingCast { movers: &movers, times, shifts, tolerance, until }.impact()
+        SwingCast { shapes: &shapes, times, shifts, tolerance, until }.impact()
     })
 }

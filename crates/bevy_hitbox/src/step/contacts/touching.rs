@@ -1,43 +1,36 @@
 //! Sums up each dynamic solid's blocking contacts, side by side.
 
 use bevy::prelude::*;
-use hitbox_core::bounds::{ordered, rank};
+use hitbox_core::{
+    bounds::ordered,
+    mover::{
+        Faces,
+        ground::{self, Floors, Support, Widest},
+    },
+    shape::BodyId,
+};
 
 use super::{Blocking, BodyContact, Found};
 use crate::{
     Ground, Side, Touching,
-    mover::{footing, footing::Footing, obstacles::Obstacle},
+    components::ground::Floor,
     rules,
-    rules::Faces,
-    step::moves::Moved,
-    store::{Body, BodyId, Slot, Sparse, Store, Walker},
+    step::moves::{Moved, obstacles_of},
+    store::{Body, Slot, Sparse, Store, Walker},
 };
 
-/// A floor that covers this share of what a platform does is as good. The rest is the rounding of tiles.
-const AS_FULLY: f64 = 0.999;
-
+/// For each side of a body, the solid that covers most of it. Below it, the rule is that of floors.
 #[derive(Default)]
 struct Covers {
-    /// For each side of a body, the solid that covers most of it, and how much.
-    most: [Option<(f32, BodyId)>; 6],
-    /// The same among the static solids below it, and how much they cover together.
-    floor: Option<(f32, BodyId)>,
-    whole_floor: f64,
+    sides: [Widest; 6],
+    below: Floors,
 }
 
 impl Covers {
-    /// A body that a static floor supports as fully as anything that could carry it stays with the floor.
     fn solids(&self, store: &Store) -> [Option<BodyId>; 6] {
-        let mut most = self.most;
-        let could_carry =
-            |body: Body| body.role().carries || body.is_dynamic() || body.conveyor().is_some();
-        if let Some((cover, ground)) = most[Side::Below as usize]
-            && could_carry(store.at(ground))
-            && self.whole_floor >= AS_FULLY * f64::from(cover)
-        {
-            most[Side::Below as usize] = self.floor.or(Some((cover, ground)));
-        }
-        most.map(|it| it.map(|(_, solid)| solid))
+        let mut solids = self.sides.map(|side| side.solid());
+        solids[Side::Below as usize] = self.below.solid(store);
+        solids
     }
 }
 
@@ -48,7 +41,7 @@ pub(super) struct Sides {
     /// The crushed bodies, each with the way that it is pressed and a static solid that it is in.
     walls: Vec<(Slot, Side, BodyId)>,
     /// Those of the bodies that have a `Ground`, or can be part way up a ledge, each with its first part.
-    footings: Vec<(Slot, Footing)>,
+    supports: Vec<(Slot, Support)>,
 }
 
 impl Sides {
@@ -84,17 +77,16 @@ impl Sides {
             {
                 self.cover(store, a.slot, side.opposite(), b, cover);
                 self.cover(store, b.slot, side, a, cover);
-                self.add_footing(store, [a, b], normal, cover);
-                self.add_footing(store, [b, a], Vec3::ZERO - normal, cover);
+                self.add_support(store, [a, b], normal, cover);
+                self.add_support(store, [b, a], Vec3::ZERO - normal, cover);
             }
         }
-        self.footings
-            .sort_unstable_by_key(|(first, it)| (*first, it.normal.to_array().map(ordered)));
+        self.supports.sort_unstable_by_key(|&(first, _)| first);
         for (&slot, covers) in self.covers.keys().iter().zip(self.covers.values()) {
             let (body, mut solids) = (store.body(slot), covers.solids(store));
             let Some(walker) = body.walker() else { continue };
             let has_footing = store.kinds().with_footing.contains(slot);
-            let footing =
+            let support =
                 if has_footing { self.stand(body, walker, moved, &mut solids) } else { None };
             let touching = Touching::new(solids.map(|it| it.map(|it| store.at(it).entity())));
             if walker.touching != Some(touching) {
@@ -105,14 +97,15 @@ impl Sides {
                 grounds.push((
                     slot,
                     Ground {
-                        floor: footing.map(|it| it.floor(&store.body(it.part).placed(), store)),
+                        floor: support
+                            .map(|it| Floor::new(&it, &store.body(it.part).placed(), store)),
                         carried,
                     },
                 ));
             }
         }
         self.covers.clear();
-        self.footings.clear();
+        self.supports.clear();
     }
 
     /// Chooses what a body stands on, and makes that the one below it among the `solids` on its sides.
@@ -122,25 +115,27 @@ impl Sides {
         walker: &Walker,
         moved: &Moved,
         solids: &mut [Option<BodyId>; 6],
-    ) -> Option<Footing> {
-        let footings = self.footings[self.footings.partition_point(|it| it.0 < body.slot)..].iter();
-        let footings = footings.take_while(|it| it.0 == body.slot).map(|it| it.1);
+    ) -> Option<Support> {
+        let supports = self.supports[self.supports.partition_point(|it| it.0 < body.slot)..].iter();
+        let supports = supports.take_while(|it| it.0 == body.slot).map(|it| it.1);
         let below = solids[Side::Below as usize];
-        let as_ledge = |it: Footing| as_ledge(it, body, walker, moved);
-        let footing = footing::choose(footings.clone(), below, walker, body.store, as_ledge)?;
-        if walker.step_up.is_some() {
+        let as_ledge = |it: Support| as_ledge(it, body, walker, moved);
+        let support = ground::choose(supports.clone(), &walker.settings, body.store, as_ledge)?;
+        if walker.settings.step_up.is_some() {
             // The edge of a ledge that holds it up is no wall.
             for side in solids.iter_mut().filter(|it| it.is_some() && **it != below) {
-                let own = footings.clone().find(|it| Some(it.solid) == *side && it.normal.y > 0.0);
+                let own =
+                    supports.clone().filter(|it| Some(it.solid) == *side && it.normal.y > 0.0);
+                let own = own.min_by_key(|it| it.normal.to_array().map(ordered));
                 *side = side.filter(|_| own.and_then(as_ledge).is_none());
             }
         }
-        solids[Side::Below as usize] = Some(footing.solid);
-        Some(footing)
+        solids[Side::Below as usize] = Some(support.solid);
+        Some(support)
     }
 
     #[inline]
-    fn add_footing(
+    fn add_support(
         &mut self,
         store: &Store,
         [BodyId { slot: part, .. }, solid]: [BodyId; 2],
@@ -152,7 +147,7 @@ impl Sides {
         }
         let first = store.body(part).first().slot;
         if self.covers.get(first).is_some() {
-            self.footings.push((first, Footing { part, solid, normal, cover }));
+            self.supports.push((first, Support { part, solid, normal, cover }));
         }
     }
 
@@ -160,21 +155,9 @@ impl Sides {
     fn cover(&mut self, store: &Store, slot: Slot, side: Side, solid: BodyId, cover: f32) {
         let first = store.kinds().dynamic.contains(slot).then(|| store.body(slot).first().slot);
         let Some(covers) = first.and_then(|first| self.covers.get_mut(first)) else { return };
-        let place = |solid| rank(&store.at(solid).bounds());
-        let keep_most = |best: &mut Option<(f32, BodyId)>| {
-            if best
-                .is_none_or(|(most, it)| most < cover || most == cover && place(it) < place(solid))
-            {
-                *best = Some((cover, solid));
-            }
-        };
-        keep_most(&mut covers.most[side as usize]);
-        if side == Side::Below
-            && store.kinds().fixed.contains(solid.slot)
-            && store.at(solid).conveyor().is_none()
-        {
-            keep_most(&mut covers.floor);
-            covers.whole_floor += f64::from(cover);
+        match side {
+            Side::Below => covers.below.add(solid, cover, store),
+            _ => covers.sides[side as usize].add(solid, cover, store),
         }
     }
 
@@ -182,9 +165,7 @@ impl Sides {
         self.walls.clear();
         for contact in contacts {
             let [body, solid] = contact.ids;
-            let is_wall =
-                |solid: Body| solid.is_static() && (!solid.has_leaves() || solid.role().is_in_grid);
-            if let Some(way) = contact.press().filter(|_| is_wall(store.at(solid))) {
+            if let Some(way) = contact.press().filter(|_| store.at(solid).is_static()) {
                 self.walls.push((body.slot, way, solid));
             }
         }
@@ -205,11 +186,13 @@ impl Sides {
 }
 
 /// A ledge may be a crate.
-fn as_ledge(footing: Footing, body: Body, walker: &Walker, moved: &Moved) -> Option<Footing> {
-    let solid = body.store.at(footing.solid);
-    let crate_ =
-        solid.is_dynamic().then(|| Obstacle::resting(footing.part, solid, Faces::of(solid)));
-    let mut obstacles = moved.immovables.obstacles_of(body);
-    obstacles.others = crate_.as_slice();
-    footing.as_ledge(body.position(), walker, &obstacles)
+fn as_ledge(support: Support, body: Body, walker: &Walker, moved: &Moved) -> Option<Support> {
+    let solid = body.store.at(support.solid);
+    let others = solid.is_dynamic().then(|| {
+        solid.as_obstacle(support.part, Faces::from_outside(rules::blocking_sides(solid)))
+    });
+    let level = moved.immovables.level(body.store);
+    let mut obstacles = obstacles_of(body, &level);
+    obstacles.others = others.as_slice();
+    support.as_ledge(body.position(), &walker.settings, &obstacles)
 }

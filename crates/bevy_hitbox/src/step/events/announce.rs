@@ -141,7 +141,7 @@ fn full_order(start: &Start, store: &Store) -> [Precedence; 2] {
 /// The fraction, which takes 30 bits, and as much of the first side's precedence as fits below it.
 fn short_order(fraction: f32, first: Precedence) -> u64 {
     let left = first.place[0].cast_unsigned() ^ 1 << 31;
-    (ordered(fraction) as u64) << 34 | u64::from(first.inertia) << 31 | u64::from(left >> 1)
+    (ordered(fraction) as u64) << 34 | u64::from(first.event_rank) << 31 | u64::from(left >> 1)
 }
 
 fn describe_ends(ended: &mut [Open], contacts: &Contacts, events: &mut Vec<Delivery>) {

@@ -22,7 +22,7 @@ pub(super) fn describe(store: &Store, moved: &Moved, events: &mut Vec<BounceEven
         let mut velocity = travel(body.previous(), body.intended());
         for &Crossing { ids, impact, .. } in hits {
             let (solid, point) = (store.at(ids[1]), impact.point);
-            let normal = impact.face.expect("only a face turns a path").normal();
+            let normal = impact.normal.expect("only a face turns a path");
             velocity = mirrored(velocity, normal.as_dvec3().normalize(), solid, body);
             events.push(BounceEvent {
                 entity: body.entity(),

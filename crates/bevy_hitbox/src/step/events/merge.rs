@@ -2,7 +2,7 @@
 
 use std::mem;
 
-use hitbox_core::buffers::recycle;
+use hitbox_core::{buffers::recycle, shape::BodyId};
 
 use crate::{
     state::contacts::{Contacts, Key, Open, Party, Source, oriented},
@@ -14,7 +14,7 @@ use crate::{
         },
         moves::Crossing,
     },
-    store::{BodyId, Dirty, Store},
+    store::{Dirty, Store},
 };
 
 /// A contact that begins in this step.

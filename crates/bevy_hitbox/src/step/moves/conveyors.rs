@@ -1,9 +1,13 @@
 //! Surfaces that move what stands on them.
 
 use bevy::prelude::*;
-use hitbox_core::bounds::{ordered, rank};
+use hitbox_core::{
+    bounds::{ordered, rank},
+    pair::Penetration,
+    tolerance::CAST_MARGIN,
+};
 
-use crate::{Side, Tile, rules, store::Body};
+use crate::{Tile, rules, store::Body};
 
 /// How far the surface that a dynamic solid stood on moves it in this step, if at all.
 #[inline]
@@ -27,20 +31,16 @@ fn tile_under<'a>(body: Body, start: Vec3, grid: impl Iterator<Item = Body<'a>>)
         // The cells are known where they end, so the body is taken along to there.
         let position =
             start + cells.path_start_beside(body).map_or(Vec3::ZERO, |it| cells.position() - it);
-        let middle = body.hull().at(position).center();
+        let middle = body.envelope().at(position).center();
         for part in body.parts().filter(|&part| rules::can_block(part, cells)) {
             let foot = part.placed().at(position);
-            let room = 4.0 * (foot.slack() + cells.placed().rounding());
+            let room = CAST_MARGIN * (foot.slack() + cells.placed().rounding());
             _ = cells.for_each_leaf(foot.bounds().grown(room), |top| {
                 let (bounds, Some(tile)) = (top.bounds(), top.tile()) else { return };
-                let is_floor = if rules::are_shaped(part, top) {
-                    let found = top.met_by(&foot, part.stored_outline()).parting(position.into());
-                    found.depth.abs() <= room.length().into()
-                        && body.walker().is_some_and(|it| it.is_floor(found.normal.as_vec3()))
-                } else {
-                    (foot.bounds().min.y - bounds.max.y).abs() <= room.y
-                        && foot.is_in_line_with(&bounds, Side::Above.axis())
-                };
+                let Penetration { normal, depth } =
+                    top.met_by(&foot, part.stored_outline()).at(&foot).penetration();
+                let is_floor = depth.abs() <= room.length().into()
+                    && body.walker().is_some_and(|it| it.settings.is_floor(normal));
                 let away = middle.xz().distance(middle.clamp(bounds.min, bounds.max).xz());
                 let order = (ordered(away), ordered(tile.conveyor().length()), rank(&bounds));
                 if is_floor && best.is_none_or(|(least, _)| order < least) {

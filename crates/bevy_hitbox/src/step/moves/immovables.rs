@@ -3,22 +3,22 @@
 use std::ops::ControlFlow;
 
 use arrayvec::ArrayVec;
+use hitbox_core::{
+    mover::{MOST_GATHERED, Obstacle, Obstacles},
+    shape::BodyId,
+};
 use hitbox_tree::{DynamicTree, Layers, Tree, Upkeep};
 
 use crate::{
-    Bounds,
-    mover::{
-        neighbours::MOST_NEIGHBOURS,
-        obstacles::{Obstacle, Obstacles},
-    },
-    rules::{self, Faces},
-    store::{Body, BodyId, LeafSearches, Slot, SlotSet, Store},
+    Bounds, rules,
+    solids::Solids,
+    store::{Body, LeafSearches, Slot, SlotSet, Store},
 };
 
 const IN_STEP: &str = "the tree holds the finite bounds of each kinematic solid, once";
 
 /// The bodies near a move. If it is full, there may be more.
-pub(super) type Near = ArrayVec<BodyId, MOST_NEIGHBOURS>;
+pub(super) type Near = ArrayVec<BodyId, MOST_GATHERED>;
 
 /// The static solids are in the store's tree. This adds a tree of the kinematic ones, so that looking
 /// for those never goes through a crowd.
@@ -115,25 +115,30 @@ impl Immovables {
         self.any_moves && self.kinematic.query(region).any(|slot| comes_in(store.body(slot)))
     }
 
-    /// Those that stop a hitbox, which is given by its first part.
+    /// The level that they make.
     #[inline(always)]
-    pub(in crate::step) fn obstacles_of<'a>(&'a self, body: Body<'a>) -> Obstacles<'a> {
-        let trees: [&Tree; 2] = [body.store.static_tree(), &self.kinematic];
-        let parts = body.parts().map(|part| (part.slot, part.placed(), part.stored_outline()));
-        let mut obstacles = Obstacles::new(body.store, trees, parts, &admit);
-        obstacles.previous = body.previous();
-        obstacles.least_rise = body.walker().and_then(|walker| walker.least_rise);
-        obstacles
+    pub(in crate::step) fn level<'a>(&'a self, store: &'a Store) -> Solids<'a> {
+        Solids::new(store, [&**store.static_tree(), &*self.kinematic], &admit)
     }
 }
 
-fn admit(part: Slot, solid: Body) -> Option<Obstacle> {
+/// What a hitbox, given by its first part, must stay out of in a level.
+#[inline(always)]
+pub(in crate::step) fn obstacles_of<'a>(body: Body<'a>, level: &'a Solids) -> Obstacles<'a> {
+    let mut obstacles = Obstacles::new(
+        level,
+        body.parts().map(|part| (part.slot, part.placed(), part.stored_outline())),
+    );
+    obstacles.previous = body.previous();
+    obstacles
+}
+
+/// The obstacle that an immovable solid is to a part of a hitbox, if it stops that.
+pub(super) fn admit(part: Slot, solid: Body) -> Option<Obstacle> {
     let body = solid.store.body(part);
-    rules::stops(body, solid).then(|| Obstacle {
-        start: (!solid.is_static())
-            .then(|| solid.path_start_beside(body))
-            .flatten()
-            .map(|start| solid.placed().at(start).bounds()),
-        ..Obstacle::resting(part, solid, Faces::towards(body, solid))
+    rules::stops(body, solid).then(|| {
+        let start = (!solid.is_static()).then(|| solid.path_start_beside(body)).flatten();
+        let start = start.map(|start| solid.placed().at(start).bounds());
+        Obstacle { start, ..solid.as_obstacle(part, rules::faces_towards(body, solid)) }
     })
 }

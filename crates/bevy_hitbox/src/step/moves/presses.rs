@@ -1,24 +1,23 @@
 //! Carries a crush from one step into the next, and reports it.
 
 use bevy::prelude::*;
-use hitbox_core::bounds::face;
+use hitbox_core::{
+    bounds::face,
+    mover::{Obstacles, Press, Presses},
+};
 
+use super::immovables::admit;
 use crate::{
-    CrushEvent,
-    mover::{
-        crush::{Press, Presses},
-        obstacles::Obstacles,
-    },
-    rules,
+    CrushEvent, rules,
     state::pressed::{Held, Pressed},
     store::Body,
 };
 
-/// The presses of the last step that a body starts this one in.
+/// Sets the presses of the last step that a body starts this one in.
 #[inline]
-pub(super) fn still_on(body: Body, obstacles: &Obstacles, pressed: &Pressed) -> Presses {
-    let mut presses = Presses::default();
-    let Some(start) = obstacles.previous.filter(|_| !pressed.is_empty()) else { return presses };
+pub(super) fn resume(presses: &mut Presses, body: Body, obstacles: &Obstacles, pressed: &Pressed) {
+    presses.clear();
+    let Some(start) = obstacles.previous.filter(|_| !pressed.is_empty()) else { return };
     for held in pressed.on(body.entity()) {
         for (part, placed) in obstacles.parts(start) {
             for whole in body.store.all_of(held.by) {
@@ -27,7 +26,7 @@ pub(super) fn still_on(body: Body, obstacles: &Obstacles, pressed: &Pressed) -> 
                         solid.is_static() || solid.is_immovable() && solid.previous().is_some();
                     if is_same
                         && held.is_by(solid)
-                        && let Some(obstacle) = obstacles.get(part, solid)
+                        && let Some(obstacle) = admit(part, solid)
                         && obstacles.was_in(&placed, &obstacle)
                     {
                         presses.add(obstacle, held.side);
@@ -36,8 +35,7 @@ pub(super) fn still_on(body: Body, obstacles: &Obstacles, pressed: &Pressed) -> 
             }
         }
     }
-    add_rest_of_walls(&mut presses, body, start, obstacles);
-    presses
+    add_rest_of_walls(presses, body, start, obstacles);
 }
 
 /// A body that is left in a static solid moves along it freely. So that tiles have no seams, it does
@@ -48,10 +46,7 @@ fn add_rest_of_walls(presses: &mut Presses, body: Body, start: Vec3, obstacles: 
         let (placed, wall) = (body.store.body(by.part).placed(), body.store.at(by.id));
         let way = placed.bounds().union(&placed.at(start).bounds());
         obstacles.touching(by.part, &placed, way, |obstacle| {
-            if obstacle.faces.are_all()
-                && !obstacle.has_outline
-                && !by.has_outline
-                && rules::is_behind(body.store.at(obstacle.id), wall, side)
+            if obstacle.faces.are_all() && rules::is_behind(body.store.at(obstacle.id), wall, side)
             {
                 presses.add(*obstacle, side);
             }

@@ -1,12 +1,11 @@
 //! Changes to a move once it is known what else the body meets.
 
 use bevy::prelude::*;
-use hitbox_core::path::Exact;
+use hitbox_core::{mover::Obstacle, path::Exact};
 
-use super::{Moves, Plan};
+use super::{Moves, Plan, part_of_carry};
 use crate::{
     TraceAction, TraceEntry,
-    mover::obstacles::Obstacle,
     state::pressed::Pressed,
     store::{Body, Slot, Sparse, Store},
 };
@@ -29,10 +28,10 @@ impl Moves {
         let plan = Plan::new(body, riders.carry_given(body.slot), firm);
         let region = plan.region();
         moved.immovables.find_near(body.store, &[region], &mut again.near);
-        again.journal.is_on = moved.is_recorded;
+        again.is_recorded = moved.is_recorded;
         again.move_body(&plan, region.0, 0, &moved.immovables, pressed);
 
-        let end = again.ends.pop().map_or(plan.hull.position, |(_, end)| end);
+        let end = again.ends.pop().map_or(plan.envelope.position, |(_, end)| end);
         let stands = again.held.is_empty() && is_allowed(end);
         if stands {
             body.parts().for_each(|part| moved.bends.remove(part.slot));
@@ -46,6 +45,19 @@ impl Moves {
     /// How much of its ground's move a rider was kept from making.
     pub(in crate::step) fn carry_denied(&self, rider: Slot) -> Vec3 {
         self.riders.denied(rider)
+    }
+
+    /// Notes how much of a rider's carry a level `push` has undone, and returns that if it is any.
+    #[inline]
+    pub(in crate::step) fn take_back_carry(
+        &mut self,
+        rider: Slot,
+        push: impl FnOnce() -> Vec3,
+    ) -> Option<Vec3> {
+        let carried = self.moved.carried.get_mut(rider)?;
+        let lost = part_of_carry(*carried, -push().with_y(0.0));
+        *carried -= lost;
+        (lost != Vec3::ZERO).then_some(lost)
     }
 
     /// Notes that a rider is to be carried further, to a position.

@@ -150,8 +150,8 @@ impl Riders {
             return None;
         }
         if let Some(turn) = turn {
-            let hull = body.hull().at(start);
-            let arm = hull.center().with_y(hull.bounds().min.y) - (ground.position() - by);
+            let envelope = body.envelope().at(start);
+            let arm = envelope.center().with_y(envelope.bounds().min.y) - (ground.position() - by);
             by += (turn - Mat3::IDENTITY) * arm;
         }
         if body.placed().is_rectangle() {
@@ -187,7 +187,7 @@ fn standing_height(body: Body, ground: Body, by: Vec3, turn: Option<Mat3>) -> Op
             continue;
         }
         let foot = part.placed().at(start);
-        if !rules::are_shaped(part, top) && !top.has_leaves() && turn.is_none() {
+        if !part.has_outline() && !top.has_outline() && !top.has_leaves() && turn.is_none() {
             let stood = foot.flush(&top.previous_bounds(), Side::Above);
             if (stood - start.y).abs() <= 2.0 * foot.slack().y {
                 return Some(foot.flush(&top.bounds(), Side::Above));
@@ -200,12 +200,11 @@ fn standing_height(body: Body, ground: Body, by: Vec3, turn: Option<Mat3>) -> Op
         let region = foot.at(carried).bounds().grown(Vec3::splat(leeway));
         if region.touches(&top.bounds()) {
             _ = top.for_each_leaf(region, |top| {
-                let height = match rules::are_shaped(part, top) || turn.is_some() {
-                    true => {
-                        top.met_by(&foot, part.stored_outline()).flush(carried.into(), Side::Above)
-                    }
-                    false => Some(foot.flush(&top.bounds(), Side::Above)),
-                };
+                let (foot, pairing) = (foot.at(carried), top.met_by(&foot, part.stored_outline()));
+                let height = pairing
+                    .at(&foot)
+                    .exit(Side::Above)
+                    .map(|it| it.flush(carried.into(), Side::Above));
                 let height = height.filter(|it| (it - carried.y).abs() <= leeway);
                 highest = highest.into_iter().chain(height).reduce(f32::max);
             });

@@ -1,7 +1,7 @@
 //! The paths of the hitboxes with `SweptRotation` that have turned, or whose ancestors have.
 
 use bevy::math::DVec3;
-use hitbox_core::{pair::swing_cast::Mover, path::Exact, swing::Swing};
+use hitbox_core::{pair::Swinging, path::Exact, swing::Swing};
 
 use super::{Moved, Moves};
 use crate::{
@@ -30,8 +30,9 @@ impl Moves {
                     path.corners().iter().map(|(time, at)| off_swing(part, *time, at).abs());
                 let margin =
                     shifts.fold(DVec3::ZERO, DVec3::max).as_vec3() + part.placed().rounding();
-                let reach =
-                    Mover::new(&shape, turning, shape.bounds.is_rectangle()).reach().grown(margin);
+                let reach = Swinging::new(&shape, turning, shape.bounds.is_rectangle())
+                    .reach()
+                    .grown(margin);
                 if reach.is_finite() {
                     moved.swings.reaches.insert(part.slot, reach.union(&path.bounds()));
                 }

@@ -7,26 +7,22 @@
 use bevy::prelude::*;
 use hitbox_core::{
     bounds::{depth, nearest_side},
-    pair::GRAZED,
+    crowd::{Groups, Member, Scene as _, first_of, parts_of},
+    mover::{Faces, Obstacle},
+    pair::Resting,
     side::Sides,
+    tolerance::GRAZED,
 };
 
-use super::{
-    groups::Groups,
-    member::{Member, first_of, parts_of},
-    neighbours::Neighbours,
-    shove,
-};
+use super::{member::Scene, neighbours::Neighbours, shove};
 use crate::{
     Bounds, Side,
-    mover::{obstacles::Obstacle, step_up::push_along},
-    rules::Faces,
     state::pressed::Pressed,
-    step::moves::{Moved, Moves},
+    step::moves::Moves,
     store::{Sparse, Store},
 };
 
-/// A body makes its move again this often at most. What is left is parted like any other overlap.
+/// A body makes its move again this often at most. What is left is separated like any other overlap.
 const MOST_REPEATS: u8 = 32;
 
 #[derive(Default)]
@@ -55,7 +51,10 @@ impl Backing {
     ) {
         for first in (0..members.len() as u32).filter(|&index| members[index as usize].part == 0) {
             if parts_of(members, first).any(|part| members[part as usize].is_unsolved) {
-                let firm = firm_by_itself(&members[first as usize], store, moves.moved());
+                let firm = firm_by_itself(
+                    &members[first as usize],
+                    &Scene { store, moved: moves.moved(), pressed },
+                );
                 self.next.extend((!firm.is_empty()).then_some((first, firm)));
             }
         }
@@ -71,7 +70,7 @@ impl Backing {
 
         // A wave reads only what the one before has left, so the order within it makes no difference.
         while self.begin_wave() {
-            self.spread(members, store, moves.moved());
+            self.spread(members, &Scene { store, moved: moves.moved(), pressed });
             // Moves wait until all that is firm without them is known.
             if !self.next.is_empty() {
                 continue;
@@ -84,7 +83,7 @@ impl Backing {
                     (member.placed.position, member.end) = (end, end);
                 }
             }
-            self.judge_anew(members, store, moves.moved());
+            self.renew_firm_faces(members, &Scene { store, moved: moves.moved(), pressed });
         }
         moves.forget_repeated(store);
         for member in members.iter_mut().filter(|member| member.is_swept) {
@@ -103,23 +102,26 @@ impl Backing {
     }
 
     /// Finds the neighbours that lie against the wave's firm faces, and those that ran into them.
-    fn spread(&mut self, members: &[Member], store: &Store, moved: &Moved) {
+    fn spread(&mut self, members: &[Member], scene: &Scene) {
         for first in self.wave.drain(..) {
             for &[own, other] in self.pairs.get(first) {
                 let (solid, body) = (&members[own as usize], &members[other as usize]);
                 let (firm, other) = (self.firm[first as usize], first_of(members, other));
-                let gained = flush_on(body, solid, firm, store).without(self.firm[other as usize]);
+                let gained = flush_on(body, solid, firm, scene).without(self.firm[other as usize]);
                 self.next.extend((!gained.is_empty()).then_some((other, gained)));
-                let way =
-                    if body.is_swept { moved.reach(store.body(body.slot)) } else { body.bounds() };
+                let way = if body.is_swept {
+                    scene.moved.reach(scene.store.body(body.slot))
+                } else {
+                    body.bounds()
+                };
                 // A body that has been stopped may have been so by what has moved on since.
                 let repeats = self.repeats[other as usize];
                 let has_moved_on = self.repeats[first as usize] > 0
-                    && !facing(body, solid, firm, store).is_empty();
+                    && !facing(body, solid, firm, scene).is_empty();
                 let is_outdated =
                     repeats > 0 && (body.is_swept || has_moved_on) && way.touches(&solid.reach());
                 if repeats < MOST_REPEATS
-                    && (is_outdated || ran_into(body, &way, solid, firm, store))
+                    && (is_outdated || ran_into(body, &way, solid, firm, scene))
                 {
                     self.stopped.push(other);
                 }
@@ -138,10 +140,11 @@ impl Backing {
         self.stopped.dedup();
         for first in self.stopped.drain(..) {
             self.repeats[first as usize] += 1;
+            let scene = &Scene { store, moved: moves.moved(), pressed };
             self.obstacles.clear();
             self.obstacles.extend(self.pairs.get(first).iter().filter_map(|&[own, other]| {
                 let firm = self.firm[first_of(members, other) as usize];
-                obstacle(&members[own as usize], &members[other as usize], firm, store)
+                obstacle(&members[own as usize], &members[other as usize], firm, scene)
             }));
             let member = &members[first as usize];
             // Push-out can go as far as the body came, or half its side. Anything more is a leap.
@@ -155,21 +158,21 @@ impl Backing {
     }
 
     /// Replaces the firm faces of the hitboxes that have just moved.
-    fn judge_anew(&mut self, members: &[Member], store: &Store, moved: &Moved) {
+    fn renew_firm_faces(&mut self, members: &[Member], scene: &Scene) {
         self.ends.iter().for_each(|&(first, _)| self.firm[first as usize] = Sides::NONE);
         for (first, _) in self.ends.drain(..) {
             let lent = self.pairs.get(first).iter().map(|&[own, other]| {
                 let firm = self.firm[first_of(members, other) as usize];
-                flush_on(&members[own as usize], &members[other as usize], firm, store)
+                flush_on(&members[own as usize], &members[other as usize], firm, scene)
             });
-            let own = firm_by_itself(&members[first as usize], store, moved);
+            let own = firm_by_itself(&members[first as usize], scene);
             self.next.push((first, lent.fold(own, Sides::union)));
         }
     }
 }
 
 /// The faces of a hitbox that are firm with no help from other dynamic solids.
-fn firm_by_itself(first: &Member, store: &Store, moved: &Moved) -> Sides {
+fn firm_by_itself(first: &Member, scene: &Scene) -> Sides {
     let position = first.placed.position;
     let mut firm = Sides::NONE;
     if first.weight == f32::INFINITY {
@@ -177,16 +180,19 @@ fn firm_by_itself(first: &Member, store: &Store, moved: &Moved) -> Sides {
         firm = first.sides().iter().copied().filter(|&side| !first.advances(side)).collect();
     }
     if first.is_near_wall || !first.is_whole {
-        let body = store.body(first.slot);
-        let (obstacles, walker) = (moved.immovables.obstacles_of(body), body.walker());
-        let backed = obstacles.flush_sides(position).iter();
+        let mut backed = Sides::NONE;
+        scene.with_obstacles(first.slot, &mut |it| {
+            backed = it.flush_sides(position, scene.settings(first.slot))
+        });
         let climbs = |side: Side| {
             let target = position[side.axis()] - side.sign() * first.margin;
-            let walker = walker.expect("it is dynamic");
-            push_along(position, side.opposite(), target, walker, &obstacles).y != position.y
+            first.pushed(side.opposite(), target, scene).y != position.y
         };
         firm = firm.union(
-            backed.filter(|&side| !first.steps_up || side.axis() == 1 || !climbs(side)).collect(),
+            backed
+                .iter()
+                .filter(|&side| !first.steps_up || side.axis() == 1 || !climbs(side))
+                .collect(),
         );
     }
     firm
@@ -204,51 +210,53 @@ fn firm_to(body: &Member, solid: &Member, firm: Sides) -> Sides {
 
 /// Those of some sides of a solid on which a body lies flush.
 #[inline]
-fn flush_on(body: &Member, solid: &Member, sides: Sides, store: &Store) -> Sides {
+fn flush_on(body: &Member, solid: &Member, sides: Sides, scene: &Scene) -> Sides {
     let sides = firm_to(body, solid, sides);
-    if body.parts_sideways(solid) || sides.is_empty() {
+    if body.separates_sideways(solid) || sides.is_empty() {
         return Sides::NONE;
     }
-    if let Some(pair) = body.shapes_with(solid, store) {
-        let touch = Faces::from_outside(sides).touch(&pair, body.placed.position.into(), 2);
-        let normal = touch.filter(|it| it.depth <= 2.0).map(|it| it.normal.as_vec3());
-        return sides.iter().filter(|side| normal == Some(side.normal())).collect();
-    }
-    sides.iter().filter(|&side| body.placed.is_flush_on(&solid.bounds(), side)).collect()
+    let resting = Resting { solids_slack: Some(solid.placed.slack()), ..Resting::on(sides) };
+    let touch = solid.with_pair(body, scene, |pair| pair.touch(resting));
+    let touch =
+        touch.filter(|it| it.is_flush && it.normal == it.side.normal() && sides.contains(it.side));
+    touch.map_or(Sides::NONE, |it| Sides::only(it.side))
 }
 
 /// The firm faces of a solid that a body began outside of.
 #[inline]
-fn facing(body: &Member, solid: &Member, firm: Sides, store: &Store) -> Sides {
+fn facing(body: &Member, solid: &Member, firm: Sides, scene: &Scene) -> Sides {
     let firm = firm_to(body, solid, firm);
-    if firm.is_empty() || !body.is_active || body.has_jumped || body.parts_sideways(solid) {
+    if firm.is_empty() || !body.is_active || body.has_jumped || body.separates_sideways(solid) {
         return Sides::NONE;
     }
     // An infinite weight is shoved by none, though what it stands on can lift it.
     let shoves =
         |side: Side| body.weight == f32::INFINITY && side != Side::Above && solid.advances(side);
-    let began_outside = body.shapes_with(solid, store).and_then(|pair| {
-        let start = body.start.as_dvec3() + (solid.placed.position - solid.start).as_dvec3();
-        (!pair.is_deeper_than(GRAZED, start)).then(|| pair.parting(start).normal)
+    let began_outside = (body.has_outline || solid.has_outline).then(|| {
+        solid.with_pair(body, scene, |now| {
+            let pair = now
+                .moved_to(body.start.as_dvec3() + (solid.placed.position - solid.start).as_dvec3());
+            (!pair.is_deeper_than(GRAZED)).then(|| pair.penetration().normal)
+        })
     });
     let began_at = |side: Side| {
         body.began_clear_of(solid, side)
-            || began_outside.is_some_and(|normal| normal.dot(side.normal().into()) > 0.0)
+            || began_outside.flatten().is_some_and(|normal| normal.dot(side.normal().into()) > 0.0)
     };
     firm.iter().filter(|&side| began_at(side) && !shoves(side)).collect()
 }
 
 /// `way` is the box round the body's path, or where it ends if it has none.
 #[inline]
-fn ran_into(body: &Member, way: &Bounds, solid: &Member, firm: Sides, store: &Store) -> bool {
+fn ran_into(body: &Member, way: &Bounds, solid: &Member, firm: Sides, scene: &Scene) -> bool {
     let has_crossed =
         |side: Side| depth(way, &solid.bounds(), side) > body.placed.slack()[side.axis()];
     way.overlaps(&if body.is_swept { solid.reach() } else { solid.bounds() })
-        && facing(body, solid, firm, store).iter().any(has_crossed)
+        && facing(body, solid, firm, scene).iter().any(has_crossed)
 }
 
-fn obstacle(body: &Member, solid: &Member, firm: Sides, store: &Store) -> Option<Obstacle> {
-    let mut sides = facing(body, solid, firm, store);
+fn obstacle(body: &Member, solid: &Member, firm: Sides, scene: &Scene) -> Option<Obstacle> {
+    let mut sides = facing(body, solid, firm, scene);
     // One that steps up comes down on the top, though it began beside it.
     if body.is_swept
         && body.steps_up
@@ -258,19 +266,13 @@ fn obstacle(body: &Member, solid: &Member, firm: Sides, store: &Store) -> Option
         sides = sides.union(Sides::only(Side::Above));
     }
     (!sides.is_empty()).then(|| Obstacle {
-        part: body.slot,
-        id: solid.slot.into(),
-        bounds: solid.bounds(),
         start: (solid.start != solid.placed.position).then(|| solid.start_bounds()),
-        is_static: false,
-        has_outline: solid.has_outline,
-        faces: blocking_faces(body, solid, sides),
-        shapes: None,
+        ..scene.store.body(solid.slot).as_obstacle(body.slot, blocking_faces(body, solid, sides))
     })
 }
 
 /// A path tells which face it meets. A body without one is pushed out of the whole box, unless the two
-/// went the same way and the solid was stopped: so a narrow stack that falls does not part sideways.
+/// went the same way and the solid was stopped: so a narrow stack that falls does not separate sideways.
 fn blocking_faces(body: &Member, solid: &Member, sides: Sides) -> Faces {
     if body.is_swept {
         return Faces::on_path(sides);

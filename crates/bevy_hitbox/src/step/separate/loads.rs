@@ -1,14 +1,15 @@
-//! Lets what stands on a dynamic `MovingPlatform` follow it when others have stopped or pushed it.
+//! Lets what stands on a dynamic `MovingPlatform`, or on a rider, follow it when others have stopped or pushed it.
 
 use bevy::prelude::*;
-use hitbox_core::bounds::{ordered, rank};
+use hitbox_core::{
+    bounds::{ordered, rank},
+    mover::push_along,
+};
 
 use super::shove;
 use crate::{
-    Side,
-    mover::step_up::push_along,
-    rules,
-    step::moves::{Moves, ground_of, part_of_carry},
+    Side, rules,
+    step::moves::{Moves, ground_of, obstacles_of, part_of_carry},
     store::{Slot, SlotSet, Sparse, Store},
 };
 
@@ -16,7 +17,7 @@ use crate::{
 pub(super) struct Loads {
     /// Those that stand on a dynamic solid, the lowest first.
     riders: Vec<Slot>,
-    /// How far each has been carried here.
+    /// How much the carry that each passes to bodies on top has changed.
     carried: Sparse<Vec3>,
     /// Where each was before that.
     pub(super) starts: Sparse<Vec3>,
@@ -31,7 +32,17 @@ impl Loads {
         origins: &mut Sparse<Vec3>,
         active: &mut SlotSet,
     ) {
-        if !origins.keys().iter().any(|&slot| store.kinds().carrying.contains(slot)) {
+        self.carried.clear();
+        self.starts.clear();
+        for (&slot, &origin) in origins.keys().iter().zip(origins.values()) {
+            if let Some(lost) = moves.take_back_carry(slot, || store.body(slot).position() - origin)
+            {
+                self.carried.insert(slot, -lost);
+            }
+        }
+        if self.carried.keys().is_empty()
+            && !origins.keys().iter().any(|&slot| store.kinds().carrying.contains(slot))
+        {
             return;
         }
         let rides = |&slot: &Slot| ground_of(store.body(slot)).is_some_and(|it| it.is_dynamic());
@@ -40,8 +51,6 @@ impl Loads {
             let before = store.body(slot).previous_bounds();
             (ordered(before.min.y), rank(&before))
         });
-        self.carried.clear();
-        self.starts.clear();
         for slot in self.riders.drain(..) {
             let push =
                 |slot| origins.get(slot).map_or(Vec3::ZERO, |&it| store.body(slot).position() - it);
@@ -57,16 +66,21 @@ impl Loads {
             // What pushed the platform may have pushed the rider too, or a wall have held it back already.
             let had = push(slot) - moves.carry_denied(slot);
             let owed = by - part_of_carry(by, had);
-            let (obstacles, mut position) =
-                (moves.moved().immovables.obstacles_of(body), body.position());
+            let (level, mut position) = (moves.moved().immovables.level(store), body.position());
             for &side in &Side::usable(body.placed().is_rectangle())[2..] {
                 let axis = side.axis();
                 if side.is_beyond(owed[axis], 0.0) {
-                    position =
-                        push_along(position, side, position[axis] + owed[axis], walker, &obstacles);
+                    position = push_along(
+                        position,
+                        side,
+                        position[axis] + owed[axis],
+                        &walker.settings,
+                        true,
+                        &mut obstacles_of(body, &level),
+                    );
                 }
             }
-            drop(obstacles);
+            drop(level);
             self.carried.insert(slot, by - owed + position - body.position());
             if position != body.position() {
                 moves.add_carry(body, ground, position);

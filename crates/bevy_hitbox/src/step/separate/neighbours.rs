@@ -12,10 +12,10 @@ use std::{
 
 use arrayvec::ArrayVec;
 use bevy::{platform::collections::HashSet, prelude::*};
-use hitbox_core::buffers::recycle;
+use hitbox_core::{buffers::recycle, crowd::Member};
 use hitbox_tree::{DynamicTree, Layers, Padding};
 
-use super::member::{Member, Paths};
+use super::member::{Paths, member};
 use crate::{
     Bounds, Side,
     parallel::Jobs,
@@ -105,7 +105,7 @@ impl Neighbours {
             let moved = self.with_paths.then_some(moved);
             let start = if let Paths::From(starts) = paths { starts.get(first.slot) } else { None };
             for (body, part) in first.parts().zip(0..) {
-                let member = self.members.push_mut(Member::new(body, part, true, moved));
+                let member = self.members.push_mut(member(body, part, true, moved));
                 if let Some(&start) = start {
                     *member = member.carried_from(start);
                 }
@@ -221,7 +221,7 @@ impl Neighbours {
         if self.resting.get(body.slot).is_none() {
             for (part, index) in body.first().parts().zip(0..) {
                 self.resting.insert(part.slot, self.members.len() as u32);
-                let member = Member::new(part, index, false, None);
+                let member = member(part, index, false, None);
                 let is_swept = self.with_paths && part.role().swept;
                 self.members.push(Member { has_jumped: false, is_swept, ..member });
             }

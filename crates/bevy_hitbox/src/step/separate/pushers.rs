@@ -4,8 +4,8 @@
 //! neighbour that ends most squarely behind the body.
 
 use bevy::prelude::*;
+use hitbox_core::crowd::{Member, first_of};
 
-use super::member::{Member, first_of};
 use crate::{TraceAction, TraceEntry, store::Store};
 
 /// Of two neighbours that are both flush, this favours the one that is more in line.

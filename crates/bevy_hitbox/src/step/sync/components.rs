@@ -1,6 +1,7 @@
 //! All the components of an entity with a hitbox or a grid, and what they make of it.
 
 use bevy::{ecs::query::QueryData, prelude::*};
+use hitbox_core::{mover::Settings, up::Up};
 
 use crate::{
     collisions::Alive,
@@ -96,12 +97,15 @@ impl ComponentsItem<'_, '_> {
     pub(super) fn walker(&self) -> Walker {
         Walker {
             touching: self.touching.copied(),
-            step_up: self.step_up.map(|it| it.0),
-            corner_nudge: self.corner_nudge.map(|it| it.0),
-            corner_forgiveness: self.corner_forgiveness.map(|it| it.0),
+            settings: Settings {
+                up: Up::Y,
+                min_floor_dot: self.max_slope.map(|it| it.min_floor_dot()),
+                floor_snap: self.floor_snap.map(|it| it.0),
+                step_up: self.step_up.map(|it| it.0),
+                corner_nudge: self.corner_nudge.map(|it| it.0),
+                corner_forgiveness: self.corner_forgiveness.map(|it| it.0),
+            },
             weight: self.weight.and_then(|it| it.valid()),
-            least_rise: self.max_slope.map(|it| it.least_rise()),
-            floor_snap: self.floor_snap.map(|it| it.0),
             has_ground: self.has_ground,
             bounces: self.bounces(),
         }

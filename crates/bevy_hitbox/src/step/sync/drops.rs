@@ -26,7 +26,7 @@ pub(super) fn update(store: &mut Store) {
 }
 
 fn is_falling_past(body: Body, lift: Body) -> bool {
-    let (hull, lift) = (body.hull(), lift.hull().bounds());
+    let (hull, lift) = (body.envelope(), lift.envelope().bounds());
     body.previous().is_some_and(|before| hull.position.y < before.y)
         && body.walker().is_some_and(|walker| walker.ground().is_none())
         && hull.is_in_line_with(&lift, Side::Below.axis())

@@ -1,7 +1,7 @@
 //! Reads a grid.
 
 use bevy::prelude::*;
-use hitbox_core::shape::placed::Placed;
+use hitbox_core::shape::Placed;
 
 use super::components::ComponentsItem;
 use crate::{

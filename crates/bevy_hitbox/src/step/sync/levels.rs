@@ -1,4 +1,4 @@
-//! A level is an entity with a static solid or a static grid on it or below it, or a kinematic grid below it.
+//! A level is an entity with a static solid or a static grid on it or below it, or a kinematic solid or grid below it.
 
 use bevy::{ecs::entity::EntityHashMap, prelude::*};
 
@@ -30,7 +30,10 @@ impl Surroundings for Levels<'_> {
         let way = &mut self.way;
         way.push((top, 0));
         while let Some(&(entity, done)) = way.last() {
-            if done == 0 && entity != top && store.has_grid(entity) {
+            if done == 0
+                && entity != top
+                && (store.has_grid(entity) || store.of(entity).is_some_and(Body::is_immovable))
+            {
                 way.pop();
                 self.known.extend(way.drain(..).map(|(entity, _)| (entity, true)));
                 return true;

@@ -118,7 +118,8 @@ impl Rewind {
         for entity in self.items.iter().flatten().map(|item| item.components.entity) {
             let body = self.stand_in(entity).and_then(|it| self.store().of(it));
             let Some(body) = body.filter(|body| body.role().has_history()) else { continue };
-            let (offset, noted) = (body.hull().offset(), noted.remove(&entity).unwrap_or_default());
+            let (offset, noted) =
+                (body.envelope().offset(), noted.remove(&entity).unwrap_or_default());
             let entries = moments.entries(record, entity, noted).into_iter().flatten();
             let gone =
                 entries.filter(|entry| !entry.is_wish() && entry.action != TraceAction::Jump);

@@ -2,18 +2,27 @@
 
 use glam::DVec3;
 
-use super::{Convex, Parting, unit};
+use super::Convex;
+use crate::{
+    pair::Penetration,
+    plane::{is_slanted, unit},
+};
 
 impl Convex {
     /// Calls `found` with each direction that can separate two cores, in the order in which they win
     /// ties. Counting the world's axes as edges makes them enough for cores with no thickness too.
     #[inline(always)]
-    pub(crate) fn for_each_axis(&self, at: DVec3, other: &Self, mut found: impl FnMut(Parting)) {
+    pub(in crate::pair) fn for_each_axis(
+        &self,
+        at: DVec3,
+        other: &Self,
+        mut found: impl FnMut(Penetration),
+    ) {
         let mut both_ways = |axis: DVec3| {
             let ([low, high], [others_low, others_high]) = (self.span(axis), other.span(axis));
             let (shift, radii) = (at.dot(axis), self.radius + other.radius);
-            found(Parting { normal: axis, depth: others_high - low - shift + radii });
-            found(Parting { normal: -axis, depth: high - others_low + shift + radii });
+            found(Penetration { normal: axis, depth: others_high - low - shift + radii });
+            found(Penetration { normal: -axis, depth: high - others_low + shift + radii });
         };
         both_ways(DVec3::Y);
         both_ways(DVec3::X);
@@ -37,12 +46,12 @@ impl Convex {
         }
     }
 
-    fn for_each_axis_of_hulls(&self, at: DVec3, other: &Self, found: &mut dyn FnMut(Parting)) {
+    fn for_each_axis_of_hulls(&self, at: DVec3, other: &Self, found: &mut dyn FnMut(Penetration)) {
         let radii = self.radius + other.radius;
         // Each `reach` is how far the other's core goes along the normal, less how far this one's begins.
         let mut with_reach = |normal: DVec3, reach: f64| {
             if is_slanted(normal) {
-                found(Parting { normal: normal + 0.0, depth: reach - at.dot(normal) + radii });
+                found(Penetration { normal: normal + 0.0, depth: reach - at.dot(normal) + radii });
             }
         };
         other.for_each_side_of_hull(self, |normal, reach| {
@@ -82,10 +91,4 @@ impl Convex {
             }
         }
     }
-}
-
-/// The world's axes are always tried, and exactly.
-#[inline(always)]
-fn is_slanted(direction: DVec3) -> bool {
-    direction.cmpne(DVec3::ZERO).bitmask().count_ones() > 1
 }

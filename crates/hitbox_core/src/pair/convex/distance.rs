@@ -5,45 +5,46 @@
 
 use glam::DVec3;
 
-use super::{Convex, Parting, ROUNDING};
+use super::Convex;
+use crate::{
+    pair::{
+        Penetration,
+        capsules::{CLEARLY_APART, nearest_on_segments},
+    },
+    plane::straightened,
+};
 
 /// A direction that parts two cores by this share of their edges' distance is the best.
 const ALL_BUT_ROUNDING: f64 = 1.0 - 1e-9;
-
-/// Two cores that are nearer than this share of the radii may cross, and be apart only by rounding.
-const CLEARLY_APART: f64 = 1e-3;
 
 impl Convex {
     /// The least move that parts this from `other`. Between two hulls that are apart, the gap is that
     /// across a face, which can be less than their distance.
     #[inline]
-    pub(crate) fn parting(&self, at: DVec3, other: &Self) -> Parting {
+    pub(in crate::pair) fn penetration(&self, at: DVec3, other: &Self) -> Penetration {
         if self.is_round() || other.is_round() {
-            self.exact_parting(at, other)
+            self.exact_penetration(at, other)
         } else {
-            self.best_axis(at, other, Parting { normal: DVec3::Y, depth: f64::INFINITY })
+            self.best_axis(at, other, Penetration { normal: DVec3::Y, depth: f64::INFINITY })
         }
     }
 
-    /// The same, where a gap is the distance.
-    pub(crate) fn exact_parting(&self, at: DVec3, other: &Self) -> Parting {
-        if let Some(parting) = self.end_to_leaf(at, other) {
-            return parting;
+    /// [`penetration`](Self::penetration), where a gap is always the distance.
+    pub(in crate::pair) fn exact_penetration(&self, at: DVec3, other: &Self) -> Penetration {
+        if let Some(penetration) = self.end_to_triangle(at, other) {
+            return penetration;
         }
-        let mut best = Parting { normal: DVec3::Y, depth: f64::INFINITY };
-        let is_upright = self.is_upright() && other.is_upright();
-        let away =
-            if is_upright { self.between_boxes(at, other) } else { self.between_edges(at, other) };
+        let mut best = Penetration { normal: DVec3::Y, depth: f64::INFINITY };
+        let away = self.between_edges(at, other);
         let (distance, radii) = (away.length(), self.radius + other.radius);
         if distance > 0.0 {
-            let normal = if is_upright { away / distance } else { away * distance.recip() };
-            let normal = straightened(normal);
+            let normal = straightened(away / distance);
             // Two segments have no face that could be nearer, and no inside.
             let are_segments = self.is_segment() && other.is_segment();
-            if is_upright || are_segments && distance > CLEARLY_APART * radii && radii > 0.0 {
-                return Parting { normal, depth: radii - distance };
+            if are_segments && distance > CLEARLY_APART * radii && radii > 0.0 {
+                return Penetration { normal, depth: radii - distance };
             }
-            best = Parting { normal, depth: self.depth_along(at, other, normal) };
+            best = Penetration { normal, depth: self.depth_along(at, other, normal) };
             if radii - best.depth >= distance * ALL_BUT_ROUNDING {
                 return best;
             }
@@ -51,11 +52,11 @@ impl Convex {
         self.best_axis(at, other, best)
     }
 
-    /// The commonest case, in few steps: a point or a segment is nearest to a leaf at the end that is nearer to the
-    /// plane of that.
+    /// A shortcut for walkers on meshes: a point or a segment is nearest to a triangle at the end that is nearer to the
+    /// triangle's plane.
     #[inline(always)]
-    fn end_to_leaf(&self, at: DVec3, leaf: &Self) -> Option<Parting> {
-        if !self.is_segment() || leaf.normal == DVec3::ZERO {
+    fn end_to_triangle(&self, at: DVec3, leaf: &Self) -> Option<Penetration> {
+        if !self.is_segment() || leaf.is_segment() || leaf.normal == DVec3::ZERO {
             return None;
         }
         let ends = [*self.corners.first()? + at, *self.corners.last()? + at];
@@ -65,25 +66,21 @@ impl Convex {
         let Some(away) = leaf.off_rim(end) else {
             let normal = leaf.normal * height.signum() + 0.0;
             return (heights[0] * heights[1] > 0.0)
-                .then_some(Parting { normal, depth: self.radius - height.abs() });
+                .then_some(Penetration { normal, depth: self.radius - height.abs() });
         };
         // It is the nearest if the rest of the segment leads away.
         let distance = away.length();
         let is_nearest =
             away.dot(ends[1 - index] - end) >= 0.0 && distance > CLEARLY_APART * self.radius;
-        (is_nearest && self.is_round()).then(|| Parting {
+        (is_nearest && self.is_round()).then(|| Penetration {
             normal: straightened(away / distance),
             depth: self.radius - distance,
         })
     }
 
-    /// For a leaf: the way from its rim to a point, unless that is over its inside.
+    /// For a triangle: the way from its rim to a point, unless that is over its inside.
     #[inline(always)]
     fn off_rim(&self, point: DVec3) -> Option<DVec3> {
-        if let [a, b] = self.corners[..] {
-            let is_past = |end: DVec3, other: DVec3| (point - end).dot(other - end) < 0.0;
-            return if is_past(a, b) { Some(point - a) } else { is_past(b, a).then(|| point - b) };
-        }
         let mut shortest = None::<DVec3>;
         for (&corner, &edge) in self.corners.iter().zip(&self.edges) {
             let from = point - corner;
@@ -97,7 +94,7 @@ impl Convex {
         shortest
     }
 
-    fn best_axis(&self, at: DVec3, other: &Self, mut best: Parting) -> Parting {
+    fn best_axis(&self, at: DVec3, other: &Self, mut best: Penetration) -> Penetration {
         self.for_each_axis(at, other, |way| {
             if way.depth < best.depth {
                 best = way;
@@ -108,15 +105,9 @@ impl Convex {
 
     /// The lowest and the highest corner of a core that is its own bounds.
     #[inline]
-    pub(crate) fn box_corners(&self) -> [DVec3; 2] {
+    pub(in crate::pair) fn box_corners(&self) -> [DVec3; 2] {
         let count = self.corners.len();
         [self.corners[0], self.corners[if count > 2 { count - 2 } else { count - 1 }]]
-    }
-
-    #[inline]
-    fn between_boxes(&self, at: DVec3, other: &Self) -> DVec3 {
-        let ([min, max], [others_min, others_max]) = (self.box_corners(), other.box_corners());
-        (min + at - others_max).max(DVec3::ZERO) + (max + at - others_min).min(DVec3::ZERO)
     }
 
     /// The shortest way from an edge of `other` to one of this.
@@ -160,31 +151,4 @@ impl Convex {
             _ => &PRISM,
         }
     }
-}
-
-/// An upright face is to have an upright normal, whatever the rounding.
-#[inline(always)]
-fn straightened(normal: DVec3) -> DVec3 {
-    DVec3::select(normal.abs().cmplt(DVec3::splat(ROUNDING)), DVec3::ZERO, normal)
-}
-
-/// The point of each segment that is nearest to the other. Either may have no length.
-#[inline(always)]
-pub(crate) fn nearest_on_segments([a, b]: [DVec3; 2], [c, d]: [DVec3; 2]) -> [DVec3; 2] {
-    let (first, second, between) = (b - a, d - c, c - a);
-    let share = |along: f64, whole: f64| {
-        if along <= 0.0 {
-            0.0
-        } else if along >= whole {
-            1.0
-        } else {
-            along / whole
-        }
-    };
-    // Where the two lines are nearest, and then each end's best answer to the other's.
-    let across = first.cross(second);
-    let on_first = share(between.cross(second).dot(across), across.length_squared());
-    let on_second = share((first * on_first - between).dot(second), second.length_squared());
-    let on_first = share((second * on_second + between).dot(first), first.length_squared());
-    [a + first * on_first, c + second * on_second]
 }

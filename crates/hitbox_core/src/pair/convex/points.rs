@@ -4,17 +4,18 @@ use arrayvec::ArrayVec;
 use glam::DVec3;
 use smallvec::SmallVec;
 
-use super::{Convex, Parting, distance::nearest_on_segments};
-
-/// Corners that are level within this many roundings are those of one face.
-const LEVEL: f64 = 1000.0;
+use super::{Convex, LEVEL};
+use crate::{
+    pair::{Penetration, capsules::nearest_on_segments},
+    tolerance::F64_ROUNDING,
+};
 
 /// Two turned boxes and the world have nine edges, and each two of those give two directions.
 const MOST_AXES: usize = 72;
 
 impl Convex {
     /// The point of the shape that is nearest to `point`.
-    pub(crate) fn nearest(&self, point: DVec3) -> DVec3 {
+    pub(in crate::pair) fn nearest(&self, point: DVec3) -> DVec3 {
         let own = self.flat(point);
         let on = if self.is_upright() {
             let [min, max] = self.box_corners();
@@ -24,7 +25,7 @@ impl Convex {
         } else {
             let corners = ArrayVec::from_iter([own]);
             let speck = Self { corners, ..Self::empty(self.is_flat) };
-            let Parting { normal, depth } = speck.exact_parting(DVec3::ZERO, self);
+            let Penetration { normal, depth } = speck.exact_penetration(DVec3::ZERO, self);
             if depth >= -self.rounding() { own } else { own + normal * depth }
         };
         if self.is_flat { on.with_z(point.z) } else { on }
@@ -32,7 +33,7 @@ impl Convex {
 
     /// The corners of the core that reach furthest along a direction: a corner, an edge or a face.
     #[inline]
-    pub(crate) fn furthest(&self, direction: DVec3) -> SmallVec<[DVec3; 4]> {
+    pub(in crate::pair) fn furthest(&self, direction: DVec3) -> SmallVec<[DVec3; 4]> {
         let least = self.span(direction)[1] - LEVEL * self.rounding();
         let mut found = SmallVec::new();
         self.for_each_corner(|corner| {
@@ -44,7 +45,7 @@ impl Convex {
     }
 
     /// About the middle of where two shapes touch, when this would leave `other` along `normal`.
-    pub(crate) fn touching_point(&self, at: DVec3, other: &Self, normal: DVec3) -> DVec3 {
+    pub(in crate::pair) fn touching_point(&self, at: DVec3, other: &Self, normal: DVec3) -> DVec3 {
         let (own, shift) = (self.furthest(-normal), at - normal * self.radius);
         if let [corner] = own[..] {
             return corner + shift;
@@ -70,7 +71,7 @@ impl Convex {
 
     /// A point that two shapes share, when this would leave `other` along `normal`: the middle of
     /// what two shapes of few corners share, or else about where one is deepest.
-    pub(crate) fn meeting_point(&self, at: DVec3, other: &Self, normal: DVec3) -> DVec3 {
+    pub(in crate::pair) fn shared_point(&self, at: DVec3, other: &Self, normal: DVec3) -> DVec3 {
         if self.is_round() || self.hull.is_some() || other.hull.is_some() {
             return self.shared_near(at, other, self.touching_point(at, other, normal));
         } else if other.is_round() {
@@ -114,5 +115,5 @@ impl Convex {
 }
 
 fn are_parallel(a: DVec3, b: DVec3) -> bool {
-    a.cross(b).length_squared() <= super::ROUNDING * a.length_squared() * b.length_squared()
+    a.cross(b).length_squared() <= F64_ROUNDING * a.length_squared() * b.length_squared()
 }

@@ -1,11 +1,13 @@
 //! Finds more neighbours along a push: what is ahead of the pushed body, and what is ahead of that.
 
-use hitbox_core::bounds::{depth, face};
+use hitbox_core::{
+    bounds::{depth, face},
+    crowd::{Member, first_of, parts_of},
+};
 
 use super::Neighbours;
 use crate::{
     Bounds, Side, rules,
-    step::separate::member::{Member, first_of, parts_of},
     store::{Body, Store},
 };
 

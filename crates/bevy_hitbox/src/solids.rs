@@ -1,0 +1,125 @@
+//! The store, as the mover sees it.
+
+use std::ops::ControlFlow;
+
+use arrayvec::ArrayVec;
+use bevy::math::DVec3;
+use hitbox_core::{
+    mover::{Faces, Grounds, Level, Mobility, Obstacle},
+    pair::Pairing,
+    path::{Exact, Leg},
+    shape::{BodyId, Outline, Placed},
+};
+use hitbox_tree::{Next, Tree};
+
+use crate::{
+    Bounds, Solid,
+    store::{Body, Slot, Store},
+};
+
+/// One question looks at no more leaves of one body, so that a huge mover in a grid takes a bounded time.
+const MOST_LEAVES: usize = 1 << 15;
+
+/// Says what obstacle a body is to a part of the mover, if it is any.
+pub(crate) type Admit<'a> = &'a dyn Fn(Slot, Body) -> Option<Obstacle>;
+
+pub(crate) struct Solids<'a> {
+    store: &'a Store,
+    /// They hold each obstacle once, by a box around its path.
+    trees: ArrayVec<&'a Tree, 3>,
+    admit: Admit<'a>,
+}
+
+impl<'a> Solids<'a> {
+    #[inline(always)]
+    pub(crate) fn new(
+        store: &'a Store,
+        trees: impl IntoIterator<Item = &'a Tree>,
+        admit: Admit<'a>,
+    ) -> Self {
+        Self { store, trees: trees.into_iter().filter(|tree| !tree.is_empty()).collect(), admit }
+    }
+}
+
+impl Level for Solids<'_> {
+    fn for_each_in(&self, part: Slot, region: Bounds, found: &mut dyn FnMut(Obstacle)) {
+        for slot in self.trees.iter().flat_map(|tree| tree.query(region)) {
+            let mut count = 0;
+            _ = self.store.body(slot).for_each_leaf(region, |body| {
+                (self.admit)(part, body).into_iter().for_each(&mut *found);
+                count += 1;
+                if count < MOST_LEAVES { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+            });
+        }
+    }
+
+    fn for_each_along(
+        &self,
+        part: Slot,
+        leg: Leg,
+        past: &dyn Fn(&Obstacle) -> (Exact, DVec3),
+        found: &mut dyn FnMut(Obstacle) -> f32,
+    ) {
+        let (cast, mut until) = (leg.cast(), 1.0 + f32::EPSILON);
+        for tree in &self.trees {
+            tree.cast(&cast, |slot, _| {
+                let body = self.store.body(slot);
+                match (self.admit)(part, body) {
+                    Some(whole) if body.has_leaves() => {
+                        body.cast_leaves(past(&whole), until, |leaf| {
+                            until = (self.admit)(part, leaf).map_or(until, &mut *found);
+                            Next::Within(until)
+                        })
+                    }
+                    obstacle => until = obstacle.map_or(until, &mut *found),
+                }
+                Next::Within(2.0 * until)
+            });
+        }
+    }
+
+    fn pairing(&self, body: &Placed, outline: Option<&Outline>, solid: BodyId) -> Pairing {
+        self.store.at(solid).met_by(body, outline)
+    }
+
+    fn whole(&self, slot: Slot) -> Bounds {
+        self.store.body(slot).bounds()
+    }
+
+    fn grounds(&self) -> &dyn Grounds {
+        self.store
+    }
+}
+
+impl Grounds for Store {
+    #[inline]
+    fn bounds(&self, solid: BodyId) -> Bounds {
+        self.at(solid).bounds()
+    }
+
+    #[inline]
+    fn is_fixed(&self, solid: BodyId) -> bool {
+        self.kinds().fixed.contains(solid.slot) && self.at(solid).conveyor().is_none()
+    }
+
+    #[inline]
+    fn can_carry(&self, solid: BodyId) -> bool {
+        let solid = self.at(solid);
+        solid.role().carries || solid.is_dynamic() || solid.conveyor().is_some()
+    }
+}
+
+impl Body<'_> {
+    /// The obstacle that it is to a part of the mover, if it stands still.
+    #[inline]
+    pub(crate) fn as_obstacle(self, part: Slot, faces: Faces) -> Obstacle {
+        let mobility = match self.role().solid {
+            Some(Solid::Static) => Mobility::Static,
+            Some(Solid::Kinematic) => Mobility::Kinematic,
+            Some(Solid::Dynamic) => Mobility::Dynamic,
+            None => Mobility::Trigger,
+        };
+        let (id, bounds, is_box) = (self.id(), self.bounds(), !self.has_outline());
+        Obstacle { part, id, bounds, start: None, mobility, faces, is_box, pairing: None }
+    }
+}

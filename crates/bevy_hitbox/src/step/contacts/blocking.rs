@@ -1,0 +1,74 @@
+//! How two solids block each other.
+
+use bevy::prelude::*;
+use hitbox_core::{pair::Touch, surface::Surface};
+
+use crate::{Side, rules, state::pressed::Pressed, store::Body};
+
+/// How two bodies block each other. The first is the lesser by precedence.
+#[derive(Clone, Copy, Debug)]
+pub(in crate::step) struct Blocking {
+    /// The side of the second that the first is on, and how much of the first it covers there.
+    pub(in crate::step) side: Side,
+    pub(in crate::step) cover: f32,
+    pub(in crate::step) overlaps: bool,
+    /// Whether the second crushes the first, towards `side`.
+    pub(super) is_press: bool,
+    /// The outward direction of the second's surface.
+    pub(in crate::step) normal: Vec3,
+    /// Whether that came from the solids round the second, and so cannot be told from the two alone.
+    pub(in crate::step) is_at_seam: bool,
+}
+
+impl Blocking {
+    /// The body is the lesser by precedence, and so is dynamic.
+    #[inline(always)]
+    pub(super) fn between(body: Body, solid: Body, pressed: &Pressed) -> Option<Self> {
+        let resting = rules::resting(body, solid);
+        body.with_pair(
+            solid,
+            #[inline(always)]
+            |pair| {
+                let mut touch = pair.touch(resting)?;
+                let press = if touch.overlaps { pressed.way(body.entity(), solid) } else { None };
+                if let Some(way) = press {
+                    touch = touch.with_normal(way.normal());
+                } else if touch.is_at_corner {
+                    let up = body.first().walker().map(|it| it.settings.up).unwrap_or_default();
+                    touch = surface_round(body).rest_on(pair, resting.sides, touch, &up);
+                }
+                let is_upright = touch.normal == touch.side.normal() && !resting.only_sideways;
+                Some(Self {
+                    side: if is_upright { touch.side } else { side_of(body, solid, &touch) },
+                    cover: pair.cover(&touch),
+                    overlaps: touch.overlaps,
+                    is_press: press.is_some(),
+                    normal: touch.normal,
+                    is_at_seam: touch.is_at_corner || touch.is_on_edge,
+                })
+            },
+        )
+    }
+}
+
+/// A slope is below a body that can walk on it, however steep it is.
+fn side_of(body: Body, solid: Body, &Touch { normal, side, .. }: &Touch) -> Side {
+    let is_floor_to = |body: Body, normal: Vec3| {
+        body.first().walker().is_some_and(|it| it.settings.is_floor(normal))
+    };
+    if rules::separate_sideways(body, solid) {
+        if normal.x < 0.0 { Side::Left } else { Side::Right }
+    } else if normal.y > 0.0 && is_floor_to(body, normal) {
+        Side::Above
+    } else if normal.y < 0.0 && is_floor_to(solid, -normal) {
+        Side::Below
+    } else {
+        side
+    }
+}
+
+/// The surface of the immovable solids that block a body.
+fn surface_round(body: Body) -> Surface {
+    let is_wall = |other: Body| other.is_immovable() && rules::can_block(body, other);
+    body.store.fill(Surface::new(body.placed()), body.stored_outline(), is_wall)
+}

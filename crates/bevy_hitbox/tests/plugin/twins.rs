@@ -1,0 +1,124 @@
+//! Scenes that are the same to a player end the same. Random ones are played as they are and as each of their twins.
+
+mod stage;
+mod written;
+
+use crate::scene::*;
+use stage::{Frame, STEPS, Stage, Twin};
+
+/// Twins are rounded differently, and a curve that passes an edge magnifies that.
+const SAME_PLACE: f32 = 0.01;
+
+/// Plays the stages that `applies` picks, and has `check` compare each step of the twin with the original's. That returns
+/// whether the step could be compared.
+fn compare(
+    twin: Twin,
+    applies: impl Fn(&mut Stage) -> bool,
+    check: impl Fn(&Frame, &Frame) -> Result<bool, ()>,
+) {
+    let (mut scenes, mut steps, mut faults) = (0, 0, Vec::new());
+    for (seed, is_2d) in (0..seeds(40)).flat_map(|seed| [(seed, true), (seed, false)]) {
+        let mut stage = Stage::new(seed, is_2d);
+        if !applies(&mut stage) {
+            continue;
+        }
+        let original = stage.play(Twin::Walls(Walls::Boxes), None);
+        let copy = stage.play(twin, Some(&original));
+        scenes += 1;
+        for (step, (a, b)) in original.iter().zip(&copy).enumerate() {
+            let Ok(was_compared) = check(a, b) else {
+                let before = original[step.saturating_sub(1)].at;
+                faults.push(format!(
+                    "seed {seed}, step {step}: {}\n  from {before} by {}\n  {a:?}\n  {b:?}",
+                    stage.describe(a.at),
+                    stage.moves[step]
+                ));
+                break;
+            };
+            steps += usize::from(was_compared);
+        }
+    }
+    println!("{twin:?}: compared {steps} steps of {scenes} scenes");
+    assert!(
+        faults.is_empty(),
+        "{} of {scenes} scenes differ:\n{}",
+        faults.len(),
+        faults[..faults.len().min(3)].join("\n")
+    );
+    assert!(2 * steps > scenes * STEPS && scenes > 0, "too few could be compared");
+}
+
+fn ends_the_same(a: &Frame, b: &Frame) -> Result<bool, ()> {
+    let is_same_ground = match (a.ground, b.ground) {
+        (Some((_, a)), Some((_, b))) => a.distance(b) < SAME_PLACE,
+        (a, b) => a.is_none() && b.is_none(),
+    };
+    (a.at.distance(b.at) < SAME_PLACE && is_same_ground && a.is_crushed == b.is_crushed)
+        .then_some(true)
+        .ok_or(())
+}
+
+#[test]
+fn walls_can_be_polygons_or_hulls() {
+    compare(Twin::Walls(Walls::Polygons), |_| true, ends_the_same);
+}
+
+#[test]
+fn walls_can_be_compounds() {
+    compare(Twin::Walls(Walls::Compounds), |_| true, ends_the_same);
+}
+
+#[test]
+fn walls_can_be_polylines_or_meshes() {
+    compare(Twin::Walls(Walls::Meshes), |_| true, ends_the_same);
+}
+
+#[test]
+fn walls_can_be_tiles_with_the_borders_of_chunks_anywhere() {
+    compare(Twin::Tiles, |_| true, ends_the_same);
+}
+
+#[test]
+fn walls_can_be_crates_that_cannot_give_way() {
+    compare(Twin::Walls(Walls::Crates), |_| true, ends_the_same);
+}
+
+#[test]
+fn a_query_makes_the_move_that_a_step_does() {
+    compare(
+        Twin::Query,
+        |_| true,
+        |a, b| {
+            ends_the_same(a, b).and_then(|_| {
+                (a.ground.map(|it| it.0) == b.ground.map(|it| it.0)).then_some(true).ok_or(())
+            })
+        },
+    );
+}
+
+#[test]
+fn a_slow_body_has_the_same_contacts_without_swept() {
+    let slow = |stage: &mut Stage| {
+        stage.help = default();
+        stage.moves.iter_mut().for_each(|by| *by /= 8.0);
+        true
+    };
+    // Without a path, a body that clips a corner leaves it by another face.
+    compare(Twin::Unswept, slow, |a, b| match a.at.distance(b.at) < SAME_PLACE {
+        true => (a.contacts == b.contacts).then_some(true).ok_or(()),
+        false => Ok(false),
+    });
+}
+
+#[test]
+fn a_body_with_no_size_moves_as_a_tiny_one() {
+    let tiny = |stage: &mut Stage| {
+        stage.body = if stage.is_2d {
+            Hitbox::rectangle(1e-3, 1e-3)
+        } else {
+            Hitbox::cuboid(1e-3, 1e-3, 1e-3)
+        };
+        true
+    };
+    compare(Twin::NoSize, tiny, ends_the_same);
+}

@@ -1,0 +1,57 @@
+//! Separates dynamic solids from each other.
+//!
+//! The caller lists the [`Member`]s and the pairs that a push could bring together. A [`Partition`] sorts them into
+//! islands, and an [`Island`] separates each by itself, on any thread. Upright boxes go in rows, which leave no overlap.
+//! Other shapes are relaxed.
+
+mod encounter;
+mod groups;
+mod heap;
+mod island;
+mod member;
+mod partition;
+mod relax;
+mod row;
+
+pub use groups::Groups;
+pub use island::Island;
+pub use member::{Member, first_of, parts_of};
+pub use partition::Partition;
+
+use crate::{
+    mover::{Obstacles, Settings},
+    path::Path,
+    shape::Outline,
+};
+
+/// What the solvers read of a member beyond its own fields. Each method takes the member's slot.
+pub trait Scene {
+    /// Its outline, unless it is an upright box.
+    fn outline(&self, slot: u32) -> Option<&Outline>;
+
+    /// Its way through the step, if that [bends](Member::bends).
+    fn path(&self, slot: u32) -> Path;
+
+    /// How its hitbox moves.
+    fn settings(&self, slot: u32) -> &Settings;
+
+    /// What its hitbox stood on after the last step.
+    fn ground(&self, slot: u32) -> Ground;
+
+    /// Whether its hitbox is being crushed: along one axis, or along any.
+    fn is_held(&self, slot: u32, axis: Option<usize>) -> bool;
+
+    /// Lends the immovable solids that its hitbox must stay out of.
+    fn with_obstacles(&self, slot: u32, work: &mut dyn FnMut(&mut Obstacles));
+}
+
+/// What a body stands on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ground {
+    /// Nothing.
+    None,
+    /// A static or a kinematic solid.
+    Immovable,
+    /// A dynamic solid.
+    Dynamic,
+}

@@ -1,0 +1,42 @@
+//! Lists of items by a small number, side by side in one buffer.
+
+use crate::buffers::recycle;
+
+/// Items in numbered groups.
+pub struct Groups<T> {
+    items: Vec<T>,
+    /// Where each group starts, and then where the last ends.
+    starts: Vec<u32>,
+}
+
+impl<T> Default for Groups<T> {
+    fn default() -> Self {
+        Self { items: Vec::new(), starts: Vec::new() }
+    }
+}
+
+impl<T: Copy + Default> Groups<T> {
+    /// Deals items into `count` groups, in each of which they keep their order.
+    #[inline]
+    pub fn fill(&mut self, count: usize, all: impl Iterator<Item = (u32, T)> + Clone) {
+        recycle(&mut self.starts);
+        self.starts.resize(count + 1, 0);
+        let next = &mut self.starts[1..];
+        all.clone().for_each(|(group, _)| next[group as usize] += 1);
+        let mut total = 0;
+        next.iter_mut().for_each(|count| total += std::mem::replace(count, total));
+        recycle(&mut self.items);
+        self.items.resize(total as usize, T::default());
+        all.for_each(|(group, item)| {
+            self.items[next[group as usize] as usize] = item;
+            next[group as usize] += 1;
+        });
+    }
+
+    /// The items of one group.
+    #[inline]
+    pub fn get(&self, group: u32) -> &[T] {
+        let group = group as usize;
+        &self.items[self.starts[group] as usize..self.starts[group + 1] as usize]
+    }
+}

@@ -1,0 +1,363 @@
+//! Separates the members of one island, as a row along y, then x, then z.
+//!
+//! A row holds all the pairs that are in line on its axis, so it makes no new overlap. A pair that finds
+//! no room on its own axis is given to the next. If none has room, the island only relaxes a little,
+//! and only if that leaves less overlap. So a jam comes to rest.
+//!
+//! Rows are for upright boxes. If the island has other shapes, all then relax.
+
+mod room;
+
+use std::hint::select_unpredictable;
+
+use glam::{Vec3, Vec3A};
+
+use super::{
+    Scene,
+    encounter::{Encounter, Encounters, straight_impact},
+    heap,
+    heap::{Thinned, thin_out},
+    member::{Member, first_of},
+    relax::Relax,
+    row::{Constraint, Row, UP},
+};
+use crate::{
+    Side,
+    bounds::{ordered, rank},
+    tolerance::STUCK,
+};
+use room::{Range, room};
+
+/// A jam relaxes only if that leaves no more than this share of its overlap.
+const RELIEF: f64 = 0.99;
+
+/// A pair with no room separates along no axis on which it is deeper than this many margins, which is 64
+/// times the larger body's shortest side. Such a leap would be worse than the overlap.
+const FURTHEST_DETOUR: f32 = 256.0;
+
+const ALL_AXES: u32 = 0b111;
+
+/// What the loops over pairs read of a member.
+#[derive(Clone, Copy)]
+struct Extent {
+    min: Vec3A,
+    max: Vec3A,
+    slack: Vec3A,
+}
+
+impl Extent {
+    fn of(member: &Member) -> Self {
+        let (bounds, slack) = (member.bounds(), member.placed.slack().into());
+        Self { min: bounds.min.into(), max: bounds.max.into(), slack }
+    }
+
+    /// How deep two are in each other on each axis, and the tolerance for that.
+    #[inline]
+    fn depths(&self, other: &Self) -> (Vec3A, Vec3A) {
+        ((other.max - self.min).min(self.max - other.min), self.slack.max(other.slack))
+    }
+}
+
+struct Pair {
+    ends: [u32; 2],
+    encounter: Encounter,
+    /// A bit for each axis on which it has found no room.
+    failed: u8,
+}
+
+/// The room that solving an island needs, and the results.
+#[derive(Default)]
+pub struct Island {
+    /// For each member that has been solved: its place in the whole list, its end, and whether it
+    /// stepped up.
+    pub ends: Vec<(u32, Vec3, bool)>,
+    members: Vec<Member>,
+    extents: Vec<Extent>,
+    pairs: Vec<Pair>,
+    encounters: Encounters,
+    row: Row,
+    box_pairs: Vec<[u32; 2]>,
+    relax: Relax,
+}
+
+impl Island {
+    /// `places` picks its members out of `all`, and `pairs` are places among those.
+    pub fn solve(&mut self, all: &[Member], places: &[u32], pairs: &[[u32; 2]], scene: &dyn Scene) {
+        self.place_members(all, places);
+        if self.members.iter().any(|member| member.has_outline) {
+            let mut box_pairs = std::mem::take(&mut self.box_pairs);
+            let is_box = |&index: &u32| !self.members[index as usize].has_outline;
+            box_pairs.clear();
+            if self.members.iter().any(|member| !member.has_outline) {
+                box_pairs.extend(pairs.iter().filter(|pair| pair.iter().all(is_box)));
+            }
+            self.separate_boxes(all, places, &box_pairs, scene);
+            self.box_pairs = box_pairs;
+            self.relax.run(&mut self.members, pairs, scene);
+        } else {
+            self.separate_boxes(all, places, pairs, scene);
+        }
+        let ends = places.iter().zip(&self.members);
+        self.ends.extend(ends.map(|(&place, it)| (place, it.placed.position, it.has_stepped_up)));
+    }
+
+    fn separate_boxes(
+        &mut self,
+        all: &[Member],
+        places: &[u32],
+        pairs: &[[u32; 2]],
+        scene: &dyn Scene,
+    ) {
+        self.list_pairs(pairs, scene);
+        let any_meet = self.pairs.iter().any(|pair| pair.encounter.axis().is_some());
+        if any_meet
+            && !self.separate(Range::Any, scene)
+            && !self.separate_in_layers(all, places, pairs, scene)
+        {
+            self.place_members(all, places);
+            self.list_pairs(pairs, scene);
+            let before = self.overlap();
+            let is_driven =
+                self.pairs.iter().any(|pair| matches!(pair.encounter, Encounter::Hit(_)));
+            self.separate(Range::Near, scene);
+            if !is_driven && self.overlap() > RELIEF * before {
+                self.place_members(all, places);
+            }
+        }
+    }
+
+    /// A member's `end` is left holding where the island found it.
+    fn place_members(&mut self, all: &[Member], places: &[u32]) {
+        let members = places.iter().map(|&place| all[place as usize]);
+        self.members.clear();
+        self.members.extend(members.map(|it| Member {
+            end: it.placed.position,
+            has_stepped_up: false,
+            ..it
+        }));
+        self.extents.clear();
+        if self.members.iter().any(|member| !member.has_outline) {
+            self.extents.extend(self.members.iter().map(Extent::of));
+        }
+    }
+
+    fn list_pairs(&mut self, pairs: &[[u32; 2]], scene: &dyn Scene) {
+        self.encounters.forget();
+        self.pairs.clear();
+        let thinned = thin_out(&self.members, pairs);
+        if let Some(Thinned { stacked, .. }) = &thinned {
+            self.pairs.extend(stacked.iter().map(|&ends| Pair {
+                ends,
+                encounter: Encounter::Along(1),
+                failed: 0,
+            }));
+        }
+        let pairs = thinned.as_ref().map_or(pairs, |it| &it.others);
+        self.add_pairs(pairs, scene);
+    }
+
+    fn add_pairs(&mut self, pairs: &[[u32; 2]], scene: &dyn Scene) {
+        self.pairs.extend(pairs.iter().map(|&ends| Pair {
+            ends,
+            encounter: self.encounters.find(&self.members, ends, scene),
+            failed: 0,
+        }));
+    }
+
+    /// Starts over with a heap as a square block, a wide one and a tall one. Returns whether any had room.
+    fn separate_in_layers(
+        &mut self,
+        all: &[Member],
+        places: &[u32],
+        pairs: &[[u32; 2]],
+        scene: &dyn Scene,
+    ) -> bool {
+        self.place_members(all, places);
+        let Some(heights) = heap::heights(&self.members, pairs) else { return false };
+        let side = (heights.iter().flatten().count() - 1).isqrt() + 1;
+        [side, 3 * side, side.div_ceil(3)].into_iter().any(|width| {
+            self.place_members(all, places);
+            self.pairs.clear();
+            self.add_pairs(pairs, scene);
+            for Pair { ends, encounter, .. } in &mut self.pairs {
+                let [a, b] = ends.map(|index| heights[index as usize].map(|height| height / width));
+                let is_free =
+                    ends.iter().all(|&index| !self.members[index as usize].pushes_sideways);
+                if is_free && matches!(encounter, Encounter::Along(_)) {
+                    *encounter = Encounter::Along(u8::from(a != b));
+                }
+            }
+            self.separate(Range::Any, scene)
+        })
+    }
+
+    /// Returns whether there was room.
+    fn separate(&mut self, range: Range, scene: &dyn Scene) -> bool {
+        let is_flat = self.members.iter().all(|member| member.placed.is_rectangle());
+        let ways = &[Side::Above, Side::Right, Side::Back][..if is_flat { 2 } else { 3 }];
+        // A bit for each axis on which some pair has yet to separate.
+        let mut due = self
+            .pairs
+            .iter()
+            .filter_map(|it| it.encounter.axis())
+            .fold(0, |due, axis| due | 1 << axis);
+        let mut fits = true;
+        for &up in ways.iter().cycle().take(ways.len() * ways.len()) {
+            let axis = up.axis();
+            if due >> axis & 1 != 0 {
+                due &= !(1 << axis);
+                let is_complete = self.constrain(up);
+                if !self.separate_row(up, range, scene) || !is_complete {
+                    due |= self.reroute(axis);
+                    fits = false;
+                }
+            }
+        }
+        fits || self.overlap() == 0.0
+    }
+
+    /// Constrains the pairs that must stay in order on an axis. Returns whether it has left none out.
+    fn constrain(&mut self, up: Side) -> bool {
+        let (Self { members, extents, pairs, row, .. }, axis) = (self, up.axis());
+        row.reset(members.iter().map(|member| (member.placed.position[axis], member.weight)));
+        let mut is_complete = true;
+        for &Pair { ends: [a, b], encounter, .. } in &*pairs {
+            let (depths, slack) = extents[a as usize].depths(&extents[b as usize]);
+            let deep_axes = depths.cmpgt(slack).bitmask();
+            let is_in_line = deep_axes | 1 << axis == ALL_AXES;
+            if !is_in_line && !matches!(encounter, Encounter::Hit(_)) {
+                continue;
+            }
+            let (own, other) = (&members[a as usize], &members[b as usize]);
+            let is_higher = match encounter {
+                _ if is_exempt(own, other, axis) => continue,
+                Encounter::Hit(side) | Encounter::Beside(side) if side.axis() == axis => {
+                    if !is_in_line && !still_meet(own, other, axis) {
+                        continue;
+                    }
+                    side == up
+                }
+                _ if !is_in_line || deep_axes == ALL_AXES && encounter.axis() != Some(axis) => {
+                    continue;
+                }
+                // To keep this order and those of the paths could be a contradiction.
+                Encounter::Apart { passed } if passed >> axis & 1 != 0 => {
+                    is_complete = false;
+                    continue;
+                }
+                _ => is_higher(own, other, axis),
+            };
+            let [low, high] = select_unpredictable(is_higher, [b, a], [a, b]);
+            let constraint = Constraint {
+                low: first_of(members, low),
+                high: first_of(members, high),
+                top: members[low as usize].placed.high[axis],
+                bottom: members[high as usize].placed.low[axis],
+            };
+            row.constrain(constraint, matches!(encounter, Encounter::Hit(_)));
+        }
+        is_complete
+    }
+
+    /// Gives each pair that a row has left stuck the shallowest axis that it has not tried. Returns a
+    /// bit for each axis that is given.
+    fn reroute(&mut self, axis: usize) -> u8 {
+        let mut given = 0;
+        for Pair { ends, encounter, failed } in &mut self.pairs {
+            let [own, other] = ends.map(|index| &self.extents[index as usize]);
+            let (depths, slack) = own.depths(other);
+            if !depths.cmpgt(STUCK * slack).all() || encounter.axis().is_some_and(|it| it != axis) {
+                continue;
+            }
+            *failed |= encounter.axis().map_or(0, |axis| 1 << axis);
+            let [a, b] = ends.map(|index| &self.members[index as usize]);
+            let furthest = FURTHEST_DETOUR * a.margin.max(b.margin);
+            let is_open = |&next: &usize| {
+                *failed >> next & 1 == 0 && depths[next] <= furthest && !is_exempt(a, b, next)
+            };
+            if let Some(next) =
+                [1, 0, 2].into_iter().filter(is_open).min_by_key(|&it| ordered(depths[it]))
+            {
+                *encounter = Encounter::Along(next as u8);
+                given |= 1 << next;
+            }
+        }
+        given
+    }
+
+    /// Moves the members along an axis. Returns whether there is sure to have been room.
+    fn separate_row(&mut self, up: Side, range: Range, scene: &dyn Scene) -> bool {
+        let (Self { members, extents, row, .. }, axis) = (self, up.axis());
+        let fits = row.solve(
+            |first, way, target| {
+                let towards = if way == UP { up } else { up.opposite() };
+                room(&members[first], towards, target, range, scene)
+            },
+            |first| {
+                let placed = members[first as usize].placed;
+                (ordered(placed.center()[axis]), rank(&placed.bounds()))
+            },
+        );
+        let (mut position, mut has_stepped_up) = (Vec3::ZERO, false);
+        for (index, member) in members.iter_mut().enumerate() {
+            if member.part == 0 {
+                let (here, end) = (member.placed.position, row.end(index));
+                position = member.placed.with(axis, end).position;
+                if member.steps_up && axis != 1 && end != here[axis] {
+                    let towards = if end > here[axis] { up } else { up.opposite() };
+                    position.y = member.pushed(towards, end, scene).y;
+                }
+                has_stepped_up = member.has_stepped_up || axis != 1 && position.y != here.y;
+            }
+            if position != member.placed.position {
+                (member.placed.position, member.has_stepped_up) = (position, has_stepped_up);
+                extents[index] = Extent::of(member);
+            }
+        }
+        fits
+    }
+
+    /// The area or volume by which the pairs are stuck in each other.
+    fn overlap(&self) -> f64 {
+        let overlap = |&Pair { ends: [a, b], .. }: &Pair| {
+            let (depths, slack) = self.extents[a as usize].depths(&self.extents[b as usize]);
+            if !depths.cmpgt(STUCK * slack).all() {
+                return 0.0;
+            }
+            let is_flat = [a, b].iter().any(|&it| self.members[it as usize].placed.is_rectangle());
+            (if is_flat { depths.with_z(1.0) } else { depths }).as_dvec3().element_product()
+        };
+        self.pairs.iter().map(overlap).sum()
+    }
+}
+
+/// Whether two never separate along an axis. Of two infinite weights that began in each other, neither can
+/// put the other out.
+#[inline]
+fn is_exempt(a: &Member, b: &Member, axis: usize) -> bool {
+    let began_inside = |a: &Member, b: &Member| {
+        a.weight == f32::INFINITY && a.placed.at(a.start).is_in(&b.start_bounds())
+    };
+    axis != 0 && a.separates_sideways(b)
+        || axis == 2 && (a.placed.is_rectangle() || b.placed.is_rectangle())
+        || began_inside(a, b) && began_inside(b, a)
+}
+
+/// Whether two whose paths met would still meet on an axis, after the pushes along other axes. One that
+/// sank into the floor has met the side of the next crate in that floor, and no longer does.
+fn still_meet(a: &Member, b: &Member, axis: usize) -> bool {
+    let is_on_axis = |a, b| {
+        straight_impact(a, b)
+            .and_then(|it| it.normal)
+            .is_some_and(|it| Side::towards(it).axis() == axis)
+    };
+    [a, b].iter().all(|member| member.placed.position == member.end)
+        || is_on_axis(a, b) && is_on_axis(b, a)
+}
+
+/// The [order](Member::order) of two along an axis, which their centres nearly always decide.
+#[inline]
+fn is_higher(a: &Member, b: &Member, axis: usize) -> bool {
+    let [own, others] = [a, b].map(|it| it.placed.position[axis] + it.placed.offset()[axis]);
+    if own == others { a.order(axis) > b.order(axis) } else { own > others }
+}

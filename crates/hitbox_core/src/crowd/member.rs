@@ -1,0 +1,173 @@
+//! One part of a dynamic solid, with all that separating it from others reads.
+
+use glam::Vec3;
+
+use super::Scene;
+use crate::{
+    Bounds, Side,
+    bounds::{ordered, rank},
+    mover::push_along,
+    pair::{Pair, Pairing},
+    path::Path,
+    shape::Placed,
+};
+
+/// One part of a dynamic solid.
+#[derive(Clone, Copy)]
+pub struct Member {
+    /// The caller's number for it.
+    pub slot: u32,
+    /// How many places before it in the list the first part of its hitbox is.
+    pub part: u32,
+    /// Its box, where it is.
+    pub placed: Placed,
+    /// Its position when its move began. After a jump, that is where it landed.
+    pub start: Vec3,
+    /// Its position after the last step.
+    pub previous: Vec3,
+    /// Where the game then put it.
+    pub intended: Vec3,
+    /// Its position once it is separated.
+    pub end: Vec3,
+    /// The box round its move, with the margin.
+    pub region: Bounds,
+    /// The box in which its neighbours have been looked for.
+    pub searched: Bounds,
+    /// Neighbours are looked for this far round it.
+    pub margin: f32,
+    /// Of two, the heavier gives way less.
+    pub weight: f32,
+    /// Whether the round began with it. Any other rests, and was found as a neighbour.
+    pub is_active: bool,
+    /// Whether it got here with no path.
+    pub has_jumped: bool,
+    /// Whether others meet its path, and not only its end.
+    pub is_swept: bool,
+    /// Whether its path is not the straight one from `start`.
+    pub bends: bool,
+    /// Whether it is the only part of its hitbox.
+    pub is_whole: bool,
+    /// Whether it blocks as something other than its box.
+    pub has_outline: bool,
+    /// Whether it separates from its like only along x.
+    pub pushes_sideways: bool,
+    /// Whether it [walks](crate::mover::Settings::walks).
+    pub walks: bool,
+    /// Whether a push sideways can change its height, at a ledge or on a slope.
+    pub steps_up: bool,
+    /// Whether a push sideways has changed its height.
+    pub has_stepped_up: bool,
+    /// Whether an immovable solid may be in its region.
+    pub is_near_wall: bool,
+    /// Whether it has neighbours that `end` takes no account of.
+    pub is_unsolved: bool,
+}
+
+impl Member {
+    /// The same member, with a straight path from where it was before it was carried.
+    pub fn carried_from(self, start: Vec3) -> Self {
+        let region =
+            self.region.union(&self.placed.at(start).bounds().grown(Vec3::splat(self.margin)));
+        Self { start, region, searched: region, has_jumped: false, is_swept: true, ..self }
+    }
+
+    /// Its box, where it is.
+    #[inline]
+    pub fn bounds(&self) -> Bounds {
+        self.placed.bounds()
+    }
+
+    /// Its box at its start.
+    #[inline]
+    pub fn start_bounds(&self) -> Bounds {
+        self.placed.at(self.start).bounds()
+    }
+
+    /// Its box at its end.
+    #[inline]
+    pub fn end_bounds(&self) -> Bounds {
+        self.placed.at(self.end).bounds()
+    }
+
+    /// The box round its move.
+    #[inline]
+    pub fn reach(&self) -> Bounds {
+        self.start_bounds().union(&self.bounds())
+    }
+
+    /// Its way from its start to where it is.
+    pub(super) fn path(&self, scene: &dyn Scene) -> Path {
+        if self.bends {
+            return scene.path(self.slot);
+        }
+        Path::through(&[(0.0, self.start_bounds().into()), (1.0, self.bounds().into())])
+    }
+
+    /// Pairs a body with it, where it is.
+    #[inline]
+    pub(super) fn met_by(&self, body: &Self, scene: &dyn Scene) -> Pairing {
+        let outline = |it: &Self| it.has_outline.then(|| scene.outline(it.slot)).flatten();
+        Pairing::new(&body.placed, outline(body), &self.placed, outline(self))
+    }
+
+    /// Lends the pair of a body and it, where they are.
+    #[inline(always)]
+    pub fn with_pair<T>(&self, body: &Self, scene: &dyn Scene, work: impl FnOnce(Pair) -> T) -> T {
+        if !self.has_outline && !body.has_outline {
+            return work(Pair::of_boxes(&body.placed, &self.bounds()));
+        }
+        work(self.met_by(body, scene).at(&body.placed))
+    }
+
+    /// For the first part of a hitbox: where a push towards a coordinate takes it among the immovable solids.
+    pub fn pushed(&self, towards: Side, target: f32, scene: &dyn Scene) -> Vec3 {
+        let (mut position, settings) = (self.placed.position, scene.settings(self.slot));
+        scene.with_obstacles(self.slot, &mut |obstacles| {
+            position = push_along(position, towards, target, settings, self.steps_up, obstacles);
+        });
+        position
+    }
+
+    /// Its place in the order along an axis. The slot orders only boxes that coincide exactly.
+    #[inline]
+    pub fn order(&self, axis: usize) -> impl Ord + use<> {
+        let [now, before] = [self.placed.position, self.previous]
+            .map(|at| ordered(self.placed.at(at).center()[axis]));
+        (now, before, rank(&self.bounds()), self.slot)
+    }
+
+    /// Whether two separate only along x.
+    #[inline]
+    pub fn separates_sideways(&self, other: &Self) -> bool {
+        self.pushes_sideways && other.pushes_sideways
+    }
+
+    /// Whether its move has taken it towards a side.
+    pub fn advances(&self, side: Side) -> bool {
+        side.is_beyond(self.placed.position[side.axis()], self.start[side.axis()])
+    }
+
+    /// The sides that it can be left through.
+    pub fn sides(&self) -> &'static [Side] {
+        Side::usable(self.placed.is_rectangle())
+    }
+
+    /// Whether it was wholly on one side of another when their moves began.
+    #[inline]
+    pub fn began_clear_of(&self, other: &Self, side: Side) -> bool {
+        self.placed.at(self.start).is_clear_of(&other.start_bounds(), side)
+    }
+}
+
+/// The place in a list of the first part of a member's hitbox.
+#[inline]
+pub fn first_of(members: &[Member], index: u32) -> u32 {
+    index - members[index as usize].part
+}
+
+/// The places of all the parts of a hitbox, given its first.
+#[inline]
+pub fn parts_of(members: &[Member], first: u32) -> std::ops::Range<u32> {
+    let others = members[first as usize + 1..].iter().take_while(|member| member.part > 0);
+    first..first + 1 + others.count() as u32
+}

@@ -1,0 +1,78 @@
+//! Sorts members and their pairs into islands, which share no pair and no hitbox.
+
+use super::{groups::Groups, member::Member};
+use crate::buffers::recycle;
+
+/// The islands of one round.
+#[derive(Default)]
+pub struct Partition {
+    /// A union-find forest, in which a parent comes before its children. An island is named by its root.
+    parents: Vec<u32>,
+    /// Each member's place in its island.
+    places: Vec<u32>,
+    members: Groups<u32>,
+    pairs: Groups<[u32; 2]>,
+    unsolved: Vec<u32>,
+}
+
+impl Partition {
+    /// Starts anew. The pairs are places among the members.
+    pub fn build(&mut self, members: &[Member], pairs: &[[u32; 2]]) {
+        recycle(&mut self.parents);
+        self.parents.extend(members.iter().zip(0..).map(|(member, index)| index - member.part));
+        for &[a, b] in pairs {
+            if self.parents[a as usize] != self.parents[b as usize] {
+                let (a, b) = (self.root(a), self.root(b));
+                self.parents[a.max(b) as usize] = a.min(b);
+            }
+        }
+        for index in 0..members.len() {
+            self.parents[index] = self.parents[self.parents[index] as usize];
+        }
+
+        let Self { parents: roots, places, unsolved, .. } = self;
+        self.members.fill(members.len(), roots.iter().copied().zip(0..));
+        places.resize(members.len(), 0);
+        recycle(unsolved);
+        for island in 0..members.len() as u32 {
+            let own = self.members.get(island);
+            if own.iter().any(|&index| members[index as usize].is_unsolved) {
+                unsolved.push(island);
+                own.iter().zip(0..).for_each(|(&index, place)| places[index as usize] = place);
+            }
+        }
+        let placed =
+            |&pair: &[u32; 2]| (roots[pair[0] as usize], pair.map(|it| places[it as usize]));
+        self.pairs.fill(members.len(), pairs.iter().map(placed));
+    }
+
+    #[inline]
+    fn root(&mut self, mut index: u32) -> u32 {
+        while self.parents[index as usize] != index {
+            let grandparent = self.parents[self.parents[index as usize] as usize];
+            self.parents[index as usize] = grandparent;
+            index = grandparent;
+        }
+        index
+    }
+
+    /// The islands in which any member is unsolved.
+    pub fn unsolved(&self) -> &[u32] {
+        &self.unsolved
+    }
+
+    /// An island's members, in the order of the whole list.
+    pub fn members(&self, island: u32) -> &[u32] {
+        self.members.get(island)
+    }
+
+    /// The number of members in the island of one.
+    pub fn size_around(&self, member: u32) -> usize {
+        self.members(self.parents[member as usize]).len()
+    }
+
+    /// An island's pairs, as places among its members.
+    pub fn pairs(&self, island: u32) -> &[[u32; 2]] {
+        self.pairs.get(island)
+    }
+}

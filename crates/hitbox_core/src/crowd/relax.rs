@@ -1,0 +1,233 @@
+//! Separates the members of an island in which any is round or slanted.
+//!
+//! It sweeps the pairs forwards and backwards by place, and each shares its overlap by weight. A few bodies
+//! soon have none left. Where there is no room, last sweeps take the rest from those that walked into it, so
+//! that overlap cannot build up from step to step. Walls are learnt from the mover, which has the last word.
+
+mod contact;
+
+use glam::{DVec3, Vec3, Vec3Swizzles};
+
+use super::{
+    Ground, Scene,
+    member::{Member, parts_of},
+};
+use crate::{
+    bounds::{ordered, rank},
+    mover::{Barriers, Course, Move, Mover},
+    pair::Penetration,
+};
+use contact::{Contact, Contacts};
+
+/// An island makes about this many visits to pairs between two looks at its walls, in this many sweeps.
+const VISITS: usize = 8192;
+const LEAST_SWEEPS: usize = 2;
+const MOST_SWEEPS: usize = 256;
+
+/// An island with fewer sweeps than this is a crowd, which they do not bring to rest in one step.
+const ENOUGH_SWEEPS: usize = 64;
+
+/// How often an island looks at its walls. Each look can show it a new one.
+const MOST_PASSES: usize = 3;
+
+/// A jam that nothing drives relaxes only if that leaves no more than this share of its overlap, squared.
+const RELIEF: f64 = 0.999;
+
+/// A hitbox, as the sweeps read it.
+#[derive(Clone, Copy)]
+struct Mass {
+    position: DVec3,
+    inverse_mass: f32,
+    /// The place of its walls, if it has met any.
+    walls: Option<u32>,
+}
+
+#[derive(Default)]
+pub(super) struct Relax {
+    /// The first parts among the members, by place. The next two lists follow this one.
+    order: Vec<([i32; 3], u32)>,
+    masses: Vec<Mass>,
+    /// Where each one's own move began, and that move.
+    moves: Vec<[Vec3; 2]>,
+    /// For each member, the place of its hitbox in those lists.
+    places: Vec<u32>,
+    contacts: Contacts,
+    walls: Vec<Barriers>,
+    mover: Mover,
+}
+
+impl Relax {
+    /// Moves the `members`, between which there are these `pairs`.
+    pub(super) fn run(&mut self, members: &mut [Member], pairs: &[[u32; 2]], scene: &dyn Scene) {
+        self.place(members, scene);
+        self.contacts.build(members, pairs, |index| self.places[index as usize], scene);
+        let is_driven = self.moves.iter().any(|&[_, own]| own != Vec3::ZERO);
+        let before = if is_driven { f64::INFINITY } else { self.overlap() };
+
+        let sweeps = (VISITS / pairs.len()).clamp(LEAST_SWEEPS, MOST_SWEEPS);
+        let is_crowd = sweeps < ENOUGH_SWEEPS;
+        for _ in 0..MOST_PASSES - usize::from(is_crowd) {
+            let has_room = (0..sweeps).any(|sweep| !self.sweep(sweep % 2 == 1, |_, _| [0.0; 2]));
+            if !has_room {
+                self.give_up_advances(if is_crowd { LEAST_SWEEPS } else { sweeps }, is_crowd);
+            }
+            if !self.meet_walls(members, scene) {
+                break;
+            }
+        }
+        if !is_driven && self.overlap() > RELIEF * before {
+            return;
+        }
+        for (&(_, first), mass) in self.order.iter().zip(&self.masses) {
+            for part in parts_of(members, first) {
+                members[part as usize].placed.position = mass.position.as_vec3();
+            }
+        }
+    }
+
+    fn place(&mut self, members: &[Member], scene: &dyn Scene) {
+        let firsts = members.iter().zip(0..).filter(|(member, _)| member.part == 0);
+        self.order.clear();
+        self.order.extend(
+            firsts.map(|(it, index)| (it.placed.position.zyx().to_array().map(ordered), index)),
+        );
+        self.order.sort_unstable_by(|a, b| {
+            let in_full = |index: u32| {
+                let member = &members[index as usize];
+                (member.previous.to_array().map(ordered), rank(&member.bounds()), member.slot)
+            };
+            a.0.cmp(&b.0).then_with(|| in_full(a.1).cmp(&in_full(b.1)))
+        });
+        self.masses.clear();
+        self.moves.clear();
+        self.walls.clear();
+        self.places.resize(members.len(), 0);
+        for (&(_, first), place) in self.order.iter().zip(0..) {
+            let member = &members[first as usize];
+            let is_held = scene.is_held(member.slot, None);
+            let inverse_mass = if is_held { 0.0 } else { member.weight.recip().min(f32::MAX) };
+            self.masses.push(Mass {
+                position: member.placed.position.into(),
+                inverse_mass,
+                walls: None,
+            });
+            self.moves
+                .push([member.start, if is_held { Vec3::ZERO } else { member.end - member.start }]);
+            parts_of(members, first).for_each(|part| self.places[part as usize] = place);
+        }
+    }
+
+    /// Separates each pair once, and returns whether any had to be. `first_call` says how far each of two must
+    /// give way before the rest is shared.
+    #[inline]
+    fn sweep(
+        &mut self,
+        backwards: bool,
+        first_call: impl Fn([(&Mass, &[Vec3; 2]); 2], Penetration) -> [f64; 2],
+    ) -> bool {
+        let Self { masses, moves, contacts, walls, .. } = self;
+        let mut any = false;
+        let part = |contact: &Contact| {
+            let [a, b] = contact.ends.map(|place| place as usize);
+            let Some(way) = contacts.overlap(contact, masses[a].position - masses[b].position)
+            else {
+                return;
+            };
+            any = true;
+            let called = first_call([(&masses[a], &moves[a]), (&masses[b], &moves[b])], way);
+            let inverse_mass = [a, b].map(|it| f64::from(masses[it].inverse_mass));
+            let rest = (way.depth - called[0] - called[1])
+                / (inverse_mass[0] + inverse_mass[1]).max(f64::MIN_POSITIVE);
+            let rest = rest.min(f64::MAX);
+            masses[a].push(way.normal * (called[0] + rest * inverse_mass[0]), walls);
+            masses[b].push(way.normal * -(called[1] + rest * inverse_mass[1]), walls);
+        };
+        match backwards {
+            false => contacts.all().iter().for_each(part),
+            true => contacts.all().iter().rev().for_each(part),
+        }
+        any
+    }
+
+    /// Each of two first gives up its own advance on the other. In a crowd the heavier does not, or it
+    /// could never wade through.
+    fn give_up_advances(&mut self, sweeps: usize, is_crowd: bool) {
+        let advances = |pair: [(&Mass, &[Vec3; 2]); 2], Penetration { normal, depth }| {
+            let advances = [(0, -normal), (1, normal)].map(|(index, towards)| {
+                let ((mass, &[start, own]), other) = (pair[index], pair[1 - index].0);
+                if is_crowd && mass.inverse_mass < other.inverse_mass {
+                    return 0.0;
+                }
+                (mass.position - start.as_dvec3())
+                    .dot(towards)
+                    .min(own.as_dvec3().dot(towards))
+                    .max(0.0)
+            });
+            let share = depth / (advances[0] + advances[1]).max(depth);
+            advances.map(|advance| advance * share)
+        };
+        for sweep in 0..sweeps {
+            if !self.sweep(sweep % 2 == 1, advances) {
+                break;
+            }
+        }
+    }
+
+    /// Has the mover make each push. Returns whether anything held one back.
+    fn meet_walls(&mut self, members: &[Member], scene: &dyn Scene) -> bool {
+        let mut any = false;
+        for (&(_, first), mass) in self.order.iter().zip(&mut self.masses) {
+            let member = &members[first as usize];
+            let (start, goal) = (member.placed.position, mass.position.as_vec3());
+            let is_in_the_open = member.is_whole
+                && !member.is_near_wall
+                && member.region.contains(&member.placed.at(goal).bounds());
+            if goal == start || is_in_the_open {
+                continue;
+            }
+            let settings = scene.settings(member.slot);
+            let course = Course {
+                kind: Move::Push,
+                start,
+                goal,
+                settings,
+                is_grounded: scene.ground(member.slot) == Ground::Immovable,
+                rises: settings.up.height(goal - start) > 0.0
+                    || settings.up.height(member.intended - member.previous) > 0.0,
+            };
+            let mut end = goal;
+            scene.with_obstacles(member.slot, &mut |it| {
+                end = self.mover.move_body(&course, it, &mut ()).end
+            });
+            if end != goal {
+                any |= (end - goal).abs().cmpgt(member.placed.slack()).any();
+                mass.position = end.into();
+                if !self.mover.barriers.is_empty() {
+                    mass.walls = Some(self.walls.len() as u32);
+                    self.walls.push(self.mover.barriers.clone());
+                }
+            }
+        }
+        any
+    }
+
+    /// The sum of the squares of the depths.
+    fn overlap(&self) -> f64 {
+        let depth = |contact: &Contact| {
+            let [a, b] = contact.ends.map(|place| self.masses[place as usize].position);
+            self.contacts.overlap(contact, a - b).map_or(0.0, |way| way.depth * way.depth)
+        };
+        self.contacts.all().iter().map(depth).sum()
+    }
+}
+
+impl Mass {
+    #[inline(always)]
+    fn push(&mut self, by: DVec3, walls: &[Barriers]) {
+        let wanted = self.position + by;
+        self.position = match self.walls {
+            None => wanted,
+            Some(index) => walls[index as usize].clamp(wanted).unwrap_or(self.position),
+        };
+    }
+}

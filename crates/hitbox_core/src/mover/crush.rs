@@ -1,0 +1,141 @@
+//! The solids that press a body, which is crushed if it has no room to give way.
+
+use std::ops::Deref;
+
+use glam::Vec3;
+use smallvec::SmallVec;
+
+use super::{level::Obstacle, obstacles::Obstacles};
+use crate::{
+    Side,
+    bounds::{face, ordered, rank},
+    shape::BodyId,
+};
+
+/// A solid that pushes a body.
+#[derive(Clone, Copy)]
+pub struct Press {
+    /// The solid.
+    pub by: Obstacle,
+    /// The way that it pushes.
+    pub side: Side,
+    /// What keeps the body from giving way, once that is known.
+    pub against: Option<BodyId>,
+    /// Whether it ran into the body in this step. It may then have gone right through.
+    is_blow: bool,
+}
+
+impl Press {
+    pub(super) fn new(by: Obstacle, side: Side, against: Option<BodyId>) -> Self {
+        Self { by, side, against, is_blow: false }
+    }
+
+    /// The coordinate to which it would push the body from a position. One that it was left in comes
+    /// out by half its shortest side in a step, so it does not leap however deep it was.
+    fn target(&self, position: Vec3, obstacles: &Obstacles) -> f32 {
+        let (Self { by, side, .. }, axis) = (*self, self.side.axis());
+        let part = obstacles.part(by.part, position);
+        let flush = obstacles.flush(&part, &by, side);
+        let Some(previous) = obstacles.previous.filter(|_| !self.is_blow) else { return flush };
+        let advance = by
+            .start
+            .map_or(0.0, |start| side.sign() * (face(&by.bounds, side) - face(&start, side)));
+        let eased = previous[axis]
+            + side.sign() * (advance.max(0.0) + obstacles.envelope(position).half().min_element());
+        side.opposite().furthest(flush, side.furthest(position[axis], eased))
+    }
+
+    /// How far the body at a position is from being clear of the solid.
+    pub fn depth(&self, position: Vec3, obstacles: &Obstacles) -> f32 {
+        obstacles.with_pair(&obstacles.part(self.by.part, position), &self.by, |pair| {
+            pair.depth(self.side)
+        })
+    }
+
+    /// Whether the body at a position has yet to get out of its way.
+    fn is_due(&self, position: Vec3, obstacles: &Obstacles) -> bool {
+        obstacles.with_pair(&obstacles.part(self.by.part, position), &self.by, |pair| {
+            pair.is_short_of(self.side)
+        })
+    }
+}
+
+/// The solids that push one body in this step.
+#[derive(Default)]
+pub struct Presses(SmallVec<[Press; 2]>);
+
+impl Deref for Presses {
+    type Target = [Press];
+
+    #[inline]
+    fn deref(&self) -> &[Press] {
+        &self.0
+    }
+}
+
+impl Presses {
+    /// Forgets them all.
+    #[inline]
+    pub fn clear(&mut self) {
+        self.0.clear();
+    }
+
+    /// Adds a solid that pushes towards a side, unless it is known.
+    pub fn add(&mut self, by: Obstacle, side: Side) {
+        if !self.iter().any(|press| press.by.ids() == by.ids()) {
+            self.0.push(Press::new(by, side, None));
+        }
+    }
+
+    /// Adds a solid that has just run into the body.
+    pub(super) fn add_blow(&mut self, by: Obstacle, side: Side) {
+        self.0.push(Press { is_blow: true, ..Press::new(by, side, None) });
+    }
+
+    /// At the end of a path, lets each press push the body as far as it will go, and keeps those
+    /// that it is still in.
+    #[inline]
+    pub(super) fn push(&mut self, mut position: Vec3, obstacles: &Obstacles) -> Vec3 {
+        self.0.retain(|press| {
+            if !press.is_due(position, obstacles) {
+                return false;
+            }
+            let target = press.target(position, obstacles);
+            let stop = obstacles.stop(position, press.side, target);
+            position[press.side.axis()] = stop.map_or(target, |it| it.coordinate);
+            press.against = stop.map(|it| it.solid);
+            press.is_due(position, obstacles)
+        });
+        position
+    }
+
+    /// Leaves the body at a position in these solids too.
+    pub(super) fn leave_in(
+        &mut self,
+        presses: &[Press],
+        position: Vec3,
+        obstacles: &mut Obstacles,
+    ) {
+        presses.iter().for_each(|it| obstacles.ignore_press(&it.by, it.side, position));
+        self.0.extend_from_slice(presses);
+    }
+
+    /// Has the body at a position ignore them.
+    #[inline]
+    pub(super) fn ignore_in(&self, obstacles: &mut Obstacles, position: Vec3) {
+        self.iter().for_each(|it| obstacles.ignore_press(&it.by, it.side, position));
+    }
+
+    /// Keeps the presses that crush the body where it ends, the deepest first.
+    #[inline]
+    pub(super) fn keep_crushing(&mut self, end: Vec3, obstacles: &Obstacles) {
+        if self.is_empty() {
+            return;
+        }
+        self.0.retain(|press| {
+            let has_gone_through = press.is_blow && press.is_due(end, obstacles);
+            has_gone_through || obstacles.overlaps(&obstacles.part(press.by.part, end), &press.by)
+        });
+        self.0.sort_by_key(|press| (ordered(-press.depth(end, obstacles)), rank(&press.by.bounds)));
+    }
+}

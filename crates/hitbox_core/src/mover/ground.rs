@@ -1,0 +1,179 @@
+//! What a body stands on: a floor, or else a low ledge that it is part way up, or else the steep faces that it is wedged
+//! between.
+
+use glam::Vec3;
+use smallvec::SmallVec;
+
+use super::{
+    ledge,
+    ledge::Riser,
+    level::{Grounds, Mobility},
+    obstacles::Obstacles,
+    settings::Settings,
+};
+use crate::{
+    bounds::{ordered, rank},
+    pair::Resting,
+    plane::{Plane, project},
+    shape::BodyId,
+    tolerance::CAST_MARGIN,
+};
+
+/// Fixed floors that cover this share of what a platform does are as good. The rest is the rounding of tiles.
+const AS_FULLY: f64 = 0.999;
+
+/// A contact that may hold a body up.
+#[derive(Clone, Copy, Debug)]
+pub struct Support {
+    /// The body's part.
+    pub part: u32,
+    /// What it touches.
+    pub solid: BodyId,
+    /// The outward direction of the solid's surface.
+    pub normal: Vec3,
+    /// How much of the part it [covers](crate::pair::Pair::cover).
+    pub cover: f32,
+}
+
+/// Of some solids on one side of a body, the one that covers most of it.
+#[derive(Clone, Copy, Default)]
+pub struct Widest(Option<(f32, BodyId)>);
+
+impl Widest {
+    /// Takes in one more.
+    #[inline]
+    pub fn add(&mut self, solid: BodyId, cover: f32, grounds: &(impl Grounds + ?Sized)) {
+        let place = |solid| rank(&grounds.bounds(solid));
+        if self.0.is_none_or(|(most, it)| most < cover || most == cover && place(it) < place(solid))
+        {
+            self.0 = Some((cover, solid));
+        }
+    }
+
+    /// The solid, if there was any.
+    #[inline]
+    pub fn solid(&self) -> Option<BodyId> {
+        self.0.map(|(_, solid)| solid)
+    }
+}
+
+/// Of the floors under a body, the one that it stands on.
+#[derive(Clone, Copy, Default)]
+pub struct Floors {
+    any: Widest,
+    fixed: Widest,
+    /// How much all the fixed ones cover together.
+    fixed_cover: f64,
+}
+
+impl Floors {
+    /// Takes in one more.
+    #[inline]
+    pub fn add(&mut self, solid: BodyId, cover: f32, grounds: &(impl Grounds + ?Sized)) {
+        self.any.add(solid, cover, grounds);
+        if grounds.is_fixed(solid) {
+            self.fixed.add(solid, cover, grounds);
+            self.fixed_cover += f64::from(cover);
+        }
+    }
+
+    /// The one that covers most. But a body that fixed floors support as fully as anything that could carry it stays with
+    /// those.
+    #[inline]
+    pub fn solid(&self, grounds: &(impl Grounds + ?Sized)) -> Option<BodyId> {
+        let (cover, widest) = self.any.0?;
+        let stays = self.fixed_cover >= AS_FULLY * f64::from(cover) && grounds.can_carry(widest);
+        self.fixed.solid().filter(|_| stays).or(Some(widest))
+    }
+}
+
+/// The support that a body stands on, with the normal of its ground. `as_ledge` is [`Support::as_ledge`].
+pub fn choose(
+    supports: impl Iterator<Item = Support> + Clone,
+    settings: &Settings,
+    grounds: &(impl Grounds + ?Sized),
+    as_ledge: impl Fn(Support) -> Option<Support>,
+) -> Option<Support> {
+    let up = &settings.up;
+    let supports = supports.filter(|it| up.height(it.normal) >= 0.0);
+    let upwards = || supports.clone().filter(|it| up.height(it.normal) > 0.0);
+    let (floors, mut widest) =
+        (upwards().filter(|it| settings.is_floor(it.normal)), Floors::default());
+    floors.clone().for_each(|it| widest.add(it.solid, it.cover, grounds));
+    if let Some(solid) = widest.solid(grounds) {
+        return floors
+            .filter(|it| it.solid == solid)
+            .max_by_key(|it| (ordered(it.cover), it.normal.to_array().map(ordered)));
+    }
+    let key = |it: &Support| {
+        (ordered(it.cover), rank(&grounds.bounds(it.solid)), it.normal.to_array().map(ordered))
+    };
+    let steep = upwards().max_by_key(key)?;
+    if let Some(ledge) =
+        settings.step_up.and_then(|_| upwards().filter_map(as_ledge).max_by_key(key))
+    {
+        return Some(ledge);
+    }
+    let faces =
+        supports.clone().map(|it| Plane { normal: it.normal.as_dvec3().normalize(), offset: 0.0 });
+    let fall = project(-up.vector(), &SmallVec::<[_; 4]>::from_iter(faces));
+    // What is left of a fall is the sine of the slope that it would go down. In a groove that is less than a face's.
+    let is_gentle =
+        |least: f32| fall.is_none_or(|fall| 1.0 - fall.length_squared() > f64::from(least * least));
+    let is_wedged = settings.min_floor_dot.is_some_and(is_gentle);
+    is_wedged.then_some(Support { normal: up.vector().as_vec3(), ..steep })
+}
+
+/// What a body at a position stands on, among its obstacles. A step has the contacts already, and only [chooses](choose).
+pub fn find(position: Vec3, settings: &Settings, obstacles: &Obstacles) -> Option<Support> {
+    let mut supports = SmallVec::<[Support; 4]>::new();
+    for (number, part) in obstacles.parts(position) {
+        obstacles.touching(number, &part, part.padded(CAST_MARGIN), |obstacle| {
+            obstacles.with_pair(&part, obstacle, |pair| {
+                let sides = obstacle.faces.sides;
+                let solids_slack = (obstacle.mobility == Mobility::Dynamic).then(|| part.slack());
+                let Some(mut touch) = pair.touch(Resting { solids_slack, ..Resting::on(sides) })
+                else {
+                    return;
+                };
+                if touch.is_at_corner {
+                    let surface =
+                        obstacles.surface(number, &part, |it| it.mobility != Mobility::Dynamic);
+                    touch = surface.rest_on(pair, sides, touch, &settings.up);
+                }
+                supports.push(Support {
+                    part: number,
+                    solid: obstacle.id,
+                    normal: touch.normal,
+                    cover: pair.cover(&touch),
+                });
+            });
+        });
+    }
+    choose(supports.iter().copied(), settings, obstacles.level.grounds(), |it| {
+        it.as_ledge(position, settings, obstacles)
+    })
+}
+
+impl Support {
+    /// The same support with the normal of the top, if a body at a position is part way up a ledge here.
+    pub fn as_ledge(
+        self,
+        position: Vec3,
+        settings: &Settings,
+        obstacles: &Obstacles,
+    ) -> Option<Self> {
+        let part = obstacles.part(self.part, position);
+        let pairing = obstacles.level.pairing(&part, obstacles.outline(self.part), self.solid);
+        let pair = pairing.at(&part);
+        let normal = pair.penetration().normal;
+        let riser = Riser {
+            part: self.part,
+            position,
+            point: pair.touching_point(normal),
+            normal,
+            footing: f64::MIN,
+        };
+        Some(Self { normal: ledge::find(&riser, settings, obstacles)?.normal, ..self })
+    }
+}

@@ -1,0 +1,248 @@
+//! The one function that moves a body, for its own move, a carry, a push and a query.
+
+use glam::{BVec3, Vec3};
+
+use super::{
+    barriers::Barriers,
+    corner,
+    crush::Presses,
+    curve,
+    depenetrate::Search,
+    log::{Log, TraceAction},
+    obstacles::Obstacles,
+    settings::Settings,
+    slide::Slide,
+    snap,
+    step_up::{self, Stance},
+    sweep::{Hit, Sweep},
+    travel::{Sweeps, Turn, travel},
+};
+
+/// What kind of move it is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Move {
+    /// Along a path, among solids that move at the same time.
+    Walk,
+    /// With no path. The body only leaves what it lands in.
+    Jump,
+    /// Along a path, once all solids have moved. The body can leave what it starts in, and is not made to.
+    Push,
+}
+
+/// The way that a body is to go.
+#[derive(Clone, Copy)]
+pub struct Course<'a> {
+    /// What kind of move it is.
+    pub kind: Move,
+    /// Its position at the start.
+    pub start: Vec3,
+    /// Its position at the end, if nothing is in the way.
+    pub goal: Vec3,
+    /// The help that it asks for.
+    pub settings: &'a Settings,
+    /// Whether it starts on a floor.
+    pub is_grounded: bool,
+    /// Whether its own move, carry aside, goes up.
+    pub rises: bool,
+}
+
+/// Where a move went.
+#[derive(Clone, Copy, Debug)]
+pub struct Outcome {
+    /// The body's position at the end.
+    pub end: Vec3,
+    /// The axes on which something stopped or pushed it along its path.
+    pub stopped: BVec3,
+}
+
+/// What a moving box does at something that it hits.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Response {
+    /// The move ends there.
+    Stop,
+    /// It goes on with the part of the move that runs along the face.
+    Slide,
+    /// It goes on with the rest of the move mirrored in the face.
+    Bounce,
+    /// It passes through, and the hit is listed.
+    Cross,
+    /// It passes through, and the hit is not listed.
+    Ignore,
+}
+
+/// Hears of a move's hits, in order. Each comes with the sweep of the body's first part.
+pub trait Listener {
+    /// What the body does at a hit. Once it has passed through an obstacle, the level must leave that out.
+    fn respond(&mut self, _hit: &Hit, _sweep: &Sweep) -> Response {
+        Response::Slide
+    }
+
+    /// A hit has stopped or turned the body. One that it was helped round has not.
+    fn blocked(&mut self, _hit: &Hit, _sweep: &Sweep) {}
+}
+
+impl Listener for () {}
+
+/// The room that a move needs, and what the latest one has left there.
+#[derive(Default)]
+pub struct Mover {
+    /// Before a move, the solids that press the body at its start. After it, those that crush the body, the deepest first.
+    pub presses: Presses,
+    /// What was done to the body, if that is asked for.
+    pub log: Log,
+    /// The faces that held back the latest push.
+    pub barriers: Barriers,
+    sweeps: Sweeps,
+    search: Search,
+}
+
+impl Mover {
+    /// The way of each part in the latest move that had a path.
+    pub fn sweeps(&self) -> &[Sweep] {
+        &self.sweeps
+    }
+
+    /// Takes a body along its course.
+    #[inline]
+    pub fn move_body(
+        &mut self,
+        course: &Course,
+        obstacles: &mut Obstacles,
+        listener: &mut dyn Listener,
+    ) -> Outcome {
+        debug_assert!(course.goal.is_finite(), "the goal is {}", course.goal);
+        let mut outcome = match course.kind {
+            Move::Jump => Outcome { end: course.goal, stopped: BVec3::FALSE },
+            Move::Walk | Move::Push => self.follow_path(course, obstacles, listener),
+        };
+        if course.kind == Move::Push {
+            outcome.end = self.search.remove_slivers(outcome.end, course.settings, obstacles);
+            return outcome;
+        }
+        self.log.note(TraceAction::Jump, outcome.end, None);
+        self.presses.ignore_in(obstacles, outcome.end);
+        outcome.end =
+            self.search.depenetrate(outcome.end, course.settings, obstacles, &mut self.presses);
+        self.log.push_out(outcome.end, obstacles);
+        self.presses.keep_crushing(outcome.end, obstacles);
+        outcome
+    }
+
+    fn follow_path(
+        &mut self,
+        course: &Course,
+        obstacles: &mut Obstacles,
+        listener: &mut dyn Listener,
+    ) -> Outcome {
+        let (Self { presses, log, barriers, sweeps, search }, settings) = (self, course.settings);
+        let (mut start, mut time) = (course.start, 1.0);
+        if course.kind == Move::Walk {
+            log.note(TraceAction::Jump, start, None);
+            presses.ignore_in(obstacles, start);
+            // A body that grew into the floor would otherwise fall through it, or snag on the next tile.
+            obstacles.only_resting = true;
+            (start, time) =
+                (search.depenetrate(start, settings, obstacles, &mut Presses::default()), 0.0);
+            log.push_out(start, obstacles);
+            obstacles.only_resting = false;
+        }
+
+        sweeps.clear();
+        sweeps.extend(
+            obstacles
+                .parts(start)
+                .map(|(number, part)| Sweep::new(number, &part, course.goal, time)),
+        );
+        let mut slide = Slide::new([start, course.goal], settings.up, settings.min_floor_dot);
+        let mut stance = Stance::new([start, course.goal], course.is_grounded, &settings.up);
+        let (mut floor, mut bend, mut stopped) = (None, None, BVec3::FALSE);
+        travel(sweeps, &mut slide, |sweeps| {
+            let (hit, response) = first_blocking_hit(sweeps, obstacles, listener)?;
+            let (turn, action) = match response {
+                Response::Stop => (Turn::Stop, TraceAction::Hit),
+                Response::Bounce => (Turn::Bounce, TraceAction::Bounce),
+                _ => help_at(&hit, settings, &mut stance, &sweeps[0], obstacles),
+            };
+            log.turn(action, turn, &hit, &sweeps[0]);
+            let mut side = hit.side();
+            match turn {
+                Turn::Sidestep(_) => return Some((hit, turn)),
+                Turn::Stand { .. } => (floor, side) = (Some(hit.obstacle), settings.up.side()),
+                Turn::Slide if hit.face.may_bend => bend = Some(hit),
+                Turn::Slide => {}
+                Turn::Stop | Turn::Bounce => bend = None,
+            }
+            listener.blocked(&hit, &sweeps[0]);
+            let is_standing = matches!(turn, Turn::Stand { .. });
+            stopped |= if is_standing { side.normal() } else { hit.normal() }.cmpne(Vec3::ZERO);
+            // Hit each moving solid once. If the body cannot then clear it, it is being pressed.
+            if hit.is_moving && !matches!(turn, Turn::Bounce) {
+                obstacles.ignore(&hit.obstacle, hit.face.plane);
+                presses.add_blow(hit.obstacle, side);
+            }
+            Some((hit, turn))
+        });
+        obstacles.ignore_nothing();
+        let mut end = sweeps[0].goal.position;
+        log.travel(end);
+
+        end = presses.push(end, obstacles);
+        log.note(TraceAction::Push, end, presses.last().map(|press| press.by.id));
+        if let Some(hit) = bend.filter(|_| presses.is_empty()) {
+            end = curve::follow(end, &hit, &mut slide, obstacles).unwrap_or(end);
+            log.travel(end);
+        }
+        if !floor.is_some_and(|floor| snap::is_flush_on(end, &floor, settings, obstacles)) {
+            end = snap::settle(end, course, &slide, obstacles);
+            log.note(TraceAction::Snap, end, None);
+        }
+        if course.kind == Move::Push {
+            *barriers = slide.barriers;
+        } else if slide.is_cornered(end, &sweeps[0].goal) {
+            end = start;
+            log.note(TraceAction::Stop, end, None);
+        }
+        Outcome { end, stopped }
+    }
+}
+
+/// The first hit of the current leg that the body does not pass through.
+#[inline]
+fn first_blocking_hit(
+    sweeps: &[Sweep],
+    obstacles: &Obstacles,
+    listener: &mut dyn Listener,
+) -> Option<(Hit, Response)> {
+    let mut unless_passed = |hit: Hit| match listener.respond(&hit, &sweeps[0]) {
+        Response::Cross | Response::Ignore => None,
+        response => Some((hit, response)),
+    };
+    unless_passed(obstacles.first_hit(sweeps)?)
+        .or_else(|| obstacles.all_hits(sweeps).find_map(unless_passed))
+}
+
+/// The turn at a hit: onto a floor, up a ledge, round a corner, or else along the face.
+#[inline]
+fn help_at(
+    hit: &Hit,
+    settings: &Settings,
+    stance: &mut Stance,
+    sweep: &Sweep,
+    obstacles: &Obstacles,
+) -> (Turn, TraceAction) {
+    let is_floor = settings.is_floor(hit.face.plane.normal);
+    let help = if is_floor && settings.walks() {
+        Some((snap::stand_on(hit, &settings.up, obstacles), TraceAction::Land))
+    } else if let Some(turn) = step_up::at_ledge(settings, stance, sweep, hit, obstacles) {
+        Some((turn, TraceAction::StepUp))
+    } else {
+        corner::round_corner(settings, sweep, hit, obstacles)
+            .map(|to| (Turn::Sidestep(to), TraceAction::Nudge))
+    };
+    if is_floor || matches!(help, Some((Turn::Stand { .. }, _))) {
+        stance.stand_at(settings.up.height(hit.face.point));
+    }
+    stance.has_slid |= help.is_none() && hit.face.plane.is_slanted() && !hit.is_moving;
+    help.unwrap_or((Turn::Slide, if is_floor { TraceAction::Land } else { TraceAction::Hit }))
+}

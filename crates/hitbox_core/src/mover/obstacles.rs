@@ -1,0 +1,353 @@
+//! What one body must stay out of, and the questions that the mover asks about it.
+
+mod hits;
+mod ignored;
+
+use glam::{DVec3, Vec3};
+use smallvec::SmallVec;
+
+use super::{
+    gather::{Gathered, MOST_GATHERED, Prepared},
+    level::{Level, Obstacle},
+    settings::Settings,
+};
+use crate::{
+    Bounds, Side,
+    bounds::{ordered, rank},
+    pair::{Pair, Pairing, Resting},
+    plane::{Plane, is_slanted},
+    shape::{BodyId, Outline, Placed},
+    side::Sides,
+    surface::Surface,
+    tolerance::CONTACT_MARGIN,
+};
+
+/// A part that is in an obstacle.
+#[derive(Clone, Copy)]
+pub(super) struct Blocker {
+    pub(super) part: Placed,
+    pub(super) obstacle: Obstacle,
+}
+
+/// Where a move along an axis ends early.
+#[derive(Clone, Copy)]
+pub(super) struct Stop {
+    pub(super) coordinate: f32,
+    pub(super) normal: DVec3,
+    pub(super) solid: BodyId,
+}
+
+/// A body, and the solids that it must stay out of.
+pub struct Obstacles<'a> {
+    pub(super) level: &'a dyn Level,
+    /// Obstacles that the level does not know of.
+    pub others: &'a [Obstacle],
+    /// Where the body was after the last step.
+    pub previous: Option<Vec3>,
+    /// Each with its number.
+    parts: SmallVec<[(u32, Placed); 1]>,
+    /// The outlines of those that are no upright boxes, in the order of their numbers.
+    outlines: SmallVec<[(u32, &'a Outline); 1]>,
+    /// The solids that the body is left in, or has dealt with. A leaf has the plane in which it met the part.
+    ignored: SmallVec<[([BodyId; 2], Option<Plane>); 2]>,
+    /// Leaves out the solids with a path, for questions about the start of the step.
+    pub(super) only_resting: bool,
+    /// A region, and all the obstacles that reach into it.
+    gathered: Option<(Bounds, &'a Gathered)>,
+}
+
+impl<'a> Obstacles<'a> {
+    /// Each of the body's parts has a number, a box and maybe an outline. They share a position.
+    #[inline(always)]
+    pub fn new(
+        level: &'a dyn Level,
+        parts: impl IntoIterator<Item = (u32, Placed, Option<&'a Outline>)>,
+    ) -> Self {
+        let mut obstacles = Self {
+            level,
+            others: &[],
+            previous: None,
+            parts: SmallVec::new(),
+            outlines: SmallVec::new(),
+            ignored: SmallVec::new(),
+            only_resting: false,
+            gathered: None,
+        };
+        for (part, placed, outline) in parts {
+            obstacles.parts.push((part, placed));
+            if let Some(outline) = outline {
+                obstacles.outlines.push((part, outline));
+            }
+        }
+        debug_assert!(!obstacles.parts.is_empty(), "a body has a part");
+        obstacles.outlines.sort_unstable_by_key(|&(part, _)| part);
+        obstacles
+    }
+
+    /// Takes in all the bodies that come into a region, so that no question about the region needs a search. `admit` says
+    /// what obstacle each is to a part.
+    #[inline]
+    pub fn gather(
+        &mut self,
+        region: Bounds,
+        near: &[BodyId],
+        admit: impl Fn(u32, BodyId) -> Option<Obstacle>,
+        list: &'a mut Gathered,
+    ) {
+        list.obstacles.clear();
+        list.pairings.clear();
+        for &id in near {
+            for (number, part) in &self.parts {
+                let Some(mut obstacle) = admit(*number, id) else { continue };
+                if list.obstacles.len() == MOST_GATHERED {
+                    return;
+                }
+                if !self.are_boxes(&obstacle) {
+                    obstacle.pairing = Some(list.pairings.len() as u8);
+                    list.pairings.push(Prepared {
+                        pairing: self.pairing(part, &obstacle),
+                        separator: None.into(),
+                    });
+                }
+                list.obstacles.push(obstacle);
+            }
+        }
+        self.gathered = Some((region, list));
+    }
+
+    /// The body's parts, were it at a position.
+    #[inline]
+    pub fn parts(&self, position: Vec3) -> impl Iterator<Item = (u32, Placed)> {
+        self.parts.iter().map(move |(part, placed)| (*part, placed.at(position)))
+    }
+
+    /// One of the body's parts, were it at a position.
+    pub fn part(&self, part: u32, position: Vec3) -> Placed {
+        self.parts(position).find(|it| it.0 == part).expect("it is a part of the body").1
+    }
+
+    #[inline]
+    pub(super) fn outline(&self, part: u32) -> Option<&'a Outline> {
+        let index = self.outlines.binary_search_by_key(&part, |&(part, _)| part).ok()?;
+        Some(self.outlines[index].1)
+    }
+
+    /// The box around the body's parts, were it at a position.
+    #[inline]
+    pub fn envelope(&self, position: Vec3) -> Placed {
+        let first = self.parts[0].1.at(position);
+        self.parts[1..].iter().fold(first, |all, (_, part)| all.union(*part))
+    }
+
+    #[inline(always)]
+    fn are_boxes(&self, obstacle: &Obstacle) -> bool {
+        obstacle.is_box && self.outline(obstacle.part).is_none()
+    }
+
+    #[inline]
+    fn pairing(&self, part: &Placed, obstacle: &Obstacle) -> Pairing {
+        self.level.pairing(part, self.outline(obstacle.part), obstacle.id)
+    }
+
+    #[inline(always)]
+    fn prepared(&self, obstacle: &Obstacle) -> Option<&Prepared> {
+        let index = obstacle.pairing?;
+        self.gathered?.1.pairings.get(usize::from(index))
+    }
+
+    /// Lends the pair of a part and its obstacle, where that ends the step.
+    #[inline(always)]
+    pub fn with_pair<T>(
+        &self,
+        part: &Placed,
+        obstacle: &Obstacle,
+        work: impl FnOnce(Pair) -> T,
+    ) -> T {
+        if self.are_boxes(obstacle) {
+            return work(Pair::of_boxes(part, &obstacle.bounds));
+        }
+        let fresh;
+        let pairing = match self.prepared(obstacle) {
+            Some(prepared) => &prepared.pairing,
+            None => {
+                fresh = self.pairing(part, obstacle);
+                &fresh
+            }
+        };
+        work(pairing.at(part))
+    }
+
+    /// Whether a part is known to stay out of an obstacle, on its way from a position to where `pair` has it.
+    #[inline(always)]
+    fn is_plainly_clear(&self, obstacle: &Obstacle, from: DVec3, pair: &Pair) -> bool {
+        self.prepared(obstacle).is_some_and(|it| it.is_plainly_clear(from, pair))
+    }
+
+    /// Whether a part and its obstacle share more than their surfaces.
+    #[inline]
+    pub fn overlaps(&self, part: &Placed, obstacle: &Obstacle) -> bool {
+        self.with_pair(part, obstacle, |pair| {
+            !self.is_plainly_clear(obstacle, pair.position(), &pair) && pair.overlaps()
+        })
+    }
+
+    /// Whether they overlap by more than rounding explains.
+    #[inline]
+    pub fn is_in(&self, part: &Placed, obstacle: &Obstacle) -> bool {
+        self.with_pair(part, obstacle, |pair| {
+            !self.is_plainly_clear(obstacle, pair.position(), &pair) && pair.is_in()
+        })
+    }
+
+    /// Whether a part was in an obstacle, when that was at the start of its path.
+    pub fn was_in(&self, part: &Placed, obstacle: &Obstacle) -> bool {
+        self.with_pair(part, obstacle, |pair| {
+            pair.moved_to(pair.position() + obstacle.travel()).is_deeper_than(1.0)
+        })
+    }
+
+    /// The coordinate that takes a part out through a side of an obstacle, or its own if it would pass by.
+    pub(super) fn flush(&self, part: &Placed, obstacle: &Obstacle, side: Side) -> f32 {
+        self.with_pair(part, obstacle, |pair| pair.flush(side))
+            .unwrap_or(part.position[side.axis()])
+    }
+
+    #[inline]
+    fn counts(&self, obstacle: &Obstacle) -> bool {
+        let is_left_out = self.only_resting && obstacle.start.is_some();
+        !is_left_out && !self.is_ignored(obstacle)
+    }
+
+    /// A part's obstacles whose paths come into a region, if they are known without a search.
+    #[inline]
+    fn near(&self, part: u32, region: Bounds) -> Option<impl Iterator<Item = &Obstacle>> {
+        let (_, list) = self.gathered.filter(|(known, _)| known.contains(&region))?;
+        let own = list.obstacles.iter().filter(move |it| it.part == part);
+        Some(own.filter(move |it| it.reach().touches(&region) && self.counts(it)))
+    }
+
+    #[inline]
+    fn others(&self, part: u32) -> impl Iterator<Item = &Obstacle> {
+        self.others.iter().filter(move |it| it.part == part && self.counts(it))
+    }
+
+    /// Calls `found` with the obstacles that touch a region and block a part when it is `placed`.
+    #[inline]
+    pub fn touching(
+        &self,
+        part: u32,
+        placed: &Placed,
+        region: Bounds,
+        mut found: impl FnMut(&Obstacle),
+    ) {
+        self.around(part, region, |obstacle @ Obstacle { faces, .. }| {
+            if faces.came_from_outside || self.with_pair(placed, obstacle, |pair| faces.hold(&pair))
+            {
+                found(obstacle);
+            }
+        });
+    }
+
+    /// Calls `found` with a part's obstacles that touch a region, one-ways that let it through included.
+    #[inline]
+    pub fn around(&self, part: u32, region: Bounds, mut found: impl FnMut(&Obstacle)) {
+        let mut consider = |obstacle: &Obstacle| {
+            if obstacle.bounds.touches(&region) {
+                found(obstacle);
+            }
+        };
+        self.others(part).for_each(&mut consider);
+        if let Some(near) = self.near(part, region) {
+            return near.for_each(consider);
+        }
+        self.level.for_each_in(part, region, &mut |obstacle| {
+            if self.counts(&obstacle) {
+                consider(&obstacle);
+            }
+        });
+    }
+
+    /// The surface that those of a part's obstacles which pass a test make round it.
+    pub(super) fn surface(
+        &self,
+        number: u32,
+        part: &Placed,
+        test: impl Fn(&Obstacle) -> bool,
+    ) -> Surface {
+        let mut surface = Surface::new(*part);
+        self.around(number, surface.region(), |other| {
+            if test(other) {
+                surface.add(other.id, self.pairing(part, other));
+            }
+        });
+        surface
+    }
+
+    /// An obstacle that passes `test` for some part at `position`. The one-ways among them are those that block at
+    /// `start`.
+    ///
+    /// Any would do, but taking the least by place makes the work, and so each limit, repeatable.
+    #[inline]
+    pub(super) fn blocker(
+        &self,
+        position: Vec3,
+        start: Vec3,
+        test: impl Fn(&Self, &Placed, &Obstacle) -> bool,
+    ) -> Option<Blocker> {
+        let mut least = None::<Blocker>;
+        for (part, placed) in self.parts(position) {
+            self.touching(part, &placed.at(start), placed.bounds(), |obstacle| {
+                if test(self, &placed, obstacle)
+                    && least.is_none_or(|it| rank(&obstacle.bounds) < rank(&it.obstacle.bounds))
+                {
+                    least = Some(Blocker { part: placed, obstacle: *obstacle });
+                }
+            });
+        }
+        least
+    }
+
+    /// The sides of obstacles that the body lies flush on at a position, and cannot slide off: upright faces, and the
+    /// floors that it walks on.
+    pub fn flush_sides(&self, position: Vec3, settings: &Settings) -> Sides {
+        let mut all = Sides::NONE;
+        for (part, placed) in self.parts(position) {
+            self.touching(part, &placed, placed.padded(CONTACT_MARGIN), |obstacle| {
+                let touch = self
+                    .with_pair(&placed, obstacle, |it| it.touch(Resting::on(obstacle.faces.sides)));
+                let Some(touch) = touch.filter(|it| it.is_flush) else { return };
+                if !is_slanted(touch.normal.into()) {
+                    all = all.union(Sides::only(touch.side));
+                } else if settings.walks() && settings.is_floor(touch.normal) {
+                    all = all.union(Sides::only(settings.up.side()));
+                }
+            });
+        }
+        all
+    }
+
+    /// What stops the body on its way from a position towards one side, before the coordinate `target`. What it starts in
+    /// does not.
+    pub(super) fn stop(&self, position: Vec3, towards: Side, target: f32) -> Option<Stop> {
+        let (axis, mut first) = (towards.axis(), None::<(Stop, Bounds)>);
+        let order = |(stop, bounds): &(Stop, Bounds)| {
+            (ordered(towards.sign() * stop.coordinate), rank(bounds))
+        };
+        for (part, placed) in self.parts(position) {
+            let region = placed.bounds().union(&placed.with(axis, target).bounds());
+            self.touching(part, &placed, region, |obstacle| {
+                let found = self.with_pair(&placed, obstacle, |it| {
+                    it.stop(obstacle.faces.sides, towards, target)
+                });
+                if let Some((coordinate, normal)) = found {
+                    let stop = (Stop { coordinate, normal, solid: obstacle.id }, obstacle.bounds);
+                    if first.is_none_or(|first| order(&stop) < order(&first)) {
+                        first = Some(stop);
+                    }
+                }
+            });
+        }
+        let (stop, _) = first.filter(|(stop, _)| towards.is_beyond(target, stop.coordinate))?;
+        Some(Stop { coordinate: towards.furthest(position[axis], stop.coordinate), ..stop })
+    }
+}

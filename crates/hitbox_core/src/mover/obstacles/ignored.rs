@@ -1,0 +1,53 @@
+//! The solids that a body is left in, or has dealt with, and so no longer meets.
+//!
+//! An ignored leaf stands for all the leaves of its body that reach no further than the plane in which it was met: their
+//! edges are inside the surface.
+
+use glam::Vec3;
+
+use super::Obstacles;
+use crate::{Side, mover::level::Obstacle, plane::Plane};
+
+impl Obstacles<'_> {
+    /// Ignores an obstacle that has been met in a plane.
+    #[inline]
+    pub(in crate::mover) fn ignore(&mut self, obstacle: &Obstacle, plane: Plane) {
+        self.ignored.push((obstacle.ids(), obstacle.id.is_leaf().then_some(plane)));
+    }
+
+    /// Ignores a solid that presses the body at a position towards a side.
+    pub(in crate::mover) fn ignore_press(&mut self, by: &Obstacle, side: Side, position: Vec3) {
+        let plane = self.with_pair(&self.part(by.part, position), by, |pair| {
+            // The shortest way out of one leaf may be into the next, so it is the face that presses.
+            let (mut normal, mut most) = (side.normal().as_dvec3(), 0.0);
+            pair.for_each_way_out(|way| {
+                let along = way.normal.dot(side.normal().into());
+                if along > most && pair.is_face_of_solid(way.normal) {
+                    (normal, most) = (way.normal, along);
+                }
+            });
+            pair.plane(normal)
+        });
+        self.ignore(by, plane);
+    }
+
+    #[inline]
+    pub(in crate::mover) fn ignore_nothing(&mut self) {
+        self.ignored.clear();
+    }
+
+    #[inline]
+    pub(super) fn is_ignored(&self, obstacle: &Obstacle) -> bool {
+        self.ignored.iter().any(|&(ids @ [part, solid], plane)| {
+            let is_sibling = (part.slot, solid.slot) == (obstacle.part, obstacle.id.slot);
+            ids == obstacle.ids()
+                || is_sibling && plane.is_some_and(|plane| self.is_behind(obstacle, plane))
+        })
+    }
+
+    fn is_behind(&self, leaf: &Obstacle, plane: Plane) -> bool {
+        self.with_pair(&self.part(leaf.part, leaf.bounds.center()), leaf, |pair| {
+            pair.plane(plane.normal).offset <= plane.offset + pair.tolerance(plane.normal)
+        })
+    }
+}

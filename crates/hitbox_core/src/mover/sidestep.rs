@@ -1,0 +1,66 @@
+//! A short move across a face that was hit, to where the way ahead is clear.
+
+use glam::{DVec3, Vec3};
+
+use super::{
+    level::Obstacle,
+    obstacles::{Blocker, Obstacles},
+    sweep::{Hit, Sweep},
+};
+use crate::{Side, pair::Pairing, plane::Plane, shape::Placed, tolerance::CAST_MARGIN};
+
+pub(super) struct Sidestep {
+    /// The positions from which the way is clear.
+    pub(super) to: Plane,
+    /// How far that is.
+    pub(super) distance: f32,
+    /// The normal of the last face that is cleared, which the body then moves along.
+    pub(super) onto: DVec3,
+}
+
+/// The shortest sidestep towards `way`, within `limit`, after which a body can go on from a hit.
+///
+/// Each part's box goes clear, since a round part would meet the same edge again at once. For the same reason it clears
+/// all of a solid that it has hit on a slant.
+pub(super) fn sidestep(
+    sweep: &Sweep,
+    hit: &Hit,
+    way: Side,
+    limit: f32,
+    obstacles: &Obstacles,
+) -> Option<Sidestep> {
+    let (side, axis) = (hit.side(), way.axis());
+    // Only a body that moves into the face is helped, not one that the face moves into.
+    if !side.is_beyond(sweep.here().position[side.axis()], sweep.goal.position[side.axis()]) {
+        return None;
+    }
+    let here = sweep.at(hit).position;
+    let slack = obstacles.with_pair(&obstacles.envelope(here), &hit.obstacle, |pair| pair.slack());
+    let as_box = |part: &Placed, solid: &Obstacle| {
+        if solid.id == hit.obstacle.id && hit.face.plane.is_slanted() {
+            Pairing::new(part, None, &Placed::new(Vec3::ZERO, solid.bounds, false), None)
+        } else {
+            obstacles.level.pairing(part, None, solid.id)
+        }
+    };
+    let is_in_the_way = |_: &Obstacles, part: &Placed, solid: &Obstacle| {
+        solid.faces.sides.contains(side)
+            && part.is_in(&solid.bounds)
+            && as_box(part, solid).at(part).is_in()
+    };
+    let (mut probe, mut onto) = (here - side.normal() * CAST_MARGIN * slack, DVec3::ZERO);
+    while let Some(Blocker { part, obstacle }) = obstacles.blocker(probe, here, is_in_the_way) {
+        let exit = as_box(&part, &obstacle).at(&part).exit(way);
+        let exit = exit.filter(|it| way.is_beyond(it.flush(probe.into(), way), probe[axis]));
+        let exit = exit.unwrap_or(Plane::beyond(way, part.flush(&obstacle.bounds, way)));
+        (probe[axis], onto) = (exit.flush(probe.into(), way), exit.normal);
+        // Written so that a limit of NaN allows nothing.
+        let is_within_limit = (probe[axis] - here[axis]).abs() <= limit + slack[axis];
+        if !is_within_limit {
+            return None;
+        }
+    }
+    let distance = (probe[axis] - here[axis]).abs();
+    let is_free = distance > 0.0 && obstacles.stop(here, way, probe[axis]).is_none();
+    is_free.then(|| Sidestep { to: Plane::beyond(way, probe[axis]), distance, onto })
+}

@@ -1,0 +1,243 @@
+//! A part that moves towards a goal in legs, turning at what it hits.
+//!
+//! A hit on a face that lies across an axis only sets one coordinate of the goal, flush in `f32`. So among such faces the
+//! end of a sweep is exact, however the legs before it were rounded.
+
+use std::cmp::Ordering;
+
+use glam::{BVec3, DVec3, Vec3};
+
+use super::level::Obstacle;
+use crate::{
+    Bounds, Side,
+    bounds::rank,
+    pair::{self, Motion, Pair},
+    path::{Exact, Leg, Path},
+    plane::Plane,
+    shape::Placed,
+    tolerance::CAST_MARGIN,
+};
+
+/// An obstacle that the current leg runs into.
+#[derive(Clone, Copy, Debug)]
+pub struct Hit {
+    /// What is hit.
+    pub obstacle: Obstacle,
+    /// When and where. The other parts of a compound follow the hit by its plane.
+    pub face: pair::Hit,
+    /// Whether the obstacle has some of its own move yet to make.
+    pub(super) is_moving: bool,
+}
+
+impl Hit {
+    /// The outward direction of the face.
+    #[inline]
+    pub fn normal(&self) -> Vec3 {
+        self.face.plane.normal.as_vec3() + 0.0
+    }
+
+    /// The side of the obstacle that the face looks to most.
+    #[inline]
+    pub(super) fn side(&self) -> Side {
+        Side::towards(self.normal())
+    }
+
+    pub(super) fn with_plane(self, plane: Plane) -> Self {
+        Self { face: pair::Hit { plane, ..self.face }, ..self }
+    }
+
+    /// The order in which hits are taken.
+    pub(super) fn compare(&self, other: &Self) -> Ordering {
+        let (a, b) = (&self.face, &other.face);
+        (a.order.total_cmp(&b.order))
+            .then(b.breadth.total_cmp(&a.breadth))
+            .then_with(|| rank(&self.obstacle.bounds).cmp(&rank(&other.obstacle.bounds)))
+    }
+}
+
+/// One part of a body on its way.
+pub struct Sweep {
+    pub(super) part: u32,
+    /// The box at the position that it is heading for.
+    pub(super) goal: Placed,
+    /// Where the current leg starts, and the time in the step at which it does.
+    pub(super) from: Motion,
+    time: f64,
+    /// The share of the leg after which it turns even if it hits nothing.
+    pub(super) until: f64,
+    pub(super) path: Path,
+}
+
+impl Sweep {
+    /// At a `time` of 1, the obstacles have all come to their ends.
+    #[inline]
+    pub(super) fn new(part: u32, start: &Placed, goal: Vec3, time: f64) -> Self {
+        let from = Motion {
+            position: start.position.into(),
+            bounds: start.bounds().into(),
+            sliding: BVec3::FALSE,
+        };
+        Self {
+            part,
+            goal: start.at(goal),
+            from,
+            time,
+            until: 1.0,
+            path: Path::starting_at(from.bounds),
+        }
+    }
+
+    /// The way so far, up to the start of the current leg.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    #[inline]
+    pub(super) fn leg(&self) -> Leg {
+        Leg::new(self.from.bounds, self.goal.bounds())
+    }
+
+    /// A box around the current leg.
+    #[inline]
+    pub(super) fn reach(&self) -> Bounds {
+        self.from.bounds.rounded().union(&self.goal.bounds()).grown(CAST_MARGIN * self.goal.slack())
+    }
+
+    /// Where the current leg starts, rounded to a position that an entity can have.
+    pub(super) fn here(&self) -> Placed {
+        self.goal.at(self.from.position.as_vec3())
+    }
+
+    /// The box at the moment of a hit, flush with an obstacle that stands still.
+    pub fn at(&self, hit: &Hit) -> Placed {
+        let placed = self.goal.at(self.position_at(hit.face.time).as_vec3());
+        hit.face.plane.bound().map_or(placed, |(side, flush)| placed.with(side.axis(), flush))
+    }
+
+    /// Its position at a time of the current leg.
+    #[inline]
+    pub(super) fn position_at(&self, time: f64) -> DVec3 {
+        self.from.position + (self.goal.position.as_dvec3() - self.from.position) * time
+    }
+
+    /// The move that an obstacle makes during the current leg.
+    #[inline]
+    pub(super) fn to_come(&self, obstacle: &Obstacle) -> DVec3 {
+        obstacle.travel() * (1.0 - self.time)
+    }
+
+    /// The start of the current leg, as seen from where an obstacle ends.
+    #[inline]
+    pub(super) fn start_beside(&self, obstacle: &Obstacle) -> DVec3 {
+        self.from.position + self.to_come(obstacle)
+    }
+
+    /// The part's box there, with room for rounding, and its move from there.
+    pub(super) fn box_past(&self, obstacle: &Obstacle) -> (Exact, DVec3) {
+        let (from, room) =
+            (self.start_beside(obstacle), (CAST_MARGIN * self.goal.slack()).as_dvec3());
+        let Placed { low, high, position, .. } = self.goal;
+        (
+            Exact { min: from + low.as_dvec3() - room, max: from + high.as_dvec3() + room },
+            position.as_dvec3() - from,
+        )
+    }
+
+    /// The time of a hit in the whole step.
+    pub fn fraction(&self, hit: &Hit) -> f64 {
+        self.time + (1.0 - self.time) * hit.face.time
+    }
+
+    /// How the current leg runs into a blocking face of an obstacle. `pair` has the part at its goal.
+    #[inline(always)]
+    pub(super) fn hit(&self, obstacle: &Obstacle, pair: &Pair) -> Option<Hit> {
+        let start = obstacle.start.filter(|_| self.time < 1.0);
+        let start = start.map(|start| Leg::new(start, obstacle.bounds).at(self.time));
+        let face = pair
+            .cast(&self.from, start, obstacle.faces.sides)
+            .filter(|it| it.order < self.until)?;
+        Some(Hit { obstacle: *obstacle, face, is_moving: start.is_some() })
+    }
+
+    /// Starts a new leg at a time of the current one.
+    fn advance(&mut self, time: f64) {
+        (self.from.bounds, self.from.position) = (self.leg().at(time), self.position_at(time));
+        (self.time, self.until) = (self.time + (1.0 - self.time) * time, 1.0);
+    }
+
+    /// Moves the start of the current leg to this coordinate on one axis.
+    fn shift(&mut self, axis: usize, coordinate: f32) {
+        let to = Exact::from(self.goal.with(axis, coordinate).bounds());
+        (self.from.bounds.min[axis], self.from.bounds.max[axis]) = (to.min[axis], to.max[axis]);
+        self.from.position[axis] = coordinate.into();
+    }
+
+    /// Moves the start of the current leg.
+    pub(super) fn restart_at(&mut self, position: DVec3) {
+        let by = position - std::mem::replace(&mut self.from.position, position);
+        self.from.bounds = Exact { min: self.from.bounds.min + by, max: self.from.bounds.max + by };
+    }
+
+    fn mark_corner(&mut self) {
+        self.path.push(self.time, self.from.bounds);
+    }
+
+    /// Keeps the goal from lying behind a coordinate, seen from `side`.
+    fn hold(&mut self, side: Side, coordinate: f32) {
+        let goal = &mut self.goal.position[side.axis()];
+        *goal = side.furthest(*goal, coordinate);
+        self.from.sliding.set(side.axis(), true);
+    }
+
+    /// Starts a new leg at a hit.
+    fn turn_at(&mut self, hit: &Hit) {
+        self.advance(hit.face.time);
+        if let Some((side, flush)) = hit.face.plane.bound().filter(|_| !hit.is_moving) {
+            self.shift(side.axis(), flush);
+        }
+        self.mark_corner();
+    }
+
+    /// At a slanted face, the caller sets the goal.
+    pub(super) fn slide(&mut self, hit: &Hit) {
+        self.turn_at(hit);
+        if let Some((side, flush)) = hit.face.plane.bound() {
+            self.hold(side, flush);
+        }
+    }
+
+    /// Goes as far as the leg holds.
+    pub(super) fn finish_leg(&mut self) {
+        self.advance(self.until);
+        self.mark_corner();
+    }
+
+    pub(super) fn bounce(&mut self, hit: &Hit) {
+        self.turn_at(hit);
+        let (plane, goal) = (hit.face.plane, self.goal.position.as_dvec3());
+        let Some((side, flush)) = plane.bound() else {
+            let mirrored = self.goal.at((goal + 2.0 * plane.depth(goal) * plane.normal).as_vec3());
+            self.goal = if mirrored.is_finite() { mirrored } else { self.here() };
+            return;
+        };
+        let mirrored = side.furthest(flush, flush + (flush - self.goal.position[side.axis()]));
+        // The end of the range of `f32` stops it as a wall would.
+        let everything = Bounds { min: Vec3::MAX, max: Vec3::MIN };
+        let last = self.goal.flush(&everything, side.opposite());
+        self.goal.position[side.axis()] = side.opposite().furthest(mirrored, last);
+    }
+
+    /// Goes to a hit, and from there straight to a plane. If that is slanted, the caller sets the goal.
+    pub(super) fn sidestep(&mut self, hit: &Hit, to: Plane) {
+        self.advance(hit.face.time);
+        self.mark_corner();
+        match to.bound() {
+            Some((way, coordinate)) => {
+                self.shift(way.axis(), coordinate);
+                self.hold(way, coordinate);
+            }
+            None => self.restart_at(self.from.position + to.normal * to.depth(self.from.position)),
+        }
+        self.mark_corner();
+    }
+}

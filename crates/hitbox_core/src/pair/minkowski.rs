@@ -1,0 +1,242 @@
+//! The Minkowski difference of two convex shapes: the positions of the first at which it overlaps the second.
+//!
+//! The method is chosen once, when it is made. The common pairs have closed forms, and [`Convex`] answers for any two.
+
+use std::borrow::Cow;
+
+use glam::DVec3;
+
+use super::{
+    Penetration, capsules,
+    convex::Convex,
+    core::{Core, Form},
+    rounded_boxes,
+};
+use crate::{path::Exact, plane::is_slanted, shape::Outline, tolerance::F64_ROUNDING};
+
+// A box would cost an allocation for each pair.
+#[expect(clippy::large_enum_variant)]
+#[derive(Clone, Debug)]
+pub(super) enum Minkowski {
+    Closed(Closed),
+    General([Convex; 2]),
+}
+
+/// Two shapes that have a closed form.
+#[derive(Clone, Debug)]
+pub(super) struct Closed {
+    kind: Kind,
+    cores: [Core; 2],
+    /// That of the second, if it is an edge. Else it is zero.
+    edge_normal: DVec3,
+    is_flat: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Kind {
+    /// Any two of balls, upright capsules and upright boxes.
+    RoundedBoxes,
+    /// Two segments, of which at least one has a radius.
+    Capsules,
+    /// In 2D. Only x, y and the edge's normal can separate them.
+    BoxAndEdge,
+}
+
+impl Closed {
+    #[inline(always)]
+    fn new(outlines: [Option<&Outline>; 2], bounds: [&Exact; 2], is_flat: bool) -> Option<Self> {
+        let body = Core::new(outlines[0], bounds[0], is_flat)?;
+        let solid = Core::new(outlines[1], bounds[1], is_flat)?;
+        let is_round = body.radius + solid.radius > 0.0;
+        let kind = match (body.form, solid.form) {
+            _ if body.is_upright() && solid.is_upright() => Kind::RoundedBoxes,
+            (Form::Box, Form::Edge) => Kind::BoxAndEdge,
+            (Form::Box, _) | (_, Form::Box) => return None,
+            _ if is_round => Kind::Capsules,
+            _ => return None,
+        };
+        let edge_normal = if solid.form == Form::Edge { solid.normal() } else { DVec3::ZERO };
+        Some(Self { kind, cores: [body, solid], edge_normal, is_flat })
+    }
+
+    #[inline(always)]
+    fn radii(&self) -> f64 {
+        self.cores[0].radius + self.cores[1].radius
+    }
+
+    #[inline(always)]
+    fn reach(&self, normal: DVec3) -> f64 {
+        self.cores[1].reach(normal) + self.cores[0].reach(-normal) + self.radii()
+    }
+
+    fn convex(&self) -> [Convex; 2] {
+        self.cores.each_ref().map(|core| Convex::of_core(core, self.is_flat))
+    }
+}
+
+impl Minkowski {
+    /// Each outline is in its bounds. If the pair `is_flat`, z is ignored.
+    #[inline]
+    pub(super) fn new(outlines: [Option<&Outline>; 2], bounds: [&Exact; 2], is_flat: bool) -> Self {
+        match Closed::new(outlines, bounds, is_flat) {
+            Some(closed) => Self::Closed(closed),
+            None => Self::general(outlines, bounds, is_flat),
+        }
+    }
+
+    #[inline(never)]
+    pub(super) fn general(
+        outlines: [Option<&Outline>; 2],
+        bounds: [&Exact; 2],
+        is_flat: bool,
+    ) -> Self {
+        Self::General([
+            Convex::new(outlines[0], *bounds[0], is_flat),
+            Convex::new(outlines[1], *bounds[1], is_flat),
+        ])
+    }
+
+    /// The two as general shapes, for the rarer questions.
+    pub(super) fn convex(&self) -> Cow<'_, [Convex; 2]> {
+        match self {
+            Self::Closed(closed) => Cow::Owned(closed.convex()),
+            Self::General(shapes) => Cow::Borrowed(shapes),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn is_round(&self) -> bool {
+        match self {
+            Self::Closed(closed) => closed.radii() > 0.0,
+            Self::General([body, solid]) => body.is_round() || solid.is_round(),
+        }
+    }
+
+    /// The normal of the solid if it is a leaf with no thickness, and else zero.
+    #[inline(always)]
+    pub(super) fn leaf_normal(&self) -> DVec3 {
+        match self {
+            Self::Closed(closed) => closed.edge_normal,
+            Self::General([_, solid]) => solid.leaf_normal(),
+        }
+    }
+
+    /// How far arithmetic on their corners can be off.
+    #[inline]
+    pub(super) fn rounding(&self) -> f64 {
+        match self {
+            Self::Closed(Closed { cores: [body, solid], .. }) => {
+                F64_ROUNDING * (body.size() + solid.size())
+            }
+            Self::General([body, solid]) => body.rounding() + solid.rounding(),
+        }
+    }
+
+    /// The coordinate along a normal from which on the body is beyond the solid.
+    #[inline]
+    pub(super) fn reach(&self, normal: DVec3) -> f64 {
+        match self {
+            Self::Closed(closed) => closed.reach(normal),
+            Self::General([body, solid]) => body.depth_along(DVec3::ZERO, solid, normal),
+        }
+    }
+
+    /// How far the solid alone reaches along a normal.
+    pub(super) fn solids_reach(&self, normal: DVec3) -> f64 {
+        match self {
+            Self::Closed(Closed { cores: [_, solid], .. }) => solid.reach(normal) + solid.radius,
+            Self::General([_, solid]) => solid.reach(normal),
+        }
+    }
+
+    /// Whether the body's core has no thickness along a normal.
+    pub(super) fn is_body_thin_along(&self, normal: DVec3) -> bool {
+        match self {
+            Self::Closed(Closed { cores: [body, _], .. }) => {
+                body.reach(normal) == -body.reach(-normal)
+            }
+            Self::General([body, _]) => body.reach(normal) == -body.reach(-normal),
+        }
+    }
+
+    /// The least move that takes the body, moved by `at`, out of the solid. Between two shapes with no curve that are
+    /// apart, the gap is that across a face, which can be less than their distance.
+    #[inline]
+    pub(super) fn penetration(&self, at: DVec3) -> Penetration {
+        let found = match self {
+            Self::General([body, solid]) => return body.penetration(at, solid),
+            Self::Closed(closed) if closed.radii() == 0.0 => None,
+            Self::Closed(Closed { kind: Kind::Capsules, cores, edge_normal, .. }) => {
+                capsules::penetration(cores, *edge_normal, at)
+            }
+            Self::Closed(Closed { cores, .. }) => rounded_boxes::penetration(cores, at),
+        };
+        found.unwrap_or_else(|| self.shallowest_axis(at))
+    }
+
+    #[inline(never)]
+    fn shallowest_axis(&self, at: DVec3) -> Penetration {
+        let mut best = Penetration { normal: DVec3::Y, depth: f64::INFINITY };
+        self.for_each_axis(at, |way| best = if way.depth < best.depth { way } else { best });
+        best
+    }
+
+    /// Calls `found` with each direction that can separate the two cores, in the order in which they win ties.
+    #[inline(always)]
+    pub(super) fn for_each_axis(&self, at: DVec3, mut found: impl FnMut(Penetration)) {
+        let closed = match self {
+            Self::Closed(closed) if closed.is_flat || closed.kind != Kind::Capsules => closed,
+            _ => return self.for_each_general_axis(at, found),
+        };
+        let mut both_ways = |axis: DVec3| {
+            found(Penetration { normal: axis, depth: closed.reach(axis) - at.dot(axis) });
+            found(Penetration { normal: -axis, depth: closed.reach(-axis) + at.dot(axis) });
+        };
+        both_ways(DVec3::Y);
+        both_ways(DVec3::X);
+        if !closed.is_flat {
+            both_ways(DVec3::Z);
+        }
+        for core in closed.cores.iter().filter(|core| !core.is_upright()) {
+            let is_known = core.form == Form::Edge && closed.cores[0].is_upright();
+            let normal = if is_known { closed.edge_normal } else { core.normal() };
+            if is_slanted(normal) {
+                both_ways(if normal.element_sum() < 0.0 { -normal } else { normal });
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn for_each_general_axis(&self, at: DVec3, found: impl FnMut(Penetration)) {
+        let [body, solid] = &*self.convex();
+        body.for_each_axis(at, solid, found);
+    }
+
+    /// About the middle of where the two touch, when the body would leave along `normal`.
+    #[inline]
+    pub(super) fn touching_point(&self, at: DVec3, normal: DVec3) -> DVec3 {
+        if let Self::Closed(Closed { kind, cores: cores @ [body, _], .. }) = self {
+            if *kind == Kind::RoundedBoxes {
+                return rounded_boxes::touching_point(cores, at, normal);
+            }
+            if let Some(corner) = body.only_furthest(-normal) {
+                return corner + at - normal * body.radius;
+            }
+        }
+        let [body, solid] = &*self.convex();
+        body.touching_point(at, solid, normal)
+    }
+
+    /// A point that the two share, when the body would leave along `normal`.
+    pub(super) fn shared_point(&self, at: DVec3, normal: DVec3) -> DVec3 {
+        match self {
+            Self::Closed(Closed { kind: Kind::RoundedBoxes, cores, .. }) if self.is_round() => {
+                rounded_boxes::shared_point(cores, at, normal)
+            }
+            _ => {
+                let [body, solid] = &*self.convex();
+                body.shared_point(at, solid, normal)
+            }
+        }
+    }
+}

@@ -1,0 +1,82 @@
+//! Which way is up.
+
+use glam::{DVec3, Vec3};
+
+use crate::{Side, bounds::ordered};
+
+/// A body's up in the world. Along the six axes, all that is worked out from it is exact.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Up {
+    vector: DVec3,
+    side: Side,
+    is_axis: bool,
+}
+
+impl Default for Up {
+    fn default() -> Self {
+        Self::Y
+    }
+}
+
+impl Up {
+    /// Towards +y.
+    pub const Y: Self = Self { vector: DVec3::Y, side: Side::Above, is_axis: true };
+
+    /// The direction must be finite and have a length.
+    pub fn new(direction: Vec3) -> Self {
+        let (vector, side) = (direction.as_dvec3().normalize() + 0.0, Side::towards(direction));
+        debug_assert!(vector.is_finite(), "{direction} is no direction");
+        let is_axis = direction.cmpne(Vec3::ZERO).bitmask().count_ones() == 1;
+        Self { vector: if is_axis { side.normal().into() } else { vector }, side, is_axis }
+    }
+
+    /// The unit vector.
+    #[inline(always)]
+    pub fn vector(&self) -> DVec3 {
+        self.vector
+    }
+
+    /// The side of a box that is most nearly its top.
+    #[inline(always)]
+    pub fn side(&self) -> Side {
+        self.side
+    }
+
+    /// Whether it lies exactly along an axis.
+    #[inline(always)]
+    pub fn is_axis(&self) -> bool {
+        self.is_axis
+    }
+
+    /// The height of a point, or how far a vector rises.
+    #[inline(always)]
+    pub fn height(&self, vector: impl Into<DVec3>) -> f64 {
+        self.vector.dot(vector.into())
+    }
+
+    /// A vector without its rise.
+    #[inline(always)]
+    pub fn level(&self, vector: impl Into<DVec3>) -> DVec3 {
+        let vector = vector.into();
+        vector - self.vector * self.height(vector)
+    }
+
+    /// The point straight above or below another, at a height.
+    #[inline(always)]
+    pub fn at_height(&self, point: impl Into<DVec3>, height: f64) -> DVec3 {
+        self.level(point) + self.vector * height
+    }
+
+    /// A key by which moves of one length sort as they win ties: along up first, then along the other axes in order, and
+    /// then towards up and the positive sides.
+    #[inline]
+    pub fn tie_order(&self, moved: Vec3) -> [i32; 5] {
+        let (Vec3 { x, y, z }, sign) = (moved, self.side.sign());
+        let [rise, first, second] = match self.side.axis() {
+            0 => [sign * x, y, z],
+            1 => [sign * y, x, z],
+            _ => [sign * z, y, x],
+        };
+        [-rise.abs(), -first.abs(), -rise, -first, -second].map(ordered)
+    }
+}

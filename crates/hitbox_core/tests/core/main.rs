@@ -1,0 +1,6 @@
+//! The mover and the crowd solvers, on a level that is a plain list.
+
+mod crowd;
+mod level;
+mod mover;
+mod up;
