@@ -78,8 +78,8 @@ impl Level for Solids<'_> {
         }
     }
 
-    fn pairing(&self, body: &Placed, outline: Option<&Outline>, solid: BodyId) -> Pairing {
-        self.store.at(solid).met_by(body, outline)
+    fn pair(&self, body: &Placed, outline: Option<&Outline>, solid: BodyId, into: &mut Pairing) {
+        self.store.at(solid).pair_into(body, outline, into);
     }
 
     fn whole(&self, slot: Slot) -> Bounds {

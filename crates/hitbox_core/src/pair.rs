@@ -52,8 +52,18 @@ pub struct Pairing {
     solid: Bounds,
     /// The tolerance is no less than this: how far rounding can have moved the corners of a solid that is no box.
     least_slack: Vec3,
-    /// Two upright boxes have none.
-    shapes: Option<Minkowski>,
+    /// Two upright boxes have no use for `shapes`.
+    are_boxes: bool,
+    shapes: Minkowski,
+}
+
+impl Default for Pairing {
+    /// One that is yet to be [set](Self::set).
+    #[inline(always)]
+    fn default() -> Self {
+        let solid = Bounds { min: Vec3::ZERO, max: Vec3::ZERO };
+        Self { solid, least_slack: Vec3::ZERO, are_boxes: true, shapes: Minkowski::EMPTY }
+    }
 }
 
 impl Pairing {
@@ -65,18 +75,31 @@ impl Pairing {
         solid: &Placed,
         solids_outline: Option<&Outline>,
     ) -> Self {
-        let bounds = solid.bounds();
-        if outline.is_none() && solids_outline.is_none() {
-            return Self { solid: bounds, least_slack: Vec3::ZERO, shapes: None };
-        }
-        let (exact, least_slack) = match solids_outline {
+        let mut pairing = Self::default();
+        pairing.set(body, outline, solid, solids_outline);
+        pairing
+    }
+
+    /// Does what [`new`](Self::new) does in place, since a pairing is large to move.
+    #[inline]
+    pub fn set(
+        &mut self,
+        body: &Placed,
+        outline: Option<&Outline>,
+        solid: &Placed,
+        solids_outline: Option<&Outline>,
+    ) {
+        (self.solid, self.are_boxes) =
+            (solid.bounds(), outline.is_none() && solids_outline.is_none());
+        let exact;
+        (exact, self.least_slack) = match solids_outline {
             Some(_) => (solid.exact(), solid.rounding().min(body.half() / 2.0)),
-            None => (bounds.into(), Vec3::ZERO),
+            None => (self.solid.into(), Vec3::ZERO),
         };
-        let is_flat = body.is_rectangle() || solid.is_rectangle();
-        let shapes =
-            Minkowski::new([outline, solids_outline], [&body.extent().into(), &exact], is_flat);
-        Self { solid: bounds, least_slack, shapes: Some(shapes) }
+        if !self.are_boxes {
+            let is_flat = body.is_rectangle() || solid.is_rectangle();
+            self.shapes.set([outline, solids_outline], [&body.extent().into(), &exact], is_flat);
+        }
     }
 
     /// Raises the tolerance, which a body with no size otherwise lacks.
@@ -89,7 +112,11 @@ impl Pairing {
     #[inline(always)]
     pub fn at<'a>(&'a self, body: &'a Placed) -> Pair<'a> {
         let slack = body.slack().max(self.least_slack);
-        Pair { shapes: self.shapes.as_ref(), slack, ..Pair::of_boxes(body, &self.solid) }
+        Pair {
+            shapes: (!self.are_boxes).then_some(&self.shapes),
+            slack,
+            ..Pair::of_boxes(body, &self.solid)
+        }
     }
 }
 
@@ -157,15 +184,17 @@ impl<'a> Pair<'a> {
     /// Lends the two as shapes, even if they are boxes.
     #[inline(always)]
     fn as_shapes<T>(&self, work: impl FnOnce(&Minkowski) -> T) -> T {
-        let boxes;
-        work(match self.shapes {
-            Some(shapes) => shapes,
-            None => {
-                let bounds = [self.body.extent(), *self.solid].map(Exact::from);
-                boxes = Minkowski::new([None; 2], bounds.each_ref(), self.is_flat());
-                &boxes
-            }
-        })
+        match self.shapes {
+            Some(shapes) => work(shapes),
+            None => self.boxes_as_shapes(work),
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn boxes_as_shapes<T>(&self, work: impl FnOnce(&Minkowski) -> T) -> T {
+        let bounds = [self.body.extent(), *self.solid].map(Exact::from);
+        work(&Minkowski::new([None; 2], bounds.each_ref(), self.is_flat()))
     }
 
     /// On each axis, a length that takes the body from anywhere in the solid to outside it.
@@ -193,6 +222,11 @@ impl<'a> Pair<'a> {
         Plane { normal, offset: self.as_shapes(|shapes| shapes.reach(normal)) }
     }
 
+    /// The plane of the shortest way out. If the two are apart, it lies between them.
+    pub fn separator(&self) -> Plane {
+        self.plane(self.penetration().normal)
+    }
+
     /// The plane with this normal that the solid itself lies against.
     pub fn solids_face(&self, normal: DVec3) -> Plane {
         Plane { normal, offset: self.as_shapes(|shapes| shapes.solids_reach(normal)) }
@@ -200,7 +234,7 @@ impl<'a> Pair<'a> {
 
     /// Whether a normal is that of a face of the solid, and not of a corner or a curve.
     pub fn is_face_of_solid(&self, normal: DVec3) -> bool {
-        self.as_shapes(|shapes| shapes.convex()[1].has_face(normal))
+        self.as_shapes(|shapes| shapes.with_convex(|_, solid| solid.has_face(normal)))
     }
 
     /// About the middle of where the two touch, when the body would leave along `normal`.

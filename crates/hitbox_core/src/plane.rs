@@ -52,16 +52,7 @@ impl Plane {
     /// For a plane that lies across an axis: the side that it faces, and its coordinate to the nearest `f32`.
     #[inline]
     pub fn bound(&self) -> Option<(Side, f32)> {
-        let (ahead, behind) = (self.normal.cmpgt(DVec3::ZERO), self.normal.cmplt(DVec3::ZERO));
-        let side = match (ahead.bitmask(), behind.bitmask()) {
-            (0b001, 0) => Side::Right,
-            (0b010, 0) => Side::Above,
-            (0b100, 0) => Side::Back,
-            (0, 0b001) => Side::Left,
-            (0, 0b010) => Side::Below,
-            (0, 0b100) => Side::Forward,
-            _ => return None,
-        };
+        let side = Side::along(self.normal)?;
         Some((side, side.sign() * self.offset as f32 + 0.0))
     }
 

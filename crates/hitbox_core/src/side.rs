@@ -2,7 +2,7 @@
 
 #[cfg(feature = "reflect")]
 use bevy_reflect::std_traits::ReflectDefault;
-use glam::Vec3;
+use glam::{DVec3, Vec3};
 
 use crate::buffers::set_bits;
 
@@ -56,6 +56,19 @@ impl Side {
         Self::ALL
             .into_iter()
             .fold(Self::Above, |best, side| if along(side) > along(best) { side } else { best })
+    }
+
+    /// The side that a direction points to exactly, if it lies along an axis.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn along(direction: DVec3) -> Option<Self> {
+        let pick = |value: f64, side: Self| Some(if value > 0.0 { side } else { side.opposite() });
+        match (direction.x == 0.0, direction.y == 0.0, direction.z == 0.0) {
+            (true, false, true) => pick(direction.y, Self::Above),
+            (false, true, true) => pick(direction.x, Self::Right),
+            (true, true, false) => pick(direction.z, Self::Back),
+            _ => None,
+        }
     }
 
     /// The sides that a rectangle, or else a cuboid, can be left through.

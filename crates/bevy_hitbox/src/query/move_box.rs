@@ -161,7 +161,7 @@ impl<V: Vector, F: FnMut(Entity, Part) -> Response> Listener for Answers<'_, V, 
         if response != Response::Ignore {
             self.hits.push(MoveHit::new(body, hit, sweep, response));
         }
-        if matches!(response, Response::Cross | Response::Ignore) {
+        if response.passes_through() {
             self.passed.borrow_mut().insert(Passed::of(body));
         }
         response

@@ -153,18 +153,28 @@ impl<'a> Body<'a> {
         if outline.is_none() && !solid.has_outline() {
             return work(Pair::of_boxes(&placed, &solid.bounds()));
         }
-        work(solid.met_by(&placed, outline).at(&placed))
+        let mut pairing = Pairing::default();
+        solid.pair_into(&placed, outline, &mut pairing);
+        work(pairing.at(&placed))
     }
 
     /// A shape in a box, paired with this solid as it blocks.
     #[inline(always)]
     pub(crate) fn met_by(self, placed: &Placed, outline: Option<&Outline>) -> Pairing {
+        let mut pairing = Pairing::default();
+        self.pair_into(placed, outline, &mut pairing);
+        pairing
+    }
+
+    /// Does what [`met_by`](Self::met_by) does in place.
+    #[inline]
+    pub(crate) fn pair_into(self, placed: &Placed, outline: Option<&Outline>, into: &mut Pairing) {
         let leaf = self.composite_leaf();
         let (own, own_outline) = match &leaf {
             Some((own, outline)) => (*own, Some(outline)),
             None => (self.placed(), self.stored_outline()),
         };
-        Pairing::new(placed, outline, &own, own_outline)
+        into.set(placed, outline, &own, own_outline);
     }
 
     /// Whether it is in a solid by more than rounding.

@@ -103,20 +103,16 @@ impl Member {
         Path::through(&[(0.0, self.start_bounds().into()), (1.0, self.bounds().into())])
     }
 
-    /// Pairs a body with it, where it is.
-    #[inline]
-    pub(super) fn met_by(&self, body: &Self, scene: &dyn Scene) -> Pairing {
-        let outline = |it: &Self| it.has_outline.then(|| scene.outline(it.slot)).flatten();
-        Pairing::new(&body.placed, outline(body), &self.placed, outline(self))
-    }
-
     /// Lends the pair of a body and it, where they are.
     #[inline(always)]
     pub fn with_pair<T>(&self, body: &Self, scene: &dyn Scene, work: impl FnOnce(Pair) -> T) -> T {
         if !self.has_outline && !body.has_outline {
             return work(Pair::of_boxes(&body.placed, &self.bounds()));
         }
-        work(self.met_by(body, scene).at(&body.placed))
+        let mut pairing = Pairing::default();
+        let outline = |it: &Self| it.has_outline.then(|| scene.outline(it.slot)).flatten();
+        pairing.set(&body.placed, outline(body), &self.placed, outline(self));
+        work(pairing.at(&body.placed))
     }
 
     /// For the first part of a hitbox: where a push towards a coordinate takes it among the immovable solids.

@@ -8,10 +8,7 @@ use std::cell::Cell;
 use glam::DVec3;
 
 use super::level::Obstacle;
-use crate::{
-    pair::{Pair, Pairing},
-    plane::Plane,
-};
+use crate::{pair::Pairing, plane::Plane, shape::Placed};
 
 /// With more than this many obstacles around a move, a search is quicker than a list.
 pub const MOST_GATHERED: usize = 48;
@@ -20,21 +17,25 @@ pub const MOST_GATHERED: usize = 48;
 #[derive(Default)]
 pub struct Gathered {
     pub(super) obstacles: Vec<Obstacle>,
+    /// Those beyond the ones in use are left over from earlier moves.
     pub(super) pairings: Vec<Prepared>,
 }
 
+#[derive(Default)]
 pub(super) struct Prepared {
     pub(super) pairing: Pairing,
     pub(super) separator: Cell<Option<Plane>>,
 }
 
 impl Prepared {
-    /// Whether the body is sure to stay out of the solid on its way from a position to where `pair` has it.
+    /// Whether a body is sure to stay out of the solid on its way from a position to where it is.
     #[inline]
-    pub(super) fn is_plainly_clear(&self, from: DVec3, pair: &Pair) -> bool {
-        let known = self.separator.get().filter(|plane| plane.holds(from));
-        let plane = known.unwrap_or_else(|| pair.plane(pair.moved_to(from).penetration().normal));
+    pub(super) fn is_plainly_clear(&self, from: DVec3, body: &Placed) -> bool {
+        if let Some(plane) = self.separator.get().filter(|plane| plane.holds(from)) {
+            return plane.holds(body.position.into());
+        }
+        let plane = self.pairing.at(body).moved_to(from).separator();
         self.separator.set(Some(plane));
-        plane.holds(from) && plane.holds(pair.position())
+        plane.holds(from) && plane.holds(body.position.into())
     }
 }

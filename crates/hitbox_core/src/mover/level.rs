@@ -26,13 +26,28 @@ pub trait Level {
     );
 
     /// Pairs a shape with a solid, where that ends the step.
-    fn pairing(&self, body: &Placed, outline: Option<&Outline>, solid: BodyId) -> Pairing;
+    fn pair(&self, body: &Placed, outline: Option<&Outline>, solid: BodyId, into: &mut Pairing);
 
     /// The box around all the leaves of a body.
     fn whole(&self, slot: u32) -> Bounds;
 
     /// What the choice of a ground reads.
     fn grounds(&self) -> &dyn Grounds;
+}
+
+impl dyn Level + '_ {
+    /// Returns what [`pair`](Level::pair) sets.
+    #[inline]
+    pub(super) fn pairing(
+        &self,
+        body: &Placed,
+        outline: Option<&Outline>,
+        solid: BodyId,
+    ) -> Pairing {
+        let mut pairing = Pairing::default();
+        self.pair(body, outline, solid, &mut pairing);
+        pairing
+    }
 }
 
 /// What the choice of a ground reads of the solids.

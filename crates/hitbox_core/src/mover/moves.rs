@@ -71,6 +71,14 @@ pub enum Response {
     Ignore,
 }
 
+impl Response {
+    #[doc(hidden)]
+    #[inline]
+    pub fn passes_through(self) -> bool {
+        matches!(self, Self::Cross | Self::Ignore)
+    }
+}
+
 /// Hears of a move's hits, in order. Each comes with the sweep of the body's first part.
 pub trait Listener {
     /// What the body does at a hit. Once it has passed through an obstacle, the level must leave that out.
@@ -158,7 +166,13 @@ impl Mover {
         let mut stance = Stance::new([start, course.goal], course.is_grounded, &settings.up);
         let (mut floor, mut bend, mut stopped) = (None, None, BVec3::FALSE);
         travel(sweeps, &mut slide, |sweeps| {
-            let (hit, response) = first_blocking_hit(sweeps, obstacles, listener)?;
+            let mut hit = obstacles.first_hit(sweeps)?;
+            let mut response = listener.respond(&hit, &sweeps[0]);
+            if response.passes_through() {
+                let mut all =
+                    obstacles.all_hits(sweeps).map(|hit| (hit, listener.respond(&hit, &sweeps[0])));
+                (hit, response) = all.find(|(_, response)| !response.passes_through())?;
+            }
             let (turn, action) = match response {
                 Response::Stop => (Turn::Stop, TraceAction::Hit),
                 Response::Bounce => (Turn::Bounce, TraceAction::Bounce),
@@ -205,21 +219,6 @@ impl Mover {
         }
         Outcome { end, stopped }
     }
-}
-
-/// The first hit of the current leg that the body does not pass through.
-#[inline]
-fn first_blocking_hit(
-    sweeps: &[Sweep],
-    obstacles: &Obstacles,
-    listener: &mut dyn Listener,
-) -> Option<(Hit, Response)> {
-    let mut unless_passed = |hit: Hit| match listener.respond(&hit, &sweeps[0]) {
-        Response::Cross | Response::Ignore => None,
-        response => Some((hit, response)),
-    };
-    unless_passed(obstacles.first_hit(sweeps)?)
-        .or_else(|| obstacles.all_hits(sweeps).find_map(unless_passed))
 }
 
 /// The turn at a hit: onto a floor, up a ledge, round a corner, or else along the face.

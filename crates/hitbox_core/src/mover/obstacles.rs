@@ -95,7 +95,7 @@ impl<'a> Obstacles<'a> {
         list: &'a mut Gathered,
     ) {
         list.obstacles.clear();
-        list.pairings.clear();
+        let mut count = 0;
         for &id in near {
             for (number, part) in &self.parts {
                 let Some(mut obstacle) = admit(*number, id) else { continue };
@@ -103,11 +103,13 @@ impl<'a> Obstacles<'a> {
                     return;
                 }
                 if !self.are_boxes(&obstacle) {
-                    obstacle.pairing = Some(list.pairings.len() as u8);
-                    list.pairings.push(Prepared {
-                        pairing: self.pairing(part, &obstacle),
-                        separator: None.into(),
-                    });
+                    if count == list.pairings.len() {
+                        list.pairings.push(Prepared::default());
+                    }
+                    let Prepared { pairing, separator } = &mut list.pairings[count];
+                    self.level.pair(part, self.outline(*number), id, pairing);
+                    separator.set(None);
+                    (obstacle.pairing, count) = (Some(count as u8), count + 1);
                 }
                 list.obstacles.push(obstacle);
             }
@@ -166,37 +168,57 @@ impl<'a> Obstacles<'a> {
         if self.are_boxes(obstacle) {
             return work(Pair::of_boxes(part, &obstacle.bounds));
         }
-        let fresh;
-        let pairing = match self.prepared(obstacle) {
-            Some(prepared) => &prepared.pairing,
-            None => {
-                fresh = self.pairing(part, obstacle);
-                &fresh
-            }
-        };
+        match self.prepared(obstacle) {
+            Some(prepared) => work(prepared.pairing.at(part)),
+            None => self.with_fresh_pair(part, obstacle, work),
+        }
+    }
+
+    #[inline(never)]
+    fn with_fresh_pair<T>(
+        &self,
+        part: &Placed,
+        obstacle: &Obstacle,
+        work: impl FnOnce(Pair) -> T,
+    ) -> T {
+        let mut pairing = Pairing::default();
+        self.level.pair(part, self.outline(obstacle.part), obstacle.id, &mut pairing);
         work(pairing.at(part))
     }
 
-    /// Whether a part is known to stay out of an obstacle, on its way from a position to where `pair` has it.
+    /// Whether a part is known to stay out of an obstacle, on its way from a position to where it is.
     #[inline(always)]
-    fn is_plainly_clear(&self, obstacle: &Obstacle, from: DVec3, pair: &Pair) -> bool {
-        self.prepared(obstacle).is_some_and(|it| it.is_plainly_clear(from, pair))
+    fn is_plainly_clear(
+        &self,
+        part: &Placed,
+        obstacle: &Obstacle,
+        from: impl FnOnce() -> DVec3,
+    ) -> bool {
+        self.prepared(obstacle).is_some_and(|it| it.is_plainly_clear(from(), part))
     }
 
     /// Whether a part and its obstacle share more than their surfaces.
     #[inline]
     pub fn overlaps(&self, part: &Placed, obstacle: &Obstacle) -> bool {
-        self.with_pair(part, obstacle, |pair| {
-            !self.is_plainly_clear(obstacle, pair.position(), &pair) && pair.overlaps()
-        })
+        !self.is_plainly_clear(part, obstacle, || part.position.into())
+            && self.with_pair(
+                part,
+                obstacle,
+                #[inline(always)]
+                |pair| pair.overlaps(),
+            )
     }
 
     /// Whether they overlap by more than rounding explains.
     #[inline]
     pub fn is_in(&self, part: &Placed, obstacle: &Obstacle) -> bool {
-        self.with_pair(part, obstacle, |pair| {
-            !self.is_plainly_clear(obstacle, pair.position(), &pair) && pair.is_in()
-        })
+        !self.is_plainly_clear(part, obstacle, || part.position.into())
+            && self.with_pair(
+                part,
+                obstacle,
+                #[inline(always)]
+                |pair| pair.is_in(),
+            )
     }
 
     /// Whether a part was in an obstacle, when that was at the start of its path.

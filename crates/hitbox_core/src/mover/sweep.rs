@@ -39,19 +39,16 @@ impl Hit {
     /// The side of the obstacle that the face looks to most.
     #[inline]
     pub(super) fn side(&self) -> Side {
-        Side::towards(self.normal())
+        self.face.plane.bound().map_or_else(|| Side::towards(self.normal()), |(side, _)| side)
     }
 
-    pub(super) fn with_plane(self, plane: Plane) -> Self {
-        Self { face: pair::Hit { plane, ..self.face }, ..self }
-    }
-
-    /// The order in which hits are taken.
-    pub(super) fn compare(&self, other: &Self) -> Ordering {
-        let (a, b) = (&self.face, &other.face);
+    /// The order in which this and a hit on another obstacle are taken.
+    #[inline]
+    pub(super) fn compare(&self, other: &Obstacle, b: &pair::Hit) -> Ordering {
+        let a = &self.face;
         (a.order.total_cmp(&b.order))
             .then(b.breadth.total_cmp(&a.breadth))
-            .then_with(|| rank(&self.obstacle.bounds).cmp(&rank(&other.obstacle.bounds)))
+            .then_with(|| rank(&self.obstacle.bounds).cmp(&rank(&other.bounds)))
     }
 }
 
@@ -150,13 +147,18 @@ impl Sweep {
 
     /// How the current leg runs into a blocking face of an obstacle. `pair` has the part at its goal.
     #[inline(always)]
-    pub(super) fn hit(&self, obstacle: &Obstacle, pair: &Pair) -> Option<Hit> {
-        let start = obstacle.start.filter(|_| self.time < 1.0);
-        let start = start.map(|start| Leg::new(start, obstacle.bounds).at(self.time));
-        let face = pair
-            .cast(&self.from, start, obstacle.faces.sides)
-            .filter(|it| it.order < self.until)?;
-        Some(Hit { obstacle: *obstacle, face, is_moving: start.is_some() })
+    pub(super) fn cast(&self, obstacle: &Obstacle, pair: &Pair) -> Option<pair::Hit> {
+        let start = obstacle.start.map(|start| Leg::new(start, obstacle.bounds).at(self.time));
+        pair.cast(&self.from, start, obstacle.faces.sides).filter(|it| it.order < self.until)
+    }
+
+    #[inline(always)]
+    pub(super) fn hit_on(&self, obstacle: &Obstacle, face: &pair::Hit) -> Hit {
+        Hit {
+            obstacle: *obstacle,
+            face: *face,
+            is_moving: obstacle.start.is_some() && self.time < 1.0,
+        }
     }
 
     /// Starts a new leg at a time of the current one.

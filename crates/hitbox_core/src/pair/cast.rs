@@ -73,7 +73,7 @@ impl Pair<'_> {
         let own = Leg::new(from.bounds, self.body.bounds());
         let solids = Leg::new(solids_start.unwrap_or((*self.solid).into()), *self.solid);
         let impact = impact(self.body, &own, &solids, from.sliding)?;
-        let side = Side::towards(impact.normal?);
+        let side = Side::along(impact.normal?.into())?;
         (impact.order < 1.0 && sides.contains(side)).then(|| Hit {
             time: impact.time,
             order: impact.order,

@@ -48,6 +48,15 @@ impl Convex {
         convex
     }
 
+    /// Becomes another shape where it is, since it is large to move.
+    #[inline]
+    pub(super) fn set(&mut self, outline: Option<&Outline>, bounds: &Exact, is_flat: bool) {
+        self.corners.clear();
+        self.edges.clear();
+        (self.hull, self.normal, self.radius, self.is_flat) = (None, DVec3::ZERO, 0.0, is_flat);
+        self.fill(outline, bounds);
+    }
+
     /// A shape that also has a closed form.
     pub(super) fn of_core(core: &Core, is_flat: bool) -> Self {
         let mut convex = Self::empty(is_flat);
@@ -56,10 +65,10 @@ impl Convex {
     }
 
     #[inline(always)]
-    fn empty(is_flat: bool) -> Self {
+    pub(super) const fn empty(is_flat: bool) -> Self {
         Self {
-            corners: ArrayVec::new(),
-            edges: ArrayVec::new(),
+            corners: ArrayVec::new_const(),
+            edges: ArrayVec::new_const(),
             hull: None,
             normal: DVec3::ZERO,
             radius: 0.0,

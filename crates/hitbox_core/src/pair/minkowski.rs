@@ -2,8 +2,6 @@
 //!
 //! The method is chosen once, when it is made. The common pairs have closed forms, and [`Convex`] answers for any two.
 
-use std::borrow::Cow;
-
 use glam::DVec3;
 
 use super::{
@@ -14,12 +12,17 @@ use super::{
 };
 use crate::{path::Exact, plane::is_slanted, shape::Outline, tolerance::F64_ROUNDING};
 
-// A box would cost an allocation for each pair.
-#[expect(clippy::large_enum_variant)]
+/// It is large, so it is [set](Self::set) where it stays.
 #[derive(Clone, Debug)]
-pub(super) enum Minkowski {
-    Closed(Closed),
-    General([Convex; 2]),
+pub(super) struct Minkowski {
+    pub(super) closed: Option<Closed>,
+    /// These count only if there is no closed form.
+    general: [Convex; 2],
+}
+
+enum Method<'a> {
+    Closed(&'a Closed),
+    General(&'a [Convex; 2]),
 }
 
 /// Two shapes that have a closed form.
@@ -75,101 +78,127 @@ impl Closed {
 }
 
 impl Minkowski {
+    pub(super) const EMPTY: Self =
+        Self { closed: None, general: [Convex::empty(false), Convex::empty(false)] };
+
+    #[inline(always)]
+    pub(super) fn new(outlines: [Option<&Outline>; 2], bounds: [&Exact; 2], is_flat: bool) -> Self {
+        let mut shapes = Self::EMPTY;
+        shapes.set(outlines, bounds, is_flat);
+        shapes
+    }
+
     /// Each outline is in its bounds. If the pair `is_flat`, z is ignored.
     #[inline]
-    pub(super) fn new(outlines: [Option<&Outline>; 2], bounds: [&Exact; 2], is_flat: bool) -> Self {
-        match Closed::new(outlines, bounds, is_flat) {
-            Some(closed) => Self::Closed(closed),
-            None => Self::general(outlines, bounds, is_flat),
+    pub(super) fn set(
+        &mut self,
+        outlines: [Option<&Outline>; 2],
+        bounds: [&Exact; 2],
+        is_flat: bool,
+    ) {
+        self.closed = Closed::new(outlines, bounds, is_flat);
+        if self.closed.is_none() {
+            self.set_general(outlines, bounds, is_flat);
         }
     }
 
     #[inline(never)]
-    pub(super) fn general(
+    pub(super) fn set_general(
+        &mut self,
         outlines: [Option<&Outline>; 2],
         bounds: [&Exact; 2],
         is_flat: bool,
-    ) -> Self {
-        Self::General([
-            Convex::new(outlines[0], *bounds[0], is_flat),
-            Convex::new(outlines[1], *bounds[1], is_flat),
-        ])
+    ) {
+        self.closed = None;
+        self.general[0].set(outlines[0], bounds[0], is_flat);
+        self.general[1].set(outlines[1], bounds[1], is_flat);
     }
 
-    /// The two as general shapes, for the rarer questions.
-    pub(super) fn convex(&self) -> Cow<'_, [Convex; 2]> {
-        match self {
-            Self::Closed(closed) => Cow::Owned(closed.convex()),
-            Self::General(shapes) => Cow::Borrowed(shapes),
-        }
+    #[inline(always)]
+    fn method(&self) -> Method<'_> {
+        self.closed.as_ref().map_or(Method::General(&self.general), Method::Closed)
+    }
+
+    /// Lends the two as general shapes, for the rarer questions.
+    #[inline(always)]
+    pub(super) fn with_convex<T>(&self, work: impl FnOnce(&Convex, &Convex) -> T) -> T {
+        let built;
+        let [body, solid] = match self.method() {
+            Method::General(shapes) => shapes,
+            Method::Closed(closed) => {
+                built = closed.convex();
+                &built
+            }
+        };
+        work(body, solid)
     }
 
     #[inline(always)]
     pub(super) fn is_round(&self) -> bool {
-        match self {
-            Self::Closed(closed) => closed.radii() > 0.0,
-            Self::General([body, solid]) => body.is_round() || solid.is_round(),
+        match self.method() {
+            Method::Closed(closed) => closed.radii() > 0.0,
+            Method::General([body, solid]) => body.is_round() || solid.is_round(),
         }
     }
 
     /// The normal of the solid if it is a leaf with no thickness, and else zero.
     #[inline(always)]
     pub(super) fn leaf_normal(&self) -> DVec3 {
-        match self {
-            Self::Closed(closed) => closed.edge_normal,
-            Self::General([_, solid]) => solid.leaf_normal(),
+        match self.method() {
+            Method::Closed(closed) => closed.edge_normal,
+            Method::General([_, solid]) => solid.leaf_normal(),
         }
     }
 
     /// How far arithmetic on their corners can be off.
     #[inline]
     pub(super) fn rounding(&self) -> f64 {
-        match self {
-            Self::Closed(Closed { cores: [body, solid], .. }) => {
+        match self.method() {
+            Method::Closed(Closed { cores: [body, solid], .. }) => {
                 F64_ROUNDING * (body.size() + solid.size())
             }
-            Self::General([body, solid]) => body.rounding() + solid.rounding(),
+            Method::General([body, solid]) => body.rounding() + solid.rounding(),
         }
     }
 
     /// The coordinate along a normal from which on the body is beyond the solid.
     #[inline]
     pub(super) fn reach(&self, normal: DVec3) -> f64 {
-        match self {
-            Self::Closed(closed) => closed.reach(normal),
-            Self::General([body, solid]) => body.depth_along(DVec3::ZERO, solid, normal),
+        match self.method() {
+            Method::Closed(closed) => closed.reach(normal),
+            Method::General([body, solid]) => body.depth_along(DVec3::ZERO, solid, normal),
         }
     }
 
     /// How far the solid alone reaches along a normal.
     pub(super) fn solids_reach(&self, normal: DVec3) -> f64 {
-        match self {
-            Self::Closed(Closed { cores: [_, solid], .. }) => solid.reach(normal) + solid.radius,
-            Self::General([_, solid]) => solid.reach(normal),
+        match self.method() {
+            Method::Closed(Closed { cores: [_, solid], .. }) => solid.reach(normal) + solid.radius,
+            Method::General([_, solid]) => solid.reach(normal),
         }
     }
 
     /// Whether the body's core has no thickness along a normal.
     pub(super) fn is_body_thin_along(&self, normal: DVec3) -> bool {
-        match self {
-            Self::Closed(Closed { cores: [body, _], .. }) => {
+        match self.method() {
+            Method::Closed(Closed { cores: [body, _], .. }) => {
                 body.reach(normal) == -body.reach(-normal)
             }
-            Self::General([body, _]) => body.reach(normal) == -body.reach(-normal),
+            Method::General([body, _]) => body.reach(normal) == -body.reach(-normal),
         }
     }
 
     /// The least move that takes the body, moved by `at`, out of the solid. Between two shapes with no curve that are
     /// apart, the gap is that across a face, which can be less than their distance.
-    #[inline]
+    #[inline(always)]
     pub(super) fn penetration(&self, at: DVec3) -> Penetration {
-        let found = match self {
-            Self::General([body, solid]) => return body.penetration(at, solid),
-            Self::Closed(closed) if closed.radii() == 0.0 => None,
-            Self::Closed(Closed { kind: Kind::Capsules, cores, edge_normal, .. }) => {
+        let found = match self.method() {
+            Method::General([body, solid]) => return body.penetration(at, solid),
+            Method::Closed(closed) if closed.radii() == 0.0 => None,
+            Method::Closed(Closed { kind: Kind::Capsules, cores, edge_normal, .. }) => {
                 capsules::penetration(cores, *edge_normal, at)
             }
-            Self::Closed(Closed { cores, .. }) => rounded_boxes::penetration(cores, at),
+            Method::Closed(Closed { cores, .. }) => rounded_boxes::penetration(cores, at),
         };
         found.unwrap_or_else(|| self.shallowest_axis(at))
     }
@@ -184,8 +213,8 @@ impl Minkowski {
     /// Calls `found` with each direction that can separate the two cores, in the order in which they win ties.
     #[inline(always)]
     pub(super) fn for_each_axis(&self, at: DVec3, mut found: impl FnMut(Penetration)) {
-        let closed = match self {
-            Self::Closed(closed) if closed.is_flat || closed.kind != Kind::Capsules => closed,
+        let closed = match self.method() {
+            Method::Closed(closed) if closed.is_flat || closed.kind != Kind::Capsules => closed,
             _ => return self.for_each_general_axis(at, found),
         };
         let mut both_ways = |axis: DVec3| {
@@ -208,14 +237,13 @@ impl Minkowski {
 
     #[inline(always)]
     fn for_each_general_axis(&self, at: DVec3, found: impl FnMut(Penetration)) {
-        let [body, solid] = &*self.convex();
-        body.for_each_axis(at, solid, found);
+        self.with_convex(|body, solid| body.for_each_axis(at, solid, found));
     }
 
     /// About the middle of where the two touch, when the body would leave along `normal`.
     #[inline]
     pub(super) fn touching_point(&self, at: DVec3, normal: DVec3) -> DVec3 {
-        if let Self::Closed(Closed { kind, cores: cores @ [body, _], .. }) = self {
+        if let Method::Closed(Closed { kind, cores: cores @ [body, _], .. }) = self.method() {
             if *kind == Kind::RoundedBoxes {
                 return rounded_boxes::touching_point(cores, at, normal);
             }
@@ -223,20 +251,16 @@ impl Minkowski {
                 return corner + at - normal * body.radius;
             }
         }
-        let [body, solid] = &*self.convex();
-        body.touching_point(at, solid, normal)
+        self.with_convex(|body, solid| body.touching_point(at, solid, normal))
     }
 
     /// A point that the two share, when the body would leave along `normal`.
     pub(super) fn shared_point(&self, at: DVec3, normal: DVec3) -> DVec3 {
-        match self {
-            Self::Closed(Closed { kind: Kind::RoundedBoxes, cores, .. }) if self.is_round() => {
+        match self.method() {
+            Method::Closed(Closed { kind: Kind::RoundedBoxes, cores, .. }) if self.is_round() => {
                 rounded_boxes::shared_point(cores, at, normal)
             }
-            _ => {
-                let [body, solid] = &*self.convex();
-                body.shared_point(at, solid, normal)
-            }
+            _ => self.with_convex(|body, solid| body.shared_point(at, solid, normal)),
         }
     }
 }

@@ -36,9 +36,10 @@ fn for_each_pair(check: impl Fn([&Minkowski; 2], DVec3, &mut Rng, bool)) {
         let [a, b] = [(); 2].map(|()| shape(rng, is_flat));
         let (outlines, bounds) = ([a.0.as_ref(), b.0.as_ref()], [&a.1, &b.1]);
         let closed = Minkowski::new(outlines, bounds, is_flat);
-        if matches!(closed, Minkowski::Closed(_)) {
+        if closed.closed.is_some() {
             closed_pairs += 1;
-            let general = Minkowski::general(outlines, bounds, is_flat);
+            let mut general = Minkowski::EMPTY;
+            general.set_general(outlines, bounds, is_flat);
             check([&closed, &general], point(rng, 4.0, is_flat).into(), rng, is_flat);
         }
     }

@@ -11,7 +11,7 @@ use crate::{
 
 /// A box, held as the numbers from which its bounds are computed each step. Solvers change
 /// `position`, so the bounds that they see are to the bit those that the next step will see.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Placed {
     /// The entity's world translation. A rectangle's z is zero.
     pub position: Vec3,

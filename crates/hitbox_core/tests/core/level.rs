@@ -107,9 +107,9 @@ impl Level for List {
         self.all(part).for_each(|it| _ = found(it));
     }
 
-    fn pairing(&self, body: &Placed, outline: Option<&Outline>, solid: BodyId) -> Pairing {
+    fn pair(&self, body: &Placed, outline: Option<&Outline>, solid: BodyId, into: &mut Pairing) {
         let solid = &self.0[solid.slot as usize];
-        Pairing::new(body, outline, &solid.placed, solid.outline.as_ref())
+        into.set(body, outline, &solid.placed, solid.outline.as_ref());
     }
 
     fn whole(&self, slot: u32) -> Bounds {

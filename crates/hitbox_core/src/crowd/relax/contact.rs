@@ -30,6 +30,7 @@ enum Kind {
     Other(u32),
 }
 
+#[derive(Default)]
 struct Other {
     pairing: Pairing,
     /// The first, whose tolerance is that of the step's contacts.
@@ -47,6 +48,7 @@ struct Other {
 pub(super) struct Contacts {
     /// By the lower place, and then the higher.
     all: Vec<Contact>,
+    /// They are large, so each is set where it is. Those beyond the ones in use are left over.
     others: Vec<Other>,
     /// For each member that is a ball around its position, its radius and its tolerance.
     balls: Vec<Option<(f32, f32)>>,
@@ -91,13 +93,17 @@ impl Contacts {
         );
 
         self.all.clear();
-        self.others.clear();
+        let mut count = 0;
         for &(key, pair) in &self.keys {
             let kind = match pair.map(|index| self.balls[index as usize]) {
                 [Some(a), Some(b)] => Kind::Balls { radii: a.0 + b.0, tolerance: a.1.max(b.1) },
                 _ => {
-                    self.others.push(Other::new(pair.map(|index| &members[index as usize]), scene));
-                    Kind::Other(self.others.len() as u32 - 1)
+                    if count == self.others.len() {
+                        self.others.push(Other::default());
+                    }
+                    self.others[count].set(pair.map(|index| &members[index as usize]), scene);
+                    count += 1;
+                    Kind::Other(count as u32 - 1)
                 }
             };
             self.all.push(Contact { ends: [key as u32, (key >> 32) as u32], kind });
@@ -143,25 +149,18 @@ fn ball(member: &Member, scene: &dyn Scene) -> Option<(f32, f32)> {
 }
 
 impl Other {
-    fn new([a, b]: [&Member; 2], scene: &dyn Scene) -> Self {
-        let [own, solid] = [a, b].map(|it| Member { placed: it.placed.at(it.end), ..*it });
+    fn set(&mut self, [a, b]: [&Member; 2], scene: &dyn Scene) {
+        let outline = |it: &Member| it.has_outline.then(|| scene.outline(it.slot)).flatten();
+        self.body = a.placed.at(a.end);
+        self.pairing.set(&self.body, outline(a), &b.placed.at(b.end), outline(b));
         let walker = |it: &Member| {
             let min_floor_dot =
                 it.walks.then(|| scene.settings(it.slot).min_floor_dot).flatten()?;
             Some((min_floor_dot, scene.ground(it.slot) != Ground::None))
         };
-        let mut other = Self {
-            pairing: solid.met_by(&own, scene),
-            body: own.placed,
-            origin: b.end.into(),
-            met: None,
-            separate_sideways: a.separates_sideways(b),
-            walkers: [a, b].map(walker),
-        };
-        if a.is_swept || b.is_swept {
-            other.met = other.first_face([&own, &solid], scene);
-        }
-        other
+        (self.origin, self.separate_sideways) = (b.end.into(), a.separates_sideways(b));
+        self.walkers = [walker(a), walker(b)];
+        self.met = if a.is_swept || b.is_swept { self.first_face([a, b], scene) } else { None };
     }
 
     /// The two, when the first is this far from the second.
@@ -173,11 +172,12 @@ impl Other {
     fn first_face(&self, [a, b]: [&Member; 2], scene: &dyn Scene) -> Option<Plane> {
         let start = self.pair(a.start.as_dvec3() - b.start.as_dvec3());
         if start.is_deeper_than(1.0) {
-            return (!a.has_jumped && !b.has_jumped)
-                .then(|| start.plane(start.penetration().normal));
+            return (!a.has_jumped && !b.has_jumped).then(|| start.separator());
         }
-        let (paths, offset) =
-            ([a, b].map(|it| it.path(scene)), (b.placed.offset() - a.placed.offset()).as_dvec3());
+        let (paths, offset) = (
+            [a, b].map(|it| Member { placed: it.placed.at(it.end), ..*it }.path(scene)),
+            (b.placed.offset() - a.placed.offset()).as_dvec3(),
+        );
         paths[0].alongside(&paths[1]).find_map(|(_, [own, others])| {
             let (from, to) =
                 (own.from.center() - others.from.center(), own.to.center() - others.to.center());

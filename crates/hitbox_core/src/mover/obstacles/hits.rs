@@ -6,70 +6,91 @@ use crate::{
         level::Obstacle,
         sweep::{Hit, Sweep},
     },
+    pair,
+    plane::Plane,
     surface::is_passing_joint,
 };
 
 impl Obstacles<'_> {
-    /// Calls `found` with what a part's current leg runs into. It returns the latest [`order`](crate::pair::Hit::order)
-    /// that is still of interest.
-    #[inline]
-    fn for_each_hit(&self, sweep: &Sweep, mut found: impl FnMut(Hit) -> f64) {
-        self.others(sweep.part).filter_map(|it| self.hit(sweep, it)).for_each(|hit| _ = found(hit));
-        if let Some(near) = self.near(sweep.part, sweep.reach()) {
-            return near.filter_map(|it| self.hit(sweep, it)).for_each(|hit| _ = found(hit));
-        }
+    /// Calls `found` with what a part's current leg runs into. It returns the latest [`order`](pair::Hit::order) that is
+    /// still of interest.
+    #[inline(always)]
+    fn for_each_hit(&self, sweep: &Sweep, mut found: impl FnMut(&Obstacle, &pair::Hit) -> f64) {
         let mut latest = 1.0;
+        let mut consider = |obstacle: &Obstacle| {
+            if let Some(face) = &self.hit(sweep, obstacle) {
+                latest = found(obstacle, face);
+            }
+            latest as f32 + f32::EPSILON
+        };
+        self.others(sweep.part).for_each(|it| _ = consider(it));
+        if let Some(near) = self.near(sweep.part, sweep.reach()) {
+            return near.for_each(|it| _ = consider(it));
+        }
+        let mut until = 1.0 + f32::EPSILON;
         self.level.for_each_along(
             sweep.part,
             sweep.leg(),
             &|it| sweep.box_past(it),
             &mut |obstacle| {
-                if self.counts(&obstacle)
-                    && let Some(hit) = self.hit(sweep, &obstacle)
-                {
-                    latest = found(hit);
+                if self.counts(&obstacle) {
+                    until = consider(&obstacle);
                 }
-                latest as f32 + f32::EPSILON
+                until
             },
         );
     }
 
     /// The first hit of any part, given a sweep for each.
-    #[inline]
+    #[inline(always)]
     pub(in crate::mover) fn first_hit(&self, sweeps: &[Sweep]) -> Option<Hit> {
-        let mut first = None::<(Hit, &Sweep)>;
+        let (mut first, mut firsts_sweep) = (None::<Hit>, &sweeps[0]);
         for sweep in sweeps {
-            self.for_each_hit(sweep, |hit| match &first {
-                Some((first, _)) if first.compare(&hit).is_le() => first.face.order,
-                _ => first.insert((hit, sweep)).0.face.order,
+            self.for_each_hit(sweep, |obstacle, face| match &first {
+                Some(first) if first.compare(obstacle, face).is_le() => first.face.order,
+                _ => {
+                    (first, firsts_sweep) = (Some(sweep.hit_on(obstacle, face)), sweep);
+                    face.order
+                }
             });
         }
-        let (hit, sweep) = first.as_ref()?;
-        Some(self.on_surface(*hit, sweep))
+        if let Some(hit) = &mut first {
+            self.put_on_surface(hit, firsts_sweep);
+        }
+        first
     }
 
     /// All the hits, in order.
     pub(in crate::mover) fn all_hits(&self, sweeps: &[Sweep]) -> impl Iterator<Item = Hit> {
         let mut all = Vec::new();
         for sweep in sweeps {
-            self.for_each_hit(sweep, |hit| {
-                all.push((hit, sweep));
+            self.for_each_hit(sweep, |obstacle, face| {
+                all.push((sweep.hit_on(obstacle, face), sweep));
                 1.0
             });
         }
-        all.sort_unstable_by(|a, b| a.0.compare(&b.0));
-        all.into_iter().map(|(hit, sweep)| self.on_surface(hit, sweep))
+        all.sort_unstable_by(|(a, _), (b, _)| a.compare(&b.obstacle, &b.face));
+        all.into_iter().map(|(mut hit, sweep)| {
+            self.put_on_surface(&mut hit, sweep);
+            hit
+        })
     }
 
     #[inline]
-    fn hit(&self, sweep: &Sweep, obstacle: &Obstacle) -> Option<Hit> {
-        let hit = self.with_pair(&sweep.goal, obstacle, |pair| {
-            let is_clear = obstacle.pairing.is_some()
-                && self.is_plainly_clear(obstacle, sweep.start_beside(obstacle), &pair);
-            if is_clear { None } else { sweep.hit(obstacle, &pair) }
-        })?;
-        (obstacle.faces.are_all() || !hit.face.may_bend || !self.is_at_passed_joint(&hit, sweep))
-            .then_some(hit)
+    fn hit(&self, sweep: &Sweep, obstacle: &Obstacle) -> Option<pair::Hit> {
+        if self.is_plainly_clear(&sweep.goal, obstacle, || sweep.start_beside(obstacle)) {
+            return None;
+        }
+        let face = self.with_pair(
+            &sweep.goal,
+            obstacle,
+            #[inline(always)]
+            |pair| sweep.cast(obstacle, &pair),
+        )?;
+        let is_passed = !obstacle.faces.are_all()
+            && face.may_bend
+            && self.is_at_passed_joint(&sweep.hit_on(obstacle, &face), sweep);
+        (!is_passed).then_some(face)
     }
 
     fn is_at_passed_joint(&self, hit: &Hit, sweep: &Sweep) -> bool {
@@ -87,14 +108,16 @@ impl Obstacles<'_> {
         )
     }
 
-    /// A hit at a corner, with the face of the surface that the solids there make together.
-    #[inline]
-    fn on_surface(&self, hit: Hit, sweep: &Sweep) -> Hit {
-        if hit.face.is_at_corner { self.on_bare_face(hit, sweep) } else { hit }
+    /// Gives a hit at a corner the face of the surface that the solids there make together.
+    #[inline(always)]
+    fn put_on_surface(&self, hit: &mut Hit, sweep: &Sweep) {
+        if hit.face.is_at_corner {
+            hit.face.plane = self.bare_plane(hit, sweep);
+        }
     }
 
-    fn on_bare_face(&self, hit: Hit, sweep: &Sweep) -> Hit {
-        let (part, obstacle) = (sweep.at(&hit), &hit.obstacle);
+    fn bare_plane(&self, hit: &Hit, sweep: &Sweep) -> Plane {
+        let (part, obstacle) = (sweep.at(hit), &hit.obstacle);
         let surface =
             self.surface(sweep.part, &part, |it| sweep.to_come(it) == sweep.to_come(obstacle));
         let from = sweep.start_beside(obstacle);
@@ -102,10 +125,8 @@ impl Obstacles<'_> {
         self.with_pair(&part, obstacle, |pair| {
             let own = pair.moved_to(from + travel * hit.face.order);
             match surface.face_hit(own, obstacle.faces.sides, met, travel) {
-                Some(bare) if bare.normal != met => {
-                    hit.with_plane(pair.plane(bare.normal).rounded())
-                }
-                _ => hit,
+                Some(bare) if bare.normal != met => pair.plane(bare.normal).rounded(),
+                _ => hit.face.plane,
             }
         })
     }
