@@ -3,7 +3,7 @@
 use bevy_hitbox::{Explanation, GridError, explain};
 
 use crate::{
-    logs::{one_warning, warnings},
+    logs::one_warning,
     terrain::*,
 };
 

@@ -19,7 +19,7 @@ pub(crate) fn sheet() -> Hitbox {
 
 impl Scene {
     pub(crate) fn in_3d() -> Self {
-        Self::exact(default())
+        Self::default()
     }
 
     pub(crate) fn put(&mut self, at: Vec3, bundle: impl Bundle) -> Entity {

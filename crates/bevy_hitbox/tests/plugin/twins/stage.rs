@@ -191,7 +191,7 @@ impl Stage {
         }
         let body = s.put(self.start, (hitbox, Solid::Dynamic, Ground::default()));
         let (mut entity, help) = (s.edit(body), self.help);
-        entity.insert_if(Swept, || twin != Twin::Unswept);
+        (twin != Twin::Unswept).then(|| entity.insert(Swept));
         help.max_slope.map(|it| entity.insert(it));
         help.floor_snap.map(|it| entity.insert(it));
         help.step_up.map(|it| entity.insert(it));
