@@ -148,6 +148,10 @@ struct Answers<'a, V, F> {
 }
 
 impl<V: Vector, F: FnMut(Entity, Part) -> Response> Listener for Answers<'_, V, F> {
+    fn may_pass(&self) -> bool {
+        true
+    }
+
     fn respond(&mut self, hit: &Hit, sweep: &Sweep) -> Response {
         let body = self.store.at(hit.obstacle.id);
         if is_passed(body, self.passed) {

@@ -41,6 +41,9 @@ pub(super) use crossings::trace_paths;
 /// This many pairs are read ahead at a time: few enough to stay in the nearest cache.
 const READ_AHEAD: usize = 32;
 
+/// A body all but stands still if it moves less than this share of half its shortest side.
+const JOSTLE: f32 = 1.0 / 8.0;
+
 /// Two bodies in contact. A contact of the game's has several, if either side has several bodies.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct BodyContact {
@@ -149,8 +152,25 @@ impl NarrowPhase {
             found.contacts.sort_by_key(|contact| contact.key);
         }
         recycle(fresh);
+        drop_jostling(found, store);
         sides.sum_up(store, moved, found);
     }
+}
+
+/// Two dynamic solids that all but stand still in a crowd were held back before they met, unless they end in contact.
+fn drop_jostling(Found { contacts, crossings, .. }: &mut Found, store: &Store) {
+    let jostles = |id: BodyId| {
+        let body = store.at(id);
+        let is_short = |start: Vec3| {
+            start.distance(body.position()) < JOSTLE * body.placed().half().min_element()
+        };
+        body.is_dynamic() && !body.role().bounces && body.previous().is_some_and(is_short)
+    };
+    crossings.retain(|(key, Crossing { ids, blocks, .. })| {
+        !blocks
+            || !ids.iter().copied().all(jostles)
+            || contacts.binary_search_by_key(key, |it| it.key).is_ok()
+    });
 }
 
 /// Adds the contacts of the pairs in which something has changed. Those of plain triggers need no roles read.

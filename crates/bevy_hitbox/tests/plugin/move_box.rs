@@ -15,7 +15,8 @@ fn each_response_does_what_it_says_and_nothing_changes() {
         (Ignore, (20.0, 10.0), 0),
     ] {
         each_unswept(|s| {
-            let (wall, movement) = (s.wall((11, 0), (2, 100)), s.mirror(vec2(20.0, 10.0)));
+            let (wall, movement) =
+                (s.spawn((11, 0), (2, 100), Solid::Static), s.mirror(vec2(20.0, 10.0)));
             let moved = s.step().ask(|q| {
                 q.move_box(Vec2::ZERO, SIZE, movement, &HitboxFilter::all(), |_, _| response)
             });

@@ -2,10 +2,7 @@
 
 use bevy_hitbox::{Explanation, GridError, explain};
 
-use crate::{
-    logs::one_warning,
-    terrain::*,
-};
+use crate::{logs::one_warning, terrain::*};
 
 /// A cup, open at the top.
 const CUP: [Vec2; 8] = [

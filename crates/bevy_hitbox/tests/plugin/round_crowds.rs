@@ -13,7 +13,7 @@ fn deepest_overlap(s: &mut Scene, balls: &[Entity]) -> f32 {
 #[test]
 fn two_circles_share_a_push_by_weight_along_their_centres() {
     for (weight, share) in [(1.0, 0.5), (3.0, 0.25), (f32::INFINITY, 0.0)] {
-        exactly(|s| {
+        both_ways(|s| {
             let light = s.node((0, 0), (BALL, Solid::Dynamic));
             let heavy = s.node((6, 8), (BALL, Solid::Dynamic, PushWeight(weight)));
             s.step();
@@ -28,7 +28,7 @@ fn two_circles_share_a_push_by_weight_along_their_centres() {
 #[test]
 fn a_dash_pushes_another_body_ahead_and_never_changes_places_with_it() {
     for other in [BALL, Hitbox::rectangle(20.0, 20.0), Hitbox::capsule_2d(10.0, 8.0)] {
-        exactly(|s| {
+        both_ways(|s| {
             let target = s.node((40, 0), (other.clone(), Solid::Dynamic));
             let body = s.slider(BALL, (0, 0), ());
             s.go(body, (220, 0));
@@ -40,7 +40,7 @@ fn a_dash_pushes_another_body_ahead_and_never_changes_places_with_it() {
 
 #[test]
 fn two_infinite_weights_stop_each_other() {
-    exactly(|s| {
+    both_ways(|s| {
         let rock = s.node((30, 0), (BALL, Solid::Dynamic, PushWeight(f32::INFINITY)));
         let body = s.slider(BALL, (0, 0), PushWeight(f32::INFINITY));
         s.go(body, (18, 0));
@@ -51,7 +51,7 @@ fn two_infinite_weights_stop_each_other() {
 
 #[test]
 fn a_heavy_body_cannot_squeeze_a_row_of_circles_into_a_wall() {
-    exactly(|s| {
+    both_ways(|s| {
         s.block((50, -50), (52, 50));
         let mut balls = Vec::from([20, 40].map(|x| s.node((x, 0), (BALL, Solid::Dynamic))));
         balls.push(s.slider(BALL, (-2, 0), PushWeight(1e6)));
@@ -64,7 +64,7 @@ fn a_heavy_body_cannot_squeeze_a_row_of_circles_into_a_wall() {
 
 #[test]
 fn a_capsule_lands_on_a_crate_walks_off_it_and_pushes_it() {
-    exactly(|s| {
+    both_ways(|s| {
         s.floor();
         let crate_ = s.spawn((0, 8), (16, 16), Solid::Dynamic);
         let body = s.walker(CAPSULE, (11, 60), ());
@@ -108,7 +108,7 @@ fn a_crate_is_pushed_up_a_slope() {
 
 #[test]
 fn round_fighters_part_only_sideways() {
-    exactly(|s| {
+    both_ways(|s| {
         let below = s.node((0, 0), (BALL, Solid::Dynamic, PushSideways));
         let above = s.node((4, 12), (BALL, Solid::Dynamic, PushSideways));
         s.step().assert_near(below, (-6, 0));
@@ -119,7 +119,7 @@ fn round_fighters_part_only_sideways() {
 #[test]
 fn a_heap_of_circles_in_a_round_room_spreads_out_inside_it_and_comes_to_rest() {
     for (count, has_room) in [(30, true), (120, false)] {
-        exactly(|s| {
+        both_ways(|s| {
             let ring = Vec::from_iter(
                 (0..=24).map(|i| Vec2::from_angle(((i % 24) as f32 * 15.0).to_radians()) * 100.0),
             );

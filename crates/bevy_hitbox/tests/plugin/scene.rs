@@ -45,6 +45,8 @@ impl Walls {
         });
         let hitbox = match self {
             Self::Boxes | Self::Crates => block(size),
+            // No polygon is that thin.
+            _ if size.xy().min_element() == 0.0 => block(size),
             Self::Polygons if is_2d => Hitbox::polygon(corners[..4].iter().map(|it| it.xy())),
             Self::Polygons => Hitbox::convex_hull(corners),
             Self::Compounds => Hitbox::compound([-0.25, 0.25].map(|share| {
@@ -89,11 +91,6 @@ pub(crate) fn each(test: impl Fn(&mut Scene)) {
 
 /// Walls that are polygons, hulls and compounds.
 const UNSWEPT_PIECES: [u8; 4] = [0b01_0000, 0b01_0011, 0b01_0101, 0b10_0001];
-
-/// For a test of what only upright boxes do.
-pub(crate) fn each_with_boxes(test: impl Fn(&mut Scene)) {
-    run(0..16, test);
-}
 
 /// For a long test: four variants, in which each choice is made twice.
 pub(crate) fn some(test: impl Fn(&mut Scene)) {

@@ -9,7 +9,7 @@ const CARRIES: (Solid, MovingPlatform) = (Solid::Kinematic, MovingPlatform);
 #[test]
 fn a_slanted_platform_carries_a_walker_in_every_direction() {
     for hitbox in [BOX, CAPSULE] {
-        exactly(|s| {
+        both_ways(|s| {
             let ramp = s.node(
                 (0, 0),
                 (s.polygon(&[vec2(-40.0, -30.0), vec2(40.0, 30.0), vec2(40.0, -30.0)]), CARRIES),
@@ -53,14 +53,13 @@ fn a_turntable_carries_its_rider_round_if_its_hitbox_turns() {
     let table = Hitbox::cuboid(10.0, 2.0, 10.0);
     let end = ride_a_quarter_turn(Scene::default(), table.clone().rotating());
     assert!(end.abs_diff_eq(vec3(0.0, 1.0, -3.0), 1e-4), "{end}");
-    assert_eq!(ride_a_quarter_turn(Scene::default(), table.clone()), vec3(3.0, 1.0, 0.0));
-    assert_eq!(ride_a_quarter_turn(Scene::default(), table.rotating()), vec3(3.0, 1.0, 0.0));
+    assert_eq!(ride_a_quarter_turn(Scene::default(), table), vec3(3.0, 1.0, 0.0));
 }
 
 #[test]
 fn a_seesaw_keeps_its_rider_and_brings_it_back() {
     for (hitbox, is_one_way) in [(BOX, false), (CAPSULE, false), (BOX, true), (BALL, true)] {
-        exactly(|s| {
+        both_ways(|s| {
             let plank = s.node((0, 0), (Hitbox::rectangle(160.0, 4.0).rotating(), CARRIES));
             if is_one_way {
                 s.edit(plank).insert(OneWay::default());
@@ -84,7 +83,7 @@ fn a_seesaw_keeps_its_rider_and_brings_it_back() {
 
 #[test]
 fn a_round_pusher_at_any_speed_keeps_a_body_ahead_of_it() {
-    exactly(|s| {
+    both_ways(|s| {
         let pusher = s.node((-40, 0), (Hitbox::circle(15.0), Solid::Kinematic));
         let body = s.node((0, 0), (BALL, Solid::Dynamic));
         s.step().go(pusher, (300, 0));
@@ -96,7 +95,7 @@ fn a_round_pusher_at_any_speed_keeps_a_body_ahead_of_it() {
 #[test]
 fn a_press_crushes_a_round_body_where_it_stands() {
     for tilt in [0.0, 0.05] {
-        exactly(|s| {
+        both_ways(|s| {
             let floor = s.floor();
             let pose =
                 Transform::from_xyz(0.0, 25.0, 0.0).with_rotation(Quat::from_rotation_z(tilt));
@@ -119,7 +118,7 @@ fn a_press_crushes_a_round_body_where_it_stands() {
 
 #[test]
 fn a_wedge_that_comes_down_squeezes_a_body_out_along_the_floor() {
-    exactly(|s| {
+    both_ways(|s| {
         s.floor();
         let wedge = s.node(
             (0, 30),
@@ -138,7 +137,7 @@ fn a_wedge_that_comes_down_squeezes_a_body_out_along_the_floor() {
 #[test]
 fn a_steep_plough_pushes_a_walker_along_its_floor() {
     for hitbox in [BOX, CAPSULE] {
-        exactly(|s| {
+        both_ways(|s| {
             s.floor();
             let plough = s.node(
                 (-20, 0),

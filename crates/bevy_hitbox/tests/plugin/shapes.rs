@@ -269,14 +269,3 @@ fn circles_that_only_touch_do_not_overlap() {
     let hit = s.starts_of(b)[0];
     assert_eq!((hit.normal, hit.depth), (vec3(0.6, 0.8, 0.0), 5.0));
 }
-
-#[test]
-fn a_solid_shape_blocks_with_its_upright_bounds() {
-    each(|s| {
-        s.node((0, 0), (Hitbox::circle(20.0), Solid::Static));
-        let p = s.player((26, 40));
-        s.step();
-        (0..20).for_each(|_| _ = s.go(p, (0, -1)));
-        assert_eq!((s.at(p), s.touching(p)), ((26.0, 28.0), vec![Side::Below]));
-    });
-}

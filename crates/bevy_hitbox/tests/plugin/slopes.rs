@@ -131,7 +131,7 @@ fn a_slider_loses_the_part_of_its_move_that_goes_into_a_face() {
 #[test]
 fn a_round_body_stops_at_a_round_pillar_with_or_without_a_path() {
     for swept in [false, true] {
-        exactly(|s| {
+        both_ways(|s| {
             s.node((30, 40), (Hitbox::circle(15.0), Solid::Static));
             let body = s.slider(BALL, (12, 16), ());
             if !swept {
@@ -146,7 +146,7 @@ fn a_round_body_stops_at_a_round_pillar_with_or_without_a_path() {
 
 #[test]
 fn a_body_without_a_path_rests_against_both_of_two_pillars() {
-    exactly(|s| {
+    both_ways(|s| {
         let pillars = [-15, 15].map(|y| s.node((20, y), (Hitbox::circle(15.0), Solid::Static)));
         let body = s.node((-6, 1), (BALL, Solid::Dynamic));
         (0..20).for_each(|_| _ = s.go(body, (2, 0)));
@@ -197,7 +197,7 @@ fn slope_tiles_are_floors_ceilings_and_name_their_cells() {
 #[test]
 fn a_one_way_slope_is_passed_from_below_and_walked_from_above() {
     let line = Vec::from_iter((0..=10).map(|i| vec2(8.0, 6.0) * i as f32));
-    exactly(|s| {
+    both_ways(|s| {
         s.node((0, 0), (s.polyline(&line), Solid::Static, OneWay::default()));
         let body = s.walker(BOX, (38, 0), ());
         // It does not get quite through, and no joint of the line catches it.

@@ -119,7 +119,7 @@ fn a_capsule_climbs_stairs_of_cuboids_at_an_angle() {
 
 #[test]
 fn a_capsule_is_nudged_round_a_corner() {
-    exactly(|s| {
+    both_ways(|s| {
         s.block((0, 30), (50, 46));
         let body = s.slider(CAPSULE, (-3, 10), CornerNudge(3.0));
         assert_eq!(s.go(body, (0, 40)), (-5.0, 50.0));
@@ -129,7 +129,7 @@ fn a_capsule_is_nudged_round_a_corner() {
 #[test]
 fn a_walker_climbs_a_backed_crate_as_it_would_a_ledge() {
     for hitbox in [BOX, CAPSULE] {
-        exactly(|s| {
+        both_ways(|s| {
             s.floor();
             s.block((40, 0), (56, 50));
             s.spawn((20, 2), (40, 4), Solid::Dynamic);

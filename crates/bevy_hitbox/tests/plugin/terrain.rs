@@ -24,7 +24,7 @@ pub(crate) const BUILDS: [Build; 4] =
     [Build::Polygon, Build::Polyline, Build::Columns, Build::BoxesAndTriangles];
 
 /// Runs a test plain, and mirrored in the other spawn order.
-pub(crate) fn exactly(test: impl Fn(&mut Scene)) {
+pub(crate) fn both_ways(test: impl Fn(&mut Scene)) {
     for mirrored in [false, true] {
         println!("mirrored: {mirrored}");
         test(&mut Scene::new(Variant { mirrored, reversed: mirrored, ..default() }));
@@ -35,7 +35,7 @@ pub(crate) fn exactly(test: impl Fn(&mut Scene)) {
 pub(crate) fn on_ground(outline: &[Vec2], test: impl Fn(&mut Scene)) {
     for build in BUILDS {
         println!("{build:?}");
-        exactly(|s| {
+        both_ways(|s| {
             s.ground_under(outline, build);
             test(s);
         });

@@ -4,7 +4,7 @@ mod stage;
 mod written;
 
 use crate::scene::*;
-use stage::{Frame, STEPS, Stage, Twin};
+use stage::{CELL, Frame, STEPS, Stage, Twin};
 
 /// Twins are rounded differently, and a curve that passes an edge magnifies that.
 const SAME_PLACE: f32 = 0.01;
@@ -27,9 +27,8 @@ fn compare(
         scenes += 1;
         for (step, (a, b)) in original.iter().zip(&copy).enumerate() {
             let Ok(was_compared) = check(a, b) else {
-                let before = original[step.saturating_sub(1)].at;
                 faults.push(format!(
-                    "seed {seed}, step {step}: {}\n  from {before} by {}\n  {a:?}\n  {b:?}",
+                    "seed {seed}, step {step}: {}\n  moved by {}\n  {a:?}\n  {b:?}",
                     stage.describe(a.at),
                     stage.moves[step]
                 ));
@@ -43,7 +42,7 @@ fn compare(
         faults.is_empty(),
         "{} of {scenes} scenes differ:\n{}",
         faults.len(),
-        faults[..faults.len().min(3)].join("\n")
+        faults[..faults.len().min(6)].join("\n")
     );
     assert!(2 * steps > scenes * STEPS && scenes > 0, "too few could be compared");
 }
@@ -120,5 +119,15 @@ fn a_body_with_no_size_moves_as_a_tiny_one() {
         };
         true
     };
-    compare(Twin::NoSize, tiny, ends_the_same);
+    // A point that slides along a wall runs exactly into the upright edges of the walls in line with it, which is a tie.
+    let is_at_edge = |at: Vec3| {
+        at.z != 0.0 && (at.xz() - (at.xz() / CELL).round() * CELL).abs().max_element() < SAME_PLACE
+    };
+    compare(Twin::NoSize, tiny, |a, b| {
+        if [a.from, a.at, b.at].into_iter().any(is_at_edge) {
+            Ok(false)
+        } else {
+            ends_the_same(a, b)
+        }
+    });
 }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use foldhash::HashMap;
-use glam::{BVec3, Vec3};
+use glam::Vec3;
 
 use super::{
     Scene,
@@ -156,7 +156,7 @@ pub(super) fn straight_impact(a: &Member, b: &Member) -> Option<Impact> {
 }
 
 fn leg_impact(member: &Member, [own, others]: &[Leg; 2]) -> Option<Impact> {
-    impact(&member.placed, own, others, BVec3::FALSE).filter(|impact| impact.order < 1.0)
+    impact(&member.placed, own, others).filter(|impact| impact.order < 1.0)
 }
 
 /// The side by which one hitbox gets wholly free of another with the least movement, and how much

@@ -86,6 +86,11 @@ pub trait Listener {
         Response::Slide
     }
 
+    /// Whether any response may be to pass through. All the hits of a leg are then found at once.
+    fn may_pass(&self) -> bool {
+        false
+    }
+
     /// A hit has stopped or turned the body. One that it was helped round has not.
     fn blocked(&mut self, _hit: &Hit, _sweep: &Sweep) {}
 }
@@ -144,14 +149,13 @@ impl Mover {
         listener: &mut dyn Listener,
     ) -> Outcome {
         let (Self { presses, log, barriers, sweeps, search }, settings) = (self, course.settings);
-        let (mut start, mut time) = (course.start, 1.0);
-        if course.kind == Move::Walk {
+        let (mut start, is_push) = (course.start, course.kind == Move::Push);
+        if !is_push {
             log.note(TraceAction::Jump, start, None);
             presses.ignore_in(obstacles, start);
             // A body that grew into the floor would otherwise fall through it, or snag on the next tile.
             obstacles.only_resting = true;
-            (start, time) =
-                (search.depenetrate(start, settings, obstacles, &mut Presses::default()), 0.0);
+            start = search.depenetrate(start, settings, obstacles, &mut Presses::default());
             log.push_out(start, obstacles);
             obstacles.only_resting = false;
         }
@@ -160,19 +164,19 @@ impl Mover {
         sweeps.extend(
             obstacles
                 .parts(start)
-                .map(|(number, part)| Sweep::new(number, &part, course.goal, time)),
+                .map(|(number, part)| Sweep::new(number, &part, course.goal, is_push)),
         );
         let mut slide = Slide::new([start, course.goal], settings.up, settings.min_floor_dot);
         let mut stance = Stance::new([start, course.goal], course.is_grounded, &settings.up);
-        let (mut floor, mut bend, mut stopped) = (None, None, BVec3::FALSE);
+        let (mut floor, mut bends, mut stopped) = (None, curve::Bends::new(), BVec3::FALSE);
+        let may_pass = listener.may_pass();
         travel(sweeps, &mut slide, |sweeps| {
-            let mut hit = obstacles.first_hit(sweeps)?;
-            let mut response = listener.respond(&hit, &sweeps[0]);
-            if response.passes_through() {
-                let mut all =
-                    obstacles.all_hits(sweeps).map(|hit| (hit, listener.respond(&hit, &sweeps[0])));
-                (hit, response) = all.find(|(_, response)| !response.passes_through())?;
-            }
+            let mut answer = |hit| (hit, listener.respond(&hit, &sweeps[0]));
+            let (hit, response) = if may_pass {
+                obstacles.all_hits(sweeps).map(answer).find(|(_, it)| !it.passes_through())?
+            } else {
+                answer(obstacles.first_hit(sweeps)?)
+            };
             let (turn, action) = match response {
                 Response::Stop => (Turn::Stop, TraceAction::Hit),
                 Response::Bounce => (Turn::Bounce, TraceAction::Bounce),
@@ -183,9 +187,11 @@ impl Mover {
             match turn {
                 Turn::Sidestep(_) => return Some((hit, turn)),
                 Turn::Stand { .. } => (floor, side) = (Some(hit.obstacle), settings.up.side()),
-                Turn::Slide if hit.face.may_bend => bend = Some(hit),
+                Turn::Slide if hit.face.may_bend => {
+                    bends.push((hit.obstacle, hit.face.plane.normal))
+                }
                 Turn::Slide => {}
-                Turn::Stop | Turn::Bounce => bend = None,
+                Turn::Stop | Turn::Bounce => bends.clear(),
             }
             listener.blocked(&hit, &sweeps[0]);
             let is_standing = matches!(turn, Turn::Stand { .. });
@@ -203,15 +209,19 @@ impl Mover {
 
         end = presses.push(end, obstacles);
         log.note(TraceAction::Push, end, presses.last().map(|press| press.by.id));
-        if let Some(hit) = bend.filter(|_| presses.is_empty()) {
-            end = curve::follow(end, &hit, &mut slide, obstacles).unwrap_or(end);
+        let pushed = end;
+        if !bends.is_empty() && presses.is_empty() {
+            end = curve::follow(end, &mut bends, &mut slide, obstacles);
             log.travel(end);
         }
         if !floor.is_some_and(|floor| snap::is_flush_on(end, &floor, settings, obstacles)) {
             end = snap::settle(end, course, &slide, obstacles);
             log.note(TraceAction::Snap, end, None);
         }
-        if course.kind == Move::Push {
+        if end != pushed {
+            sweeps.iter_mut().for_each(Sweep::mark_goal);
+        }
+        if is_push {
             *barriers = slide.barriers;
         } else if slide.is_cornered(end, &sweeps[0].goal) {
             end = start;

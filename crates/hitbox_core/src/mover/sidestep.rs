@@ -35,7 +35,8 @@ pub(super) fn sidestep(
         return None;
     }
     let here = sweep.at(hit).position;
-    let slack = obstacles.with_pair(&obstacles.envelope(here), &hit.obstacle, |pair| pair.slack());
+    let body = obstacles.envelope(here);
+    let slack = obstacles.with_pair(&body, &hit.obstacle, |pair| pair.slack()).max(body.rounding());
     let as_box = |part: &Placed, solid: &Obstacle| {
         if solid.id == hit.obstacle.id && hit.face.plane.is_slanted() {
             Pairing::new(part, None, &Placed::new(Vec3::ZERO, solid.bounds, false), None)

@@ -5,18 +5,22 @@
 
 use std::cmp::Ordering;
 
-use glam::{BVec3, DVec3, Vec3};
+use glam::{DVec3, Vec3};
 
 use super::level::Obstacle;
 use crate::{
     Bounds, Side,
     bounds::rank,
-    pair::{self, Motion, Pair},
+    pair,
+    pair::{Motion, Pair},
     path::{Exact, Leg, Path},
     plane::Plane,
     shape::Placed,
     tolerance::CAST_MARGIN,
 };
+
+/// A move that is made after the last leg, such as a snap, starts at this time in the step.
+const LAST_MOMENT: f64 = 1.0 - 1.0 / 65536.0;
 
 /// An obstacle that the current leg runs into.
 #[derive(Clone, Copy, Debug)]
@@ -60,25 +64,23 @@ pub struct Sweep {
     /// Where the current leg starts, and the time in the step at which it does.
     pub(super) from: Motion,
     time: f64,
+    /// Whether the obstacles have all come to their ends before it starts.
+    is_afterwards: bool,
     /// The share of the leg after which it turns even if it hits nothing.
     pub(super) until: f64,
     pub(super) path: Path,
 }
 
 impl Sweep {
-    /// At a `time` of 1, the obstacles have all come to their ends.
     #[inline]
-    pub(super) fn new(part: u32, start: &Placed, goal: Vec3, time: f64) -> Self {
-        let from = Motion {
-            position: start.position.into(),
-            bounds: start.bounds().into(),
-            sliding: BVec3::FALSE,
-        };
+    pub(super) fn new(part: u32, start: &Placed, goal: Vec3, is_afterwards: bool) -> Self {
+        let from = Motion { position: start.position.into(), bounds: start.bounds().into() };
         Self {
             part,
             goal: start.at(goal),
             from,
-            time,
+            time: 0.0,
+            is_afterwards,
             until: 1.0,
             path: Path::starting_at(from.bounds),
         }
@@ -120,7 +122,7 @@ impl Sweep {
     /// The move that an obstacle makes during the current leg.
     #[inline]
     pub(super) fn to_come(&self, obstacle: &Obstacle) -> DVec3 {
-        obstacle.travel() * (1.0 - self.time)
+        if self.is_afterwards { DVec3::ZERO } else { obstacle.travel() * (1.0 - self.time) }
     }
 
     /// The start of the current leg, as seen from where an obstacle ends.
@@ -148,7 +150,10 @@ impl Sweep {
     /// How the current leg runs into a blocking face of an obstacle. `pair` has the part at its goal.
     #[inline(always)]
     pub(super) fn cast(&self, obstacle: &Obstacle, pair: &Pair) -> Option<pair::Hit> {
-        let start = obstacle.start.map(|start| Leg::new(start, obstacle.bounds).at(self.time));
+        let start = obstacle
+            .start
+            .filter(|_| !self.is_afterwards)
+            .map(|start| Leg::new(start, obstacle.bounds).at(self.time));
         pair.cast(&self.from, start, obstacle.faces.sides).filter(|it| it.order < self.until)
     }
 
@@ -157,7 +162,7 @@ impl Sweep {
         Hit {
             obstacle: *obstacle,
             face: *face,
-            is_moving: obstacle.start.is_some() && self.time < 1.0,
+            is_moving: obstacle.start.is_some() && !self.is_afterwards,
         }
     }
 
@@ -188,7 +193,6 @@ impl Sweep {
     fn hold(&mut self, side: Side, coordinate: f32) {
         let goal = &mut self.goal.position[side.axis()];
         *goal = side.furthest(*goal, coordinate);
-        self.from.sliding.set(side.axis(), true);
     }
 
     /// Starts a new leg at a hit.
@@ -206,6 +210,11 @@ impl Sweep {
         if let Some((side, flush)) = hit.face.plane.bound() {
             self.hold(side, flush);
         }
+    }
+
+    /// Notes that the last leg ends at the goal, since the body moves on from there.
+    pub(super) fn mark_goal(&mut self) {
+        self.path.push(self.time.max(LAST_MOMENT), self.goal.bounds().into());
     }
 
     /// Goes as far as the leg holds.

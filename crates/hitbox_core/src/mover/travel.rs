@@ -39,7 +39,7 @@ pub(super) enum Turn {
 
 /// The sweeps of a move that is made when all obstacles have come to their ends.
 pub(super) fn sweeps_afterwards(start: Vec3, goal: Vec3, obstacles: &Obstacles) -> Sweeps {
-    obstacles.parts(start).map(|(number, part)| Sweep::new(number, &part, goal, 1.0)).collect()
+    obstacles.parts(start).map(|(number, part)| Sweep::new(number, &part, goal, true)).collect()
 }
 
 /// Takes the sweeps of a body's parts to their end. `next_turn` finds the next hit that changes their way, and they all

@@ -5,7 +5,7 @@
 
 use std::array;
 
-use glam::{BVec3, DVec3, Vec3};
+use glam::{DVec3, Vec3};
 
 use crate::{
     Side,
@@ -47,9 +47,8 @@ fn by_side(positive: DVec3, negative: DVec3) -> [f64; 6] {
 /// Finds the impact of two legs, which may be after time 1.
 ///
 /// `shape` gives the mover's tolerances. A box slides along a flush face. Where it has no thickness,
-/// as a ray has none, flush counts as a hit, so that it cannot slip into a seam, except on the
-/// axes in `sliding`.
-pub fn impact(shape: &Placed, mover: &Leg, target: &Leg, sliding: BVec3) -> Option<Impact> {
+/// as a ray has none, flush counts as a hit, so that it cannot slip into a seam.
+pub fn impact(shape: &Placed, mover: &Leg, target: &Leg) -> Option<Impact> {
     // Two rectangles overlap all along z.
     let sides = Side::usable(shape.is_rectangle() && target.to.max.z == f64::from(f32::MAX)).len();
     let (starts, ends) = (gaps(&mover.from, &target.from), gaps(&mover.to, &target.to));
@@ -77,8 +76,7 @@ pub fn impact(shape: &Placed, mover: &Leg, target: &Leg, sliding: BVec3) -> Opti
             }
         } else if gap + slack >= 0.0 {
             let axis = Side::ALL[side].axis();
-            let is_in_seam =
-                gap == 0.0 && closing == 0.0 && shape.half()[axis] == 0.0 && !sliding.test(axis);
+            let is_in_seam = gap == 0.0 && closing == 0.0 && shape.half()[axis] == 0.0;
             if !is_in_seam {
                 return None;
             }

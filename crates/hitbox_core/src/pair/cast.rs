@@ -1,6 +1,6 @@
 //! Where a body that moves in a straight line runs into a solid.
 
-use glam::{BVec3, DVec3, Vec3};
+use glam::{DVec3, Vec3};
 
 use super::{Pair, entry::Move, impact};
 use crate::{
@@ -21,8 +21,6 @@ pub struct Motion {
     pub position: DVec3,
     /// Its box. Between boxes this decides, since it has been rounded as the solid's has.
     pub bounds: Exact,
-    /// The axes on which it already slides along a face.
-    pub sliding: BVec3,
 }
 
 /// Where a move runs into a solid.
@@ -59,6 +57,7 @@ pub struct FirstTouch {
 
 impl Pair<'_> {
     /// How the body runs into some sides of the solid on its way to where it is. It can leave a solid that it starts in.
+    /// A body with no thickness hits what it only runs along, since that may be a seam.
     /// If the solid moves in the same time, `solids_start` is its box at the start.
     #[inline(always)]
     pub fn cast(&self, from: &Motion, solids_start: Option<Exact>, sides: Sides) -> Option<Hit> {
@@ -72,7 +71,7 @@ impl Pair<'_> {
     fn cast_box(&self, from: &Motion, solids_start: Option<Exact>, sides: Sides) -> Option<Hit> {
         let own = Leg::new(from.bounds, self.body.bounds());
         let solids = Leg::new(solids_start.unwrap_or((*self.solid).into()), *self.solid);
-        let impact = impact(self.body, &own, &solids, from.sliding)?;
+        let impact = impact(self.body, &own, &solids)?;
         let side = Side::along(impact.normal?.into())?;
         (impact.order < 1.0 && sides.contains(side)).then(|| Hit {
             time: impact.time,
@@ -80,7 +79,7 @@ impl Pair<'_> {
             breadth: impact.breadth,
             point: impact.point,
             plane: Plane::beyond(side, self.body.flush(self.solid, side)),
-            is_at_corner: impact.breadth < f64::from(CAST_MARGIN * self.slack.max_element()),
+            is_at_corner: impact.breadth <= f64::from(CAST_MARGIN * self.slack.max_element()),
             may_bend: false,
         })
     }
@@ -93,7 +92,7 @@ impl Pair<'_> {
         let travel = self.at - start;
         let FirstTouch { time, order, normal, is_at_corner } = self
             .moved_to(start)
-            .first_touch(travel)
+            .reach(travel, true)
             .filter(|it| self.is_among(sides, it.normal))?;
         let point = self.moved_to(start + travel * time).touching_point(normal);
         Some(Hit {
@@ -110,9 +109,17 @@ impl Pair<'_> {
     /// Where a move from the body's position runs into the solid by more than rounding. The body can leave a solid that it
     /// starts in.
     pub fn first_touch(&self, travel: DVec3) -> Option<FirstTouch> {
+        self.reach(travel, false)
+    }
+
+    fn reach(&self, travel: DVec3, hits_along_faces: bool) -> Option<FirstTouch> {
         let (from, travel) = (self.flat(self.at), self.flat(travel));
-        let entry =
-            self.as_shapes(|it| it.entry(&Move::within_step(from, travel, self.slack().into())))?;
+        let entry = self.as_shapes(|it| {
+            it.entry(&Move {
+                hits_along_faces,
+                ..Move::within_step(from, travel, self.slack().into())
+            })
+        })?;
         if entry.normal.is_none() && self.is_deeper_than(GRAZED) {
             return None;
         }
@@ -126,7 +133,8 @@ impl Pair<'_> {
             is_at_corner = faces.len() > 1;
             for face in faces.into_iter().filter(|face| face.dot(entered) < ALIKE) {
                 let runs_along = -travel.dot(face) <= NEAR * self.tolerance(face);
-                if runs_along && travel.dot(face) > travel.dot(normal) {
+                let is_thin = hits_along_faces && self.tolerance(face) == 0.0;
+                if runs_along && !is_thin && travel.dot(face) > travel.dot(normal) {
                     normal = face;
                 }
             }

@@ -3,6 +3,7 @@
 //! A 2D shape spans all of z, so against one, both are flattened. Each question about two shapes takes
 //! the first as moved by `at`, so that a moving one is built once.
 
+mod area;
 mod axes;
 mod distance;
 mod points;

@@ -87,8 +87,12 @@ impl Pair<'_> {
         let (depths, slack) =
             (depths(&bounds[0], &bounds[1]), self.slack + solids_slack.unwrap_or_default());
         let flush_axes = depths.cmple(slack).bitmask();
-        let is_over_area =
+        let is_on_one_face =
             if only_sideways { flush_axes <= 1 } else { flush_axes.count_ones() <= 1 };
+        // A body with no thickness is on an edge where a thin one would be beside it.
+        let thin_axes = || bounds[0].min.cmpeq(bounds[0].max).bitmask();
+        let is_over_area = is_on_one_face
+            || solids_slack.is_none() && (flush_axes & !thin_axes()).count_ones() <= 1;
         // Brushing the edge of a one-way is no contact, wherever the body came from.
         let is_at_edge = || sides != Sides::ALL && flush_axes != 0 && !self.is_outside(sides);
         if !depths.cmpge(-slack).all() || !is_over_area || is_at_edge() {
@@ -100,7 +104,7 @@ impl Pair<'_> {
             side,
             overlaps: bounds[0].overlaps(&bounds[1]),
             is_flush: flush_axes != 0,
-            is_at_corner: false,
+            is_at_corner: !is_on_one_face,
             is_on_edge: false,
             closeness: 0.0,
         })
@@ -125,7 +129,7 @@ impl Pair<'_> {
             let is_square = |a: &DVec3| {
                 faces.iter().any(|b| a.dot(*b) < RIGHT_ANGLE && a.dot(*b) > RIGHT_ANGLE - 1.0)
             };
-            if faces.iter().any(is_square) {
+            if faces.iter().any(is_square) && !self.body.is_thin() {
                 return None;
             }
             is_at_corner = faces.len() > 1;
@@ -149,10 +153,14 @@ impl Pair<'_> {
     #[inline(always)]
     pub fn cover(&self, touch: &Touch) -> f32 {
         let at_point = POINT * (1.0 + CLOSER * touch.closeness);
-        if self.shapes.is_some_and(|it| it.is_round() || touch.normal != touch.side.normal()) {
-            return at_point;
-        }
-        area_across(&self.body.bounds(), self.solid, touch.side).max(at_point)
+        let area = match self.shapes {
+            None => area_across(&self.body.bounds(), self.solid, touch.side),
+            Some(shapes) if shapes.is_round() || touch.normal != touch.side.normal() => 0.0,
+            Some(shapes) => shapes
+                .with_convex(|_, it| it.area_within(touch.side, &self.body.bounds().into()))
+                as f32,
+        };
+        area.max(at_point)
     }
 
     /// The normal of the face that the body lies well within rounding of, if there is plainly just one.

@@ -51,6 +51,12 @@ impl Placed {
         self.high * 0.5 - self.low * 0.5
     }
 
+    /// Whether it has no thickness on some axis.
+    #[inline]
+    pub fn is_thin(&self) -> bool {
+        self.low.cmpeq(self.high).any()
+    }
+
     /// Its centre in the world.
     #[inline]
     pub fn center(&self) -> Vec3 {

@@ -167,7 +167,7 @@ impl Probe {
             }
         }
         let mut still = Leg::new(placed.bounds(), placed.bounds());
-        let impact = impact(&self.shape, &self.leg, &still, BVec3::FALSE)?;
+        let impact = impact(&self.shape, &self.leg, &still)?;
         if outline.is_some() {
             still = Leg::new(placed.exact(), placed.exact());
         }

@@ -127,8 +127,7 @@ pub(super) fn cross_moves([a, b]: [Body; 2], [own, others]: [Vec3; 2]) -> Option
 
 /// The same within one stretch of time, in which both go straight.
 fn cross_legs([a, b]: [Body; 2], [from, to]: [f64; 2], legs: &[Leg; 2]) -> Option<Crossing> {
-    let boxes =
-        impact(&a.placed(), &legs[0], &legs[1], BVec3::FALSE).filter(|it| it.order < 1.0)?;
+    let boxes = impact(&a.placed(), &legs[0], &legs[1]).filter(|it| it.order < 1.0)?;
     let blocks = a.is_dynamic() && b.is_dynamic() && rules::can_block(a, b);
     let mut impact = boxes;
     if a.has_outline() || b.has_outline() {

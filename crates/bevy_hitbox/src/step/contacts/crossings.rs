@@ -178,8 +178,10 @@ impl Crossings {
             .map(|body| (body.slot, moved.reach(body), body.layers_for_tree()))
             .filter(|(_, reach, _)| reach.is_finite());
         let is_fast = |&(slot, reach, _): &(Slot, Bounds, Layers)| {
-            let size = store.body(slot).bounds().size();
-            (reach.size() - size).max_element() > FAST * size.x.max(size.y)
+            let body = store.body(slot).placed();
+            let [own, way] = [body.bounds(), reach]
+                .map(|it| if body.is_rectangle() { it.size().with_z(0.0) } else { it.size() });
+            (way - own).max_element() > FAST * own.max_element()
         };
         recycle(&mut self.entries);
         self.entries.extend(entries);

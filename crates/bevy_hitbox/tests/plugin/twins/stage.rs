@@ -3,12 +3,13 @@
 use bevy_hitbox::Walking;
 use fastrand::Rng;
 
+use super::SAME_PLACE;
 use crate::scene::*;
 
 pub(super) const STEPS: usize = 64;
 
 /// Walls lie on a lattice of this pitch, so that they can be tiles. Nothing else is a multiple of it, so there are no ties.
-const CELL: f32 = 2.0;
+pub(super) const CELL: f32 = 2.0;
 
 /// The walls are within this many cells of the origin.
 const REACH: i32 = 24;
@@ -46,6 +47,7 @@ pub(super) struct Stage {
 /// What a step leaves. Walls are named by their places in the list.
 #[derive(Debug)]
 pub(super) struct Frame {
+    pub(super) from: Vec3,
     pub(super) at: Vec3,
     pub(super) ground: Option<(usize, Vec3)>,
     pub(super) contacts: Vec<usize>,
@@ -128,12 +130,13 @@ impl Stage {
         let (mut at, mut frames) = (self.start, Vec::new());
         s.step();
         for (step, &by) in self.moves.iter().enumerate() {
+            let from = at;
             let ground;
             if twin == Twin::Query {
-                let (from, filter) =
+                let (pose, filter) =
                     (Transform::from_translation(at), HitboxFilter::blocking(body));
                 let walked =
-                    s.ask(|query| query.move_hitbox(&self.body, from, by, self.walking(), &filter));
+                    s.ask(|query| query.move_hitbox(&self.body, pose, by, self.walking(), &filter));
                 (at, ground) = (walked.translation, walked.ground);
             } else {
                 s.pose(body).translation = at + by;
@@ -144,8 +147,14 @@ impl Stage {
                 Vec::from_iter(s.contacts_of(body).iter().map(|it| number(it.other)));
             contacts.sort_unstable();
             let ground = ground.entity().map(number).zip(ground.normal());
-            frames.push(Frame { at, ground, contacts, is_crushed: !s.crushes.is_empty() });
+            frames.push(Frame { from, at, ground, contacts, is_crushed: !s.crushes.is_empty() });
             at = original.map_or(at, |frames| frames[step].at);
+            // After a tie, the twin is somewhere else.
+            if twin != Twin::Query && at.distance(frames[step].at) > SAME_PLACE {
+                s.pose(body).translation = at;
+                s.edit(body).insert(Teleport);
+                s.step();
+            }
         }
         frames
     }

@@ -97,7 +97,9 @@ fn a_volley_of_parallel_bullets_hits_a_target_that_stands_or_walks() {
 fn a_shot_that_lands_on_a_seam_points_up() {
     for size in [0.0, 8.0] {
         each_swept(|s| {
-            [-20, 20].map(|x| s.wall((x, -8), (40, 16)));
+            for x in [-20, 20] {
+                s.wall((x, -8), (40, 16));
+            }
             let shot = s.spawn((-10.0 - size / 2.0, 10.0 + size / 2.0), (size, size), Swept);
             s.step().go(shot, (14, -14));
             assert_eq!(Vec::from_iter(s.starts_of(shot).iter().map(|it| it.normal)), [Vec3::Y; 2]);

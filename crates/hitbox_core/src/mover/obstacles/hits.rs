@@ -1,14 +1,19 @@
 //! What the current leg of a sweep runs into.
 
+use glam::{DVec3, Vec3};
+
 use super::Obstacles;
 use crate::{
+    Bounds,
     mover::{
-        level::Obstacle,
+        level::{Mobility, Obstacle},
         sweep::{Hit, Sweep},
     },
     pair,
     plane::Plane,
-    surface::is_passing_joint,
+    shape::Placed,
+    surface::{is_in_seam, is_passing_joint},
+    tolerance::CAST_MARGIN,
 };
 
 impl Obstacles<'_> {
@@ -78,7 +83,9 @@ impl Obstacles<'_> {
 
     #[inline]
     fn hit(&self, sweep: &Sweep, obstacle: &Obstacle) -> Option<pair::Hit> {
-        if self.is_plainly_clear(&sweep.goal, obstacle, || sweep.start_beside(obstacle)) {
+        let is_thin = sweep.goal.is_thin();
+        if !is_thin && self.is_plainly_clear(&sweep.goal, obstacle, || sweep.start_beside(obstacle))
+        {
             return None;
         }
         let face = self.with_pair(
@@ -90,7 +97,26 @@ impl Obstacles<'_> {
         let is_passed = !obstacle.faces.are_all()
             && face.may_bend
             && self.is_at_passed_joint(&sweep.hit_on(obstacle, &face), sweep);
-        (!is_passed).then_some(face)
+        (!is_passed && (!is_thin || self.stops_thin(sweep, obstacle, &face))).then_some(face)
+    }
+
+    /// A part with no thickness that runs along a face is stopped only if it would be on either side of that face.
+    fn stops_thin(&self, sweep: &Sweep, obstacle: &Obstacle, face: &pair::Hit) -> bool {
+        let from = sweep.start_beside(obstacle);
+        let travel = sweep.goal.position.as_dvec3() - from;
+        let there = sweep.goal.at((from + travel * face.time).as_vec3());
+        let margin =
+            Vec3::splat(CAST_MARGIN * there.rounding().max_element().max(f32::MIN_POSITIVE));
+        let across =
+            there.bounds().grown(Vec3::select(travel.cmpeq(DVec3::ZERO), Vec3::ZERO, margin));
+        let overlaps_any = |thickened: Bounds| {
+            let (part, mut any) = (Placed::new(Vec3::ZERO, thickened, there.is_rectangle()), false);
+            self.around(sweep.part, thickened, |it| {
+                any |= self.level.pairing(&part, None, it.id).at(&part).penetration().depth > 0.0
+            });
+            any
+        };
+        across.min.cmplt(across.max).all() || is_in_seam(across, overlaps_any)
     }
 
     fn is_at_passed_joint(&self, hit: &Hit, sweep: &Sweep) -> bool {
@@ -111,7 +137,7 @@ impl Obstacles<'_> {
     /// Gives a hit at a corner the face of the surface that the solids there make together.
     #[inline(always)]
     fn put_on_surface(&self, hit: &mut Hit, sweep: &Sweep) {
-        if hit.face.is_at_corner {
+        if hit.face.is_at_corner && hit.obstacle.mobility != Mobility::Trigger {
             hit.face.plane = self.bare_plane(hit, sweep);
         }
     }

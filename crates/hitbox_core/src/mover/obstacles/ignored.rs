@@ -1,6 +1,6 @@
 //! The solids that a body is left in, or has dealt with, and so no longer meets.
 //!
-//! An ignored leaf stands for all the leaves of its body that reach no further than the plane in which it was met: their
+//! An ignored triangle or edge stands for all the leaves of its body that reach no further than the plane in which it was met: their
 //! edges are inside the surface.
 
 use glam::Vec3;
@@ -12,7 +12,8 @@ impl Obstacles<'_> {
     /// Ignores an obstacle that has been met in a plane.
     #[inline]
     pub(in crate::mover) fn ignore(&mut self, obstacle: &Obstacle, plane: Plane) {
-        self.ignored.push((obstacle.ids(), obstacle.id.is_leaf().then_some(plane)));
+        self.ignored
+            .push((obstacle.ids(), (obstacle.id.is_leaf() && !obstacle.is_box).then_some(plane)));
     }
 
     /// Ignores a solid that presses the body at a position towards a side.
