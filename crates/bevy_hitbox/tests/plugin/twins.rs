@@ -26,7 +26,7 @@ fn compare(
         let copy = stage.play(twin, Some(&original));
         scenes += 1;
         for (step, (a, b)) in original.iter().zip(&copy).enumerate() {
-            let Ok(was_compared) = check(a, b) else {
+            let Ok(was_compared) = (if stage.is_tie(a) { Ok(false) } else { check(a, b) }) else {
                 faults.push(format!(
                     "seed {seed}, step {step}: {}\n  moved by {}\n  {a:?}\n  {b:?}",
                     stage.describe(a.at),
@@ -48,8 +48,16 @@ fn compare(
 }
 
 fn ends_the_same(a: &Frame, b: &Frame) -> Result<bool, ()> {
+    // A round body in the crease of two edges meets both at once, and which is taken first shows a little.
+    let is_in_crease = a.is_round
+        && a.contacts.len() > 1
+        && a.at.distance(b.at) < 0.05 * a.from.distance(a.at).max(3.0);
+    if is_in_crease && a.at.distance(b.at) >= SAME_PLACE {
+        return Ok(false);
+    }
+    // Of two floors that are as steep, either may be the ground.
     let is_same_ground = match (a.ground, b.ground) {
-        (Some((_, a)), Some((_, b))) => a.distance(b) < SAME_PLACE,
+        (Some((_, a)), Some((_, b))) => (a.y - b.y).abs() < SAME_PLACE,
         (a, b) => a.is_none() && b.is_none(),
     };
     (a.at.distance(b.at) < SAME_PLACE && is_same_ground && a.is_crushed == b.is_crushed)
@@ -102,10 +110,20 @@ fn a_slow_body_has_the_same_contacts_without_swept() {
         stage.moves.iter_mut().for_each(|by| *by /= 8.0);
         true
     };
-    // Without a path, a body that clips a corner leaves it by another face.
-    compare(Twin::Unswept, slow, |a, b| match a.at.distance(b.at) < SAME_PLACE {
-        true => (a.contacts == b.contacts).then_some(true).ok_or(()),
-        false => Ok(false),
+    // Without a path, a body that clips a corner leaves it by another face. One that is a hair further round a curve can
+    // reach a wall, or leave one, a step sooner.
+    compare(Twin::Unswept, slow, |a, b| {
+        let flickers = |a: &Frame, b: &Frame| {
+            a.before_and_after
+                .iter()
+                .any(|wall| b.contacts.contains(wall) && !a.contacts.contains(wall))
+        };
+        match a.at.distance(b.at) {
+            SAME_PLACE.. => Ok(false),
+            _ if flickers(a, b) || flickers(b, a) => Err(()),
+            0.0 if a.contacts != b.contacts => Err(()),
+            _ => Ok(a.contacts == b.contacts),
+        }
     });
 }
 

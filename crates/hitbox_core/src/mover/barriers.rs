@@ -15,7 +15,7 @@ use crate::{
 };
 
 /// With more walls than this the oldest is forgotten. It is met again if it still matters.
-const MOST_WALLS: usize = 6;
+pub(super) const MOST_WALLS: usize = 6;
 
 /// A slanted plane is moved out by this many ulps, if the position on it rounds to one behind it.
 const ROUNDING_ROOM: f64 = 0.75;

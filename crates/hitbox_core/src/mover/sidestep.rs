@@ -36,7 +36,7 @@ pub(super) fn sidestep(
     }
     let here = sweep.at(hit).position;
     let body = obstacles.envelope(here);
-    let slack = obstacles.with_pair(&body, &hit.obstacle, |pair| pair.slack()).max(body.rounding());
+    let slack = obstacles.with_pair(&body, &hit.obstacle, |pair| pair.slack()).max(body.margin());
     let as_box = |part: &Placed, solid: &Obstacle| {
         if solid.id == hit.obstacle.id && hit.face.plane.is_slanted() {
             Pairing::new(part, None, &Placed::new(Vec3::ZERO, solid.bounds, false), None)

@@ -79,7 +79,8 @@ impl Pair<'_> {
             breadth: impact.breadth,
             point: impact.point,
             plane: Plane::beyond(side, self.body.flush(self.solid, side)),
-            is_at_corner: impact.breadth <= f64::from(CAST_MARGIN * self.slack.max_element()),
+            is_at_corner: impact.breadth
+                <= f64::from(CAST_MARGIN * self.body.margin().max_element()),
             may_bend: false,
         })
     }

@@ -137,6 +137,16 @@ impl Placed {
         SLACK * if self.is_rectangle() { size.with_z(0.0) } else { size }
     }
 
+    /// Its slack, but never zero on an axis on which it has no thickness. A probe goes by this.
+    #[inline]
+    pub fn margin(&self) -> Vec3 {
+        if !self.is_thin() {
+            return self.slack();
+        }
+        let least = self.rounding().max_element().max(f32::MIN_POSITIVE);
+        Vec3::select(self.low.cmpeq(self.high), Vec3::splat(least), self.slack())
+    }
+
     /// Its bounds, grown by so many times its slack.
     #[inline(always)]
     pub fn padded(&self, times: f32) -> Bounds {

@@ -229,9 +229,6 @@ fn facing(body: &Member, solid: &Member, firm: Sides, scene: &Scene) -> Sides {
     if firm.is_empty() || !body.is_active || body.has_jumped || body.separates_sideways(solid) {
         return Sides::NONE;
     }
-    // An infinite weight is shoved by none, though what it stands on can lift it.
-    let shoves =
-        |side: Side| body.weight == f32::INFINITY && side != Side::Above && solid.advances(side);
     let began_outside = (body.has_outline || solid.has_outline).then(|| {
         solid.with_pair(body, scene, |now| {
             let pair = now
@@ -243,7 +240,13 @@ fn facing(body: &Member, solid: &Member, firm: Sides, scene: &Scene) -> Sides {
         body.began_clear_of(solid, side)
             || began_outside.flatten().is_some_and(|normal| normal.dot(side.normal().into()) > 0.0)
     };
-    firm.iter().filter(|&side| began_at(side) && !shoves(side)).collect()
+    firm.iter().filter(|&side| began_at(side) && !would_shove(solid, body, side)).collect()
+}
+
+/// An infinite weight is shoved by none, though what it stands on can lift it.
+#[inline]
+fn would_shove(solid: &Member, body: &Member, side: Side) -> bool {
+    body.weight == f32::INFINITY && side != Side::Above && solid.advances(side)
 }
 
 /// `way` is the box round the body's path, or where it ends if it has none.
@@ -257,13 +260,12 @@ fn ran_into(body: &Member, way: &Bounds, solid: &Member, firm: Sides, scene: &Sc
 
 fn obstacle(body: &Member, solid: &Member, firm: Sides, scene: &Scene) -> Option<Obstacle> {
     let mut sides = facing(body, solid, firm, scene);
-    // One that steps up comes down on the top, though it began beside it.
-    if body.is_swept
-        && body.steps_up
-        && !sides.is_empty()
-        && firm_to(body, solid, firm).contains(Side::Above)
-    {
-        sides = sides.union(Sides::only(Side::Above));
+    // A path can lead round to any other face.
+    if body.is_swept && !sides.is_empty() {
+        sides = firm_to(body, solid, firm)
+            .iter()
+            .filter(|&side| !would_shove(solid, body, side))
+            .collect();
     }
     (!sides.is_empty()).then(|| Obstacle {
         start: (solid.start != solid.placed.position).then(|| solid.start_bounds()),

@@ -39,6 +39,7 @@ pub(super) struct Stage {
     /// How many empty cells a grid has before them.
     border: IVec3,
     pub(super) body: Hitbox,
+    is_round: bool,
     pub(super) help: Help,
     start: Vec3,
     pub(super) moves: Vec<Vec3>,
@@ -51,6 +52,9 @@ pub(super) struct Frame {
     pub(super) at: Vec3,
     pub(super) ground: Option<(usize, Vec3)>,
     pub(super) contacts: Vec<usize>,
+    /// The contacts that both the step before and the step after have.
+    pub(super) before_and_after: Vec<usize>,
+    pub(super) is_round: bool,
     pub(super) is_crushed: bool,
 }
 
@@ -77,7 +81,8 @@ impl Stage {
                 walls.push([min, max]);
             }
         }
-        let body = match (rng.u8(..4), is_2d) {
+        let shape = rng.u8(..4);
+        let body = match (shape, is_2d) {
             (0, true) => Hitbox::circle(4.63),
             (0, false) => Hitbox::sphere(4.63),
             (1, true) => Hitbox::capsule_2d(3.67, 5.9),
@@ -105,10 +110,24 @@ impl Stage {
             walls,
             border,
             body,
+            is_round: shape < 2,
             help,
             start: vec3(0.37, 13.9, if is_2d { 0.0 } else { 0.21 }),
             moves,
         }
+    }
+
+    /// Whether a step starts with an edge of a box exactly on an edge of a wall.
+    pub(super) fn is_tie(&self, frame: &Frame) -> bool {
+        let half = self.body.size() / 2.0;
+        let is_on_edge = |wall: &[IVec3; 2]| {
+            let [min, max] = wall.map(|corner| corner.as_vec3() * CELL);
+            let depths = (max - frame.from + half).min(frame.from + half - min);
+            let depths = if self.is_2d { depths.with_z(1.0) } else { depths };
+            depths.min_element() > -1e-5
+                && depths.cmplt(Vec3::splat(1e-5)).bitmask().count_ones() > 1
+        };
+        !self.is_round && self.walls.iter().any(is_on_edge)
     }
 
     /// The body, and the walls near a place.
@@ -147,7 +166,15 @@ impl Stage {
                 Vec::from_iter(s.contacts_of(body).iter().map(|it| number(it.other)));
             contacts.sort_unstable();
             let ground = ground.entity().map(number).zip(ground.normal());
-            frames.push(Frame { from, at, ground, contacts, is_crushed: !s.crushes.is_empty() });
+            frames.push(Frame {
+                from,
+                at,
+                ground,
+                contacts,
+                before_and_after: Vec::new(),
+                is_round: self.is_round,
+                is_crushed: !s.crushes.is_empty(),
+            });
             at = original.map_or(at, |frames| frames[step].at);
             // After a tie, the twin is somewhere else.
             if twin != Twin::Query && at.distance(frames[step].at) > SAME_PLACE {
@@ -155,6 +182,11 @@ impl Stage {
                 s.edit(body).insert(Teleport);
                 s.step();
             }
+        }
+        for step in 1..frames.len() - 1 {
+            let before = frames[step - 1].contacts.iter().copied();
+            frames[step].before_and_after =
+                before.filter(|it| frames[step + 1].contacts.contains(it)).collect();
         }
         frames
     }

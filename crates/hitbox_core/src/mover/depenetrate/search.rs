@@ -12,7 +12,7 @@ use glam::{DVec3, Vec3};
 
 use crate::{
     mover::{
-        barriers::{Barrier, Barriers},
+        barriers::{Barrier, Barriers, MOST_WALLS},
         level::Obstacle,
         obstacles::{Blocker, Obstacles},
         settings::Settings,
@@ -150,7 +150,8 @@ impl Search {
             basis.push((plane, visit));
             let furthest = f64::from(ask.within)
                 + if is_slanted(&basis) { ALONG_WEDGE * rounding } else { 0.0 };
-            let found = nearest(&basis, ask).map(|at| (at, distance(start, at)));
+            let found =
+                nearest(basis.iter().map(|face| face.0), ask).map(|at| (at, distance(start, at)));
             basis.pop();
             if let Some((at, distance)) = found
                 && (so_far..=furthest).contains(&distance)
@@ -190,7 +191,7 @@ impl Search {
             return position;
         }
         let (start, slack) = (ask.body.position, ask.body.slack());
-        let end = self.refine(position, basis.clone(), ask, obstacles, blocker_at);
+        let end = self.refine(position, basis, ask, obstacles, blocker_at);
         if end == position && !is_slanted(basis) {
             return end;
         }
@@ -215,28 +216,35 @@ impl Search {
     fn refine(
         &self,
         mut position: Vec3,
-        mut basis: Basis,
+        basis: &Basis,
         ask: &Ask,
         obstacles: &Obstacles,
         blocker_at: &dyn Fn(Vec3) -> Option<Blocker>,
     ) -> Vec3 {
         let start = ask.body.position;
+        let mut faces = ArrayVec::<_, MOST_WALLS>::from_iter(
+            basis.iter().map(|&(plane, visit)| (plane, self.visits[visit].blocker)),
+        );
+        let tangent = |Blocker { part, obstacle }: &Blocker, at: Vec3| {
+            obstacles.with_pair(part, obstacle, |pair| {
+                pair.is_round().then(|| pair.moved_to(at.into()).separator().rounded())
+            })
+        };
         for _ in 0..MOST_REFINEMENTS {
-            for (plane, visit) in &mut basis {
-                let Blocker { part, obstacle } = &self.visits[*visit].blocker;
-                obstacles.with_pair(part, obstacle, |pair| {
-                    if pair.is_round() {
-                        *plane = pair
-                            .plane(pair.moved_to(position.into()).penetration().normal)
-                            .rounded();
-                    }
-                });
-            }
-            let is_better = |&at: &Vec3| {
-                distance(start, at) < distance(start, position) && blocker_at(at).is_none()
+            faces
+                .iter_mut()
+                .for_each(|(plane, blocker)| *plane = tangent(blocker, position).unwrap_or(*plane));
+            let nearer = nearest(faces.iter().map(|face| face.0), ask);
+            let Some(nearer) = nearer.filter(|&it| distance(start, it) < distance(start, position))
+            else {
+                break;
             };
-            let Some(better) = nearest(&basis, ask).filter(is_better) else { break };
-            position = better;
+            // The edge of one piece of a floor can have kept the body out of the next piece, and no longer does.
+            match blocker_at(nearer).map(|blocker| (tangent(&blocker, position), blocker)) {
+                None => position = nearer,
+                Some((Some(plane), blocker)) if !faces.is_full() => faces.push((plane, blocker)),
+                Some(_) => break,
+            }
         }
         position
     }
@@ -282,9 +290,11 @@ fn distance(a: Vec3, b: Vec3) -> f64 {
 
 /// The nearest position to the start that is in front of some planes. The highest floor lifts a walker straight up.
 #[inline]
-fn nearest(basis: &Basis, &Ask { body, settings, .. }: &Ask) -> Option<Vec3> {
-    let planes = basis.iter().map(|&(plane, _)| plane);
-    if settings.up.is_axis() && !is_slanted(basis) {
+fn nearest(
+    planes: impl Iterator<Item = Plane> + Clone,
+    &Ask { body, settings, .. }: &Ask,
+) -> Option<Vec3> {
+    if settings.up.is_axis() && !planes.clone().any(|plane| plane.is_slanted()) {
         let (mut position, bounds) = (body.position, planes.filter_map(|plane| plane.bound()));
         bounds.clone().for_each(|(side, at)| {
             position[side.axis()] = side.furthest(position[side.axis()], at)

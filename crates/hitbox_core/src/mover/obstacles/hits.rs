@@ -105,8 +105,7 @@ impl Obstacles<'_> {
         let from = sweep.start_beside(obstacle);
         let travel = sweep.goal.position.as_dvec3() - from;
         let there = sweep.goal.at((from + travel * face.time).as_vec3());
-        let margin =
-            Vec3::splat(CAST_MARGIN * there.rounding().max_element().max(f32::MIN_POSITIVE));
+        let margin = Vec3::splat(CAST_MARGIN * there.margin().max_element());
         let across =
             there.bounds().grown(Vec3::select(travel.cmpeq(DVec3::ZERO), Vec3::ZERO, margin));
         let overlaps_any = |thickened: Bounds| {
