@@ -1,6 +1,7 @@
 //! A world that is saved in the middle of play goes on as it would have.
 
 mod combat;
+mod fairground;
 mod meshes;
 mod mid_play;
 #[cfg(feature = "mesh")]
