@@ -5,7 +5,6 @@ use glam::{DVec3, Vec3};
 use super::{
     Impact,
     convex::Convex,
-    core::Core,
     entry::{Entry, Move},
     minkowski::Minkowski,
 };
@@ -60,16 +59,19 @@ impl Shape<'_> {
     #[inline(always)]
     fn depth_in(&self, other: &Self) -> f64 {
         // Two balls are the commonest pair after boxes, and need no normal.
-        let ball = |it: &Self| match it.outline.as_deref() {
-            round @ Some(Outline::Round { .. }) => {
-                Core::new(round, &it.bounds.into(), self.is_flat_with(other))
-            }
-            _ => None,
+        let (Some(&Outline::Round { radius: own }), Some(&Outline::Round { radius: others })) =
+            (self.outline.as_deref(), other.outline.as_deref())
+        else {
+            return self.general_depth_in(other);
         };
-        match ball(self).zip(ball(other)) {
-            Some((a, b)) => a.radius + b.radius - a.ends[0].distance(b.ends[0]),
-            None => self.minus(other).penetration(DVec3::ZERO).depth,
-        }
+        let apart = Exact::from(self.bounds).center() - Exact::from(other.bounds).center();
+        f64::from(own) + f64::from(others)
+            - if self.is_flat_with(other) { apart.with_z(0.0) } else { apart }.length()
+    }
+
+    #[inline(never)]
+    fn general_depth_in(&self, other: &Self) -> f64 {
+        self.minus(other).penetration(DVec3::ZERO).depth
     }
 
     /// The point of the shape that is nearest to `point`, whose z is ignored if it `is_2d`.

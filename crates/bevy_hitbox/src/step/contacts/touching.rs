@@ -49,7 +49,12 @@ impl Sides {
     #[inline]
     pub(super) fn note_change(&mut self, contact: &BodyContact, store: &Store) {
         if contact.blocking.is_some() {
-            contact.slots().into_iter().for_each(|slot| self.note(slot, store));
+            // The bodies that have changed are all noted later.
+            for slot in contact.slots() {
+                if !store.dirty().changed.contains(slot) {
+                    self.note(slot, store);
+                }
+            }
         }
     }
 
