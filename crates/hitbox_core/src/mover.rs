@@ -13,6 +13,7 @@
 
 mod barriers;
 mod corner;
+mod course;
 mod crush;
 mod curve;
 mod depenetrate;
@@ -35,11 +36,12 @@ mod sweep;
 mod travel;
 
 pub use barriers::Barriers;
+pub use course::{Course, Move};
 pub use crush::{Press, Presses};
 pub use gather::{Gathered, MOST_GATHERED};
 pub use level::{Faces, Grounds, Level, Mobility, Obstacle};
 pub use log::{Entry, Log, TraceAction};
-pub use moves::{Course, Listener, Move, Mover, Outcome, Response};
+pub use moves::{Listener, Mover, Outcome, Response};
 pub use obstacles::Obstacles;
 pub use push::push_along;
 pub use settings::Settings;

@@ -1,6 +1,6 @@
 //! One interface to two convex shapes: how deep they are in each other, where they are flush, and when they meet.
 //!
-//! Two upright boxes are answered from their bounds, exactly and in `f32`. Any other two are answered in `f64`, from the
+//! Two upright boxes overlap, touch and lie flush by their bounds, exactly. Any other two are answered in `f64`, from the
 //! `f32` numbers that the game gave, so a face is where the game put it. The tolerance has a direction: far along x, a
 //! level floor is as exact as at the origin.
 

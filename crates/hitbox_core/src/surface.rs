@@ -102,7 +102,7 @@ impl Surface {
         pairs.filter(|(_, pair)| pair.is_at_surface())
     }
 
-    /// Of the faces that are as bare as any, it is the one with the least `cost`, and it has one.
+    /// Picks the least covered face. The least `cost` breaks ties, and a face that has no cost is skipped.
     fn bare_face(&self, own: Pair, cost: impl Fn(DVec3) -> Option<f64>) -> Option<BareFace> {
         let others = self.touching(own.position()).map(|(id, pair)| (Some(id), pair));
         let all = [(None, own)].into_iter().chain(others);

@@ -53,3 +53,7 @@ pub const ALONG_WEDGE: f64 = 64.0;
 
 /// Two boxes in a row that are left deeper than this have no room. Less would take a long row's rounding for a jam.
 pub const STUCK: f32 = 32.0;
+
+/// In ulps, not slacks: a slanted plane is moved out by this much if the position on it rounds to one behind it. More
+/// would leave a body outside [`TOUCHING`].
+pub const ROUNDING_ROOM: f64 = 0.75;

@@ -4,7 +4,7 @@ use bevy::{platform::collections::HashSet, prelude::*};
 use hitbox_core::{bounds::ordered, shape::BodyId};
 
 use super::{
-    contacts::{Found, choice, entry::Meeting},
+    contacts::{Found, choice, entry::Candidate},
     follow::Placements,
     moves::Moves,
 };
@@ -94,7 +94,8 @@ impl Stops {
             let time = crossing.map_or(1.0, |it| it.impact.time);
             if open.goes_on_between(a, b) {
                 self.known.extend(strikes([a, b]).map(|(_, strike)| strike));
-            } else if (Meeting { ids, crossing, at_end, touching }).enters(store, &open.turned_away)
+            } else if (Candidate { ids, crossing, at_end, touching })
+                .enters(store, &open.turned_away)
             {
                 let order = (ordered(time as f32), a.in_order(b).map(Body::precedence));
                 self.starts.push(Start { key, ids, time, order });

@@ -65,7 +65,7 @@ struct Pair {
     failed: u8,
 }
 
-/// The room that solving an island needs, and the results.
+/// Buffers that are reused between islands, and the results.
 #[derive(Default)]
 pub struct Island {
     /// For each member that has been solved: its place in the whole list, its end, and whether it

@@ -10,15 +10,12 @@ use super::groove;
 use crate::{
     Side,
     plane::{Plane, project},
-    tolerance::ALONG_WEDGE,
+    tolerance::{ALONG_WEDGE, ROUNDING_ROOM},
     up::Up,
 };
 
 /// With more walls than this the oldest is forgotten. It is met again if it still matters.
 pub(super) const MOST_WALLS: usize = 6;
-
-/// A slanted plane is moved out by this many ulps, if the position on it rounds to one behind it.
-const ROUNDING_ROOM: f64 = 0.75;
 
 type Planes = ArrayVec<Plane, { MOST_WALLS + 2 }>;
 

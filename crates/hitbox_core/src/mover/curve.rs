@@ -7,13 +7,10 @@ use glam::{DVec3, Vec3};
 use smallvec::SmallVec;
 
 use super::{
-    barriers::Barrier,
-    level::{Mobility, Obstacle},
-    obstacles::Obstacles,
-    slide::Slide,
+    barriers::Barrier, level::Obstacle, obstacles::Obstacles, slide::Slide, sweep::Hit,
     travel::sweeps_afterwards,
 };
-use crate::pair::Resting;
+use crate::{pair::Resting, plane::is_slanted};
 
 /// Following one curve can take a body off another. Each round squares the gap that is left.
 const MOST_ROUNDS: usize = 8;
@@ -21,49 +18,67 @@ const MOST_ROUNDS: usize = 8;
 /// The solids that a body has slid along and whose surfaces may bend, each with the normal at which it was met.
 pub(super) type Bends = SmallVec<[(Obstacle, DVec3); 2]>;
 
-/// Where a body that has slid to `end` is back on the surfaces that it has not gone round.
+/// Where a body that has slid to `end` is back on the surfaces that it has not gone round. If it `may_pass` through
+/// solids, it goes only onto those that it has met already.
 pub(super) fn follow(
     mut end: Vec3,
-    bends: &mut Bends,
-    slide: &mut Slide,
+    mut bends: Bends,
+    may_pass: bool,
+    slide: &Slide,
     obstacles: &Obstacles,
 ) -> Vec3 {
+    let mut followed = None;
     for _ in 0..MOST_ROUNDS {
-        let has_left = |(obstacle, _): &(Obstacle, DVec3)| {
-            let resting = Resting::on(obstacle.faces.sides);
-            obstacles
-                .with_pair(&obstacles.part(obstacle.part, end), obstacle, |pair| {
-                    pair.touch(resting)
-                })
-                .is_none()
-        };
-        let Some(index) = bends.iter().position(has_left) else { break };
-        let (_, normal) = bends.remove(index);
-        if let Some((position, bend)) = close_in(end, normal, slide, obstacles) {
-            end = position;
-            bends.push(bend);
+        let mut left = Bends::new();
+        bends.retain(|bend @ &mut (obstacle, _)| {
+            let (part, resting) =
+                (obstacles.part(obstacle.part, end), Resting::on(obstacle.faces.sides));
+            let touches =
+                obstacles.with_pair(&part, &obstacle, |pair| pair.touch(resting)).is_some();
+            left.extend((!touches).then_some(*bend));
+            touches
+        });
+        if left.is_empty() {
+            break;
+        }
+        let slide = followed.get_or_insert_with(|| slide.clone());
+        left.iter().for_each(|&(_, normal)| slide.barriers.remove_walls(normal));
+        // It stays at the last face that it meets, and three leave it no way on.
+        for index in 0..3 {
+            let Some((hit, there)) = next_hit(end, slide, obstacles) else { break };
+            let is_known =
+                left.iter().chain(&bends).any(|(it, _)| it.id.slot == hit.obstacle.id.slot);
+            let is_bend = || left.iter().any(|bend| goes_on_to(bend, &hit, end, obstacles));
+            if may_pass && !is_known || index == 0 && !is_bend() {
+                return end;
+            }
+            slide.add_wall(Barrier::resting(hit.face.plane), there);
+            end = slide.barriers.nearest_position(there, None).unwrap_or(end);
+            bends.push((hit.obstacle, hit.face.plane.normal));
         }
     }
     end
 }
 
-/// Where the body meets the surface again without the wall that has a normal, and what it meets there.
-fn close_in(
-    from: Vec3,
-    normal: DVec3,
-    slide: &mut Slide,
+/// What the body hits on its way from a position to its goal, and where it is then.
+fn next_hit(from: Vec3, slide: &Slide, obstacles: &Obstacles) -> Option<(Hit, DVec3)> {
+    let sweeps =
+        sweeps_afterwards(from, slide.goal_from(from).filter(|&goal| goal != from)?, obstacles);
+    obstacles.first_hit(&sweeps).map(|hit| (hit, sweeps[0].position_at(hit.face.time)))
+}
+
+/// Whether a hit is on the same curve as a face that the body has left. A face that is parallel to that one, or square to
+/// it, lies beyond a corner. So does another solid, after an upright face such as a box has.
+fn goes_on_to(
+    (obstacle, normal): &(Obstacle, DVec3),
+    hit: &Hit,
+    position: Vec3,
     obstacles: &Obstacles,
-) -> Option<(Vec3, (Obstacle, DVec3))> {
-    let goal = slide.goal_without(normal, from).filter(|&goal| goal != from)?;
-    let sweeps = sweeps_afterwards(from, goal, obstacles);
-    let hit =
-        obstacles.first_hit(&sweeps).filter(|it| it.obstacle.mobility != Mobility::Trigger)?;
-    let (plane, there) = (hit.face.plane, sweeps[0].position_at(hit.face.time));
-    // A face that is parallel to the first, or square to it, lies beyond a corner.
-    if plane.normal == normal || plane.normal.dot(normal) <= 0.0 {
-        return None;
-    }
-    slide.barriers.remove_walls(normal);
-    slide.add_wall(Barrier::resting(plane), there);
-    Some((slide.barriers.nearest_position(there, None)?, (hit.obstacle, plane.normal)))
+) -> bool {
+    let (next, part) = (hit.face.plane.normal, obstacles.part(obstacle.part, position));
+    let is_curved =
+        || is_slanted(*normal) || obstacles.with_pair(&part, obstacle, |pair| pair.is_round());
+    next != *normal
+        && next.dot(*normal) > 0.0
+        && (obstacle.id.slot == hit.obstacle.id.slot || is_curved())
 }

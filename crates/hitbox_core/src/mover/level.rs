@@ -133,7 +133,7 @@ impl Faces {
         Self { sides, came_from_outside: true }
     }
 
-    /// Faces that stop a path, and let be a body that has come in by another.
+    /// Faces that stop a body which crosses them, but do not push out one that is already inside.
     #[inline]
     pub fn on_path(sides: Sides) -> Self {
         Self { sides, came_from_outside: false }

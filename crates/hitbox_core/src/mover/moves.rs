@@ -5,6 +5,7 @@ use glam::{BVec3, Vec3};
 use super::{
     barriers::Barriers,
     corner,
+    course::{Course, Move},
     crush::Presses,
     curve,
     depenetrate::Search,
@@ -12,39 +13,11 @@ use super::{
     obstacles::Obstacles,
     settings::Settings,
     slide::Slide,
-    snap,
-    step_up::{self, Stance},
+    snap, step_up,
+    step_up::Stance,
     sweep::{Hit, Sweep},
     travel::{Sweeps, Turn, travel},
 };
-
-/// What kind of move it is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Move {
-    /// Along a path, among solids that move at the same time.
-    Walk,
-    /// With no path. The body only leaves what it lands in.
-    Jump,
-    /// Along a path, once all solids have moved. The body can leave what it starts in, and is not made to.
-    Push,
-}
-
-/// The way that a body is to go.
-#[derive(Clone, Copy)]
-pub struct Course<'a> {
-    /// What kind of move it is.
-    pub kind: Move,
-    /// Its position at the start.
-    pub start: Vec3,
-    /// Its position at the end, if nothing is in the way.
-    pub goal: Vec3,
-    /// The help that it asks for.
-    pub settings: &'a Settings,
-    /// Whether it starts on a floor.
-    pub is_grounded: bool,
-    /// Whether its own move, carry aside, goes up.
-    pub rises: bool,
-}
 
 /// Where a move went.
 #[derive(Clone, Copy, Debug)]
@@ -91,13 +64,13 @@ pub trait Listener {
         false
     }
 
-    /// A hit has stopped or turned the body. One that it was helped round has not.
+    /// A hit has stopped or turned the body. It is not called for one that the body stepped up or was nudged round.
     fn blocked(&mut self, _hit: &Hit, _sweep: &Sweep) {}
 }
 
 impl Listener for () {}
 
-/// The room that a move needs, and what the latest one has left there.
+/// Buffers that are reused between moves, and the results of the latest move.
 #[derive(Default)]
 pub struct Mover {
     /// Before a move, the solids that press the body at its start. After it, those that crush the body, the deepest first.
@@ -211,7 +184,7 @@ impl Mover {
         log.note(TraceAction::Push, end, presses.last().map(|press| press.by.id));
         let pushed = end;
         if !bends.is_empty() && presses.is_empty() {
-            end = curve::follow(end, &mut bends, &mut slide, obstacles);
+            end = curve::follow(end, bends, may_pass, &slide, obstacles);
             log.travel(end);
         }
         if !floor.is_some_and(|floor| snap::is_flush_on(end, &floor, settings, obstacles)) {

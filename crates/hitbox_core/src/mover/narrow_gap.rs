@@ -141,6 +141,9 @@ fn is_filled(region: Bounds, wall: &Wall, obstacles: &Obstacles) -> bool {
         solids.extend(it.faces.are_all().then_some(*it))
     });
     let bounds = SmallVec::<[Bounds; 8]>::from_iter(solids.iter().map(|it| it.bounds));
+    // Bounds are rounded, and the corners of other shapes are not.
+    let rounding =
+        |solid: &Obstacle| if solid.is_box { Vec3::ZERO } else { wall.part.rounding() / 4.0 };
     surface::is_filled(region, &bounds, |point| {
         let speck = Placed::new(
             point,
@@ -148,7 +151,12 @@ fn is_filled(region: Bounds, wall: &Wall, obstacles: &Obstacles) -> bool {
             wall.part.is_rectangle(),
         );
         let holds = |solid: &Obstacle| {
-            obstacles.level.pairing(&speck, None, solid.id).at(&speck).is_deeper_than(-1.0)
+            obstacles
+                .level
+                .pairing(&speck, None, solid.id)
+                .with_slack(rounding(solid))
+                .at(&speck)
+                .is_deeper_than(-1.0)
         };
         solids.iter().any(|solid| solid.bounds.touches(&speck.bounds()) && holds(solid))
     })

@@ -48,7 +48,7 @@ pub struct Obstacles<'a> {
     parts: SmallVec<[(u32, Placed); 1]>,
     /// The outlines of those that are no upright boxes, in the order of their numbers.
     outlines: SmallVec<[(u32, &'a Outline); 1]>,
-    /// The solids that the body is left in, or has dealt with. A triangle or an edge has the plane in which it met the part.
+    /// Pairs of part and solid to skip. For a triangle or an edge, the plane also skips the other leaves behind it.
     ignored: SmallVec<[([BodyId; 2], Option<Plane>); 2]>,
     /// Leaves out the solids with a path, for questions about the start of the step.
     pub(super) only_resting: bool,

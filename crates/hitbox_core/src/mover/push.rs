@@ -3,7 +3,8 @@
 use glam::Vec3;
 
 use super::{
-    moves::{Course, Move, Mover},
+    course::{Course, Move},
+    moves::Mover,
     obstacles::Obstacles,
     settings::Settings,
 };

@@ -19,6 +19,7 @@ use crate::{
 /// crushed instead of squirted out.
 const FURTHEST_SQUEEZE: f64 = 4.0;
 
+#[derive(Clone)]
 pub(super) struct Slide {
     start: Vec3,
     pub(super) wanted: Vec3,
@@ -112,11 +113,9 @@ impl Slide {
         (goal, 1.0)
     }
 
-    /// The goal of a body at a position, had it not met the walls with a normal.
-    pub(super) fn goal_without(&self, normal: DVec3, position: Vec3) -> Option<Vec3> {
-        let mut barriers = self.barriers.clone();
-        barriers.remove_walls(normal);
-        barriers.nearest_position(self.wanted.into(), self.gait_from(position.into()))
+    /// The goal of a body at a position.
+    pub(super) fn goal_from(&self, position: Vec3) -> Option<Vec3> {
+        self.barriers.nearest_position(self.wanted.into(), self.gait_from(position.into()))
     }
 
     /// Whether a body on a floor is between walls that leave its end within rounding of its start. In a sharp
@@ -144,7 +143,7 @@ impl Slide {
         })
     }
 
-    /// Whether the body began on all its barriers, and they leave nothing of its move. It then keeps its bits.
+    /// Whether the body began on all its barriers, and they leave nothing of its move. Its position is then left exactly as it was.
     fn is_at_rest(&self, slack: DVec3) -> bool {
         let start = self.start.as_dvec3();
         let is_within = |tolerances: f64, Barrier { plane, is_moving }: &Barrier| {

@@ -3,12 +3,13 @@
 use glam::Vec3;
 
 use super::{
+    course::Course,
     level::Obstacle,
-    moves::Course,
     obstacles::Obstacles,
     settings::Settings,
     slide::Slide,
-    step_up::{self, Stance},
+    step_up,
+    step_up::Stance,
     sweep::Hit,
     travel::{Turn, sweeps_afterwards, travel},
 };
@@ -63,7 +64,7 @@ fn land(from: Vec3, depth: f64, course: &Course, obstacles: &Obstacles) -> Optio
         (up.at_height(from, lowest).as_vec3(), up.level(course.goal - course.start));
     let (mut sweeps, mut has_landed) = (sweeps_afterwards(from, goal, obstacles), false);
     travel(&mut sweeps, &mut Slide::new([from, goal], *up, Some(1.0)), |sweeps| {
-        // A floor is met flush, and nothing lies above it.
+        // It has landed straight below its start, so no further cast is needed.
         if has_landed && up.level(sweeps[0].goal.position) == up.level(from) {
             return None;
         }

@@ -1,7 +1,7 @@
 //! A standing body that walks, or is pushed, into a low ledge goes on from the top of it.
 //!
-//! A flat side that meets an upright face is lifted until the way ahead is clear. Where the face leans or the body is
-//! round, any lift clears the way, so the [ledge](super::ledge) is felt for.
+//! A box that meets an upright face is lifted until the way ahead is clear. Where the face leans or the body has
+//! another shape, any lift may clear the way, so the [ledge](super::ledge) is felt for.
 
 use glam::{DVec3, Vec3};
 
@@ -68,6 +68,7 @@ pub(super) fn at_ledge(
     }
     let part = obstacles.part(hit.obstacle.part, here.as_vec3());
     if up.is_axis()
+        && obstacles.outline(hit.obstacle.part).is_none()
         && !hit.face.plane.is_slanted()
         && !obstacles.with_pair(&part, &hit.obstacle, |it| it.is_round())
     {

@@ -66,7 +66,7 @@ pub struct Sweep {
     time: f64,
     /// Whether the obstacles have all come to their ends before it starts.
     is_afterwards: bool,
-    /// The share of the leg after which it turns even if it hits nothing.
+    /// The share of the leg at which a climb reaches its crest and levels off. It is 1 if there is no climb.
     pub(super) until: f64,
     pub(super) path: Path,
 }

@@ -35,13 +35,13 @@ impl Entries {
     #[inline]
     pub(in crate::step) fn admit(
         &self,
-        meeting: Meeting,
+        candidate: Candidate,
         store: &Store,
         contacts: &mut Contacts,
     ) -> bool {
-        let enters = meeting.enters(store, &self.turned_away);
-        if !enters && meeting.at_end.is_some() {
-            let [a, b] = meeting.ids.map(|id| store.at(id));
+        let enters = candidate.enters(store, &self.turned_away);
+        if !enters && candidate.at_end.is_some() {
+            let [a, b] = candidate.ids.map(|id| store.at(id));
             contacts.turned_away.insert(Key::in_full(a, b));
         }
         enters
@@ -50,7 +50,7 @@ impl Entries {
 
 /// How two hitboxes have met: on a path, at its end, or both.
 #[derive(Clone, Copy)]
-pub(in crate::step) struct Meeting<'a> {
+pub(in crate::step) struct Candidate<'a> {
     /// The bodies of the first crossing, or else of the deepest contact.
     pub(in crate::step) ids: [BodyId; 2],
     pub(in crate::step) crossing: Option<&'a Crossing>,
@@ -59,7 +59,7 @@ pub(in crate::step) struct Meeting<'a> {
     pub(in crate::step) touching: &'a [BodyContact],
 }
 
-impl Meeting<'_> {
+impl Candidate<'_> {
     /// Whether it begins a contact, given the pairs that the last step turned away.
     #[inline]
     pub(in crate::step) fn enters(self, store: &Store, turned_away: &TurnedAway) -> bool {

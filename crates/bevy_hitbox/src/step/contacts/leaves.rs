@@ -4,10 +4,12 @@ use std::ops::ControlFlow;
 
 use arrayvec::ArrayVec;
 use bevy::{platform::collections::HashSet, prelude::*};
+use hitbox_core::tolerance::CONTACT_MARGIN;
 
 use super::{BodyContact, READ_AHEAD, contact_of};
 use crate::{
-    rules::{self, Relation},
+    rules,
+    rules::Relation,
     state::pressed::Pressed,
     store::{Body, LeafSearches, Slot, Store},
 };
@@ -35,7 +37,7 @@ pub(super) fn add_contacts_of_run<'a>(
     for (index, &pair) in all.iter().enumerate() {
         let [body, solid] = dynamic_of(pair);
         if solid.has_leaves() && rules::can_block(body, solid) {
-            searches.add(index, solid, body.placed().padded(2.0), &mut add_leaf);
+            searches.add(index, solid, body.placed().padded(CONTACT_MARGIN), &mut add_leaf);
         } else {
             others.push(pair);
         }

@@ -10,7 +10,7 @@ use crate::{
         contacts::{
             BodyContact, Found,
             choice::{deepest, first},
-            entry::{Entries, Meeting},
+            entry::{Candidate, Entries},
         },
         moves::Crossing,
     },
@@ -106,8 +106,8 @@ impl Changes {
             }
             let (crossing, at_end) =
                 (first.map(|index| &crossings[index].1), deepest.map(|index| &touching[index]));
-            let meeting = Meeting { ids, crossing, at_end, touching };
-            if !self.entries.admit(meeting, store, contacts) {
+            let candidate = Candidate { ids, crossing, at_end, touching };
+            if !self.entries.admit(candidate, store, contacts) {
                 continue;
             }
             let lasting =

@@ -1,7 +1,7 @@
 //! Changes to a move once it is known what else the body meets.
 
 use bevy::prelude::*;
-use hitbox_core::{mover::Obstacle, path::Exact};
+use hitbox_core::{mover::Obstacle, path::Exact, tolerance::CAST_MARGIN};
 
 use super::{Moves, Plan, part_of_carry};
 use crate::{
@@ -106,7 +106,10 @@ impl Moves {
         crossings.retain(|crossing| {
             let [part, solid] = crossing.ids.map(|id| store.at(id));
             origins.get(part.first().slot).is_none()
-                || moved.reach(part).grown(4.0 * part.placed().slack()).touches(&solid.reach())
+                || moved
+                    .reach(part)
+                    .grown(CAST_MARGIN * part.placed().slack())
+                    .touches(&solid.reach())
         });
         moved.crossings = crossings;
     }

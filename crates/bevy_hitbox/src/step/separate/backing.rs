@@ -243,7 +243,7 @@ fn facing(body: &Member, solid: &Member, firm: Sides, scene: &Scene) -> Sides {
     firm.iter().filter(|&side| began_at(side) && !would_shove(solid, body, side)).collect()
 }
 
-/// An infinite weight is shoved by none, though what it stands on can lift it.
+/// Whether an advancing solid would push a body of infinite weight. That is allowed only from below.
 #[inline]
 fn would_shove(solid: &Member, body: &Member, side: Side) -> bool {
     body.weight == f32::INFINITY && side != Side::Above && solid.advances(side)

@@ -62,7 +62,7 @@ struct Candidate {
     exit: u32,
 }
 
-/// The room that a search needs, which is kept from one to the next.
+/// Buffers that are reused between searches.
 #[derive(Default)]
 pub(in crate::mover) struct Search {
     waiting: BinaryHeap<Reverse<Candidate>>,

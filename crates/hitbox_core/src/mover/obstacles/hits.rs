@@ -108,10 +108,24 @@ impl Obstacles<'_> {
         let margin = Vec3::splat(CAST_MARGIN * there.margin().max_element());
         let across =
             there.bounds().grown(Vec3::select(travel.cmpeq(DVec3::ZERO), Vec3::ZERO, margin));
-        let overlaps_any = |thickened: Bounds| {
-            let (part, mut any) = (Placed::new(Vec3::ZERO, thickened, there.is_rectangle()), false);
-            self.around(sweep.part, thickened, |it| {
-                any |= self.level.pairing(&part, None, it.id).at(&part).penetration().depth > 0.0
+        let ahead =
+            Vec3::select(travel.cmpeq(DVec3::ZERO), Vec3::ZERO, margin * travel.signum().as_vec3());
+        let overlaps = |region: Bounds, it: &Obstacle| {
+            let part = Placed::new(Vec3::ZERO, region, there.is_rectangle());
+            self.level.pairing(&part, None, it.id).at(&part).penetration().depth > 0.0
+        };
+        let overlaps_any = |region: Bounds| {
+            let mut any = false;
+            self.around(sweep.part, region, |it| {
+                let can_cover = it.id.slot == obstacle.id.slot
+                    || it.faces.are_all() && it.mobility != Mobility::Trigger;
+                // A solid that the part is leaving does not count.
+                let is_met =
+                    || self.with_pair(&sweep.goal, it, |pair| sweep.cast(it, &pair)).is_some();
+                let further = Bounds { min: region.min + ahead, max: region.max + ahead };
+                any |= can_cover
+                    && overlaps(region, it)
+                    && (overlaps(further.grown(-ahead.abs() / 2.0), it) || is_met());
             });
             any
         };
@@ -125,7 +139,7 @@ impl Obstacles<'_> {
             hit.face.point,
             |region, found| {
                 self.around(sweep.part, region, |other| {
-                    if !other.faces.are_all() {
+                    if !other.faces.are_all() && other.mobility != Mobility::Dynamic {
                         found(&|body, outline| self.level.pairing(body, outline, other.id));
                     }
                 });
@@ -143,8 +157,9 @@ impl Obstacles<'_> {
 
     fn bare_plane(&self, hit: &Hit, sweep: &Sweep) -> Plane {
         let (part, obstacle) = (sweep.at(hit), &hit.obstacle);
-        let surface =
-            self.surface(sweep.part, &part, |it| sweep.to_come(it) == sweep.to_come(obstacle));
+        let surface = self.surface(sweep.part, &part, |it| {
+            it.mobility != Mobility::Trigger && sweep.to_come(it) == sweep.to_come(obstacle)
+        });
         let from = sweep.start_beside(obstacle);
         let (travel, met) = (sweep.goal.position.as_dvec3() - from, hit.face.plane.normal);
         self.with_pair(&part, obstacle, |pair| {

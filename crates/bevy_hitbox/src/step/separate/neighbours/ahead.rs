@@ -3,6 +3,7 @@
 use hitbox_core::{
     bounds::{depth, face},
     crowd::{Member, first_of, parts_of},
+    tolerance::CONTACT_MARGIN,
 };
 
 use super::Neighbours;
@@ -19,7 +20,7 @@ impl Neighbours {
     pub(super) fn wake(&mut self, store: &Store, first_pair: usize) {
         for &[active, resting] in &self.pairs[first_pair..] {
             let [own, other] = [active, resting].map(|index| &self.members[index as usize]);
-            if own.reach().touches(&other.placed.padded(2.0)) {
+            if own.reach().touches(&other.placed.padded(CONTACT_MARGIN)) {
                 let sides = other.sides().iter().filter(|&&side| own.began_clear_of(other, side));
                 self.waiting.extend(sides.map(|side| (resting, side.opposite(), other.margin)));
             }
