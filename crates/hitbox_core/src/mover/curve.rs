@@ -44,18 +44,23 @@ pub(super) fn follow(
         let slide = followed.get_or_insert_with(|| slide.clone());
         left.iter().for_each(|&(_, normal)| slide.barriers.remove_walls(normal));
         // It stays at the last face that it meets, and three leave it no way on.
-        for index in 0..3 {
-            let Some((hit, there)) = next_hit(end, slide, obstacles) else { break };
-            let is_known =
-                left.iter().chain(&bends).any(|(it, _)| it.id.slot == hit.obstacle.id.slot);
-            let is_bend = || left.iter().any(|bend| goes_on_to(bend, &hit, end, obstacles));
-            if may_pass && !is_known || index == 0 && !is_bend() {
+        let (mut position, mut is_on_curve) = (end, false);
+        for _ in 0..3 {
+            let Some((hit, there)) = next_hit(position, slide, obstacles) else { break };
+            if may_pass
+                && !left.iter().chain(&bends).any(|(it, _)| it.id.slot == hit.obstacle.id.slot)
+            {
                 return end;
             }
+            is_on_curve |= left.iter().any(|bend| goes_on_to(bend, &hit, end, obstacles));
             slide.add_wall(Barrier::resting(hit.face.plane), there);
-            end = slide.barriers.nearest_position(there, None).unwrap_or(end);
+            position = slide.barriers.nearest_position(there, None).unwrap_or(position);
             bends.push((hit.obstacle, hit.face.plane.normal));
         }
+        if !is_on_curve {
+            break;
+        }
+        end = position;
     }
     end
 }

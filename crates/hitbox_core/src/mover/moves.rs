@@ -183,7 +183,7 @@ impl Mover {
         end = presses.push(end, obstacles);
         log.note(TraceAction::Push, end, presses.last().map(|press| press.by.id));
         let pushed = end;
-        if !bends.is_empty() && presses.is_empty() {
+        if !bends.is_empty() && end != start && presses.is_empty() {
             end = curve::follow(end, bends, may_pass, &slide, obstacles);
             log.travel(end);
         }

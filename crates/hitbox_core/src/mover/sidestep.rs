@@ -7,7 +7,7 @@ use super::{
     obstacles::{Blocker, Obstacles},
     sweep::{Hit, Sweep},
 };
-use crate::{Side, pair::Pairing, plane::Plane, shape::Placed, tolerance::CAST_MARGIN};
+use crate::{Bounds, Side, pair::Pairing, plane::Plane, shape::Placed, tolerance::CAST_MARGIN};
 
 pub(super) struct Sidestep {
     /// The positions from which the way is clear.
@@ -44,7 +44,16 @@ pub(super) fn sidestep(
             obstacles.level.pairing(part, None, solid.id)
         }
     };
+    // A part with no thickness would find a way along a seam.
+    let thickened = |part: &Placed| {
+        let ahead = if part.half()[axis] == 0.0 { way.normal() * slack } else { Vec3::ZERO };
+        part.with_extent(Bounds {
+            min: part.low.min(part.low + ahead),
+            max: part.high.max(part.high + ahead),
+        })
+    };
     let is_in_the_way = |_: &Obstacles, part: &Placed, solid: &Obstacle| {
+        let part = &thickened(part);
         solid.faces.sides.contains(side)
             && part.is_in(&solid.bounds)
             && as_box(part, solid).at(part).is_in()
