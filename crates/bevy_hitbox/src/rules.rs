@@ -105,6 +105,14 @@ pub(crate) fn stops(body: Body, solid: Body) -> bool {
     }
 }
 
+/// Whether a solid that a shot with `HitsLeft` has met is a wall to it. `normal` is the solid's, if a path met it.
+pub(crate) fn stops_shot(shot: Body, solid: Body, normal: Option<Vec3>) -> bool {
+    let blocks = |side: Side| normal.is_some_and(|normal| normal.dot(side.normal()) > 0.0);
+    solid.is_immovable()
+        && let_through(shot, solid).is_none()
+        && solid.role().one_way.is_none_or(blocks)
+}
+
 #[inline(always)]
 fn ignored(a: Body, b: Body) -> Option<Ignored> {
     let (own, others) = (a.role(), b.role());

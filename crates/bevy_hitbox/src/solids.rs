@@ -9,6 +9,7 @@ use hitbox_core::{
     pair::Pairing,
     path::{Exact, Leg},
     shape::{BodyId, Outline, Placed},
+    spin::Spin,
 };
 use hitbox_tree::{Next, Tree};
 
@@ -82,6 +83,10 @@ impl Level for Solids<'_> {
         self.store.at(solid).pair_into(body, outline, into);
     }
 
+    fn spin(&self, part: Slot, solid: Slot) -> Spin {
+        self.store.body(solid).spin_beside(self.store.body(part)).expect("it turns")
+    }
+
     fn whole(&self, slot: Slot) -> Bounds {
         self.store.body(slot).bounds()
     }
@@ -120,6 +125,16 @@ impl Body<'_> {
             None => Mobility::Trigger,
         };
         let (id, bounds, is_box) = (self.id(), self.bounds(), !self.has_outline());
-        Obstacle { part, id, bounds, start: None, mobility, faces, is_box, pairing: None }
+        Obstacle {
+            part,
+            id,
+            bounds,
+            start: None,
+            turns: false,
+            mobility,
+            faces,
+            is_box,
+            pairing: None,
+        }
     }
 }

@@ -127,6 +127,7 @@ pub(crate) fn resolve(world: &mut World) {
             moves.run(store, pressed, stages.record.is_on);
             separate.run(store, moves, pressed, *pair_limit);
             follow.run(store);
+            moves.bend_children(store);
             moves.find_swings(store);
             write_back.run(follow, store, warnings, world);
         }

@@ -75,6 +75,8 @@ pub(crate) struct Store {
     walkers: Sparse<Walker>,
     /// For the first parts of the platforms whose hitboxes turn.
     orientations: Sparse<Mat3>,
+    /// The length of this step, in the timesteps that a conveyor's distance is for.
+    pub(crate) belt_scale: f32,
     /// For those of hitboxes with `SweptRotation`, and with `HitsLeft`.
     turnings: Sparse<Turning>,
     hits_left: Sparse<u32>,

@@ -10,6 +10,7 @@ pub mod path;
 pub mod plane;
 pub mod shape;
 pub mod side;
+pub mod spin;
 pub mod surface;
 pub mod swing;
 pub mod tolerance;

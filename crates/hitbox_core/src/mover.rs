@@ -45,4 +45,5 @@ pub use moves::{Listener, Mover, Outcome, Response};
 pub use obstacles::Obstacles;
 pub use push::push_along;
 pub use settings::Settings;
+pub(crate) use slide::FURTHEST_SQUEEZE;
 pub use sweep::{Hit, Sweep};

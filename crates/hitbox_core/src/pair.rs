@@ -146,6 +146,22 @@ impl<'a> Pair<'a> {
         Self { at, ..self }
     }
 
+    /// The two with the body at another place.
+    #[inline(always)]
+    #[must_use]
+    pub fn with_body(self, body: &'a Placed) -> Self {
+        Self { body, at: body.position.into(), ..self }
+    }
+
+    /// Whether the whole solid lies between the body and one of its exits.
+    #[inline]
+    pub fn is_across_from(&self, exit: &Plane) -> bool {
+        match exit.bound().filter(|_| self.shapes.is_none()) {
+            Some((side, _)) => self.body.is_clear_of(self.solid, side.opposite()),
+            None => self.is_clear_along(-exit.normal),
+        }
+    }
+
     /// The body's position.
     #[inline(always)]
     pub fn position(&self) -> DVec3 {

@@ -303,6 +303,16 @@ impl Hitbox {
         self.rotates || self.has_own_corners() || matches!(self.form, Form::Triangle(_))
     }
 
+    /// Whether a part is a circle or a sphere.
+    pub(crate) fn is_round(&self) -> bool {
+        matches!(self.form, Form::Circle(_) | Form::Sphere(_))
+    }
+
+    /// Whether a part is a convex hull that lies in the plane z = 0.
+    pub(crate) fn is_flat_hull(&self) -> bool {
+        matches!(&self.form, Form::ConvexHull(it) if it.hull().is_ok_and(|hull| hull.corners.iter().all(|corner| corner.z == 0.0)))
+    }
+
     /// Whether a part is made from a list of points.
     fn has_own_corners(&self) -> bool {
         matches!(

@@ -30,10 +30,10 @@ pub struct DropThrough;
 #[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 pub struct MovingPlatform;
 
-/// Makes a static or kinematic solid, or a grid, move the dynamic solids that stand on it this far in each
-/// step, in the world. They are carried as on a [`MovingPlatform`].
+/// Makes a static or kinematic solid, or a grid, move the dynamic solids that stand on it this far in the world, in each
+/// timestep of `Time<Fixed>`. They are carried as on a [`MovingPlatform`].
 ///
-/// Where steps differ in length, set it before each.
+/// A step of another length scales the distance. In an app with no clock, it is for each step.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Reflect)]
 #[reflect(Component, Clone, Debug, Default, PartialEq)]
 #[type_path = "bevy_hitbox"]

@@ -7,6 +7,7 @@ use hitbox_core::{
     pair::{Pair, Penetration},
     shape::Placed,
     side::Sides,
+    spin::Spin,
     surface::is_passing_joint,
 };
 
@@ -39,13 +40,7 @@ pub(super) fn hold(faces: Faces, body: Body, solid: Body) -> bool {
 
 /// Whether a body was on one side of a solid before this step.
 fn came_from(side: Side, body: Body, solid: Body) -> bool {
-    // Where a solid has turned, no earlier position can be held against it.
-    let stood_on_it =
-        || body.first().walker().is_some_and(|it| it.ground() == Some(solid.entity()));
-    if solid.first().turn().is_some() && stood_on_it() {
-        return true;
-    }
-    if body.has_outline() || solid.has_outline() {
+    if body.has_outline() || solid.has_outline() || solid.first().turn().is_some() {
         return shape_came_from(side, body, solid);
     }
     let (was, mut solid_was) = (body.previous_bounds(), solid.previous_bounds());
@@ -63,18 +58,34 @@ fn came_from(side: Side, body: Body, solid: Body) -> bool {
     was_outside || body.recorded().is_none() && is_mostly_outside
 }
 
-/// The history has only boxes, so the two shapes are taken as they are now.
+/// The history has only boxes, so the two shapes are taken as they are now. A body that has changed its shape is put where
+/// the middle of its old box's face was.
 fn shape_came_from(side: Side, body: Body, solid: Body) -> bool {
-    let solids_move = match solid.recorded() {
-        Some(before) => solid.position().as_dvec3() - before.as_dvec3(),
-        None => body.drift_with(solid).unwrap_or_default().into(),
+    let (placed, sides) = (body.placed(), Sides::only(side));
+    let foot = |bounds: Bounds| {
+        let mut middle = bounds.center();
+        middle[side.axis()] = face(&bounds, side.opposite());
+        middle
     };
-    let (was, sides) =
-        (body.recorded().unwrap_or(body.intended()).as_dvec3() + solids_move, Sides::only(side));
+    let start = placed.at(body.recorded().unwrap_or(body.intended()));
+    let start = start.position.as_dvec3()
+        + (foot(body.previous_bounds()) - foot(start.bounds())).as_dvec3();
     body.with_pair(solid, |now| {
+        let was = match (solid.spins().next(), solid.recorded()) {
+            (Some(spin), _) => Spin::surfaced(
+                &now.moved_to(start + spin.carry(&placed, start, 0.0)),
+                spin.leeway(&placed, 0.0),
+            ),
+            (None, Some(before)) => start + solid.position().as_dvec3() - before.as_dvec3(),
+            (None, None) => start + body.drift_with(solid).unwrap_or_default().as_dvec3(),
+        };
         let pair = now.moved_to(was);
         // A path shows where a body came in, so a swept one has to have been on the surface.
-        if pair.is_outside(sides) && (!body.role().swept || pair.is_at_surface()) {
+        let stood_on_it = || {
+            body.first().walker().is_some_and(|it| it.ground() == Some(solid.entity()))
+                && body.recorded().is_some()
+        };
+        if pair.is_outside(sides) && (!body.role().swept || pair.is_at_surface() || stood_on_it()) {
             return !is_over_joint(body, &pair);
         }
         let (half, mut is_mostly_outside) = (body.placed().half().as_dvec3(), false);

@@ -43,7 +43,7 @@ impl Reporter {
         store: &mut Store,
         found: &Found,
         moved: &Moved,
-        counted: &[Strike],
+        counted: &[(Strike, u32)],
         world: &mut World,
     ) {
         // An observer can run a step from within a step.

@@ -3,6 +3,7 @@
 //! No body's move depends on another's, so they are shared among threads. Only a body that rides on
 //! a rider waits, for the wave that has its ground in it.
 
+mod children;
 mod conveyors;
 mod immovables;
 mod journal;
@@ -345,7 +346,8 @@ impl Outcomes {
             goal: if has_path { goal } else { envelope.position },
             settings: walker.map_or(&no_help, |it| &it.settings),
             is_grounded: has_path && body.stood(),
-            rises: previous.is_some_and(|previous| envelope.position.y > previous.y),
+            rises: carry
+                .map_or(previous.is_some_and(|it| envelope.position.y > it.y), |it| it.rises),
         };
         let mut listener = Hits {
             crossings: is_swept.then_some(&mut self.crossings),

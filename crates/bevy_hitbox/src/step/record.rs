@@ -62,6 +62,8 @@ impl Recording {
         let mut scene = std::mem::take(&mut recorder.scene);
         self.found.update_archetypes(world);
         self.record.clear();
+        self.record.clock =
+            super::sync::clock(world).filter(|_| !store.kinds().conveying.is_empty());
         let is_new = scene.indices().is_empty();
         if is_new {
             self.read_start(&mut scene, store, world);

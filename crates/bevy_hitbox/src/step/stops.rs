@@ -1,5 +1,7 @@
 //! Counts the hits of the hitboxes with `HitsLeft`, and ends the path of each at its last.
 
+use std::ops::Neg;
+
 use bevy::{platform::collections::HashSet, prelude::*};
 use hitbox_core::{bounds::ordered, shape::BodyId};
 
@@ -19,8 +21,8 @@ pub(super) type Strike = [Entity; 2];
 
 #[derive(Default)]
 pub(super) struct Stops {
-    /// The hits that count in this step.
-    pub(super) counted: Vec<Strike>,
+    /// The hits that count in this step, each with how many it takes. A wall takes all.
+    pub(super) counted: Vec<(Strike, u32)>,
     /// Those, and the ones that go on from the last step.
     known: HashSet<Strike>,
     starts: Vec<Start>,
@@ -36,6 +38,8 @@ struct Start {
     key: Key,
     ids: [BodyId; 2],
     time: f64,
+    /// The outward direction of the second body, if a path met it.
+    normal: Option<Vec3>,
     /// That of events.
     order: (i32, [Precedence; 2]),
 }
@@ -98,7 +102,13 @@ impl Stops {
                 .enters(store, &open.turned_away)
             {
                 let order = (ordered(time as f32), a.in_order(b).map(Body::precedence));
-                self.starts.push(Start { key, ids, time, order });
+                self.starts.push(Start {
+                    key,
+                    ids,
+                    time,
+                    normal: crossing.and_then(|it| it.impact.normal),
+                    order,
+                });
             }
         }
         self.starts.sort_by_key(|start| start.order);
@@ -108,22 +118,42 @@ impl Stops {
         self.made.clear();
         self.stopped.clear();
         self.too_late.clear();
-        for Start { key, ids, time, .. } in self.starts.drain(..) {
+        for Start { key, ids, time, normal, .. } in self.starts.drain(..) {
             let bodies = ids.map(|id| store.at(id));
             if bodies.iter().any(|body| self.stopped.get(body.first().slot).is_some()) {
                 self.too_late.push(key);
                 continue;
             }
-            for (shot, strike) in strikes(bodies).filter(|&(_, strike)| self.known.insert(strike)) {
+            if began_together(bodies, time) {
+                continue;
+            }
+            for (shot, strike) in strikes(bodies) {
+                let (other, normal) = if shot.slot == bodies[0].first().slot {
+                    (bodies[1], normal)
+                } else {
+                    (bodies[0], normal.map(Vec3::neg))
+                };
+                let is_stopped = rules::stops_shot(shot, other, normal);
+                if !self.known.insert(strike) && !is_stopped {
+                    continue;
+                }
                 let made = self.made.get(shot.slot).map_or(1, |made| made + 1);
                 self.made.insert(shot.slot, made);
-                self.counted.push(strike);
-                if Some(made) == shot.hits_left() {
+                self.counted.push((strike, if is_stopped { u32::MAX } else { 1 }));
+                if is_stopped || Some(made) == shot.hits_left() {
                     self.stopped.insert(shot.slot, time);
                 }
             }
         }
     }
+}
+
+/// Whether two are shots that begin their flights in each other, as pellets from one muzzle do.
+fn began_together(bodies: [Body; 2], time: f64) -> bool {
+    let is_new = |it: &Body| {
+        it.recorded().is_none() || time == 0.0 && it.store.dirty().launched.contains(it.slot)
+    };
+    bodies.iter().all(|body| body.role().is_limited && is_new(body))
 }
 
 /// The first part of each of two bodies for which meeting the other is a hit.

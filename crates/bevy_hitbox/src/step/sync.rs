@@ -14,6 +14,8 @@ mod hitboxes;
 mod levels;
 mod transforms;
 
+use std::time::Duration;
+
 use bevy::{
     ecs::{
         archetype::{Archetype, ArchetypeEntity},
@@ -125,6 +127,7 @@ impl Reader {
         world: &mut World,
     ) -> UsedMarkers {
         self.refresh(store, warnings, world);
+        store.belt_scale = clock(world).map_or(1.0, |[step, fixed]| step.div_duration_f32(fixed));
         store.find_drifts(&mut Levels::new(world));
         store.check_lineages();
         let launched = flights::begin(store, warnings, world);
@@ -213,6 +216,11 @@ impl Reader {
         store.flush();
         state.is_some_and(|state| state.is_changed())
     }
+}
+
+/// The length of this step and the timestep of the fixed clock, if there are clocks.
+pub(super) fn clock(world: &World) -> Option<[Duration; 2]> {
+    Some([world.get_resource::<Time>()?.delta(), world.get_resource::<Time<Fixed>>()?.timestep()])
 }
 
 /// Most changes to `Touching` are the step's own, which the store knows of.

@@ -1,6 +1,7 @@
 //! A body whose level has moved is judged, against all else in that level, by its own move within it.
 
 use bevy::prelude::*;
+use hitbox_core::spin::Spin;
 
 use super::{Body, Sparse, Store};
 use crate::Bounds;
@@ -48,6 +49,23 @@ impl Body<'_> {
     #[inline]
     pub(crate) fn path_start_beside(self, other: Self) -> Option<Vec3> {
         self.start_beside(other).filter(|&start| self.is_path_from(start))
+    }
+
+    /// Its way as `other` sees it, if it is a kinematic solid that turns.
+    #[inline]
+    pub(crate) fn spin_beside(self, other: Self) -> Option<Spin> {
+        let turn = self.first().turn().filter(|_| !self.is_dynamic())?;
+        Some(Spin::new(turn, self.start_beside(other)?, self.position()))
+    }
+
+    /// Its way in the world and its way in its level, if it is a kinematic solid that turns.
+    #[inline]
+    pub(crate) fn spins(self) -> impl Iterator<Item = Spin> {
+        let turn = self.first().turn().filter(|_| !self.is_dynamic());
+        let starts = turn.into_iter().flat_map(move |turn| {
+            [self.recorded(), self.previous()].into_iter().flatten().map(move |start| (turn, start))
+        });
+        starts.map(move |(turn, start)| Spin::new(turn, start, self.position()))
     }
 
     /// Its bounds there. Without a path, it stands where it is now.

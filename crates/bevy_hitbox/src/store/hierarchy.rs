@@ -101,14 +101,13 @@ impl Hierarchy {
         entity: Entity,
         member: Option<Member>,
         read: impl Fn(Entity) -> Link,
-    ) -> bool {
+    ) {
         let old = match member {
             Some(member) => self.members.insert(entity, member),
             None => self.members.remove(&entity),
         };
         let [old, new] = [old, member].map(|member| member.map(|it| it.parent));
         self.reparent(entity, old, new, read);
-        old != new
     }
 
     /// Changes the link of a node. Chains follow at the next [`propagate`](Self::propagate).

@@ -29,7 +29,7 @@ pub(crate) struct History {
     pub(crate) ancestors: EntityHashMap<Ancestor>,
     /// Each body that is falling through a lift, with that lift, sorted.
     pub(crate) drops: Vec<[Entity; 2]>,
-    /// How the platforms whose hitboxes turn were turned.
+    /// How the kinematic solids and the platforms whose hitboxes turn were turned.
     pub(crate) orientations: EntityHashMap<Mat3>,
 }
 
@@ -114,7 +114,7 @@ impl Body<'_> {
         }
     }
 
-    /// For the first part of a platform whose hitbox turns: its turn since the last step, if it has made one.
+    /// For the first part of a kinematic solid or a platform whose hitbox turns: its turn since the last step, if it has made one.
     pub(crate) fn turn(self) -> Option<Mat3> {
         let now = *self.store.orientations.get(self.slot)?;
         let before = *self.store.history.orientations.get(&self.entity())?;
@@ -143,6 +143,20 @@ impl Body<'_> {
             Some(bounds) => bounds,
             None => self.placed().at(self.recorded().unwrap_or(self.intended())).bounds(),
         }
+    }
+
+    /// For a first part: whether it has another parent than after the last step, and that explains its move.
+    pub(crate) fn has_leapt_to_new_parent(self) -> bool {
+        self.store.history.places.get(self.slot).is_some_and(|place| place.parent != self.parent())
+            && self.has_leapt()
+    }
+
+    /// For a first part whose ancestors have changed. A move that is no longer than the hitbox is its own, unless it swings:
+    /// its old turns would mean something else now.
+    fn has_leapt(self) -> bool {
+        let is_short =
+            |start: Vec3| (self.position() - start).abs().cmple(2.0 * self.envelope().half()).all();
+        self.role().swings || !self.recorded().is_some_and(is_short)
     }
 
     fn parent(self) -> Option<Entity> {
@@ -265,7 +279,9 @@ impl Store {
     /// Cuts the paths that only a new ancestor or scale would explain.
     pub(crate) fn check_lineages(&mut self) {
         let children = self.dirty.changed.and(&self.kinds.with_parent).map(|slot| self.body(slot));
-        let broken = children.filter(|body| body.previous().is_some() && !body.has_same_lineage());
+        let broken = children.filter(|body| {
+            body.previous().is_some() && !body.has_same_lineage() && body.first().has_leapt()
+        });
         for first in Vec::from_iter(broken.map(|body| body.first().slot)) {
             self.cut_path(first);
         }
@@ -341,7 +357,7 @@ impl Store {
         // An outline has too many parts to count along for each.
         let mut lists = EntityHashMap::<Vec<Slot>>::default();
         for (position, place) in restored.iter() {
-            let is_same = |body: &Body| body.role().has_history() && body.parent() == place.parent;
+            let is_same = |body: &Body| body.role().has_history();
             let Some(first) = self.of(place.entity).filter(is_same) else { continue };
             let all = || first.parts().map(|part| part.slot).collect();
             let part = match place.part {

@@ -127,7 +127,7 @@ impl Store {
         self.walkers.insert(first, walker);
     }
 
-    /// Says how a platform whose hitbox turns is turned, or that a hitbox is no such platform.
+    /// Says how a kinematic solid or a platform whose hitbox turns is turned, or that a hitbox is neither.
     pub(crate) fn set_orientation(&mut self, first: Slot, orientation: Option<Mat3>) {
         self.orientations.set(first, orientation);
     }

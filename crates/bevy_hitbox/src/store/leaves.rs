@@ -275,7 +275,15 @@ impl<'a> Body<'a> {
     /// Where the leaves whose paths come into a region are now.
     #[inline]
     pub(crate) fn ends_of_paths_into(self, region: Bounds) -> Bounds {
-        if !self.has_leaves() || !self.has_path() {
+        if !self.has_leaves() {
+            return region;
+        }
+        if self.first().turn().is_some() {
+            return self
+                .spins()
+                .fold(region, |all, spin| all.union(&spin.ends_of_ways_into(region)));
+        }
+        if !self.has_path() {
             return region;
         }
         let starts = [self.recorded(), self.previous()].into_iter().flatten();

@@ -5,7 +5,7 @@ mod neighbourhood;
 mod rewind;
 mod test_source;
 
-use std::sync::Arc;
+use std::{sync::Arc, time::Duration};
 
 use bevy::{
     ecs::entity::{EntityHashMap, EntityHashSet},
@@ -20,6 +20,7 @@ use crate::{
         scene::{Index, Scene},
     },
 };
+
 pub use export::ExportError;
 pub use rewind::Rewind;
 
@@ -46,6 +47,8 @@ enum Edit<'a> {
     SetParent(Entity, Option<Entity>),
     SetIgnores(Entity, &'a [Entity]),
     Despawn(Entity),
+    /// The length of the next step, and the fixed timestep.
+    SetClock([Duration; 2]),
 }
 
 /// What turns some items into others. All are spawned before any is named, and none goes before its children have left.
@@ -134,6 +137,10 @@ impl Sandbox {
             Edit::SetIgnores(entity, ignored) => {
                 let ignored = ignored.iter().filter_map(|it| stand_ins.get(it).copied());
                 world.entity_mut(stand_ins[&entity]).insert(Ignores::new(ignored));
+            }
+            Edit::SetClock([step, fixed]) => {
+                world.insert_resource(Time::<Fixed>::from_duration(fixed));
+                world.get_resource_or_init::<Time>().advance_by(step);
             }
             Edit::Despawn(entity) => {
                 world.despawn(stand_ins.remove(&entity).expect("it was spawned"));

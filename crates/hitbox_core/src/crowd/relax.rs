@@ -14,7 +14,7 @@ use super::{
 };
 use crate::{
     bounds::{ordered, rank},
-    mover::{Barriers, Course, Move, Mover},
+    mover::{Barriers, Course, FURTHEST_SQUEEZE, Move, Mover},
     pair::Penetration,
 };
 use contact::{Contact, Contacts};
@@ -227,7 +227,11 @@ impl Mass {
         let wanted = self.position + by;
         self.position = match self.walls {
             None => wanted,
-            Some(index) => walls[index as usize].clamp(wanted).unwrap_or(self.position),
+            Some(index) => {
+                let is_near =
+                    |end: &DVec3| end.distance(self.position) <= FURTHEST_SQUEEZE * by.length();
+                walls[index as usize].clamp(wanted).filter(is_near).unwrap_or(self.position)
+            }
         };
     }
 }

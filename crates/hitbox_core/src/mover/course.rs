@@ -9,7 +9,7 @@ use super::settings::Settings;
 pub enum Move {
     /// Along a path, among solids that move at the same time.
     Walk,
-    /// With no path. The body only leaves what it lands in.
+    /// With no path. The body only leaves what it lands in, and not by the side that is far from its start.
     Jump,
     /// Along a path, once all solids have moved. A body that starts inside a solid may move out of it, but is not pushed out.
     Push,

@@ -12,6 +12,10 @@ use crate::{
     shape::BodyId,
 };
 
+/// A solid that ends beside a body has gone through it if it was in it by this share of half its shortest side. Less is a
+/// corner that the body's bent path has gone round.
+const RUN_THROUGH: f32 = 0.5;
+
 /// A solid that pushes a body.
 #[derive(Clone, Copy)]
 pub struct Press {
@@ -21,13 +25,13 @@ pub struct Press {
     pub side: Side,
     /// What keeps the body from giving way, once that is known.
     pub against: Option<BodyId>,
-    /// Whether it ran into the body in this step. It may then have gone right through.
-    is_blow: bool,
+    /// If it ran into the body in this step: where the body was then, as seen from where the solid ends.
+    blow: Option<Vec3>,
 }
 
 impl Press {
     pub(super) fn new(by: Obstacle, side: Side, against: Option<BodyId>) -> Self {
-        Self { by, side, against, is_blow: false }
+        Self { by, side, against, blow: None }
     }
 
     /// The coordinate to which it would push the body from a position. One that it was left in comes
@@ -36,7 +40,9 @@ impl Press {
         let (Self { by, side, .. }, axis) = (*self, self.side.axis());
         let part = obstacles.part(by.part, position);
         let flush = obstacles.flush(&part, &by, side);
-        let Some(previous) = obstacles.previous.filter(|_| !self.is_blow) else { return flush };
+        let Some(previous) = obstacles.previous.filter(|_| self.blow.is_none()) else {
+            return flush;
+        };
         let advance = by
             .start
             .map_or(0.0, |start| side.sign() * (face(&by.bounds, side) - face(&start, side)));
@@ -47,8 +53,29 @@ impl Press {
 
     /// How far the body at a position is from being clear of the solid.
     pub fn depth(&self, position: Vec3, obstacles: &Obstacles) -> f32 {
-        obstacles.with_pair(&obstacles.part(self.by.part, position), &self.by, |pair| {
-            pair.depth(self.side)
+        let passing =
+            (!self.is_due(position, obstacles)).then(|| self.depth_in_passing(position, obstacles));
+        let part = obstacles.part(self.by.part, position);
+        passing
+            .flatten()
+            .unwrap_or_else(|| obstacles.with_pair(&part, &self.by, |pair| pair.depth(self.side)))
+    }
+
+    /// How deep a solid that struck the body was in it on the way, if the body had no room to keep ahead of it.
+    fn depth_in_passing(&self, position: Vec3, obstacles: &Obstacles) -> Option<f32> {
+        let (struck, part) = (self.blow?.as_dvec3(), obstacles.part(self.by.part, position));
+        obstacles.with_pair(&part, &self.by, |pair| {
+            let face = pair.moved_to(struck).separator();
+            if pair.is_clear_along(face.normal) || pair.is_in() {
+                return None;
+            }
+            let depth_at = |index: u8| {
+                pair.moved_to(struck.lerp(position.into(), f64::from(index) / 8.0))
+                    .penetration()
+                    .depth
+            };
+            let deepest = (1..8).map(depth_at).fold(0.0, f64::max) as f32;
+            (deepest > RUN_THROUGH * part.half().min_element()).then_some(deepest)
         })
     }
 
@@ -88,8 +115,8 @@ impl Presses {
     }
 
     /// Adds a solid that has just run into the body.
-    pub(super) fn add_blow(&mut self, by: Obstacle, side: Side) {
-        self.0.push(Press { is_blow: true, ..Press::new(by, side, None) });
+    pub(super) fn add_blow(&mut self, by: Obstacle, side: Side, at: Vec3) {
+        self.0.push(Press { blow: Some(at), ..Press::new(by, side, None) });
     }
 
     /// At the end of a path, lets each press push the body as far as it will go, and keeps those
@@ -98,7 +125,15 @@ impl Presses {
     pub(super) fn push(&mut self, mut position: Vec3, obstacles: &Obstacles) -> Vec3 {
         self.0.retain(|press| {
             if !press.is_due(position, obstacles) {
-                return false;
+                let has_gone_through = press.depth_in_passing(position, obstacles).is_some();
+                if has_gone_through {
+                    let (axis, reach) =
+                        (press.side.axis(), obstacles.envelope(position).half().min_element());
+                    press.against = obstacles
+                        .stop(position, press.side, position[axis] + press.side.sign() * reach)
+                        .map(|it| it.solid);
+                }
+                return has_gone_through && press.against.is_some();
             }
             let target = press.target(position, obstacles);
             let stop = obstacles.stop(position, press.side, target);
@@ -133,7 +168,8 @@ impl Presses {
             return;
         }
         self.0.retain(|press| {
-            let has_gone_through = press.is_blow && press.is_due(end, obstacles);
+            let has_gone_through = press.blow.is_some() && press.is_due(end, obstacles)
+                || press.depth_in_passing(end, obstacles).is_some();
             has_gone_through || obstacles.overlaps(&obstacles.part(press.by.part, end), &press.by)
         });
         self.0.sort_by_key(|press| (ordered(-press.depth(end, obstacles)), rank(&press.by.bounds)));

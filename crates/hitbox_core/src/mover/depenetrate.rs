@@ -27,19 +27,21 @@ impl Search {
     pub(super) fn depenetrate(
         &mut self,
         start: Vec3,
+        came_from: Option<Vec3>,
         settings: &Settings,
         obstacles: &mut Obstacles,
         presses: &mut Presses,
     ) -> Vec3 {
         match obstacles.blocker(start, start, Obstacles::overlaps) {
             None => start,
-            Some(_) => self.find_way_out(start, settings, obstacles, presses),
+            Some(_) => self.find_way_out(start, came_from, settings, obstacles, presses),
         }
     }
 
     fn find_way_out(
         &mut self,
         start: Vec3,
+        came_from: Option<Vec3>,
         settings: &Settings,
         obstacles: &mut Obstacles,
         presses: &mut Presses,
@@ -49,7 +51,7 @@ impl Search {
         let (body, up) = (obstacles.envelope(start), settings.up.side());
         let came = obstacles.previous.map_or(0.0, |previous| previous.distance(start));
         let within = came.max(body.half().min_element()) + body.slack().length();
-        let ask = Ask { body, origin: start, within, settings };
+        let ask = Ask { body, origin: start, came_from, within, settings };
         let mut free = self.run(&ask, obstacles, &Obstacles::is_in);
         if free.is_none() {
             presses.leave_in(&narrow_gap::find(start, up, obstacles), start, obstacles);
@@ -84,5 +86,5 @@ impl Search {
 }
 
 fn for_rounding(body: Placed, origin: Vec3, settings: &Settings) -> Ask<'_> {
-    Ask { body, origin, within: CONTACT_MARGIN * body.slack().length(), settings }
+    Ask { body, origin, came_from: None, within: CONTACT_MARGIN * body.slack().length(), settings }
 }

@@ -8,6 +8,7 @@ use crate::{
     path::{Exact, Leg},
     shape::{BodyId, Outline, Placed},
     side::Sides,
+    spin::Spin,
 };
 
 /// The solids that a body can meet. Its parts have numbers of the caller's choice.
@@ -27,6 +28,9 @@ pub trait Level {
 
     /// Pairs a shape with a solid, where that ends the step.
     fn pair(&self, body: &Placed, outline: Option<&Outline>, solid: BodyId, into: &mut Pairing);
+
+    /// The way of a solid that [turns](Obstacle::turns), as a part sees it.
+    fn spin(&self, part: u32, solid: u32) -> Spin;
 
     /// The box around all the leaves of a body.
     fn whole(&self, slot: u32) -> Bounds;
@@ -86,6 +90,8 @@ pub struct Obstacle {
     pub bounds: Bounds,
     /// Where its path starts, if it has one.
     pub start: Option<Bounds>,
+    /// Whether it also turns on that path.
+    pub turns: bool,
     /// What moves it.
     pub mobility: Mobility,
     /// Which of its faces block.
@@ -110,10 +116,11 @@ impl Obstacle {
         self.start.map_or(DVec3::ZERO, |start| center(self.bounds) - center(start))
     }
 
-    /// A box around its path.
+    /// Whether its path may come into a region.
     #[inline]
-    pub(super) fn reach(&self) -> Bounds {
-        self.start.map_or(self.bounds, |start| start.union(&self.bounds))
+    pub(super) fn may_reach(&self, region: &Bounds) -> bool {
+        self.start.map_or(self.bounds, |start| start.union(&self.bounds)).touches(region)
+            || self.turns
     }
 }
 

@@ -108,8 +108,15 @@ impl Mover {
         }
         self.log.note(TraceAction::Jump, outcome.end, None);
         self.presses.ignore_in(obstacles, outcome.end);
-        outcome.end =
-            self.search.depenetrate(outcome.end, course.settings, obstacles, &mut self.presses);
+        let came_from =
+            (course.kind == Move::Jump && course.start != course.goal).then_some(course.start);
+        outcome.end = self.search.depenetrate(
+            outcome.end,
+            came_from,
+            course.settings,
+            obstacles,
+            &mut self.presses,
+        );
         self.log.push_out(outcome.end, obstacles);
         self.presses.keep_crushing(outcome.end, obstacles);
         outcome
@@ -128,7 +135,7 @@ impl Mover {
             presses.ignore_in(obstacles, start);
             // A body that grew into the floor would otherwise fall through it, or snag on the next tile.
             obstacles.only_resting = true;
-            start = search.depenetrate(start, settings, obstacles, &mut Presses::default());
+            start = search.depenetrate(start, None, settings, obstacles, &mut Presses::default());
             log.push_out(start, obstacles);
             obstacles.only_resting = false;
         }
@@ -171,8 +178,8 @@ impl Mover {
             stopped |= if is_standing { side.normal() } else { hit.normal() }.cmpne(Vec3::ZERO);
             // Hit each moving solid once. If the body cannot then clear it, it is being pressed.
             if hit.is_moving && !matches!(turn, Turn::Bounce) {
+                presses.add_blow(hit.obstacle, side, obstacles.beside(&sweeps[0], &hit).position);
                 obstacles.ignore(&hit.obstacle, hit.face.plane);
-                presses.add_blow(hit.obstacle, side);
             }
             Some((hit, turn))
         });

@@ -18,6 +18,7 @@ use crate::{
     plane::{Plane, is_slanted},
     shape::{BodyId, Outline, Placed},
     side::Sides,
+    spin::Spin,
     surface::Surface,
     tolerance::CONTACT_MARGIN,
 };
@@ -223,9 +224,34 @@ impl<'a> Obstacles<'a> {
 
     /// Whether a part was in an obstacle, when that was at the start of its path.
     pub fn was_in(&self, part: &Placed, obstacle: &Obstacle) -> bool {
-        self.with_pair(part, obstacle, |pair| {
-            pair.moved_to(pair.position() + obstacle.travel()).is_deeper_than(1.0)
-        })
+        let start =
+            part.position.as_dvec3() + self.carry(part, part.position.into(), 0.0, obstacle);
+        self.with_pair(part, obstacle, |pair| pair.moved_to(start).is_deeper_than(1.0))
+    }
+
+    /// How far an obstacle would take a part along, from a position at a time to the end of the step. The part is heading
+    /// for its `goal`.
+    #[inline]
+    pub(super) fn carry(
+        &self,
+        goal: &Placed,
+        from: DVec3,
+        time: f64,
+        obstacle: &Obstacle,
+    ) -> DVec3 {
+        if obstacle.turns {
+            self.carry_round(goal, from, time, obstacle)
+        } else {
+            obstacle.travel() * (1.0 - time)
+        }
+    }
+
+    #[inline(never)]
+    fn carry_round(&self, goal: &Placed, from: DVec3, time: f64, obstacle: &Obstacle) -> DVec3 {
+        let spin = self.level.spin(obstacle.part, obstacle.id.slot);
+        let start = from + spin.carry(goal, from, time);
+        let leeway = spin.leeway(goal, start.distance(goal.position.into()));
+        self.with_pair(goal, obstacle, |pair| Spin::surfaced(&pair.moved_to(start), leeway)) - from
     }
 
     /// The coordinate that takes a part out through a side of an obstacle, or its own if it would pass by.
@@ -245,7 +271,7 @@ impl<'a> Obstacles<'a> {
     fn near(&self, part: u32, region: Bounds) -> Option<impl Iterator<Item = &Obstacle>> {
         let (_, list) = self.gathered.filter(|(known, _)| known.contains(&region))?;
         let own = list.obstacles.iter().filter(move |it| it.part == part);
-        Some(own.filter(move |it| it.reach().touches(&region) && self.counts(it)))
+        Some(own.filter(move |it| it.may_reach(&region) && self.counts(it)))
     }
 
     #[inline]

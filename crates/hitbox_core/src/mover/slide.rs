@@ -15,9 +15,9 @@ use crate::{
     up::Up,
 };
 
-/// A moving face sends a body at most this many times as far as it pushes. In a sharper wedge the body is
+/// A push sends a body at most this many times as far as it pushes. In a sharper wedge the body is
 /// crushed instead of squirted out.
-const FURTHEST_SQUEEZE: f64 = 4.0;
+pub(crate) const FURTHEST_SQUEEZE: f64 = 4.0;
 
 #[derive(Clone)]
 pub(super) struct Slide {

@@ -79,7 +79,8 @@ pub(super) fn at_ledge(
     }
 
     // The point is where the two met, and the obstacles are where they end.
-    let to_come = sweep.to_come(&hit.obstacle) * (1.0 - hit.face.time);
+    let to_come = (obstacles.start_beside(sweep, &hit.obstacle) - sweep.from.position)
+        * (1.0 - hit.face.time);
     let (point, position) = (hit.face.point.as_dvec3() + to_come, (here + to_come).as_vec3());
     let at_start = walks_in.then(|| ledge::highest_footing(stance.start, settings, obstacles));
     let footing = at_start.map_or(f64::MIN, |it| it.max(stance.footing));

@@ -119,22 +119,15 @@ impl Sweep {
         self.from.position + (self.goal.position.as_dvec3() - self.from.position) * time
     }
 
-    /// The move that an obstacle makes during the current leg.
+    /// The time in the step from which on obstacles move during the current leg, if they do.
     #[inline]
-    pub(super) fn to_come(&self, obstacle: &Obstacle) -> DVec3 {
-        if self.is_afterwards { DVec3::ZERO } else { obstacle.travel() * (1.0 - self.time) }
+    pub(super) fn obstacles_time(&self) -> Option<f64> {
+        (!self.is_afterwards).then_some(self.time)
     }
 
-    /// The start of the current leg, as seen from where an obstacle ends.
-    #[inline]
-    pub(super) fn start_beside(&self, obstacle: &Obstacle) -> DVec3 {
-        self.from.position + self.to_come(obstacle)
-    }
-
-    /// The part's box there, with room for rounding, and its move from there.
-    pub(super) fn box_past(&self, obstacle: &Obstacle) -> (Exact, DVec3) {
-        let (from, room) =
-            (self.start_beside(obstacle), (CAST_MARGIN * self.goal.slack()).as_dvec3());
+    /// The part's box at a position with some room round it, and its move from there to the goal.
+    pub(super) fn box_from(&self, from: DVec3, room: f64) -> (Exact, DVec3) {
+        let room = (CAST_MARGIN * self.goal.slack()).as_dvec3() + room;
         let Placed { low, high, position, .. } = self.goal;
         (
             Exact { min: from + low.as_dvec3() - room, max: from + high.as_dvec3() + room },
@@ -145,16 +138,6 @@ impl Sweep {
     /// The time of a hit in the whole step.
     pub fn fraction(&self, hit: &Hit) -> f64 {
         self.time + (1.0 - self.time) * hit.face.time
-    }
-
-    /// How the current leg runs into a blocking face of an obstacle. `pair` has the part at its goal.
-    #[inline(always)]
-    pub(super) fn cast(&self, obstacle: &Obstacle, pair: &Pair) -> Option<pair::Hit> {
-        let start = obstacle
-            .start
-            .filter(|_| !self.is_afterwards)
-            .map(|start| Leg::new(start, obstacle.bounds).at(self.time));
-        pair.cast(&self.from, start, obstacle.faces.sides).filter(|it| it.order < self.until)
     }
 
     #[inline(always)]

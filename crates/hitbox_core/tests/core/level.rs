@@ -10,6 +10,7 @@ use hitbox_core::{
     path::{Exact, Leg},
     shape::{BodyId, Outline, Placed},
     side::Sides,
+    spin::Spin,
 };
 
 #[derive(Clone)]
@@ -84,6 +85,7 @@ impl List {
             id: slot.into(),
             bounds: solid.placed.bounds(),
             start: None,
+            turns: false,
             mobility: Mobility::Static,
             faces: Faces::from_outside(Sides::ALL),
             is_box: solid.outline.is_none(),
@@ -110,6 +112,10 @@ impl Level for List {
     fn pair(&self, body: &Placed, outline: Option<&Outline>, solid: BodyId, into: &mut Pairing) {
         let solid = &self.0[solid.slot as usize];
         into.set(body, outline, &solid.placed, solid.outline.as_ref());
+    }
+
+    fn spin(&self, _: u32, _: u32) -> Spin {
+        unreachable!("nothing turns")
     }
 
     fn whole(&self, slot: u32) -> Bounds {

@@ -194,6 +194,35 @@ impl Probe {
         query: &HitboxQuery,
         filter: &HitboxFilter,
     ) -> Hit<V> {
+        let hit = self.on_bare_face(met, query, filter);
+        let normal =
+            hit.normal.filter(|_| self.shape.half().xy() == Vec2::ZERO && met.body.has_outline());
+        normal.map_or(hit, |normal| Hit {
+            point: V::from_3d(self.in_front(met, normal.to_3d())),
+            ..hit
+        })
+    }
+
+    /// The point of a hit, rounded to the front of the surface, so that a ray which leaves from it is clear.
+    fn in_front<V: Vector>(&self, met: &Met<V>, normal: Vec3) -> Vec3 {
+        let speck = self.shape.at(met.hit.point.to_3d());
+        let pairing = met.body.met_by(&speck, None);
+        let (pair, step) =
+            (pairing.at(&speck), normal * met.body.placed().rounding().max_element() / 4.0);
+        let mut points = (0..16).map(|steps| speck.position + step * steps as f32);
+        let face = pair.plane(normal.into());
+        let is_clear = |&point: &Vec3| {
+            face.depth(point.into()) < 0.0 || !face.is_slanted() && face.depth(point.into()) == 0.0
+        };
+        points.find(is_clear).unwrap_or(speck.position)
+    }
+
+    fn on_bare_face<V: Vector>(
+        &self,
+        met: &Met<V>,
+        query: &HitboxQuery,
+        filter: &HitboxFilter,
+    ) -> Hit<V> {
         let Some(normal) = met.hit.normal.map(|it| it.to_3d()) else { return met.hit };
         if met.breadth == f64::INFINITY && met.body.id().is_leaf() && !met.body.role().is_in_grid {
             return met.hit;

@@ -2,7 +2,10 @@
 
 use std::mem;
 
-use bevy::{platform::collections::HashSet, prelude::*};
+use bevy::{
+    platform::collections::{HashMap, HashSet},
+    prelude::*,
+};
 use hitbox_core::buffers::recycle;
 
 use crate::{
@@ -24,7 +27,7 @@ pub(in crate::step) struct Report {
     pub(super) bounces: Vec<BounceEvent>,
     pub(in crate::step) crushes: Vec<CrushEvent>,
     /// The hits that have yet to be taken off a `HitsLeft`.
-    pub(super) counted: HashSet<Strike>,
+    pub(super) counted: HashMap<Strike, u32>,
     hitboxes: Box<QueryState<(), Alive>>,
     enabled: Box<QueryState<()>>,
 }
@@ -81,7 +84,8 @@ impl Report {
         for &(event, serial) in &self.events {
             if event.started() && !self.counted.is_empty() {
                 let strikes = [[event.hitbox, event.other_owner], [event.other, event.owner]];
-                let due = strikes.into_iter().filter(|strike| self.counted.remove(strike));
+                let due =
+                    strikes.into_iter().filter_map(|strike| self.counted.remove_entry(&strike));
                 due.for_each(|strike| count_down(world, strike));
             }
             let is_gone = |&side: &Entity| self.hitboxes.get(world, side).is_err();
@@ -95,9 +99,9 @@ impl Report {
     }
 }
 
-fn count_down(world: &mut World, [shot, _]: Strike) {
+fn count_down(world: &mut World, ([shot, _], taken): (Strike, u32)) {
     if let Some(mut hits) = world.get_mut::<HitsLeft>(shot) {
-        hits.0 = hits.0.saturating_sub(1);
+        hits.0 = hits.0.saturating_sub(taken);
     }
 }
 

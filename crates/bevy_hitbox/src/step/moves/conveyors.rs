@@ -2,52 +2,87 @@
 
 use bevy::prelude::*;
 use hitbox_core::{
-    bounds::{ordered, rank},
+    bounds::{area_across, ordered},
     pair::Penetration,
     tolerance::CAST_MARGIN,
 };
+use smallvec::SmallVec;
 
-use crate::{Tile, rules, store::Body};
+use crate::{Side, Tile, rules, store::Body};
 
-/// How far the surface that a dynamic solid stood on moves it in this step, if at all.
+/// A belt that is under any of a body counts for at least this share. Otherwise it would slow down as the body leaves it,
+/// and never get the body clear.
+const LEAST_SHARE: f32 = 1.0 / 8.0;
+
+/// How far the surfaces that a dynamic solid stood on move it in this step, if at all.
 #[inline]
 pub(super) fn under(body: Body) -> Option<Vec3> {
     if body.store.kinds().conveying.is_empty() {
         return None;
     }
     let (ground, start) = (body.walker()?.ground()?, body.previous()?);
-    let solids = || body.store.all_of(ground).filter(|&solid| rules::can_ride(body, solid));
-    let belt = solids().find(|solid| solid.role().conveys)?;
-    let tile = tile_under(body, start, solids().filter(|solid| solid.role().is_in_grid));
-    let by = belt.conveyor().unwrap_or_default() + tile.map_or(Vec3::ZERO, Tile::conveyor);
-    let by = if body.placed().is_rectangle() { by.with_z(0.0) } else { by };
-    (by != Vec3::ZERO).then_some(by)
+    body.store
+        .all_of(ground)
+        .find(|&solid| solid.role().conveys && rules::can_ride(body, solid))?;
+    let mut floors = floors_under(body, start);
+    // The order of a sum shows in its rounding.
+    floors.sort_unstable_by_key(|&(by, area)| (by.to_array().map(ordered), ordered(area)));
+    let belts = floors
+        .chunk_by(|a, b| a.0 == b.0)
+        .map(|alike| (alike[0].0, alike.iter().map(|it| it.1).sum::<f32>()));
+    let (still, belts): (SmallVec<[_; 2]>, SmallVec<[_; 2]>) =
+        belts.partition(|it| it.0 == Vec3::ZERO);
+    let area: f32 = belts.iter().map(|it| it.1).sum();
+    // A body stays with floors that stand still, if they are under as much of it.
+    if belts.is_empty() || still.first().is_some_and(|it| it.1 >= area) {
+        return None;
+    }
+    let shares = belts.iter().map(|it| (it.1 / area).max(LEAST_SHARE));
+    let sum: Vec3 = belts.iter().zip(shares.clone()).map(|(it, share)| it.0 * share).sum();
+    let by = sum / shares.sum::<f32>() * body.store.belt_scale;
+    Some(if body.placed().is_rectangle() { by.with_z(0.0) } else { by })
+        .filter(|&by| by != Vec3::ZERO)
 }
 
-/// Of the tiles that a body stood on, the nearest to its middle. On a tie it stays with the slower.
-fn tile_under<'a>(body: Body, start: Vec3, grid: impl Iterator<Item = Body<'a>>) -> Option<Tile> {
-    let mut best = None;
-    for cells in grid {
-        // The cells are known where they end, so the body is taken along to there.
-        let position =
-            start + cells.path_start_beside(body).map_or(Vec3::ZERO, |it| cells.position() - it);
-        let middle = body.envelope().at(position).center();
-        for part in body.parts().filter(|&part| rules::can_block(part, cells)) {
-            let foot = part.placed().at(position);
-            let room = CAST_MARGIN * (foot.slack() + cells.placed().rounding());
-            _ = cells.for_each_leaf(foot.bounds().grown(room), |top| {
-                let (bounds, Some(tile)) = (top.bounds(), top.tile()) else { return };
+/// The floors that were under a body at the start of the step, each with its conveyor and its area there.
+fn floors_under(body: Body, start: Vec3) -> SmallVec<[(Vec3, f32); 4]> {
+    let (mut floors, settings) =
+        (SmallVec::new(), &body.walker().expect("it has a ground").settings);
+    let ground = body.walker().and_then(|it| body.store.of(it.ground()?));
+    // Floors are known where they end, so the body is taken along with its ground to there.
+    let carried = ground.and_then(|it| Some(it.position() - it.path_start_beside(body)?));
+    for part in body.parts() {
+        let foot = part.placed().at(start + carried.unwrap_or_default());
+        let spin = ground.and_then(|it| it.spin_beside(body));
+        let foot = spin.map_or(foot, |it| {
+            foot.at((start.as_dvec3() + it.carry(&foot, start.into(), 0.0)).as_vec3())
+        });
+        let rounding = CAST_MARGIN
+            * (foot.rounding() + ground.map_or(Vec3::ZERO, |it| it.placed().rounding()));
+        let room = rounding.length() + spin.map_or(0.0, |it| it.leeway(&foot, 0.0) as f32);
+        body.store.for_each_near(foot.bounds().grown(Vec3::splat(room)), |top| {
+            if !top.is_immovable() || !rules::can_block(part, top) {
+                return;
+            }
+            // A round body touches one floor at a point, and is over all that are level with that.
+            let is_level =
+                (foot.bounds().min.y - top.bounds().max.y).abs() <= room && !top.has_outline();
+            let touches = || {
                 let Penetration { normal, depth } =
                     top.met_by(&foot, part.stored_outline()).at(&foot).penetration();
-                let is_floor = depth.abs() <= room.length().into()
-                    && body.walker().is_some_and(|it| it.settings.is_floor(normal));
-                let away = middle.xz().distance(middle.clamp(bounds.min, bounds.max).xz());
-                let order = (ordered(away), ordered(tile.conveyor().length()), rank(&bounds));
-                if is_floor && best.is_none_or(|(least, _)| order < least) {
-                    best = Some((order, tile));
-                }
-            });
-        }
+                depth.abs() <= room.into() && settings.is_floor(normal)
+            };
+            if is_level && foot.is_in_line_with(&top.bounds(), Side::Above.axis())
+                || !is_level && touches()
+            {
+                let by = top.conveyor().unwrap_or_default()
+                    + top.tile().map_or(Vec3::ZERO, Tile::conveyor);
+                floors.push((
+                    by,
+                    area_across(&foot.bounds(), &top.bounds(), Side::Above).max(f32::MIN_POSITIVE),
+                ));
+            }
+        });
     }
-    best.map(|(_, tile)| tile)
+    floors
 }

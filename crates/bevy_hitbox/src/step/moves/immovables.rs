@@ -36,7 +36,8 @@ impl Immovables {
     /// The box around a solid's path. One from an earlier position at a new size can overflow, and
     /// then only its end counts.
     pub(super) fn reach(solid: Body) -> Bounds {
-        let reach = solid.reach();
+        let reach =
+            solid.spins().fold(solid.reach(), |all, spin| all.union(&spin.reach(solid.bounds())));
         if reach.is_finite() { reach } else { solid.bounds() }
     }
 
@@ -47,7 +48,7 @@ impl Immovables {
             self.members.remove(slot);
             self.kinematic.remove(slot).expect(IN_STEP);
         }
-        self.any_moves = changed.and(kinematic).any(|slot| store.body(slot).has_path());
+        self.any_moves = changed.and(kinematic).any(|slot| moves(store.body(slot)));
 
         let reach = |slot| Self::reach(store.body(slot));
         self.changed.extend(changed.and(&self.members));
@@ -110,7 +111,7 @@ impl Immovables {
     /// Whether the path of any kinematic solid comes into a region.
     pub(super) fn any_moves_through(&self, region: Bounds, store: &Store) -> bool {
         let comes_in = |solid: Body| {
-            solid.has_path() && solid.any_leaf(solid.ends_of_paths_into(region), |_| true)
+            moves(solid) && solid.any_leaf(solid.ends_of_paths_into(region), |_| true)
         };
         self.any_moves && self.kinematic.query(region).any(|slot| comes_in(store.body(slot)))
     }
@@ -137,8 +138,16 @@ pub(in crate::step) fn obstacles_of<'a>(body: Body<'a>, level: &'a Solids) -> Ob
 pub(super) fn admit(part: Slot, solid: Body) -> Option<Obstacle> {
     let body = solid.store.body(part);
     rules::stops(body, solid).then(|| {
-        let start = (!solid.is_static()).then(|| solid.path_start_beside(body)).flatten();
+        let (mut start, mut turns) = (None, false);
+        if !solid.is_static() {
+            turns = solid.first().turn().is_some();
+            start = solid.path_start_beside(body).or(turns.then(|| solid.position()));
+        }
         let start = start.map(|start| solid.placed().at(start).bounds());
-        Obstacle { start, ..solid.as_obstacle(part, rules::faces_towards(body, solid)) }
+        Obstacle { start, turns, ..solid.as_obstacle(part, rules::faces_towards(body, solid)) }
     })
+}
+
+fn moves(solid: Body) -> bool {
+    solid.has_path() || solid.first().turn().is_some()
 }

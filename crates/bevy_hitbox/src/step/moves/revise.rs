@@ -115,7 +115,7 @@ impl Moves {
     }
 
     /// Ends the paths of some hitboxes, each given by its first part, at a time. Returns where each is then, unless
-    /// it stays where it is: one that swings cannot be turned back.
+    /// it stays where it is: one that swings below a parent stays with that parent.
     pub(in crate::step) fn stop(
         &mut self,
         store: &Store,
@@ -129,7 +129,10 @@ impl Moves {
         let mut ends = Vec::new();
         for (&first, &time) in times.keys().iter().zip(times.values()) {
             let body = store.body(first);
-            if time >= 1.0 || !body.has_path() || moved.swing(body).is_some() {
+            if time >= 1.0
+                || !body.has_path()
+                || body.role().has_parent && moved.swing(body).is_some()
+            {
                 continue;
             }
             let there = moved.path(body).at(time).center() - body.placed().offset().as_dvec3();

@@ -14,11 +14,13 @@ pub(super) struct Carry {
     by: Vec3,
     /// The rider's goal with that added.
     pub(super) goal: Vec3,
+    /// Whether the rider's own move goes up.
+    pub(super) rises: bool,
 }
 
 impl Carry {
-    /// What a rider that has in all `moved` passes on. On an axis on which it was `stopped`, that is
-    /// no more than it really went.
+    /// The carry that is passed to bodies on top. On an axis on which the rider was `stopped`, it is no more than
+    /// the rider `moved`.
     pub(super) fn achieved(&self, moved: Vec3, stopped: BVec3) -> Vec3 {
         Vec3::select(stopped, part_of_carry(self.by, moved), self.by)
     }
@@ -127,8 +129,9 @@ impl Riders {
         }
         let ride = self.ride(body);
         let Some(belt) = conveyors::under(body) else { return ride };
-        let Carry { by, goal } = ride.unwrap_or(Carry { by: Vec3::ZERO, goal: body.position() });
-        Some(Carry { by: by + belt, goal: goal + belt })
+        let rises = body.previous().is_some_and(|start| body.position().y > start.y);
+        let ride = ride.unwrap_or(Carry { by: Vec3::ZERO, goal: body.position(), rises });
+        Some(Carry { by: ride.by + belt, goal: ride.goal + belt, ..ride })
     }
 
     /// The same from its ground's own move.
@@ -140,7 +143,7 @@ impl Riders {
             false => ground.path_start_beside(body),
         };
         let from = from.filter(|_| ground.role().carries);
-        let turn = ground.turn();
+        let turn = ground.turn().filter(|_| ground.role().carries);
         let mut by = match from {
             Some(from) => ground.position() - from,
             None if turn.is_some() => Vec3::ZERO,
@@ -157,10 +160,19 @@ impl Riders {
         if body.placed().is_rectangle() {
             by.z = 0.0;
         }
-        let mut goal = body.position() + by;
+        // A rider below its ground has had that move from the hierarchy already.
+        let is_child = (from.is_some() || turn.is_some())
+            && !ground.is_dynamic()
+            && body.store.hierarchy.ancestors(body.entity()).any(|it| it == ground.entity());
+        let own = if is_child && body.drift_with(ground).is_none() {
+            body.position() - by
+        } else {
+            body.position()
+        };
+        let (mut goal, rise) =
+            (if own == body.position() { own + by } else { body.position() }, own.y - start.y);
         // The height comes from the ground's top and not from its move, so no rounding adds up.
         if let Some(height) = standing_height(body, ground, by, turn) {
-            let rise = body.position().y - start.y;
             // Its fall must not push down a platform that can give way, nor add to its ground's own.
             let spared = match (from, ground.previous().filter(|_| ground.is_dynamic())) {
                 (_, None) => 0.0,
@@ -169,7 +181,7 @@ impl Riders {
             };
             goal.y = height + if rise < 0.0 { (rise + spared).min(0.0) } else { rise };
         }
-        Some(Carry { by, goal })
+        Some(Carry { by, goal, rises: rise > body.placed().slack().y })
     }
 }
 

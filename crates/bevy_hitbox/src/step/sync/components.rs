@@ -124,6 +124,25 @@ impl ComponentsItem<'_, '_> {
         if self.max_slope.is_some_and(|it| !it.is_valid()) {
             warn("has a `MaxSlope` that is negative or NaN. It counts as 0 degrees.");
         }
+        let walks = self.max_slope.is_some() || self.step_up.is_some() || self.floor_snap.is_some();
+        if walks && solid != Some(Solid::Dynamic) {
+            warn(
+                "has `MaxSlope`, `StepUp` or `FloorSnap`, which do nothing without `Solid::Dynamic`.",
+            );
+        }
+        let is_unturned =
+            |part: Hitbox| !part.turns() && !part.is_round() && part.offset() == Vec3::ZERO;
+        if self.swings
+            && self.child_of.is_none()
+            && self.hitbox.is_some_and(|it| it.parts().all(is_unturned))
+        {
+            warn("has `SweptRotation`, but its hitbox stays upright. Make that `rotating`.");
+        }
+        if self.hitbox.is_some_and(|it| it.parts().any(|part| part.is_flat_hull())) {
+            warn(
+                "has a convex hull whose points all have a z of zero. That is a 3D sheet, which spans no other z. In 2D, use `Hitbox::polygon`.",
+            );
+        }
         if self.conveyor.is_some() && !is_immovable && self.grid.is_none() {
             warn(
                 "has `Conveyor`, which does nothing without `Solid::Static` or `Solid::Kinematic`.",

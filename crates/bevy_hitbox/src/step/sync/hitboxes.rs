@@ -50,7 +50,7 @@ impl Hitboxes {
             let parent = found.child_of?.parent();
             Some(Member { parent, translation: found.transform.translation })
         });
-        let is_reparented = store.hierarchy.set_member(entity, member, |it| Link::read(it, world));
+        store.hierarchy.set_member(entity, member, |it| Link::read(it, world));
         let Some(found) = found else {
             store.remove_grid(entity);
             return self.remove_hitbox(entity, store, world);
@@ -80,7 +80,10 @@ impl Hitboxes {
 
         let Some(first) = store.of(entity).filter(|it| it.role().has_history()) else { return };
         let (first, parents) = (first.slot, member.and_then(|it| store.hierarchy.chain(it.parent)));
-        if found.teleports || is_reparented || parents.is_some_and(|it| it.teleports) {
+        if found.teleports
+            || store.body(first).has_leapt_to_new_parent()
+            || parents.is_some_and(|it| it.teleports)
+        {
             store.cut_path(first);
         }
         // It may be read for a new ancestor or `Touching`, which the step has to look at too.
@@ -130,9 +133,10 @@ impl Hitboxes {
             let everywhere = hull(&self.figures).bounds();
             self.figures = split(everywhere, self.figures.drain(..)).into_vec();
         }
-        let is_turntable = role.carries && hitbox.parts().any(|part| part.turns());
-        let orientation = is_turntable
-            .then(|| Frame::new(found.transform, parents, hitbox.is_2d()).orientation());
+        let may_turn = (role.carries || role.solid == Some(Solid::Kinematic))
+            && hitbox.parts().any(|part| part.turns());
+        let orientation =
+            may_turn.then(|| Frame::new(found.transform, parents, hitbox.is_2d()).orientation());
         let first = store.set_hitbox(role, &self.figures);
         store.set_orientation(first, orientation);
         let turning = role.swings.then(|| Turning {

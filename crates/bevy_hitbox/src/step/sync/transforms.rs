@@ -6,7 +6,6 @@ use hitbox_core::buffers::set_bits;
 use super::changes::changed_runs;
 use crate::{
     Hitbox,
-    components::hitbox::Form,
     frame::{Figure, Frame, is_finite, parent_chain::ParentChain},
     store::Store,
 };
@@ -64,8 +63,7 @@ fn place_root(entity: Entity, hitbox: &Hitbox, transform: &Transform, store: &mu
     if store.needs_rotation(slot) {
         return false;
     }
-    let is_round = matches!(hitbox.form, Form::Circle(_) | Form::Sphere(_));
-    if hitbox.offset() == Vec3::ZERO && (is_round || !hitbox.turns()) {
+    if hitbox.offset() == Vec3::ZERO && (hitbox.is_round() || !hitbox.turns()) {
         store.set_rigid(slot, transform.scale);
     }
     true

@@ -1,6 +1,6 @@
 //! What is kept of one step.
 
-use std::sync::Arc;
+use std::{sync::Arc, time::Duration};
 
 use bevy::prelude::*;
 
@@ -20,6 +20,8 @@ pub(crate) struct Record {
     /// The markers that it has used up.
     pub(crate) teleported: Vec<Entity>,
     pub(crate) launched: Vec<(Entity, Vec3)>,
+    /// Its length and the fixed timestep, if a conveyor went by them.
+    pub(crate) clock: Option<[Duration; 2]>,
     /// The hitboxes with a history that had no path, sorted.
     pub(crate) jumped: Vec<Entity>,
     /// What the mover and the crowd solver did. A move that was made again begins anew with its `Ask`.

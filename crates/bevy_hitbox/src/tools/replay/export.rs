@@ -3,7 +3,7 @@
 //! A game cannot set what the plugin remembers, so a test builds that up by playing the steps before. One is nearly
 //! always enough. Each candidate is played here, and the first that ends on the recorded bits is written out.
 
-use std::{mem, sync::Arc};
+use std::{mem, sync::Arc, time::Duration};
 
 use bevy::prelude::*;
 
@@ -52,6 +52,7 @@ struct Turn {
     to: Items,
     teleported: Vec<Entity>,
     launched: Vec<(Entity, SweptFrom)>,
+    clock: Option<[Duration; 2]>,
 }
 
 impl Turn {
@@ -60,7 +61,12 @@ impl Turn {
             self.teleported.iter().map(|&it| Edit::Change(it, vec![Change::Insert(&Teleport)]));
         let launches =
             self.launched.iter().map(|(it, start)| Edit::Change(*it, vec![Change::Insert(start)]));
-        edits(&self.from, &self.to, nothing).into_iter().chain(teleports).chain(launches).collect()
+        edits(&self.from, &self.to, nothing)
+            .into_iter()
+            .chain(teleports)
+            .chain(launches)
+            .chain(self.clock.map(Edit::SetClock))
+            .collect()
     }
 }
 
@@ -139,13 +145,20 @@ impl CollisionRecorder {
             let teleported = record.teleported.iter().copied().filter(is_there).collect();
             let launched = record.launched.iter().filter(|it| is_there(&it.0));
             let launched = launched.map(|&(entity, start)| (entity, SweptFrom(start))).collect();
-            turns.push(Turn { from: near.items(&scene), to, teleported, launched });
+            turns.push(Turn {
+                from: near.items(&scene),
+                to,
+                teleported,
+                launched,
+                clock: record.clock,
+            });
         }
         turns.push(Turn {
             from: Vec::new(),
             to: near.items(&scene),
             teleported: Vec::new(),
             launched: Vec::new(),
+            clock: None,
         });
         turns.reverse();
         turns

@@ -80,6 +80,7 @@ impl Writer {
                     variables.insert(components.entity, variable.expect("the numbers have no end"));
                 }
                 Edit::Change(entity, _) | Edit::Despawn(entity) => _ = used.insert(entity),
+                Edit::SetClock(_) => {}
                 Edit::SetParent(entity, parent) => used.extend([entity].into_iter().chain(parent)),
                 Edit::SetIgnores(entity, ignored) => {
                     used.extend(ignored.iter().copied().chain([entity]))
@@ -106,6 +107,14 @@ impl Writer {
                     true => vec![format!("let {variable} = {spawn}.id();")],
                     false => vec![format!("// {variable}"), format!("{spawn};")],
                 }
+            }
+            Edit::SetClock(clock) => {
+                let [step, fixed] =
+                    clock.map(|it| format!("std::time::Duration::from_nanos({})", it.as_nanos()));
+                vec![
+                    format!("app.insert_resource(Time::<Fixed>::from_duration({fixed}));"),
+                    format!("app.world_mut().get_resource_or_init::<Time>().advance_by({step});"),
+                ]
             }
             Edit::Change(entity, ref changes) => {
                 let removals = changes.iter().filter_map(|change| match change {

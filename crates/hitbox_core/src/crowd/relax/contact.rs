@@ -6,6 +6,7 @@ use crate::{
     Side,
     buffers::bucket_sort,
     crowd::{Ground, Member, Scene},
+    mover::FURTHEST_SQUEEZE,
     pair::{Pair, Pairing, Penetration},
     plane::Plane,
     shape::{Outline, Placed},
@@ -217,6 +218,7 @@ impl Other {
             Some((_, true)) => level.normalize_or(way.normal),
             _ => way.normal,
         };
+        let along = if FURTHEST_SQUEEZE * along.dot(way.normal) < 1.0 { way.normal } else { along };
         Some(Penetration { normal: along, depth: way.depth / along.dot(way.normal) })
     }
 }

@@ -38,6 +38,8 @@ const MOST_REFINEMENTS: usize = 8;
 pub(super) struct Ask<'a> {
     pub(super) body: Placed,
     pub(super) origin: Vec3,
+    /// No solid is left by the side that is far from here.
+    pub(super) came_from: Option<Vec3>,
     pub(super) within: f32,
     pub(super) settings: &'a Settings,
 }
@@ -166,12 +168,26 @@ impl Search {
                 self.exits.push((plane, visit));
             }
         };
+        let before = ask.came_from.map(|position| part.at(position));
         obstacles.with_pair(part, obstacle, |pair| {
-            pair.for_each_exit(obstacle.faces.sides, &mut add);
-            if pair.is_round() && start != part.position {
-                let normal = pair.moved_to(start.into()).penetration().normal;
-                if pair.is_among(obstacle.faces.sides, normal) {
-                    add(pair.plane(normal).rounded());
+            let before = before.as_ref().map(|it| pair.with_body(it));
+            let mut is_through = false;
+            pair.for_each_exit(obstacle.faces.sides, |exit| {
+                let is_far = before.is_some_and(|it| it.is_across_from(&exit));
+                is_through |= is_far;
+                if !is_far {
+                    add(exit);
+                }
+            });
+            // A curve has no face to go back through, so its tangents are tried.
+            let from =
+                [(start != part.position).then_some(start), ask.came_from.filter(|_| is_through)];
+            for position in from.into_iter().flatten().filter(|_| pair.is_round()) {
+                let exit = pair.moved_to(position.into()).separator().rounded();
+                if pair.is_among(obstacle.faces.sides, exit.normal)
+                    && !before.is_some_and(|it| it.is_across_from(&exit))
+                {
+                    add(exit);
                 }
             }
         });

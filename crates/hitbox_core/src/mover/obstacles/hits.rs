@@ -10,6 +10,8 @@ use crate::{
         sweep::{Hit, Sweep},
     },
     pair,
+    pair::Pair,
+    path::{Exact, Leg},
     plane::Plane,
     shape::Placed,
     surface::{is_in_seam, is_passing_joint},
@@ -36,7 +38,7 @@ impl Obstacles<'_> {
         self.level.for_each_along(
             sweep.part,
             sweep.leg(),
-            &|it| sweep.box_past(it),
+            &|it| self.box_past(sweep, it),
             &mut |obstacle| {
                 if self.counts(&obstacle) {
                     until = consider(&obstacle);
@@ -81,10 +83,52 @@ impl Obstacles<'_> {
         })
     }
 
+    /// The start of the current leg, as seen from where an obstacle ends.
+    #[inline]
+    pub(in crate::mover) fn start_beside(&self, sweep: &Sweep, obstacle: &Obstacle) -> DVec3 {
+        let (from, time) =
+            (sweep.from.position, sweep.obstacles_time().filter(|_| obstacle.start.is_some()));
+        time.map_or(from, |time| from + self.carry(&sweep.goal, from, time, obstacle))
+    }
+
+    /// The part at the moment of a hit, as seen from where the obstacle ends.
+    pub(in crate::mover) fn beside(&self, sweep: &Sweep, hit: &Hit) -> Placed {
+        let start = self.start_beside(sweep, &hit.obstacle);
+        let placed = sweep.goal.at(start.lerp(sweep.goal.position.into(), hit.face.time).as_vec3());
+        hit.face.plane.bound().map_or(placed, |(side, flush)| placed.with(side.axis(), flush))
+    }
+
+    /// The part's box at the start of the current leg and its move, as seen from where a body with leaves ends.
+    fn box_past(&self, sweep: &Sweep, whole: &Obstacle) -> (Exact, DVec3) {
+        let Some(time) = sweep.obstacles_time().filter(|_| whole.turns) else {
+            return sweep.box_from(self.start_beside(sweep, whole), 0.0);
+        };
+        let spin = self.level.spin(sweep.part, whole.id.slot);
+        let start = sweep.from.position + spin.carry(&sweep.goal, sweep.from.position, time);
+        sweep.box_from(start, spin.leeway(&sweep.goal, start.distance(sweep.goal.position.into())))
+    }
+
+    /// How the current leg runs into a blocking face of an obstacle. `pair` has the part at its goal.
+    #[inline(always)]
+    fn cast(&self, sweep: &Sweep, obstacle: &Obstacle, pair: &Pair) -> Option<pair::Hit> {
+        let start = obstacle.start.zip(sweep.obstacles_time()).map(|(start, time)| {
+            if !obstacle.turns {
+                return Leg::new(start, obstacle.bounds).at(time);
+            }
+            let (end, by) = (
+                Exact::from(obstacle.bounds),
+                self.carry(&sweep.goal, sweep.from.position, time, obstacle),
+            );
+            Exact { min: end.min - by, max: end.max - by }
+        });
+        pair.cast(&sweep.from, start, obstacle.faces.sides).filter(|it| it.order < sweep.until)
+    }
+
     #[inline]
     fn hit(&self, sweep: &Sweep, obstacle: &Obstacle) -> Option<pair::Hit> {
         let is_thin = sweep.goal.is_thin();
-        if !is_thin && self.is_plainly_clear(&sweep.goal, obstacle, || sweep.start_beside(obstacle))
+        if !is_thin
+            && self.is_plainly_clear(&sweep.goal, obstacle, || self.start_beside(sweep, obstacle))
         {
             return None;
         }
@@ -92,7 +136,7 @@ impl Obstacles<'_> {
             &sweep.goal,
             obstacle,
             #[inline(always)]
-            |pair| sweep.cast(obstacle, &pair),
+            |pair| self.cast(sweep, obstacle, &pair),
         )?;
         let is_passed = !obstacle.faces.are_all()
             && face.may_bend
@@ -102,7 +146,7 @@ impl Obstacles<'_> {
 
     /// A part with no thickness that runs along a face is stopped only if it would be on either side of that face.
     fn stops_thin(&self, sweep: &Sweep, obstacle: &Obstacle, face: &pair::Hit) -> bool {
-        let from = sweep.start_beside(obstacle);
+        let from = self.start_beside(sweep, obstacle);
         let travel = sweep.goal.position.as_dvec3() - from;
         let there = sweep.goal.at((from + travel * face.time).as_vec3());
         let margin = Vec3::splat(CAST_MARGIN * there.margin().max_element());
@@ -120,8 +164,9 @@ impl Obstacles<'_> {
                 let can_cover = it.id.slot == obstacle.id.slot
                     || it.faces.are_all() && it.mobility != Mobility::Trigger;
                 // A solid that the part is leaving does not count.
-                let is_met =
-                    || self.with_pair(&sweep.goal, it, |pair| sweep.cast(it, &pair)).is_some();
+                let is_met = || {
+                    self.with_pair(&sweep.goal, it, |pair| self.cast(sweep, it, &pair)).is_some()
+                };
                 let further = Bounds { min: region.min + ahead, max: region.max + ahead };
                 any |= can_cover
                     && overlaps(region, it)
@@ -132,19 +177,20 @@ impl Obstacles<'_> {
         across.min.cmplt(across.max).all() || is_in_seam(across, overlaps_any)
     }
 
+    /// A face of a one-way holds a body whatever else it is in.
     fn is_at_passed_joint(&self, hit: &Hit, sweep: &Sweep) -> bool {
-        is_passing_joint(
-            &sweep.at(hit),
-            self.outline(sweep.part),
-            hit.face.point,
-            |region, found| {
-                self.around(sweep.part, region, |other| {
-                    if !other.faces.are_all() && other.mobility != Mobility::Dynamic {
-                        found(&|body, outline| self.level.pairing(body, outline, other.id));
-                    }
-                });
-            },
-        )
+        let (part, normal) = (self.beside(sweep, hit), hit.face.plane.normal);
+        let point = self.with_pair(&part, &hit.obstacle, |pair| {
+            (!pair.is_face_of_solid(normal)).then(|| pair.touching_point(normal))
+        });
+        let Some(point) = point else { return false };
+        is_passing_joint(&part, self.outline(sweep.part), point.as_vec3(), |region, found| {
+            self.around(sweep.part, region, |other| {
+                if !other.faces.are_all() && other.mobility != Mobility::Dynamic {
+                    found(&|body, outline| self.level.pairing(body, outline, other.id));
+                }
+            });
+        })
     }
 
     /// Gives a hit at a corner the face of the surface that the solids there make together.
@@ -156,11 +202,15 @@ impl Obstacles<'_> {
     }
 
     fn bare_plane(&self, hit: &Hit, sweep: &Sweep) -> Plane {
-        let (part, obstacle) = (sweep.at(hit), &hit.obstacle);
-        let surface = self.surface(sweep.part, &part, |it| {
-            it.mobility != Mobility::Trigger && sweep.to_come(it) == sweep.to_come(obstacle)
-        });
-        let from = sweep.start_beside(obstacle);
+        let (part, obstacle) = (self.beside(sweep, hit), &hit.obstacle);
+        let moves_alike = |it: &Obstacle| {
+            it.id.slot == obstacle.id.slot
+                || sweep.obstacles_time().is_none()
+                || !it.turns && !obstacle.turns && it.travel() == obstacle.travel()
+        };
+        let surface = self
+            .surface(sweep.part, &part, |it| it.mobility != Mobility::Trigger && moves_alike(it));
+        let from = self.start_beside(sweep, obstacle);
         let (travel, met) = (sweep.goal.position.as_dvec3() - from, hit.face.plane.normal);
         self.with_pair(&part, obstacle, |pair| {
             let own = pair.moved_to(from + travel * hit.face.order);
