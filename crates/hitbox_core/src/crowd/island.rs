@@ -32,7 +32,7 @@ use room::{Range, room};
 /// A jam relaxes only if that leaves no more than this share of its overlap.
 const RELIEF: f64 = 0.99;
 
-/// A pair that began in each other and has no room separates along no axis on which it is deeper than this many margins, which is 64
+/// A pair that was put in each other and has no room separates along no axis on which it is deeper than this many margins, which is 64
 /// times the larger body's shortest side. Such a leap would be worse than the overlap.
 const FURTHEST_DETOUR: f32 = 256.0;
 
@@ -272,9 +272,9 @@ impl Island {
             }
             *failed |= encounter.axis().map_or(0, |axis| 1 << axis);
             let [a, b] = ends.map(|index| &self.members[index as usize]);
-            let began_clear =
-                !a.has_jumped && !b.has_jumped && !a.placed.at(a.start).is_in(&b.start_bounds());
-            let furthest = if began_clear {
+            let is_pushed =
+                !a.has_jumped && !b.has_jumped && (a.start != a.intended || b.start != b.intended);
+            let furthest = if is_pushed {
                 FURTHEST_SQUEEZE as f32 * depths[axis]
             } else {
                 FURTHEST_DETOUR * a.margin.max(b.margin)

@@ -42,6 +42,35 @@ struct Mass {
     walls: Option<u32>,
 }
 
+/// What has held a hitbox back.
+struct Walls {
+    barriers: Barriers,
+    /// How far its floor has lifted it. It comes down again if it is pushed back.
+    raised: DVec3,
+}
+
+impl Walls {
+    fn new(barriers: Barriers, correction: DVec3) -> Self {
+        let mut walls = Self { barriers, raised: DVec3::ZERO };
+        walls.note(correction);
+        walls
+    }
+
+    fn note(&mut self, correction: DVec3) {
+        self.raised =
+            self.barriers.lift().map_or(DVec3::ZERO, |up| up * up.dot(correction).max(0.0));
+    }
+
+    /// Where a push takes the hitbox. It is not squirted out of a wedge.
+    fn push(&mut self, from: DVec3, by: DVec3) -> DVec3 {
+        let wanted = from + by - self.raised;
+        let is_near = |end: &DVec3| end.distance(from) <= FURTHEST_SQUEEZE * by.length();
+        let Some(end) = self.barriers.clamp(wanted).filter(is_near) else { return from };
+        self.note(end - wanted);
+        end
+    }
+}
+
 #[derive(Default)]
 pub(super) struct Relax {
     /// The first parts among the members, by place. The next two lists follow this one.
@@ -52,7 +81,7 @@ pub(super) struct Relax {
     /// For each member, the place of its hitbox in those lists.
     places: Vec<u32>,
     contacts: Contacts,
-    walls: Vec<Barriers>,
+    walls: Vec<Walls>,
     mover: Mover,
 }
 
@@ -66,12 +95,15 @@ impl Relax {
 
         let sweeps = (VISITS / pairs.len()).clamp(LEAST_SWEEPS, MOST_SWEEPS);
         let is_crowd = sweeps < ENOUGH_SWEEPS;
+        // A crowd has too few sweeps for a body to be worked far along a wedge.
+        let furthest =
+            if is_crowd { f64::MAX } else { FURTHEST_SQUEEZE * self.depths().sum::<f64>() };
         for _ in 0..MOST_PASSES - usize::from(is_crowd) {
             let has_room = (0..sweeps).any(|sweep| !self.sweep(sweep % 2 == 1, |_, _| [0.0; 2]));
             if !has_room {
                 self.give_up_advances(if is_crowd { LEAST_SWEEPS } else { sweeps }, is_crowd);
             }
-            if !self.meet_walls(members, scene) {
+            if !self.meet_walls(members, furthest, scene) {
                 break;
             }
         }
@@ -173,16 +205,24 @@ impl Relax {
         }
     }
 
-    /// Has the mover make each push. Returns whether anything held one back.
-    fn meet_walls(&mut self, members: &[Member], scene: &dyn Scene) -> bool {
+    /// Has the mover make each push, up to the `furthest` length. Returns whether anything held one back.
+    fn meet_walls(&mut self, members: &[Member], furthest: f64, scene: &dyn Scene) -> bool {
         let mut any = false;
         for (&(_, first), mass) in self.order.iter().zip(&mut self.masses) {
             let member = &members[first as usize];
-            let (start, goal) = (member.placed.position, mass.position.as_vec3());
+            let (start, raised) = (
+                member.placed.position,
+                mass.walls.map_or(DVec3::ZERO, |it| self.walls[it as usize].raised),
+            );
+            let (aim, push) = (mass.position.as_vec3(), mass.position - raised - start.as_dvec3());
+            let goal = (start.as_dvec3() + push.clamp_length_max(furthest)).as_vec3();
+            if push.length() > furthest {
+                mass.position = goal.into();
+            }
             let is_in_the_open = member.is_whole
                 && !member.is_near_wall
                 && member.region.contains(&member.placed.at(goal).bounds());
-            if goal == start || is_in_the_open {
+            if aim == start || is_in_the_open {
                 continue;
             }
             let settings = scene.settings(member.slot);
@@ -199,12 +239,12 @@ impl Relax {
             scene.with_obstacles(member.slot, &mut |it| {
                 end = self.mover.move_body(&course, it, &mut ()).end
             });
-            if end != goal {
-                any |= (end - goal).abs().cmpgt(member.placed.slack()).any();
+            if end != aim || end != goal {
+                any |= (end - aim).abs().cmpgt(member.placed.slack()).any();
                 mass.position = end.into();
                 if !self.mover.barriers.is_empty() {
                     mass.walls = Some(self.walls.len() as u32);
-                    self.walls.push(self.mover.barriers.clone());
+                    self.walls.push(Walls::new(self.mover.barriers.clone(), (end - goal).into()));
                 }
             }
         }
@@ -213,25 +253,23 @@ impl Relax {
 
     /// The sum of the squares of the depths.
     fn overlap(&self) -> f64 {
-        let depth = |contact: &Contact| {
+        self.depths().map(|depth| depth * depth).sum()
+    }
+
+    fn depths(&self) -> impl Iterator<Item = f64> {
+        self.contacts.all().iter().map(|contact| {
             let [a, b] = contact.ends.map(|place| self.masses[place as usize].position);
-            self.contacts.overlap(contact, a - b).map_or(0.0, |way| way.depth * way.depth)
-        };
-        self.contacts.all().iter().map(depth).sum()
+            self.contacts.overlap(contact, a - b).map_or(0.0, |way| way.depth)
+        })
     }
 }
 
 impl Mass {
     #[inline(always)]
-    fn push(&mut self, by: DVec3, walls: &[Barriers]) {
-        let wanted = self.position + by;
+    fn push(&mut self, by: DVec3, walls: &mut [Walls]) {
         self.position = match self.walls {
-            None => wanted,
-            Some(index) => {
-                let is_near =
-                    |end: &DVec3| end.distance(self.position) <= FURTHEST_SQUEEZE * by.length();
-                walls[index as usize].clamp(wanted).filter(is_near).unwrap_or(self.position)
-            }
+            None => self.position + by,
+            Some(index) => walls[index as usize].push(self.position, by),
         };
     }
 }

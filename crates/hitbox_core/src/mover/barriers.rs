@@ -60,6 +60,11 @@ impl Barriers {
         self.walls.is_empty() && self.floor.is_none()
     }
 
+    /// The direction in which their floor lifts a body, if they have one.
+    pub fn lift(&self) -> Option<DVec3> {
+        self.floor.map(|_| self.up.vector())
+    }
+
     /// The nearest position to `wanted` that they allow, if there is room.
     pub fn clamp(&self, wanted: DVec3) -> Option<DVec3> {
         self.nearest(wanted, None)
@@ -121,9 +126,13 @@ impl Barriers {
             }
             let level = Plane { normal: up.vector(), offset: height };
             if up.height(wanted) < height {
-                // One that falls is not even slowed by its push.
-                let steep = self.walls.iter().filter(|wall| up.height(wall.plane.normal) > 0.0);
-                let upright = Planes::from_iter(steep.filter_map(|wall| wall.plane.on(&level, up)));
+                // A body that falls is not even slowed by its push: each wall counts as upright, where it is nearest.
+                let lower = Plane { offset: up.height(wanted), ..level };
+                let upright = |wall: &Plane| {
+                    wall.on(if up.height(wall.normal) > 0.0 { &level } else { &lower }, up)
+                };
+                let upright =
+                    Planes::from_iter(self.walls.iter().filter_map(|wall| upright(&wall.plane)));
                 free = project(project(wanted, &upright).unwrap_or(wanted), &walls);
             } else if free.is_some_and(|it| up.height(it) > height) {
                 let lid = level.flipped();

@@ -27,6 +27,11 @@ pub fn push_along(
         (towards.axis(), settings.up.side().axis(), obstacles.stop(start, towards, target));
     let (mut goal, mut on_line) = (start, start);
     (goal[axis], on_line[axis]) = (target, stop.map_or(target, |it| it.coordinate));
+    // A ceiling would press it down into what it stands on.
+    let stop = stop.filter(|it| settings.up.height(it.normal) >= 0.0);
+    if stop.is_none() {
+        goal = on_line;
+    }
     let may_climb = stop.is_some_and(|it| settings.step_up.is_some() || is_slanted(it.normal));
     if !is_grounded || axis == vertical || !may_climb && settings.floor_snap.is_none() {
         return on_line;

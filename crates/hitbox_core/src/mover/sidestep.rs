@@ -59,6 +59,12 @@ pub(super) fn sidestep(
             && as_box(part, solid).at(part).is_in()
     };
     let (mut probe, mut onto) = (here - side.normal() * CAST_MARGIN * slack, DVec3::ZERO);
+    if obstacles.blocker(probe, here, is_in_the_way).is_none() {
+        // Corners meet, so the solid is in the way only along the body's heading.
+        let mut heading = sweep.goal.position - here;
+        (heading[axis], heading[side.axis()]) = (0.0, 0.0);
+        probe += heading.normalize_or_zero() * CAST_MARGIN * slack;
+    }
     while let Some(Blocker { part, obstacle }) = obstacles.blocker(probe, here, is_in_the_way) {
         let exit = as_box(&part, &obstacle).at(&part).exit(way);
         let exit = exit.filter(|it| way.is_beyond(it.flush(probe.into(), way), probe[axis]));

@@ -12,7 +12,7 @@ use crate::{
     Bounds, Side,
     bounds::rank,
     pair,
-    pair::{Motion, Pair},
+    pair::Motion,
     path::{Exact, Leg, Path},
     plane::Plane,
     shape::Placed,

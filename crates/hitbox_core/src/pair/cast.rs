@@ -8,7 +8,7 @@ use crate::{
     path::{Exact, Leg},
     plane::Plane,
     side::Sides,
-    tolerance::{CAST_MARGIN, FLUSH, GRAZED, NEAR},
+    tolerance::{CAST_MARGIN, F64_ROUNDING, FLUSH, GRAZED, NEAR},
 };
 
 /// Faces whose normals have a larger dot product than this are too alike for one to be the other's edge.
@@ -135,7 +135,11 @@ impl Pair<'_> {
             for face in faces.into_iter().filter(|face| face.dot(entered) < ALIKE) {
                 let runs_along = -travel.dot(face) <= NEAR * self.tolerance(face);
                 let is_thin = hits_along_faces && self.tolerance(face) == 0.0;
-                if runs_along && !is_thin && travel.dot(face) > travel.dot(normal) {
+                // At a square corner it keeps more of its move by the face that it closes on more slowly, as a box does.
+                let is_square = face.dot(entered).abs() < F64_ROUNDING;
+                if (runs_along && !is_thin || !runs_along && is_square)
+                    && travel.dot(face) > travel.dot(normal)
+                {
                     normal = face;
                 }
             }

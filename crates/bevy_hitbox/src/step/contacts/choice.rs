@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use bevy::prelude::*;
-use hitbox_core::bounds::ordered;
+use hitbox_core::bounds::{ordered, rank};
 
 use crate::{
     Contact, Part, Side,
@@ -21,6 +21,8 @@ struct Prominence {
     cover: i32,
     parts: Reverse<[Part; 2]>,
     point: [i32; 3],
+    /// The pieces of a dynamic polygon have one part, and can tie in all else.
+    piece: [i32; 6],
 }
 
 /// The position of the one that stands for all. If none has changed, that is the one that is
@@ -51,6 +53,7 @@ fn prominence(touching: &BodyContact, store: &Store) -> Prominence {
             cover: ordered(blocking.cover),
             parts: Reverse([a, b].map(|body| body.part_at(place))),
             point: place.to_array().map(ordered),
+            piece: rank(&a.bounds()),
         };
     }
     let contact = Snapshot::with_pair(a, b, |pair| at_end(pair, touching));
@@ -61,6 +64,7 @@ fn prominence(touching: &BodyContact, store: &Store) -> Prominence {
         cover: ordered(touching.blocking.map_or(0.0, |it| it.cover)),
         parts: Reverse([contact.part, contact.other_part]),
         point: contact.point.to_array().map(ordered),
+        piece: rank(&a.bounds()),
     }
 }
 

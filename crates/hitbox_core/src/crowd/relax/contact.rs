@@ -41,7 +41,7 @@ struct Other {
     /// The face at which their paths met.
     met: Option<Plane>,
     separate_sideways: bool,
-    /// Of each that walks, the least dot product of a floor's normal with up, and whether it stands on one.
+    /// Of each that walks or stands, the least dot product of a floor's normal with up, and whether it stands on one.
     walkers: [Option<(f32, bool)>; 2],
 }
 
@@ -136,7 +136,7 @@ fn any_way([high, low]: [u32; 2]) -> DVec3 {
     DVec3::new(2.0 * turn * (1.0 - turn.abs()), 1.0 - 2.0 * turn.abs(), 0.0).normalize()
 }
 
-/// A ball needs no more than its radius, unless it walks, or has a path that is long enough to pass another.
+/// A ball needs no more than its radius, unless it walks or stands, or has a path that is long enough to pass another.
 fn ball(member: &Member, scene: &dyn Scene) -> Option<(f32, f32)> {
     let &Outline::Round { radius } = scene.outline(member.slot)? else {
         return None;
@@ -144,9 +144,17 @@ fn ball(member: &Member, scene: &dyn Scene) -> Option<(f32, f32)> {
     let is_plain = member.is_whole
         && member.placed.offset() == Vec3::ZERO
         && !member.walks
+        && !stands(member, scene)
         && !member.pushes_sideways
         && (member.has_jumped || member.start.distance(member.end) < radius / 2.0);
     is_plain.then(|| (radius, member.placed.slack().max_element() / 2.0))
+}
+
+/// Whether a member has pressed itself onto an immovable solid that it stood on. A push from the side leaves it there.
+fn stands(member: &Member, scene: &dyn Scene) -> bool {
+    member.is_near_wall
+        && member.intended.y < member.previous.y
+        && scene.ground(member.slot) == Ground::Immovable
 }
 
 impl Other {
@@ -155,9 +163,10 @@ impl Other {
         self.body = a.placed.at(a.end);
         self.pairing.set(&self.body, outline(a), &b.placed.at(b.end), outline(b));
         let walker = |it: &Member| {
-            let min_floor_dot =
-                it.walks.then(|| scene.settings(it.slot).min_floor_dot).flatten()?;
-            Some((min_floor_dot, scene.ground(it.slot) != Ground::None))
+            if !it.walks {
+                return stands(it, scene).then_some((f32::INFINITY, true));
+            }
+            Some((scene.settings(it.slot).min_floor_dot?, scene.ground(it.slot) != Ground::None))
         };
         (self.origin, self.separate_sideways) = (b.end.into(), a.separates_sideways(b));
         self.walkers = [walker(a), walker(b)];
