@@ -7,6 +7,7 @@ mod assumptions;
 mod bad_input;
 mod bounces;
 mod combat_properties;
+mod combinations;
 mod compounds;
 mod corners;
 mod crates;

@@ -50,23 +50,20 @@ struct Walls {
 }
 
 impl Walls {
-    fn new(barriers: Barriers, correction: DVec3) -> Self {
-        let mut walls = Self { barriers, raised: DVec3::ZERO };
-        walls.note(correction);
-        walls
-    }
-
-    fn note(&mut self, correction: DVec3) {
-        self.raised =
-            self.barriers.lift().map_or(DVec3::ZERO, |up| up * up.dot(correction).max(0.0));
+    /// Notes that a push `by` a vector has taken the hitbox from one position to another.
+    fn note(&mut self, [from, to]: [DVec3; 2], by: DVec3) {
+        let lift =
+            |up: DVec3| up * (up.dot(to - from + self.raised) - up.dot(by).max(0.0)).max(0.0);
+        self.raised = self.barriers.lift().map_or(DVec3::ZERO, lift);
     }
 
     /// Where a push takes the hitbox. It is not squirted out of a wedge.
     fn push(&mut self, from: DVec3, by: DVec3) -> DVec3 {
-        let wanted = from + by - self.raised;
         let is_near = |end: &DVec3| end.distance(from) <= FURTHEST_SQUEEZE * by.length();
-        let Some(end) = self.barriers.clamp(wanted).filter(is_near) else { return from };
-        self.note(end - wanted);
+        let Some(end) = self.barriers.clamp(from + by - self.raised).filter(is_near) else {
+            return from;
+        };
+        self.note([from, end], by);
         end
     }
 }
@@ -216,13 +213,13 @@ impl Relax {
             );
             let (aim, push) = (mass.position.as_vec3(), mass.position - raised - start.as_dvec3());
             let goal = (start.as_dvec3() + push.clamp_length_max(furthest)).as_vec3();
-            if push.length() > furthest {
-                mass.position = goal.into();
-            }
             let is_in_the_open = member.is_whole
                 && !member.is_near_wall
                 && member.region.contains(&member.placed.at(goal).bounds());
             if aim == start || is_in_the_open {
+                if aim != start && push.length() > furthest {
+                    mass.position = goal.into();
+                }
                 continue;
             }
             let settings = scene.settings(member.slot);
@@ -244,7 +241,11 @@ impl Relax {
                 mass.position = end.into();
                 if !self.mover.barriers.is_empty() {
                     mass.walls = Some(self.walls.len() as u32);
-                    self.walls.push(Walls::new(self.mover.barriers.clone(), (end - goal).into()));
+                    let walls = self.walls.push_mut(Walls {
+                        barriers: self.mover.barriers.clone(),
+                        raised: DVec3::ZERO,
+                    });
+                    walls.note([start.into(), end.into()], (goal - start).into());
                 }
             }
         }

@@ -52,7 +52,12 @@ pub(super) fn settle(end: Vec3, course: &Course, slide: &Slide, obstacles: &Obst
     // `max` takes a snap that is NaN for none.
     let depth =
         cancelled.max(settings.floor_snap.filter(|_| is_grounded && !rises).unwrap_or(0.0).into());
-    if depth > 0.0 { land(end, depth, course, obstacles).unwrap_or(end) } else { end }
+    let Some(landed) = (depth > 0.0).then(|| land(end, depth, course, obstacles)).flatten() else {
+        return end;
+    };
+    // A slide onto a corner ends on the plane of one of its faces, which can be a few roundings above the corner.
+    let has_slid = settings.up.level(landed) != settings.up.level(end);
+    has_slid.then(|| land(landed, 0.0, course, obstacles)).flatten().unwrap_or(landed)
 }
 
 /// Where a body lands if it drops by at most `depth`. It slides down the steep faces that stopped its move.

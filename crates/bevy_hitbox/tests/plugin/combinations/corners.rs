@@ -1,0 +1,31 @@
+use crate::space::*;
+
+#[test]
+fn a_walker_that_falls_in_a_corner_whose_wall_leans_does_not_shake() {
+    for shape in SHAPES {
+        let top = vec3(-0.01, 20.0, 0.0);
+        let walls = soup(&[
+            [Vec3::ZERO, 20.0 * Vec3::X, 20.0 * Vec3::Y],
+            [Vec3::ZERO, vec3(-8.0, 0.0, 18.0), top],
+        ]);
+        let mut s = Scene::default();
+        s.put(Vec3::ZERO, (walls, Solid::Static));
+        let body = s.hiker(shape, vec3(1.2, 6.0, 1.2));
+        let way = Vec::from_iter((0..40).map(|_| s.walk(body, vec3(-0.05, -0.02, -0.1)).xz()));
+        assert!(way[38].distance(way[39]) < 1e-3, "{} and then {}", way[38], way[39]);
+    }
+}
+
+#[test]
+fn a_box_steps_up_a_kerb_whose_edge_rises_or_that_it_meets_corner_to_corner() {
+    let sloping = soup(&[[vec3(1.0, 0.1, -9.0), vec3(1.0, 0.102, 9.0), vec3(9.0, 0.1, 0.0)]]);
+    for kerb in [sloping, Hitbox::cuboid(8.0, 0.2, 8.0).with_offset(vec3(5.0, 0.0, 5.0))] {
+        let mut s = Scene::default();
+        s.put(Vec3::ZERO, (sheet(), Solid::Static));
+        s.put(Vec3::ZERO, (kerb, Solid::Static));
+        let body = s.hiker(Hitbox::cuboid(1.0, 2.0, 1.0), Vec3::Y);
+        s.edit(body).insert(StepUp(0.3));
+        let end = (0..12).map(|_| s.walk(body, vec3(0.125, -0.01, 0.125))).last().unwrap();
+        assert_eq!(end.xz(), Vec2::splat(1.5));
+    }
+}

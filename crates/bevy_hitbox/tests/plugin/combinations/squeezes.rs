@@ -1,0 +1,75 @@
+use crate::scene::*;
+
+#[test]
+fn a_stack_that_is_pushed_under_a_slanted_roof_neither_leaps_nor_enters_it() {
+    let mut s = Scene::default();
+    s.floor();
+    s.node(
+        (0, 0),
+        (Hitbox::triangle(vec2(0.0, 44.0), vec2(50.0, 44.0), vec2(50.0, 18.0)), Solid::Static),
+    );
+    let all =
+        [(-26, 8), (-10, 8), (-10, 24)].map(|at| s.character(at, Hitbox::rectangle(16.0, 16.0)));
+    s.edit(all[1]).insert(MovingPlatform);
+    s.step();
+    for _ in 0..30 {
+        let before = all.map(|body| s.at(body).vec());
+        all.iter().for_each(|&body| _ = s.shift(body, (0, -0.3)));
+        s.go(all[0], (2, 0));
+        for (body, before) in all.into_iter().zip(before) {
+            let (pose, hitbox) = (*s.pose(body), Hitbox::rectangle(15.99, 15.99));
+            assert!(
+                before.distance(pose.translation.xy()) <= 2.01,
+                "from {before} to {}",
+                pose.translation
+            );
+            assert!(s.ask(|query| query.fits_hitbox(&hitbox, pose, &HitboxFilter::blocking(body))));
+        }
+    }
+}
+
+#[test]
+fn a_bar_that_presses_a_body_onto_a_ball_throws_neither() {
+    let mut s = Scene::default();
+    s.floor();
+    let bar = s.node((0, 37), (Hitbox::rectangle(90.0, 8.0).rotating(), Solid::Kinematic));
+    s.pose(bar).rotate_z(-0.06);
+    let all = [
+        s.character((5, 22), Hitbox::rectangle(12.0, 20.0)),
+        s.character((0, 6), Hitbox::circle(6.0)),
+    ];
+    s.step();
+    for _ in 0..6 {
+        let before = all.map(|body| s.at(body).vec());
+        s.go(bar, (0, -0.5));
+        for (body, before) in all.into_iter().zip(before) {
+            assert!(before.distance(s.at(body).vec()) < 8.0, "from {before} to {:?}", s.at(body));
+        }
+    }
+}
+
+#[test]
+fn a_crusher_that_passes_through_a_body_at_a_slant_sends_a_crush() {
+    each(|s| {
+        let (floor, body) = (s.floor(), s.player((0, 8)));
+        let crusher = s.spawn((-12, 20), (24, 4), Solid::Kinematic);
+        s.step().go(crusher, (50, -40));
+        assert_eq!(
+            Vec::from_iter(s.crushes.iter().map(|it| [it.entity, it.by, it.against])),
+            [[body, crusher, floor]]
+        );
+    });
+}
+
+#[test]
+fn a_large_ball_that_a_small_one_pushes_stays_on_its_floor() {
+    let mut s = Scene::default();
+    let floor = s.floor();
+    let small = s.character((-30, 6), Hitbox::circle(6.0));
+    let large = s.node((-10, 12), (Hitbox::circle(12.0), Solid::Dynamic, Swept));
+    s.step();
+    for _ in 0..20 {
+        s.shift(large, (0, -0.3)).go(small, (2, -0.3));
+        assert_eq!(s.edit(large).get::<Touching>().unwrap().get(Side::Below), Some(floor));
+    }
+}
