@@ -25,7 +25,13 @@ fn a_grid_that_meets_nothing_is_explained() {
 #[test]
 fn a_component_that_can_do_nothing_gives_one_warning_with_the_remedy() {
     const BOX: Hitbox = Hitbox::rectangle(8.0, 8.0);
-    let mistakes: [(fn(&mut EntityWorldMut), &str); 12] = [
+    let mistakes: [(fn(&mut EntityWorldMut), &str); 15] = [
+        (|e| _ = e.insert((BOX, StepUp(4.0))), "nothing without `Solid::Dynamic`"),
+        (|e| _ = e.insert((BOX, SweptRotation)), "Make that `rotating`"),
+        (
+            |e| _ = e.insert(Hitbox::convex_hull([Vec3::ZERO, Vec3::X, Vec3::Y])),
+            "use `Hitbox::polygon`",
+        ),
         (|e| _ = e.insert((grid(), CollisionLayers::NONE)), "Give the layers to its tiles"),
         (
             |e| {

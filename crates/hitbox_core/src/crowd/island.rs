@@ -272,8 +272,7 @@ impl Island {
             }
             *failed |= encounter.axis().map_or(0, |axis| 1 << axis);
             let [a, b] = ends.map(|index| &self.members[index as usize]);
-            let is_pushed =
-                !a.has_jumped && !b.has_jumped && (a.start != a.intended || b.start != b.intended);
+            let is_pushed = !a.is_placed && !b.is_placed;
             let furthest = if is_pushed {
                 FURTHEST_SQUEEZE as f32 * depths[axis]
             } else {

@@ -41,6 +41,8 @@ pub struct Member {
     pub is_active: bool,
     /// Whether it got here with no path.
     pub has_jumped: bool,
+    /// Whether the game has put it somewhere new, or changed its size. Only then can it be deep in another with no push.
+    pub is_placed: bool,
     /// Whether others meet its path, and not only its end.
     pub is_swept: bool,
     /// Whether its path is not the straight one from `start`.

@@ -33,6 +33,9 @@ const MOST_PASSES: usize = 3;
 /// A jam that nothing drives relaxes only if that leaves no more than this share of its overlap, squared.
 const RELIEF: f64 = 0.999;
 
+/// A body at rest counts as having moved by this share of its margin.
+const EASE: f32 = 1.0 / 16.0;
+
 /// A hitbox, as the sweeps read it.
 #[derive(Clone, Copy)]
 struct Mass {
@@ -93,8 +96,7 @@ impl Relax {
         let sweeps = (VISITS / pairs.len()).clamp(LEAST_SWEEPS, MOST_SWEEPS);
         let is_crowd = sweeps < ENOUGH_SWEEPS;
         // A crowd has too few sweeps for a body to be worked far along a wedge.
-        let furthest =
-            if is_crowd { f64::MAX } else { FURTHEST_SQUEEZE * self.depths().sum::<f64>() };
+        let furthest = if is_crowd { f64::MAX } else { self.furthest_push(members) };
         for _ in 0..MOST_PASSES - usize::from(is_crowd) {
             let has_room = (0..sweeps).any(|sweep| !self.sweep(sweep % 2 == 1, |_, _| [0.0; 2]));
             if !has_room {
@@ -250,6 +252,19 @@ impl Relax {
             }
         }
         any
+    }
+
+    /// How far a hitbox may be pushed: a few times as far as any has moved. An overlap that is left from earlier steps is
+    /// eased out.
+    fn furthest_push(&self, members: &[Member]) -> f64 {
+        let drive = |it: &Member| match it.is_placed {
+            true => f32::INFINITY,
+            false => {
+                it.start.distance(it.end).max(it.start.distance(it.intended)).max(EASE * it.margin)
+            }
+        };
+        let most = members.iter().map(drive).fold(0.0, f32::max);
+        FURTHEST_SQUEEZE * self.depths().sum::<f64>().min(most.into())
     }
 
     /// The sum of the squares of the depths.

@@ -20,6 +20,9 @@ use search::Ask;
 
 pub(super) use search::Search;
 
+/// A body can be caught in this many gaps at once.
+const MOST_GAPS: usize = 4;
+
 impl Search {
     /// Returns where a body ends. If it is caught between two solids, those that it is left in are added to `presses` and
     /// ignored by `obstacles`.
@@ -53,10 +56,17 @@ impl Search {
         let within = came.max(body.half().min_element()) + body.slack().length();
         let ask = Ask { body, origin: start, came_from, within, settings };
         let mut free = self.run(&ask, obstacles, &Obstacles::is_in);
-        if free.is_none() {
-            presses.leave_in(&narrow_gap::find(start, up, obstacles), start, obstacles);
-            free = self.run(&Ask { within: f32::INFINITY, ..ask }, obstacles, &Obstacles::is_in);
+        for _ in 0..MOST_GAPS {
+            let found = if free.is_none() { narrow_gap::find(start, up, obstacles) } else { break };
+            if found.is_empty() {
+                break;
+            }
+            presses.leave_in(&found, start, obstacles);
+            free = self.run(&ask, obstacles, &Obstacles::is_in);
         }
+        let free = free.or_else(|| {
+            self.run(&Ask { within: f32::INFINITY, ..ask }, obstacles, &Obstacles::is_in)
+        });
         let free = free.unwrap_or_else(|| straight::way_out(start, up, obstacles));
         let ask = for_rounding(body.at(free), start, settings);
         // In a gap that fits but for rounding, the static solids at least are kept clear.

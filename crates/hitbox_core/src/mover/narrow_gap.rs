@@ -54,7 +54,8 @@ pub(super) fn find(position: Vec3, up: Side, obstacles: &Obstacles) -> SmallVec<
     if presses.len() > MOST_PRESSES { SmallVec::new() } else { presses }
 }
 
-/// A kinematic solid that presses the body with a slanted or round face, while another keeps it from leaving.
+/// A kinematic solid that presses the body with a slanted or round face, while another keeps it from leaving. One
+/// that is moving needs no other: the body could not get clear nearby.
 fn pinned(position: Vec3, obstacles: &Obstacles) -> Option<Press> {
     let presses = |obstacles: &Obstacles, part: &Placed, solid: &Obstacle| {
         solid.mobility == Mobility::Kinematic
@@ -66,8 +67,9 @@ fn pinned(position: Vec3, obstacles: &Obstacles) -> Option<Press> {
     let side = Side::towards(
         obstacles.with_pair(&part, &obstacle, |it| it.penetration().normal.as_vec3()),
     );
-    let against = obstacles.stop(position, side, obstacles.flush(&part, &obstacle, side))?;
-    Some(Press::new(obstacle, side, Some(against.solid)))
+    let against =
+        obstacles.stop(position, side, obstacles.flush(&part, &obstacle, side)).map(|it| it.solid);
+    (against.is_some() || obstacle.start.is_some()).then(|| Press::new(obstacle, side, against))
 }
 
 fn walls(position: Vec3, obstacles: &Obstacles, side: Side) -> SmallVec<[Wall; 4]> {

@@ -57,6 +57,7 @@ fn separate(walls: Vec<Figure>, bodies: Vec<(Figure, f32)>) -> Vec<Vec2> {
             weight: *weight,
             is_active: true,
             has_jumped: true,
+            is_placed: true,
             is_swept: false,
             bends: false,
             is_whole: true,

@@ -37,6 +37,12 @@ pub(super) fn member(body: Body, part: u32, is_active: bool, moved: Option<&Move
     let (previous, intended) = (body.previous(), moved.map_or(position, |_| body.intended()));
     let start = previous.filter(|&start| moved.is_some() && first.is_a_move_from(start));
 
+    let has_path =
+        start.is_some() || moved.is_none() && previous.is_some_and(|it| first.is_a_move_from(it));
+    let has_grown = || {
+        (placed.bounds().size() - body.previous_bounds().size()).cmpgt(placed.half() / 8.0).any()
+    };
+
     // A box with no thickness has a margin too. A rectangle is longest along z.
     let half = first.placed().half();
     let middle = half.x.max(half.y).min(half.x.min(half.y).max(half.z));
@@ -75,6 +81,7 @@ pub(super) fn member(body: Body, part: u32, is_active: bool, moved: Option<&Move
         weight: walker.weight.unwrap_or(1.0),
         is_active,
         has_jumped: start.is_none(),
+        is_placed: !has_path || body.store.dirty().altered.contains(body.slot) && has_grown(),
         is_swept: role.swept && start.is_some(),
         bends: moved.is_some_and(|moved| !moved.is_straight(body)),
         is_whole: body.is_whole(),

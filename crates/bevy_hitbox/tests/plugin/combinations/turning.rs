@@ -15,7 +15,9 @@ fn a_door_sweeps_any_body_round_however_fast_it_swings() {
             let mut s = Scene::default();
             let door = s.node((0, 0), (door.clone(), Solid::Kinematic));
             let body = s.node((60, 15), (shape.clone(), Solid::Dynamic));
-            is_swept.then(|| s.edit(body).insert(Swept));
+            if is_swept {
+                s.edit(body).insert(Swept);
+            }
             s.step();
             for _ in 0..steps {
                 s.pose(door).rotate_z(0.8 / steps as f32);
