@@ -32,8 +32,8 @@ fn hero_1_ends_as_recorded() {
         Name::new("Hero"),
         Hitbox::rectangle(10.0, 10.0),
         Solid::Dynamic,
-        Swept,
         StepUp(3.0),
+        Swept,
         Transform::from_xyz(21.3, 0.0, 0.0),
     )).id();
     app.update();

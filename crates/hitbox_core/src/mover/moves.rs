@@ -18,6 +18,7 @@ use super::{
     sweep::{Hit, Sweep},
     travel::{Sweeps, Turn, travel},
 };
+use crate::tolerance::CORNERED;
 
 /// Where a move went.
 #[derive(Clone, Copy, Debug)]
@@ -190,7 +191,11 @@ impl Mover {
         end = presses.push(end, obstacles);
         log.note(TraceAction::Push, end, presses.last().map(|press| press.by.id));
         let pushed = end;
-        if !bends.is_empty() && end != start && presses.is_empty() {
+        let has_left_its_spot = || {
+            f64::from(start.distance(end))
+                > CORNERED * f64::from(sweeps[0].goal.slack().max_element())
+        };
+        if !bends.is_empty() && has_left_its_spot() && presses.is_empty() {
             end = curve::follow(end, bends, may_pass, &slide, obstacles);
             log.travel(end);
         }

@@ -207,14 +207,16 @@ impl Probe {
     fn in_front<V: Vector>(&self, met: &Met<V>, normal: Vec3) -> Vec3 {
         let speck = self.shape.at(met.hit.point.to_3d());
         let pairing = met.body.met_by(&speck, None);
-        let (pair, step) =
-            (pairing.at(&speck), normal * met.body.placed().rounding().max_element() / 4.0);
-        let mut points = (0..16).map(|steps| speck.position + step * steps as f32);
-        let face = pair.plane(normal.into());
-        let is_clear = |&point: &Vec3| {
-            face.depth(point.into()) < 0.0 || !face.is_slanted() && face.depth(point.into()) == 0.0
-        };
-        points.find(is_clear).unwrap_or(speck.position)
+        let (face, mut point) = (pairing.at(&speck).plane(normal.into()), speck.position);
+        if let Some((side, flush)) = face.rounded().bound() {
+            point[side.axis()] = side.furthest(point[side.axis()], flush);
+            return point;
+        }
+        let step = normal * met.body.placed().rounding().max_element() / 4.0;
+        (0..16)
+            .map(|steps| point + step * steps as f32)
+            .find(|&it| face.depth(it.into()) < 0.0)
+            .unwrap_or(point)
     }
 
     fn on_bare_face<V: Vector>(

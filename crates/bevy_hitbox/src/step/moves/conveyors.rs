@@ -3,7 +3,8 @@
 use bevy::prelude::*;
 use hitbox_core::{
     bounds::{area_across, ordered},
-    pair::Penetration,
+    pair::{Penetration, Resting},
+    side::Sides,
     tolerance::CAST_MARGIN,
 };
 use smallvec::SmallVec;
@@ -67,21 +68,23 @@ fn floors_under(body: Body, start: Vec3) -> SmallVec<[(Vec3, f32); 4]> {
             // A round body touches one floor at a point, and is over all that are level with that.
             let is_level =
                 (foot.bounds().min.y - top.bounds().max.y).abs() <= room && !top.has_outline();
-            let touches = || {
-                let Penetration { normal, depth } =
-                    top.met_by(&foot, part.stored_outline()).at(&foot).penetration();
-                depth.abs() <= room.into() && settings.is_floor(normal)
+            let footprint = area_across(&foot.bounds(), &top.bounds(), Side::Above);
+            let area = if is_level {
+                foot.is_in_line_with(&top.bounds(), Side::Above.axis()).then_some(footprint)
+            } else {
+                let pairing = top.met_by(&foot, part.stored_outline());
+                let pair = pairing.at(&foot);
+                let Penetration { normal, depth } = pair.penetration();
+                // The bounds of a triangle reach beyond its face.
+                let touch = pair
+                    .touch(Resting::on(Sides::ALL))
+                    .filter(|it| !pair.is_round() && it.normal == Vec3::Y);
+                (depth.abs() <= room.into() && settings.is_floor(normal))
+                    .then(|| touch.map_or(footprint, |it| pair.cover(&it)))
             };
-            if is_level && foot.is_in_line_with(&top.bounds(), Side::Above.axis())
-                || !is_level && touches()
-            {
-                let by = top.conveyor().unwrap_or_default()
-                    + top.tile().map_or(Vec3::ZERO, Tile::conveyor);
-                floors.push((
-                    by,
-                    area_across(&foot.bounds(), &top.bounds(), Side::Above).max(f32::MIN_POSITIVE),
-                ));
-            }
+            let by =
+                top.conveyor().unwrap_or_default() + top.tile().map_or(Vec3::ZERO, Tile::conveyor);
+            floors.extend(area.map(|area| (by, area.max(f32::MIN_POSITIVE))));
         });
     }
     floors

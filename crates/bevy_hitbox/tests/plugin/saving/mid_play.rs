@@ -74,7 +74,12 @@ fn play(s: &mut Scene, steps: usize) -> Vec<String> {
 #[track_caller]
 fn assert_goes_on_as_it_did(mut s: Scene) {
     let log = play(&mut s, STEPS);
-    assert_eq!(SEQUEL.lines().zip(&log).find(|(then, now)| then != now), None);
+    // The sword's path was straight in that release. It now follows its parent's slide, and meets things elsewhere on it.
+    let is_same = |then: &str, now: &str| match then.starts_with("Started Sword") {
+        true => then.split("] [").next() == now.split("] [").next(),
+        false => then == now,
+    };
+    assert_eq!(SEQUEL.lines().zip(&log).find(|(then, now)| !is_same(then, now)), None);
     assert_eq!(SEQUEL.lines().count(), log.len());
 }
 
