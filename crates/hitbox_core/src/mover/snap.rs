@@ -47,7 +47,10 @@ pub(super) fn is_flush_on(
 #[inline]
 pub(super) fn settle(end: Vec3, course: &Course, slide: &Slide, obstacles: &Obstacles) -> Vec3 {
     let Course { settings, is_grounded, rises, .. } = *course;
-    let was_held_up = slide.barriers.floor.is_some() && (slide.is_slanted || settings.walks());
+    let has_stepped_up =
+        || settings.step_up.is_some() && settings.up.height(end - course.start) > 0.0;
+    let was_held_up = slide.barriers.floor.is_some()
+        && (slide.is_slanted || settings.walks() || has_stepped_up());
     let cancelled = if was_held_up { settings.up.height(end - slide.wanted) } else { 0.0 };
     // `max` takes a snap that is NaN for none.
     let depth =

@@ -33,13 +33,16 @@ impl Shape<'_> {
         self.bounds.is_rectangle() || other.bounds.is_rectangle()
     }
 
-    #[inline]
-    fn minus(&self, other: &Self) -> Minkowski {
+    /// Lends their Minkowski difference, which is too large to return.
+    #[inline(always)]
+    fn with_difference<T>(&self, other: &Self, work: impl FnOnce(&Minkowski) -> T) -> T {
         let (outlines, bounds) = (
             [self, other].map(|it| it.outline.as_deref()),
             [self, other].map(|it| Exact::from(it.bounds)),
         );
-        Minkowski::new(outlines, bounds.each_ref(), self.is_flat_with(other))
+        let mut shapes = Minkowski::EMPTY;
+        shapes.set(outlines, bounds.each_ref(), self.is_flat_with(other));
+        work(&shapes)
     }
 
     /// Whether the two share more than their surfaces.
@@ -71,7 +74,7 @@ impl Shape<'_> {
 
     #[inline(never)]
     fn general_depth_in(&self, other: &Self) -> f64 {
-        self.minus(other).penetration(DVec3::ZERO).depth
+        self.with_difference(other, |it| it.penetration(DVec3::ZERO).depth)
     }
 
     /// The point of the shape that is nearest to `point`, whose z is ignored if it `is_2d`.
@@ -85,7 +88,7 @@ impl Shape<'_> {
 
     /// How far this is in `other` along a normal.
     pub fn depth_along(&self, other: &Self, normal: Vec3) -> f32 {
-        self.minus(other).reach(normal.into()) as f32
+        self.with_difference(other, |it| it.reach(normal.into()) as f32)
     }
 
     /// If either is a triangle of a mesh, the nearer way out of `other` across that. The shortest way could lead into
@@ -104,17 +107,18 @@ impl Shape<'_> {
 
     /// How this lies in `other`: along `normal` if that is given, and else the shortest way out.
     pub fn penetration(&self, other: &Self, normal: Option<Vec3>) -> HitboxPenetration {
-        let shapes = self.minus(other);
-        let normal = normal.map_or_else(|| shapes.penetration(DVec3::ZERO).normal, DVec3::from);
-        let mut point = shapes.shared_point(DVec3::ZERO, normal).as_vec3();
-        if self.is_flat_with(other) {
-            point.z = intersection(&self.bounds, &other.bounds).center().z;
-        }
-        HitboxPenetration {
-            normal: normal.as_vec3() + 0.0,
-            depth: shapes.reach(normal) as f32,
-            point,
-        }
+        self.with_difference(other, |shapes| {
+            let normal = normal.map_or_else(|| shapes.penetration(DVec3::ZERO).normal, DVec3::from);
+            let mut point = shapes.shared_point(DVec3::ZERO, normal).as_vec3();
+            if self.is_flat_with(other) {
+                point.z = intersection(&self.bounds, &other.bounds).center().z;
+            }
+            HitboxPenetration {
+                normal: normal.as_vec3() + 0.0,
+                depth: shapes.reach(normal) as f32,
+                point,
+            }
+        })
     }
 }
 
@@ -140,7 +144,9 @@ pub fn joint_penetration(pairs: &[[Shape; 2]]) -> Option<HitboxPenetration> {
     };
     for (own, [a, b]) in deepest.iter().take(MOST_WAYS) {
         try_way(own.normal);
-        a.minus(b).for_each_axis(DVec3::ZERO, |way| try_way(way.normal.as_vec3() + 0.0));
+        a.with_difference(b, |shapes| {
+            shapes.for_each_axis(DVec3::ZERO, |way| try_way(way.normal.as_vec3() + 0.0));
+        });
     }
     Some(best)
 }

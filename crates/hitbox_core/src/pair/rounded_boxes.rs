@@ -42,7 +42,9 @@ pub(super) fn touching_point([body, solid]: &[Core; 2], at: DVec3, normal: DVec3
 /// A point that the two share, near where they touch.
 pub(super) fn shared_point(cores @ [body, solid]: &[Core; 2], at: DVec3, normal: DVec3) -> DVec3 {
     let start = touching_point(cores, at, normal);
-    (0..2).fold(start, |point, _| nearest(body, nearest(solid, point) - at) + at)
+    let closer = |point| nearest(body, nearest(solid, point) - at) + at;
+    let point = closer(start);
+    if point == start { point } else { closer(point) }
 }
 
 /// The point of a shape that is nearest to `point`.

@@ -89,3 +89,23 @@ fn a_body_that_slides_round_a_pillar_stays_on_it() {
         assert!((at.length() - 20.0).abs() < 1e-5, "{at} is off the pillar");
     }
 }
+
+#[test]
+fn a_point_does_not_slip_between_solids_that_meet_at_a_corner() {
+    for level in both_ways(&[[-32.0, -8.0, -16.0, 6.0], [-16.0, 6.0, -14.0, 12.0]]) {
+        let mut body = rectangle(vec2(-18.0, 6.0), Vec2::ZERO);
+        for (by, expected) in [(3.0, -16.0), (3.0, -16.0), (-3.0, -19.0)] {
+            let end = level.walk(&mut body, vec2(by, -2.0), &Settings::default());
+            assert!(end.at.distance(vec2(expected, 6.0)) < 1e-4, "{end:?}");
+        }
+    }
+}
+
+#[test]
+fn a_body_that_steps_over_a_low_wall_comes_down_beyond_it() {
+    let settings = Settings { step_up: Some(4.0), ..Settings::default() };
+    for level in both_ways(&[[-20.0, -8.0, 40.0, 0.0], [6.0, 0.0, 8.0, 3.0]]) {
+        let end = level.walk(&mut rectangle(vec2(0.0, 8.0), BODY), vec2(20.0, -1.0), &settings);
+        assert_eq!(end, End { at: vec2(20.0, 8.0), ground: Some(Vec2::Y), is_crushed: false });
+    }
+}

@@ -67,13 +67,18 @@ impl Loads {
             let had = push(slot) - moves.carry_denied(slot);
             let owed = by - part_of_carry(by, had);
             let (level, mut position) = (moves.moved().immovables.level(store), body.position());
-            for &side in &Side::usable(body.placed().is_rectangle())[2..] {
+            // A platform that was pushed down a ledge takes its load along. One that went up has lifted it already.
+            let gap = body.bounds().min.y - ground.bounds().max.y;
+            let way = owed.with_y(by.y.max(-gap).min(0.0));
+            for &side in
+                Side::usable(body.placed().is_rectangle())[2..].iter().chain(&[Side::Below])
+            {
                 let axis = side.axis();
-                if side.is_beyond(owed[axis], 0.0) {
+                if side.is_beyond(way[axis], 0.0) {
                     position = push_along(
                         position,
                         side,
-                        position[axis] + owed[axis],
+                        position[axis] + way[axis],
                         &walker.settings,
                         true,
                         &mut obstacles_of(body, &level),

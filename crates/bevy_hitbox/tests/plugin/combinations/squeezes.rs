@@ -73,3 +73,23 @@ fn a_large_ball_that_a_small_one_pushes_stays_on_its_floor() {
         assert_eq!(s.edit(large).get::<Touching>().unwrap().get(Side::Below), Some(floor));
     }
 }
+
+#[test]
+fn a_load_stays_on_a_crate_that_is_pushed_down_a_ledge() {
+    for snap in [0.0, 8.0] {
+        let mut s = Scene::default();
+        s.floor();
+        s.spawn((-50, 3), (100, 6), Solid::Static);
+        let all @ [pusher, platform, load] = [(-36, 14), (-20, 14), (-20, 30)]
+            .map(|at| s.character(at, Hitbox::rectangle(16.0, 16.0)));
+        s.edit(platform).insert((MovingPlatform, FloorSnap(snap)));
+        s.step();
+        for _ in 0..60 {
+            all.iter().for_each(|&body| _ = s.shift(body, (0, -0.5)));
+            s.go(pusher, (2, 0));
+            let offset = s.at(load).vec() - s.at(platform).vec();
+            assert!(offset.abs_diff_eq(vec2(0.0, 16.0), 0.001), "with a snap of {snap}: {offset}");
+        }
+        assert_eq!(s.at(platform).vec().y, 8.0);
+    }
+}

@@ -141,11 +141,20 @@ impl Obstacles<'_> {
         let is_passed = !obstacle.faces.are_all()
             && face.may_bend
             && self.is_at_passed_joint(&sweep.hit_on(obstacle, &face), sweep);
-        (!is_passed && (!is_thin || self.stops_thin(sweep, obstacle, &face))).then_some(face)
+        match (is_passed, is_thin) {
+            (true, _) => None,
+            (false, true) => self.thin_hit(sweep, obstacle, face),
+            (false, false) => Some(face),
+        }
     }
 
     /// A part with no thickness that runs along a face is stopped only if it would be on either side of that face.
-    fn stops_thin(&self, sweep: &Sweep, obstacle: &Obstacle, face: &pair::Hit) -> bool {
+    fn thin_hit(
+        &self,
+        sweep: &Sweep,
+        obstacle: &Obstacle,
+        mut face: pair::Hit,
+    ) -> Option<pair::Hit> {
         let from = self.start_beside(sweep, obstacle);
         let travel = sweep.goal.position.as_dvec3() - from;
         let there = sweep.goal.at((from + travel * face.time).as_vec3());
@@ -158,23 +167,38 @@ impl Obstacles<'_> {
             let part = Placed::new(Vec3::ZERO, region, there.is_rectangle());
             self.level.pairing(&part, None, it.id).at(&part).penetration().depth > 0.0
         };
-        let overlaps_any = |region: Bounds| {
+        let overlaps_any = |region: Bounds, counts_left: bool| {
             let mut any = false;
             self.around(sweep.part, region, |it| {
                 let can_cover = it.id.slot == obstacle.id.slot
                     || it.faces.are_all() && it.mobility != Mobility::Trigger;
-                // A solid that the part is leaving does not count.
                 let is_met = || {
                     self.with_pair(&sweep.goal, it, |pair| self.cast(sweep, it, &pair)).is_some()
                 };
                 let further = Bounds { min: region.min + ahead, max: region.max + ahead };
                 any |= can_cover
                     && overlaps(region, it)
-                    && (overlaps(further.grown(-ahead.abs() / 2.0), it) || is_met());
+                    && (counts_left || overlaps(further.grown(-ahead.abs() / 2.0), it) || is_met());
             });
             any
         };
-        across.min.cmplt(across.max).all() || is_in_seam(across, overlaps_any)
+        if across.min.cmplt(across.max).all() {
+            return Some(face);
+        }
+        // Where one solid ends corner to corner with the next, there is no way between them. The part stops just short of that
+        // point, which would leave it on neither side.
+        let [behind, beyond] = [-2.0 * ahead, 2.0 * ahead].map(|by| {
+            move |it: Bounds| overlaps_any(Bounds { min: it.min + by, max: it.max + by }, true)
+        });
+        let is_pinched = is_in_seam(across, |it| behind(it) || beyond(it))
+            && !is_in_seam(across, behind)
+            && !is_in_seam(across, beyond);
+        if is_pinched {
+            face.plane.offset += f64::from(there.margin().max_element());
+            return Some(pair::Hit { plane: face.plane.rounded(), ..face });
+        }
+        // Elsewhere, a solid that the part is leaving does not count.
+        is_in_seam(across, |it| overlaps_any(it, false)).then_some(face)
     }
 
     /// A face of a one-way holds a body whatever else it is in.
@@ -215,7 +239,15 @@ impl Obstacles<'_> {
         self.with_pair(&part, obstacle, |pair| {
             let own = pair.moved_to(from + travel * hit.face.order);
             match surface.face_hit(own, obstacle.faces.sides, met, travel) {
-                Some(bare) if bare.normal != met => pair.plane(bare.normal).rounded(),
+                Some(bare) if bare.normal != met => {
+                    let mut plane = pair.plane(bare.normal);
+                    // A part that was to stop short of a corner still does.
+                    if part.is_thin() {
+                        plane.offset +=
+                            (hit.face.plane.offset - pair.plane(met).rounded().offset).max(0.0);
+                    }
+                    plane.rounded()
+                }
                 _ => hit.face.plane,
             }
         })
