@@ -61,7 +61,8 @@ impl Scene {
     }
 
     fn height_at(&mut self, x: f32, z: f32) -> Option<f32> {
-        self.ask(|q| q.ray(vec3(x, 50.0, z), Vec3::NEG_Y, 99.0, &default())).map(|hit| hit.point.y)
+        self.ask(|q| q.ray(vec3(x, 50.0, z), Vec3::NEG_Y, 99.0, &default()))
+            .map(|hit| 50.0 - hit.distance)
     }
 
     fn step_until(&mut self, is_done: impl Fn(&mut Self) -> bool) {

@@ -67,9 +67,9 @@ impl Loads {
             let had = push(slot) - moves.carry_denied(slot);
             let owed = by - part_of_carry(by, had);
             let (level, mut position) = (moves.moved().immovables.level(store), body.position());
-            // A platform that was pushed down a ledge takes its load along. One that went up has lifted it already.
+            // It comes down with a platform that was pushed down a ledge, and off a pusher that had held it up.
             let gap = body.bounds().min.y - ground.bounds().max.y;
-            let way = owed.with_y(by.y.max(-gap).min(0.0));
+            let way = owed.with_y((by.y - push(slot).y.max(0.0)).max(-gap).min(0.0));
             for &side in
                 Side::usable(body.placed().is_rectangle())[2..].iter().chain(&[Side::Below])
             {
