@@ -20,16 +20,16 @@ use bevy_hitbox::{prelude::*, tree::Padding};
 use yard::{Bullet, Record};
 
 /// What every build profile and machine must arrive at. A change to the rules changes it.
-const HASH: u64 = 4_314_154_732_094_469_011;
+const HASH: u64 = 10_977_778_610_743_806_285;
 
 /// The same with slopes, round bodies, meshes and hulls.
-const HASH_WITH_HILLS: u64 = 16_878_399_835_730_807_072;
+const HASH_WITH_HILLS: u64 = 18_220_240_143_198_254_005;
 
 /// The same with ships, conveyors and coins.
-const HASH_WITH_HARBOURS: u64 = 9_957_336_975_116_756_937;
+const HASH_WITH_HARBOURS: u64 = 10_035_286_443_985_112_476;
 
 /// The same with swings, ricochets and pools.
-const HASH_WITH_ARENAS: u64 = 7_270_166_561_693_569_793;
+const HASH_WITH_ARENAS: u64 = 16_318_796_090_478_421_555;
 
 fn play(padding: Padding, shuffle: u64) -> [u64; 4] {
     // Large enough that each stage is shared among threads.

@@ -208,7 +208,7 @@ impl Mover {
         }
         if is_push {
             *barriers = slide.barriers;
-        } else if slide.is_cornered(end, &sweeps[0].goal) {
+        } else if slide.is_cornered(end, course.is_grounded && end != pushed, &sweeps[0].goal) {
             end = start;
             log.note(TraceAction::Stop, end, None);
         }

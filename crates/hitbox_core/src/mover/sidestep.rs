@@ -45,15 +45,15 @@ pub(super) fn sidestep(
         }
     };
     // A part with no thickness would find a way along a seam.
-    let thickened = |part: &Placed| {
-        let ahead = if part.half()[axis] == 0.0 { way.normal() * slack } else { Vec3::ZERO };
+    let thickened = |part: &Placed, towards: Vec3| {
+        let ahead = Vec3::select(part.half().cmpeq(Vec3::ZERO), towards * slack, Vec3::ZERO);
         part.with_extent(Bounds {
             min: part.low.min(part.low + ahead),
             max: part.high.max(part.high + ahead),
         })
     };
     let is_in_the_way = |_: &Obstacles, part: &Placed, solid: &Obstacle| {
-        let part = &thickened(part);
+        let part = &thickened(part, way.normal());
         solid.faces.sides.contains(side)
             && part.is_in(&solid.bounds)
             && as_box(part, solid).at(part).is_in()
@@ -77,6 +77,23 @@ pub(super) fn sidestep(
         }
     }
     let distance = (probe[axis] - here[axis]).abs();
-    let is_free = distance > 0.0 && obstacles.stop(here, way, probe[axis]).is_none();
+    // Nor can such a part go between the face and a solid that abuts it. It starts past the floor that it is on.
+    let is_shut_out = || {
+        let [first, last] = [slack[axis], distance + 2.0 * slack[axis]].map(|it| way.normal() * it);
+        obstacles.parts(here).any(|(number, part)| {
+            let (thick, mut any) = (thickened(&part, side.normal()), false);
+            let extent =
+                Bounds { min: thick.low + first.min(last), max: thick.high + first.max(last) };
+            let swept = thick.with_extent(extent);
+            obstacles.touching(number, &part, swept.bounds(), |solid| {
+                any |= solid.faces.are_all()
+                    && obstacles.level.pairing(&swept, None, solid.id).at(&swept).is_in();
+            });
+            any
+        })
+    };
+    let is_free = distance > 0.0
+        && obstacles.stop(here, way, probe[axis]).is_none()
+        && !(body.half()[side.axis()] == 0.0 && is_shut_out());
     is_free.then(|| Sidestep { to: Plane::beyond(way, probe[axis]), distance, onto })
 }

@@ -119,9 +119,9 @@ impl Slide {
     }
 
     /// Whether a body on a floor is between walls that leave its end within rounding of its start. In a sharp
-    /// corner it would otherwise be rounded another way in each step.
+    /// corner it would otherwise be rounded another way in each step. One that `has_come_down` again tried a ledge in vain.
     #[inline]
-    pub(super) fn is_cornered(&self, end: Vec3, part: &Placed) -> bool {
+    pub(super) fn is_cornered(&self, end: Vec3, has_come_down: bool, part: &Placed) -> bool {
         if !self.is_slanted || self.barriers.all().count() < 3 {
             return false;
         }
@@ -132,7 +132,7 @@ impl Slide {
         };
         is_near(end)
             && !is_near(self.wanted)
-            && self.barriers.floor.is_some_and(is_on)
+            && (has_come_down || self.barriers.floor.is_some_and(is_on))
             && self.barriers.all().all(|it| !it.is_moving)
     }
 

@@ -109,3 +109,12 @@ fn a_body_that_steps_over_a_low_wall_comes_down_beyond_it() {
         assert_eq!(end, End { at: vec2(20.0, 8.0), ground: Some(Vec2::Y), is_crushed: false });
     }
 }
+
+#[test]
+fn a_point_does_not_step_up_along_a_seam() {
+    let walls = [[-20.0, -8.0, 10.0, 0.0], [10.0, -8.0, 40.0, 3.0], [0.0, 1.0, 10.0, 3.0]];
+    for level in both_ways(&walls) {
+        let mut body = rectangle(vec2(8.0, 0.0), Vec2::ZERO);
+        assert_eq!(level.walk(&mut body, vec2(4.0, -1.0), &walker()).at, vec2(10.0, 0.0));
+    }
+}

@@ -89,7 +89,8 @@ impl Loads {
             self.carried.insert(slot, by - owed + position - body.position());
             if position != body.position() {
                 moves.add_carry(body, ground, position);
-                self.starts.insert(slot, body.position());
+                // Its way down comes last, so the path leaves that out.
+                self.starts.insert(slot, body.position().with_y(body.position().y.min(position.y)));
                 active.extend(body.parts().map(|part| part.slot));
                 shove(store, slot, position, origins);
             }

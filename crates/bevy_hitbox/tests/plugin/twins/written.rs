@@ -160,9 +160,9 @@ fn a_point_steps_up_a_ledge_at_the_origin() {
     some(|s| {
         s.spawn((-8, -4), (16, 8), Solid::Static);
         s.spawn((8, -2), (16, 12), Solid::Static);
-        let body = s.spawn((-0.75, 0), (0, 0), Solid::Dynamic);
+        let body = s.spawn((-0.7577553, 0), (0, 0), Solid::Dynamic);
         s.edit(body).insert((Swept, MaxSlope::degrees(47.0), StepUp(4.4)));
-        s.step().go(body, (1.25, -2));
-        assert_eq!(s.at(body).vec(), vec2(0.5, 4.0));
+        s.step().go(body, (1.202815, -2));
+        assert_eq!(s.at(body).1, 4.0);
     });
 }

@@ -15,7 +15,7 @@ use crate::{
     plane::Plane,
     shape::Placed,
     surface::{is_in_seam, is_passing_joint},
-    tolerance::CAST_MARGIN,
+    tolerance::{CAST_MARGIN, F64_ROUNDING},
 };
 
 impl Obstacles<'_> {
@@ -158,7 +158,9 @@ impl Obstacles<'_> {
         let from = self.start_beside(sweep, obstacle);
         let travel = sweep.goal.position.as_dvec3() - from;
         let there = sweep.goal.at((from + travel * face.time).as_vec3());
-        let margin = Vec3::splat(CAST_MARGIN * there.margin().max_element());
+        // Near the origin, the rounding of the way there is more than that of the place.
+        let rounding = there.margin().max_element().max((F64_ROUNDING * travel.length()) as f32);
+        let margin = Vec3::splat(CAST_MARGIN * rounding);
         let across =
             there.bounds().grown(Vec3::select(travel.cmpeq(DVec3::ZERO), Vec3::ZERO, margin));
         let ahead =
@@ -194,7 +196,7 @@ impl Obstacles<'_> {
             && !is_in_seam(across, behind)
             && !is_in_seam(across, beyond);
         if is_pinched {
-            face.plane.offset += f64::from(there.margin().max_element());
+            face.plane.offset += f64::from(rounding);
             return Some(pair::Hit { plane: face.plane.rounded(), ..face });
         }
         // Elsewhere, a solid that the part is leaving does not count.
