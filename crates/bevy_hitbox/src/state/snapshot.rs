@@ -126,6 +126,11 @@ impl Snapshot<'_> {
         }
     }
 
+    #[inline]
+    fn shape(&self) -> Shape<'_> {
+        Shape { bounds: self.bounds, outline: self.traits.outline.as_ref().map(Cow::Borrowed) }
+    }
+
     /// The normal, the depth and the point.
     fn shape_penetration(
         &self,
@@ -133,10 +138,7 @@ impl Snapshot<'_> {
         blocks: bool,
         face: Option<Vec3>,
     ) -> (Vec3, f32, Vec3) {
-        let [mut own, mut others] = [self, other].map(|it| Shape {
-            bounds: it.bounds,
-            outline: it.traits.outline.as_ref().map(Cow::Borrowed),
-        });
+        let (mut own, mut others) = (self.shape(), other.shape());
         let across = || if blocks { None } else { own.way_across_face(&others) };
         let mut found = own.penetration(&others, face.or_else(across));
         if blocks {

@@ -62,6 +62,10 @@ impl Search {
                 break;
             }
             presses.leave_in(&found, start, obstacles);
+            // Each solid that it is left in slows every later search.
+            if found.len() > MOST_GAPS {
+                break;
+            }
             free = self.run(&ask, obstacles, &Obstacles::is_in);
         }
         let free = free.or_else(|| {

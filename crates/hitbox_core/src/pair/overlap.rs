@@ -36,12 +36,10 @@ impl Shape<'_> {
     /// Lends their Minkowski difference, which is too large to return.
     #[inline(always)]
     fn with_difference<T>(&self, other: &Self, work: impl FnOnce(&Minkowski) -> T) -> T {
-        let (outlines, bounds) = (
-            [self, other].map(|it| it.outline.as_deref()),
-            [self, other].map(|it| Exact::from(it.bounds)),
-        );
+        let outlines = [self.outline.as_deref(), other.outline.as_deref()];
+        let bounds = [&Exact::from(self.bounds), &Exact::from(other.bounds)];
         let mut shapes = Minkowski::EMPTY;
-        shapes.set(outlines, bounds.each_ref(), self.is_flat_with(other));
+        shapes.set(outlines, bounds, self.is_flat_with(other));
         work(&shapes)
     }
 
