@@ -61,7 +61,11 @@ pub fn impact(shape: &Placed, mover: &Leg, target: &Leg) -> Option<Impact> {
     let slack_near = |faces: DVec3| shape.slack_near(faces.as_vec3()).as_dvec3();
     let slacks = by_side(slack_near(target.from.max), slack_near(target.from.min));
     let rounding = mover.from.center().abs() * LERP_ROUNDING;
-    let roundings = by_side(rounding, rounding);
+    let mut roundings = by_side(rounding, rounding);
+    if !has_thickness {
+        // A start that is exactly on a face has no rounding. Allowing for some would take a point past the corner it is in.
+        (0..6).filter(|&side| starts[side] == 0.0).for_each(|side| roundings[side] = 0.0);
+    }
 
     let (mut time, mut order, mut exit, mut hit) = (0.0, f64::NEG_INFINITY, f64::INFINITY, 0);
     for side in 0..sides {

@@ -118,3 +118,14 @@ fn a_point_does_not_step_up_along_a_seam() {
         assert_eq!(level.walk(&mut body, vec2(4.0, -1.0), &walker()).at, vec2(10.0, 0.0));
     }
 }
+
+#[test]
+fn a_point_leaves_a_corner_however_slowly() {
+    for level in both_ways(&[[-48.0, -8.0, -32.0, 2.0], [-32.0, -8.0, -16.0, 0.0]]) {
+        let mut body = rectangle(vec2(-32.0, 0.0), Vec2::ZERO);
+        assert_eq!(
+            level.walk(&mut body, vec2(0.015625, -2.0), &walker()).at,
+            vec2(-31.984375, 0.0)
+        );
+    }
+}
