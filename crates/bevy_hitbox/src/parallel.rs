@@ -1,12 +1,22 @@
 //! Shares work among the compute threads, with results in an order that they cannot change.
 
-use std::sync::Mutex;
+use std::{
+    ops::ControlFlow,
+    sync::{
+        Mutex,
+        atomic::{AtomicUsize, Ordering},
+    },
+};
 
 use bevy::tasks::ComputeTaskPool;
+use hitbox_core::buffers::recycle;
 
 /// A loop is cut into at most this many jobs. More would even out the threads' loads further, and
 /// keep more buffers.
 const MOST_JOBS: usize = 16;
+
+/// The jobs of a search add up their counts this many finds at a time.
+const TALLY: usize = 1024;
 
 /// An output for each job. They are kept, so that a steady step does not allocate them.
 #[derive(Default)]
@@ -32,6 +42,51 @@ impl<O: Default + Send> Jobs<O> {
     /// The outputs of all the jobs that there have been.
     pub(crate) fn outputs(&mut self) -> &mut [O] {
         &mut self.0
+    }
+}
+
+impl<F: Copy + Send> Jobs<Vec<F>> {
+    /// Shares some searches, and adds what they find to `all`. If that would then be longer than `limit`, it breaks off and
+    /// adds nothing.
+    pub(crate) fn search<S: Sync>(
+        &mut self,
+        searches: &[S],
+        least: usize,
+        all: &mut Vec<F>,
+        limit: usize,
+        run: impl Fn(&S, &mut Finds<F>) + Sync,
+    ) -> ControlFlow<()> {
+        let tally = &AtomicUsize::new(all.len());
+        let lists = self.share(searches, least, |searches, list| {
+            recycle(list);
+            let mut finds = Finds { list, tally, limit, is_over: false };
+            searches.iter().for_each(|search| run(search, &mut finds));
+        });
+        if all.len() + lists.iter().map(Vec::len).sum::<usize>() > limit {
+            self.0 = Vec::new();
+            return ControlFlow::Break(());
+        }
+        lists.iter().for_each(|list| all.extend(list));
+        ControlFlow::Continue(())
+    }
+}
+
+/// What one job of a [search](Jobs::search) has found.
+pub(crate) struct Finds<'a, F> {
+    list: &'a mut Vec<F>,
+    tally: &'a AtomicUsize,
+    limit: usize,
+    is_over: bool,
+}
+
+impl<F> Finds<'_, F> {
+    /// Breaks once the jobs together are past their limit.
+    #[inline(always)]
+    pub(crate) fn add(&mut self, find: F) -> ControlFlow<()> {
+        self.list.push(find);
+        self.is_over |= self.list.len().is_multiple_of(TALLY)
+            && self.tally.fetch_add(TALLY, Ordering::Relaxed) > self.limit;
+        if self.is_over { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     }
 }
 

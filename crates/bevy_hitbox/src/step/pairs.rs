@@ -5,14 +5,10 @@
 
 mod pile_up;
 
-use std::{
-    ops::ControlFlow,
-    sync::atomic::{AtomicUsize, Ordering},
-};
+use std::ops::ControlFlow;
 
 use arrayvec::ArrayVec;
 use bevy::prelude::*;
-use hitbox_core::buffers::recycle;
 use hitbox_tree::{Layers, Tree};
 
 use crate::{
@@ -26,9 +22,6 @@ const LEAST_TO_SHARE: usize = 800;
 
 /// Movers are few if the level has this many bodies for each.
 const FEW_IN_LEVEL: usize = 8;
-
-/// The jobs of a search add up their counts this many pairs at a time.
-const TALLY: usize = 1024;
 
 #[derive(Default)]
 pub(super) struct Pairs {
@@ -71,7 +64,7 @@ impl Pairs {
         self.all.retain(|&pair| !store.unsearched().contains_either(pair));
         let mut kept = self.all.len();
         if self.add_changed(store, limit).is_break() {
-            (self.jobs, kept) = (default(), 0);
+            kept = 0;
             pile_up::search(store, limit, &mut self.all);
         }
         store.mark_searched();
@@ -100,24 +93,9 @@ impl Pairs {
         let is_large = unsearched.len().min(tree.len()) >= LEAST_TO_SHARE;
         let least = if is_large { 1 } else { searches.len() };
 
-        let tally = AtomicUsize::new(self.all.len());
-        let found = self.jobs.share(&searches, least, |searches, found| {
-            recycle(found);
-            let mut is_over = false;
-            for search in searches {
-                search.run(level, |pair| {
-                    found.push(pair);
-                    is_over |= found.len() % TALLY == 0
-                        && tally.fetch_add(TALLY, Ordering::Relaxed) > limit;
-                    if is_over { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-                });
-            }
-        });
-        if self.all.len() + found.iter().map(Vec::len).sum::<usize>() > limit {
-            return ControlFlow::Break(());
-        }
-        found.iter().for_each(|found| self.all.extend(found));
-        ControlFlow::Continue(())
+        self.jobs.search(&searches, least, &mut self.all, limit, |search, finds| {
+            search.run(level, |pair| finds.add(pair));
+        })
     }
 
     /// Warns once, if there is a pile or the path of a body was `overloaded`.

@@ -271,6 +271,12 @@ impl<'a> Body<'a> {
         self.store.walkers.get(self.slot)
     }
 
+    /// For the first part of a dynamic solid: what it stood on after the last step.
+    #[inline]
+    pub(crate) fn ground(self) -> Option<Self> {
+        self.store.of(self.walker()?.ground()?)
+    }
+
     /// For the first part of a hitbox with `HitsLeft`.
     pub(crate) fn hits_left(self) -> Option<u32> {
         self.store.hits_left.get(self.slot).copied()

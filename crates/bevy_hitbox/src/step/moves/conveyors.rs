@@ -49,7 +49,7 @@ pub(super) fn under(body: Body) -> Option<Vec3> {
 fn floors_under(body: Body, start: Vec3) -> SmallVec<[(Vec3, f32); 4]> {
     let (mut floors, settings) =
         (SmallVec::new(), &body.walker().expect("it has a ground").settings);
-    let ground = body.walker().and_then(|it| body.store.of(it.ground()?));
+    let ground = body.ground();
     // Floors are known where they end, so the body is taken along with its ground to there.
     let carried = ground.and_then(|it| Some(it.position() - it.path_start_beside(body)?));
     for part in body.parts() {

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use hitbox_core::mover::{Entry, Log};
 
-use super::{Plan, ground_of};
+use super::Plan;
 use crate::{TraceAction, TraceEntry};
 
 /// Adds the move that the game asked for, what a ground added to that, and all that came of it.
@@ -11,7 +11,7 @@ pub(super) fn record(plan: &Plan, log: &mut Log, entries: &mut Vec<(Entity, Trac
     let (body, wanted) = (plan.body, plan.body.intended());
     let mut add = |entry| entries.push((body.entity(), entry));
     add(TraceEntry::new(TraceAction::Ask, body.previous().unwrap_or(wanted), wanted));
-    if let Some((ground, carry)) = ground_of(body).zip(plan.carry) {
+    if let Some((ground, carry)) = body.ground().zip(plan.carry) {
         add(TraceEntry {
             other: Some(ground.entity()),
             ..TraceEntry::new(TraceAction::Carry, wanted, carry.goal)

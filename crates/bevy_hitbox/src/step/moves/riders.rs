@@ -49,11 +49,6 @@ fn is_moving_platform(ground: Body) -> bool {
     ground.role().carries && (ground.has_path() || ground.turn().is_some())
 }
 
-/// What a dynamic solid stood on after the last step.
-pub(in crate::step) fn ground_of(body: Body) -> Option<Body> {
-    body.store.of(body.walker()?.ground()?)
-}
-
 impl Riders {
     /// Makes the first wave of the `active` bodies: it gains those that stand on a kinematic platform that
     /// moves, and loses those that must wait for one of them, or for a dynamic platform.
@@ -71,7 +66,7 @@ impl Riders {
             return;
         }
         for body in kinds.dynamic.iter().map(|slot| store.body(slot)) {
-            match ground_of(body) {
+            match body.ground() {
                 Some(ground) if ground.is_dynamic() => self.stacked.push([ground.slot, body.slot]),
                 Some(ground) if is_moving_platform(ground) => self.latest.push(body.slot),
                 _ if conveyors::under(body).is_some() => self.latest.push(body.slot),
@@ -137,7 +132,7 @@ impl Riders {
     /// The same from its ground's own move.
     #[inline]
     fn ride(&self, body: Body) -> Option<Carry> {
-        let (ground, start) = (ground_of(body)?, body.previous()?);
+        let (ground, start) = (body.ground()?, body.previous()?);
         let from = match ground.is_dynamic() {
             true => ground.previous().filter(|&from| from != ground.position()),
             false => ground.path_start_beside(body),

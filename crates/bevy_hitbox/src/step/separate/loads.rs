@@ -9,7 +9,7 @@ use hitbox_core::{
 use super::shove;
 use crate::{
     Side, rules,
-    step::moves::{Moves, ground_of, obstacles_of, part_of_carry},
+    step::moves::{Moves, obstacles_of, part_of_carry},
     store::{Slot, SlotSet, Sparse, Store},
 };
 
@@ -45,7 +45,7 @@ impl Loads {
         {
             return;
         }
-        let rides = |&slot: &Slot| ground_of(store.body(slot)).is_some_and(|it| it.is_dynamic());
+        let rides = |&slot: &Slot| store.body(slot).ground().is_some_and(|it| it.is_dynamic());
         self.riders.extend(store.kinds().dynamic.iter().filter(rides));
         self.riders.sort_by_cached_key(|&slot| {
             let before = store.body(slot).previous_bounds();
@@ -55,7 +55,7 @@ impl Loads {
             let push =
                 |slot| origins.get(slot).map_or(Vec3::ZERO, |&it| store.body(slot).position() - it);
             let body = store.body(slot);
-            let Some((ground, walker)) = ground_of(body).zip(body.walker()) else { continue };
+            let Some((ground, walker)) = body.ground().zip(body.walker()) else { continue };
             let by = match ground.role().carries {
                 true => push(ground.slot),
                 false => self.carried.get(ground.slot).copied().unwrap_or_default(),

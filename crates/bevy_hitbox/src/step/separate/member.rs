@@ -11,7 +11,7 @@ use hitbox_core::{
 
 use crate::{
     state::pressed::Pressed,
-    step::moves::{Moved, ground_of, obstacles_of},
+    step::moves::{Moved, obstacles_of},
     store::{Body, Slot, Sparse, Store},
 };
 
@@ -119,7 +119,7 @@ impl crowd::Scene for Scene<'_> {
 
     fn ground(&self, slot: Slot) -> Ground {
         let body = self.store.body(slot).first();
-        match ground_of(body) {
+        match body.ground() {
             _ if !body.stood() => Ground::None,
             Some(ground) if ground.is_dynamic() => Ground::Dynamic,
             _ => Ground::Immovable,

@@ -5,10 +5,7 @@
 
 mod ahead;
 
-use std::{
-    ops::ControlFlow,
-    sync::atomic::{AtomicUsize, Ordering},
-};
+use std::ops::ControlFlow;
 
 use arrayvec::ArrayVec;
 use bevy::{platform::collections::HashSet, prelude::*};
@@ -29,9 +26,6 @@ const NEAR_PER_TOUCHING: usize = 4;
 
 /// A search for the pairs of fewer bodies than this is not worth waking a thread for.
 const LEAST_TO_SHARE: usize = 800;
-
-/// The jobs of a search add up their counts this many pairs at a time.
-const TALLY: usize = 1024;
 
 pub(super) struct Neighbours {
     /// The active come first. The parts of a hitbox are side by side.
@@ -136,31 +130,17 @@ impl Neighbours {
 
     /// It breaks off if there would be more than `limit` pairs.
     fn pair_active(&mut self, store: &Store, limit: usize) -> ControlFlow<()> {
-        let (searches, tally) = (self.tree.pairs().split(), AtomicUsize::new(0));
+        let searches = self.tree.pairs().split();
         let least = if self.members.len() >= LEAST_TO_SHARE { 1 } else { searches.len() };
         recycle(&mut self.slots);
         self.slots.extend(self.members.iter().map(|member| member.slot));
         let body = |index: u32| store.body(self.slots[index as usize]);
-        let found = self.jobs.share(&searches, least, |searches, found| {
-            recycle(found);
-            for search in searches {
-                search.for_each(|a, b| {
-                    if !rules::can_block(body(a), body(b)) {
-                        return ControlFlow::Continue(());
-                    }
-                    found.push([a, b]);
-                    let is_over = found.len() % TALLY == 0
-                        && tally.fetch_add(TALLY, Ordering::Relaxed) > limit;
-                    if is_over { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-                });
-            }
-        });
-        if found.iter().map(Vec::len).sum::<usize>() > limit {
-            self.jobs = default();
-            return ControlFlow::Break(());
-        }
-        found.iter().for_each(|found| self.pairs.extend(found));
-        ControlFlow::Continue(())
+        self.jobs.search(&searches, least, &mut self.pairs, limit, |search, finds| {
+            search.for_each(|a, b| match rules::can_block(body(a), body(b)) {
+                true => finds.add([a, b]),
+                false => ControlFlow::Continue(()),
+            });
+        })
     }
 
     /// The members with more than their share of the limit lose their pairs with each other.

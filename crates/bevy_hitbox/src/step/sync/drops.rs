@@ -14,8 +14,7 @@ pub(super) fn update(store: &mut Store) {
         |drop: &[Entity; 2]| bodies(drop).is_some_and(|(body, lift)| is_falling_past(body, lift));
     let mut drops = Vec::from_iter(store.drops().iter().copied().filter(lasts));
     for body in store.dirty().changed.and(&store.kinds().dropping).map(|slot| store.body(slot)) {
-        let ground = body.walker().and_then(|walker| store.of(walker.ground()?));
-        if let Some(lift) = ground.filter(|&ground| rules::drops_from_lift(body, ground)) {
+        if let Some(lift) = body.ground().filter(|&ground| rules::drops_from_lift(body, ground)) {
             drops.push([body.entity(), lift.entity()]);
         }
     }

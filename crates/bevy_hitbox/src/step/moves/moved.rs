@@ -1,0 +1,113 @@
+//! What the moves hand to the later stages: paths, hits and crushes.
+
+use std::ops::Range;
+
+use bevy::prelude::*;
+use hitbox_core::{
+    pair::Impact,
+    path::{Corner, Path},
+    shape::BodyId,
+};
+
+use super::{immovables::Immovables, outcomes::Outcomes, swings::Swings};
+use crate::{
+    Bounds, CrushEvent, TraceEntry,
+    store::{Body, Sparse, Store},
+};
+
+/// The first moment in the step at which a path meets a body.
+#[derive(Clone, Copy, Debug)]
+pub(in crate::step) struct Crossing {
+    pub(in crate::step) ids: [BodyId; 2],
+    /// Its time is of the whole step, and its face is the second body's.
+    pub(in crate::step) impact: Impact,
+    pub(in crate::step) blocks: bool,
+}
+
+/// What came of the moves, besides the positions in the store.
+#[derive(Default)]
+pub(in crate::step) struct Moved {
+    /// For each path that bends, its run of `corners`, which leaves out its end.
+    pub(super) bends: Sparse<Range<usize>>,
+    pub(super) corners: Vec<Corner>,
+    pub(super) swings: Swings,
+    /// What stopped or turned the paths. The hits of each hitbox follow each other, in order.
+    pub(in crate::step) crossings: Vec<Crossing>,
+    pub(in crate::step) crushes: Vec<CrushEvent>,
+    pub(in crate::step) immovables: Immovables,
+    /// How far each rider was carried.
+    pub(in crate::step) carried: Sparse<Vec3>,
+    /// What was done to each hitbox, while the step is recorded.
+    pub(in crate::step) entries: Vec<(Entity, TraceEntry)>,
+    pub(super) is_recorded: bool,
+}
+
+impl Moved {
+    /// A body's way through the step, to where it is now.
+    pub(in crate::step) fn path(&self, body: Body) -> Path {
+        let mut path = match self.bends.get(body.slot) {
+            Some(run) => Path::through(&self.corners[run.clone()]),
+            None => Path::starting_at(body.start_bounds().into()),
+        };
+        path.push(1.0, body.bounds().into());
+        path
+    }
+
+    /// The same as `other` sees it. One that bends was walked within its level.
+    pub(in crate::step) fn path_beside(&self, body: Body, other: Body) -> Path {
+        if !self.is_straight(body) {
+            return self.path(body);
+        }
+        Path::through(&[(0.0, body.start_bounds_beside(other).into()), (1.0, body.bounds().into())])
+    }
+
+    #[inline]
+    pub(in crate::step) fn has_path(&self, body: Body) -> bool {
+        body.has_path() || self.swing(body).is_some()
+    }
+
+    /// Whether it does not bend. It may swing.
+    #[inline]
+    pub(in crate::step) fn is_straight(&self, body: Body) -> bool {
+        self.bends.get(body.slot).is_none()
+    }
+
+    /// Forgets the last step's.
+    pub(super) fn begin(&mut self, store: &Store, is_recorded: bool) {
+        self.is_recorded = is_recorded;
+        self.entries.clear();
+        self.bends.clear();
+        self.corners.clear();
+        self.swings.clear();
+        self.crossings.clear();
+        self.crushes.clear();
+        self.carried.clear();
+        self.immovables.update(store);
+    }
+
+    pub(super) fn take_paths(&mut self, outcomes: &mut Outcomes) {
+        let mut start = self.corners.len();
+        for (slot, count) in outcomes.bends.drain(..) {
+            self.bends.insert(slot, start..start + count);
+            start += count;
+        }
+        self.corners.append(&mut outcomes.corners);
+        self.crossings.append(&mut outcomes.crossings);
+        self.entries.append(&mut outcomes.entries);
+    }
+
+    /// The box around a body's path.
+    #[inline(always)]
+    pub(in crate::step) fn reach(&self, body: Body) -> Bounds {
+        if self.is_plain(body) {
+            return body.reach();
+        }
+        self.swings.reaches.get(body.slot).copied().unwrap_or_else(|| self.path(body).bounds())
+    }
+
+    /// Whether it neither bends nor swings.
+    #[inline(always)]
+    pub(in crate::step) fn is_plain(&self, body: Body) -> bool {
+        self.is_straight(body) && self.swings.reaches.get(body.slot).is_none()
+    }
+}

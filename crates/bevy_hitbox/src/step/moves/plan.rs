@@ -1,0 +1,51 @@
+//! One body's move, before it is made.
+
+use bevy::prelude::*;
+use hitbox_core::{mover::Obstacle, shape::Placed, tolerance::GATHER_MARGIN};
+use hitbox_tree::Layers;
+
+use super::riders::Carry;
+use crate::{Bounds, store::Body};
+
+/// The way that a body is to go.
+pub(super) struct Plan<'a> {
+    pub(super) body: Body<'a>,
+    pub(super) envelope: Placed,
+    pub(super) start: Vec3,
+    pub(super) goal: Vec3,
+    pub(super) carry: Option<Carry>,
+    /// The dynamic solids that are obstacles to it.
+    pub(super) firm: &'a [Obstacle],
+}
+
+impl<'a> Plan<'a> {
+    #[inline(always)]
+    pub(super) fn new(body: Body<'a>, carry: Option<Carry>, firm: &'a [Obstacle]) -> Self {
+        let envelope = body.envelope().at(body.intended());
+        let [start, goal] = match body.previous().filter(|&start| body.is_a_move_from(start)) {
+            Some(start) => [start, carry.map_or(envelope.position, |carry| carry.goal)],
+            None => [envelope.position; 2],
+        };
+        Self { body, envelope, start, goal, carry, firm }
+    }
+
+    #[inline]
+    pub(super) fn reach(&self) -> Bounds {
+        self.envelope.at(self.start).bounds().union(&self.envelope.at(self.goal).bounds())
+    }
+
+    /// Where to look for obstacles: the reach, with room for rounding, and for floors that rise and fall.
+    #[inline(always)]
+    pub(super) fn region(&self) -> (Bounds, Layers) {
+        let [start, goal] = [self.envelope.at(self.start), self.envelope.at(self.goal)];
+        let mut region = start.padded(GATHER_MARGIN).union(&goal.padded(GATHER_MARGIN));
+        if let Some(walker) = self.body.walker().filter(|walker| walker.has_ground) {
+            let run = (self.goal - self.start).xz().abs().element_sum();
+            region.min.y =
+                (region.min.y - run - walker.settings.floor_snap.unwrap_or(0.0).max(0.0))
+                    .max(f32::MIN);
+            region.max.y = (region.max.y + run).min(f32::MAX);
+        }
+        (region, self.body.layers_for_tree())
+    }
+}
