@@ -1,4 +1,4 @@
-//! Swings and ricochets agree with their motion sampled finely, and measured by parry.
+//! Swings and ricochets agree with their motion sampled finely, and measured by the oracle.
 
 use std::f32::consts::PI;
 
@@ -186,8 +186,7 @@ fn a_ricochet_is_mirrored_where_it_touches_and_hits_what_its_sampled_path_does()
         for bounce in &f.s.bounces {
             let solid = &solids.iter().find(|it| it.0 == bounce.other).unwrap().1;
             // Only along the true normal does the gap grow as fast as the shot moves.
-            // Parry's distance can be far off for two that touch exactly.
-            for away in [0.01, 1.0] {
+            for away in [0.0, 0.01, 1.0] {
                 let gap = gap_to(solid, at(bounce.fraction) + away * bounce.normal);
                 assert!((gap - f64::from(away)).abs() < TOLERANCE, "{gap} {bounce:?}");
             }

@@ -1,4 +1,4 @@
-//! Distances by parry, which shares no code with the plugin.
+//! Distances and depths by brute force, which shares no code with the plugin.
 
 use crate::scene::*;
 
@@ -42,83 +42,116 @@ impl Form {
     }
 }
 
-/// A box counts as one that is smaller by this, with this radius.
-const SKIN: f64 = 1e-5;
+impl Posed {
+    /// The shape as the hull of some points, which are given from an origin, and a radius round that.
+    fn core(&self, origin: DVec3, is_2d: bool) -> (Vec<DVec3>, f64) {
+        let (points, radius) = match &self.form {
+            &Form::Box(size) => {
+                let signs = (0..if is_2d { 4 } else { 8 })
+                    .map(|bits| BVec3::new(bits & 1 != 0, bits & 2 != 0, bits & 4 != 0));
+                (signs.map(|it| Vec3::select(it, size, -size) / 2.0).collect(), 0.0)
+            }
+            &Form::Ball(radius) => (vec![Vec3::ZERO], radius),
+            &Form::Capsule(radius, length) => {
+                (vec![Vec3::Y * length / 2.0, Vec3::Y * -length / 2.0], radius)
+            }
+            Form::Hull(corners) => (corners.iter().map(|it| it.extend(0.0)).collect(), 0.0),
+            Form::Polytope(points) => (points.clone(), 0.0),
+        };
+        let (turn, at) =
+            (self.pose.rotation.as_dquat().normalize(), self.pose.translation.as_dvec3() - origin);
+        let placed = points.iter().map(|point| turn * point.as_dvec3() + at);
+        (placed.map(|it| if is_2d { it.with_z(0.0) } else { it }).collect(), radius.into())
+    }
+}
 
-/// The distance between two shapes, or else minus their depth. The first is put at the origin, because
-/// parry's tolerances grow with the coordinates. Radii are taken off afterwards, because it is least sure of
-/// shapes that just touch.
+/// Cores that are nearer than this are taken to meet.
+const TOUCHING: f64 = 1e-7;
+
+/// The distance between two shapes, or else minus their depth.
 pub(crate) fn gap(a: &Posed, b: &Posed, is_2d: bool) -> f64 {
     let origin = a.pose.translation.as_dvec3();
-    let radii = [a, b].map(|it| {
-        if let Form::Ball(radius) | Form::Capsule(radius, _) = it.form {
-            radius.into()
-        } else if let Form::Box(_) = it.form {
-            SKIN
-        } else {
-            0.0
+    let [(a, own_radius), (b, others_radius)] = [a, b].map(|it| it.core(origin, is_2d));
+    let apart = Some(distance(&a, &b)).filter(|&it| it > TOUCHING);
+    apart.unwrap_or_else(|| -depth(&a, &b, is_2d)) - own_radius - others_radius
+}
+
+/// Whether two shapes touch or overlap. It is much quicker than finding their depth.
+pub(crate) fn meet(a: &Posed, b: &Posed, is_2d: bool) -> bool {
+    let origin = a.pose.translation.as_dvec3();
+    let [(a, own_radius), (b, others_radius)] = [a, b].map(|it| it.core(origin, is_2d));
+    let is_apart_along = |axis: DVec3| {
+        (furthest(&b, -axis) - furthest(&a, axis)).dot(axis) > own_radius + others_radius + TOUCHING
+    };
+    !DVec3::AXES.into_iter().any(|axis| is_apart_along(axis) || is_apart_along(-axis))
+        && distance(&a, &b) <= own_radius + others_radius + TOUCHING
+}
+
+fn furthest(points: &[DVec3], direction: DVec3) -> DVec3 {
+    points.iter().copied().max_by(|a, b| a.dot(direction).total_cmp(&b.dot(direction))).unwrap()
+}
+
+/// Between two hulls, by Gilbert, Johnson and Keerthi's method. It goes on until a round gains nothing.
+fn distance(a: &[DVec3], b: &[DVec3]) -> f64 {
+    let (mut nearest, mut simplex) = (a[0] - b[0], vec![a[0] - b[0]]);
+    while simplex.len() < 4 {
+        simplex.push(furthest(a, -nearest) - furthest(b, nearest));
+        let faces = (1..1 << simplex.len()).map(|bits| {
+            Vec::from_iter(
+                (0..simplex.len())
+                    .filter(|index| bits >> index & 1 != 0)
+                    .map(|index| simplex[index]),
+            )
+        });
+        let feet = faces.filter_map(|face| Some((foot_within(&face)?, face)));
+        let best = feet.min_by(|a, b| a.0.length().total_cmp(&b.0.length())).unwrap();
+        if best.0.length() >= nearest.length() {
+            break;
         }
-    });
-    (if is_2d { gap_2d([a, b], origin) } else { gap_3d([a, b], origin) }) - radii[0] - radii[1]
+        (nearest, simplex) = best;
+    }
+    nearest.length()
 }
 
-fn gap_2d(both: [&Posed; 2], origin: DVec3) -> f64 {
-    use parry2d_f64::{
-        math::{Pose, Vector},
-        query::{contact, distance},
-        shape::SharedShape,
+/// The point of a simplex's line, plane or space that is nearest to the origin, if that is within it.
+fn foot_within(simplex: &[DVec3]) -> Option<DVec3> {
+    let volume = |a: DVec3, b: DVec3, c: DVec3| a.dot(b.cross(c));
+    let weights = match *simplex {
+        [_] => vec![1.0],
+        [a, b] => vec![b.dot(b - a), a.dot(a - b)],
+        [a, b, c] => {
+            let normal = (b - a).cross(c - a);
+            vec![volume(normal, b, c), volume(normal, c, a), volume(normal, a, b)]
+        }
+        [a, b, c, d] => vec![volume(b, c, d), -volume(a, c, d), volume(a, b, d), -volume(a, b, c)],
+        _ => unreachable!("a simplex has at most four corners"),
     };
-    let [a, b] = both.map(|Posed { form, pose }| {
-        let (at, turn) = (pose.translation.as_dvec3() - origin, pose.rotation.as_dquat());
-        let point = |corner: &Vec2| Vector::new(corner.x.into(), corner.y.into());
-        let shape = match form {
-            Form::Box(size) => {
-                SharedShape::cuboid(f64::from(size.x) / 2.0 - SKIN, f64::from(size.y) / 2.0 - SKIN)
-            }
-            Form::Ball(_) => SharedShape::ball(0.0),
-            &Form::Capsule(_, length) => SharedShape::capsule_y(f64::from(length) / 2.0, 0.0),
-            Form::Hull(ends) if ends.len() == 2 => {
-                SharedShape::segment(point(&ends[0]), point(&ends[1]))
-            }
-            Form::Polytope(_) => unreachable!("polytopes are 3D"),
-            Form::Hull(corners) => {
-                SharedShape::convex_hull(&Vec::from_iter(corners.iter().map(point))).unwrap()
-            }
-        };
-        (Pose::new(Vector::new(at.x, at.y), 2.0 * turn.z.atan2(turn.w)), shape)
-    });
-    let apart = distance(&a.0, &*a.1, &b.0, &*b.1).unwrap().distance;
-    let depth = || contact(&a.0, &*a.1, &b.0, &*b.1, 0.0).unwrap().map_or(0.0, |it| it.dist);
-    if apart > 0.0 { apart } else { depth() }
+    let sum: f64 = weights.iter().sum();
+    let point = simplex.iter().zip(&weights).map(|(corner, weight)| corner * (weight / sum)).sum();
+    (sum != 0.0 && weights.iter().all(|weight| weight / sum >= 0.0)).then_some(point)
 }
 
-fn gap_3d(both: [&Posed; 2], origin: DVec3) -> f64 {
-    use parry3d_f64::{
-        math::{Pose, Rotation},
-        query::{contact, distance},
-        shape::SharedShape,
+/// Of two hulls that meet: the least overlap along the axes that are square to two edges.
+fn depth(a: &[DVec3], b: &[DVec3], is_2d: bool) -> f64 {
+    let all = [edges(a, is_2d), edges(b, is_2d), DVec3::AXES.to_vec()].concat();
+    let others = if is_2d { &[DVec3::Z] } else { &all[..] };
+    let axes = all
+        .iter()
+        .flat_map(|edge| others.iter().filter_map(|other| edge.cross(*other).try_normalize()));
+    let overlap = |axis: DVec3| (furthest(b, axis) - furthest(a, -axis)).dot(axis);
+    axes.map(|axis| overlap(axis).min(overlap(-axis))).fold(f64::MAX, f64::min)
+}
+
+/// The directions of a hull's edges, and perhaps of more lines between its points.
+fn edges(points: &[DVec3], is_2d: bool) -> Vec<DVec3> {
+    let is_face = |a: DVec3, b: DVec3, c: DVec3| {
+        let Some(normal) = (b - a).cross(c - a).try_normalize() else { return false };
+        [normal, -normal]
+            .into_iter()
+            .any(|normal| points.iter().all(|it| (it - a).dot(normal) < TOUCHING))
     };
-    let [a, b] = both.map(|Posed { form, pose }| {
-        let (at, turn) =
-            (pose.translation.as_dvec3() - origin, pose.rotation.as_dquat().normalize());
-        let shape = match form {
-            Form::Box(size) => {
-                let half = size.as_dvec3() / 2.0 - SKIN;
-                SharedShape::cuboid(half.x, half.y, half.z)
-            }
-            Form::Ball(_) => SharedShape::ball(0.0),
-            &Form::Capsule(_, length) => SharedShape::capsule_y(f64::from(length) / 2.0, 0.0),
-            Form::Hull(_) => unreachable!("hulls are 2D"),
-            Form::Polytope(points) => {
-                match Vec::from_iter(points.iter().map(|it| it.as_dvec3().to_array().into()))[..] {
-                    [a, b, c] => SharedShape::triangle(a, b, c),
-                    ref points => SharedShape::convex_hull(points).unwrap(),
-                }
-            }
-        };
-        (Pose::from_parts(at.to_array().into(), Rotation::from_array(turn.to_array())), shape)
-    });
-    let apart = distance(&a.0, &*a.1, &b.0, &*b.1).unwrap().distance;
-    let depth = || contact(&a.0, &*a.1, &b.0, &*b.1, 0.0).unwrap().map_or(0.0, |it| it.dist);
-    if apart > 0.0 { apart } else { depth() }
+    let pairs = (0..points.len()).flat_map(|i| points[..i].iter().map(move |&b| (points[i], b)));
+    let on_hull = pairs
+        .filter(|&(a, b)| is_2d || points.len() < 4 || points.iter().any(|&c| is_face(a, b, c)));
+    on_hull.map(|(a, b)| b - a).collect()
 }
