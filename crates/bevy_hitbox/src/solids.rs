@@ -124,17 +124,6 @@ impl Body<'_> {
             Some(Solid::Dynamic) => Mobility::Dynamic,
             None => Mobility::Trigger,
         };
-        let (id, bounds, is_box) = (self.id(), self.bounds(), !self.has_outline());
-        Obstacle {
-            part,
-            id,
-            bounds,
-            start: None,
-            turns: false,
-            mobility,
-            faces,
-            is_box,
-            pairing: None,
-        }
+        Obstacle::resting(part, self.id(), self.bounds(), mobility, faces, !self.has_outline())
     }
 }

@@ -5,6 +5,7 @@
 //! Other shapes are relaxed.
 
 mod encounter;
+mod escape;
 mod groups;
 mod heap;
 mod island;
@@ -24,8 +25,14 @@ use crate::{
     shape::Outline,
 };
 
+/// With nothing to drive it, a body that is in another moves by this share of its margin in a step.
+const EASE: f32 = 0.5;
+
 /// What the solvers read of a member beyond its own fields. Each method takes the member's slot.
 pub trait Scene {
+    /// Whether the members are where their own moves left them, and no push has yet.
+    fn is_first_round(&self) -> bool;
+
     /// Its outline, unless it is an upright box.
     fn outline(&self, slot: u32) -> Option<&Outline>;
 

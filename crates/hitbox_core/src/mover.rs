@@ -2,7 +2,7 @@
 //!
 //! [`Mover::move_body`] has these phases:
 //!
-//! 1. The body leaves the resting solids that it starts in.
+//! 1. If all the solids near it go one way, they take it along. It leaves those that it starts in.
 //! 2. It travels. At each hit it tries each kind of help before it slides.
 //! 3. The solids that moved into it push it.
 //! 4. It follows a curve that has bent away, and settles onto a floor.
@@ -38,6 +38,7 @@ mod travel;
 pub use barriers::Barriers;
 pub use course::{Course, Move};
 pub use crush::{Press, Presses};
+pub use depenetrate::nearest_free;
 pub use gather::{Gathered, MOST_GATHERED};
 pub use level::{Faces, Grounds, Level, Mobility, Obstacle};
 pub use log::{Entry, Log, TraceAction};

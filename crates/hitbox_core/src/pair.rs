@@ -331,7 +331,8 @@ impl<'a> Pair<'a> {
     #[inline]
     pub fn is_outside(&self, sides: Sides) -> bool {
         if self.shapes.is_none() {
-            return sides.iter().any(|side| self.body.is_clear_of(self.solid, side));
+            let body = self.body.at(self.at.as_vec3());
+            return sides.iter().any(|side| body.is_clear_of(self.solid, side));
         }
         let mut any = false;
         self.for_each_way_out(|Penetration { normal, .. }| {

@@ -2,7 +2,11 @@
 
 use glam::DVec3;
 
-use crate::{Side, tolerance::F64_ROUNDING, up::Up};
+use crate::{
+    Side,
+    tolerance::{F64_ROUNDING, NEARLY_SQUARE},
+    up::Up,
+};
 
 /// The positions whose coordinate along `normal` is at least `offset`.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -47,6 +51,12 @@ impl Plane {
     #[inline]
     pub fn is_slanted(&self) -> bool {
         is_slanted(self.normal)
+    }
+
+    /// Whether it lies across an axis, or [nearly](NEARLY_SQUARE) so.
+    #[inline]
+    pub fn is_nearly_square(&self) -> bool {
+        self.normal.abs().cmpgt(DVec3::splat(NEARLY_SQUARE)).bitmask().count_ones() <= 1
     }
 
     /// For a plane that lies across an axis: the side that it faces, and its coordinate to the nearest `f32`.

@@ -57,3 +57,8 @@ pub const STUCK: f32 = 32.0;
 /// In ulps, not slacks: a slanted plane is moved out by this much if the position on it rounds to one behind it. More
 /// would leave a body outside [`TOUCHING`].
 pub const ROUNDING_ROOM: f64 = 0.75;
+
+/// In radians, not slacks: faces this near to upright, to parallel or to square are taken to be so, where that decides what
+/// help a body gets. With less, a level that is tilted a little would play differently. With more, a gentle curve would be
+/// taken for a corner.
+pub const NEARLY_SQUARE: f64 = 1.0 / 64.0;

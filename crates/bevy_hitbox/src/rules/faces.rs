@@ -9,6 +9,7 @@ use hitbox_core::{
     side::Sides,
     spin::Spin,
     surface::is_passing_joint,
+    tolerance::CAST_MARGIN,
 };
 
 use crate::{Bounds, Side, store::Body};
@@ -79,13 +80,22 @@ fn shape_came_from(side: Side, body: Body, solid: Body) -> bool {
             (None, Some(before)) => start + solid.position().as_dvec3() - before.as_dvec3(),
             (None, None) => start + body.drift_with(solid).unwrap_or_default().as_dvec3(),
         };
-        let pair = now.moved_to(was);
+        let mut pair = now.moved_to(was);
+        // On a slope, the corners of a new shape can reach lower than the middle of its foot.
+        let change = (placed.bounds().size() - body.previous_bounds().size()).abs();
+        let is_resized = change.cmpgt(CAST_MARGIN * placed.slack()).any();
+        if is_resized {
+            let normal = pair.penetration().normal.abs();
+            let across = normal.reject_from_normalized(side.normal().abs().into());
+            pair = now.moved_to(Spin::surfaced(&pair, across.dot(placed.half().into())));
+        }
         // A path shows where a body came in, so a swept one has to have been on the surface.
         let stood_on_it = || {
             body.first().walker().is_some_and(|it| it.ground() == Some(solid.entity()))
                 && body.recorded().is_some()
         };
-        if pair.is_outside(sides) && (!body.role().swept || pair.is_at_surface() || stood_on_it()) {
+        let needs_no_path = !body.role().swept || is_resized;
+        if pair.is_outside(sides) && (needs_no_path || pair.is_at_surface() || stood_on_it()) {
             return !is_over_joint(body, &pair);
         }
         let (half, mut is_mostly_outside) = (body.placed().half().as_dvec3(), false);

@@ -28,7 +28,7 @@ use crate::{
     Ground, Side, Touching,
     parallel::Jobs,
     rules,
-    rules::Relation,
+    rules::{Relation, Reported},
     state::{contacts::Key, pressed::Pressed},
     store::{Body, Slot, Store},
 };
@@ -228,7 +228,15 @@ fn add_contacts([a, b]: [Body; 2], pressed: &Pressed, contacts: &mut Vec<BodyCon
 
 #[inline(always)]
 fn contact_of([a, b]: [Body; 2], pressed: &Pressed) -> Option<BodyContact> {
-    let ([a, b], blocking) = match rules::relation(a, b) {
+    // A one-way that crushes a body blocks it, though the body is no longer outside.
+    let is_pressed = |body: Body, solid: Body| pressed.way(body.entity(), solid).is_some();
+    let relation = match rules::relation(a, b) {
+        Relation::Report(Reported::WrongSide(_)) if is_pressed(a, b) || is_pressed(b, a) => {
+            Relation::Block
+        }
+        relation => relation,
+    };
+    let ([a, b], blocking) = match relation {
         Relation::Report(_) if rules::overlap(a, b) => ([a, b], None),
         Relation::Block => {
             let [a, b] = a.in_order(b);

@@ -5,6 +5,7 @@
 //! 3. Each [`Island`] of neighbours is separated by itself, on any thread. If a push goes further than
 //!    neighbours were looked for, more are found along it and the island starts over.
 //! 4. [`loads`] lets what stands on a pushed platform follow it.
+//! 5. [`piles`] keeps still the bodies that only fall, if all that would not lower them.
 //!
 //! A body that ends where not all its neighbours are known has another round, from there.
 
@@ -12,6 +13,7 @@ mod backing;
 mod loads;
 mod member;
 mod neighbours;
+mod piles;
 mod pushers;
 
 use bevy::prelude::*;
@@ -28,6 +30,7 @@ use backing::Backing;
 use loads::Loads;
 use member::{Paths, Scene};
 use neighbours::Neighbours;
+use piles::Piles;
 use pushers::Pushers;
 
 /// What is left after this many rounds waits for the next step.
@@ -53,6 +56,7 @@ pub(super) struct Crowd {
     /// For each hitbox that this stage has moved, where the last stage had left it.
     origins: Sparse<Vec3>,
     loads: Loads,
+    piles: Piles,
     pushers: Pushers,
 }
 
@@ -73,6 +77,7 @@ impl Crowd {
         self.origins.clear();
         self.backing.run(store, &mut self.neighbours, moves, pressed, &mut self.origins);
         self.run_round(store, moves, pressed);
+        self.piles.find(&self.neighbours.members, &self.partition, store);
         self.run_more_rounds(store, moves, pressed, limit);
 
         self.active.clear();
@@ -88,6 +93,7 @@ impl Crowd {
             self.run_round(store, moves, pressed);
             self.run_more_rounds(store, moves, pressed, limit);
         }
+        self.piles.keep_still(store, moves, &mut self.origins);
         moves.cut_short(store, &self.origins);
     }
 
@@ -148,7 +154,8 @@ impl Crowd {
     /// Separates the neighbours, and leaves those active that need another round.
     fn run_round(&mut self, store: &mut Store, moves: &mut Moves, pressed: &Pressed) {
         for attempt in 1..=MOST_ATTEMPTS {
-            self.separate_islands(Scene { store, moved: moves.moved(), pressed });
+            let is_first_round = self.neighbours.with_paths;
+            self.separate_islands(Scene { store, moved: moves.moved(), pressed, is_first_round });
             // A short push cannot take one body past another, so the next round can mend what it does.
             let can_wait = |index, member: &Member| {
                 let push = (member.end - member.placed.position).abs();

@@ -148,7 +148,7 @@ fn nothing_gets_out_of_a_turned_room_in_3d() {
 }
 
 #[test]
-fn depths_and_casts_between_any_two_shapes_are_parrys() {
+fn depths_and_casts_between_any_two_shapes_are_the_oracles() {
     for (is_2d, has_hulls) in [(true, false), (false, false), (false, true)] {
         trials(4, is_2d, |trial, _| {
             trial.has_hulls = has_hulls;
@@ -174,7 +174,6 @@ fn depths_and_casts_between_any_two_shapes_are_parrys() {
                 };
                 let found = hitbox.penetration(pose, &solid.form.hitbox(is_2d), solid.pose);
                 let out = found.map_or(Vec3::ZERO, |it| it.normal * it.depth);
-                // Parry's depths are approximate, and its distances are not.
                 let before = gap_after(Vec3::ZERO);
                 assert!(
                     found.is_some() == (before < 0.0) || before.abs() < rounding,
@@ -182,8 +181,8 @@ fn depths_and_casts_between_any_two_shapes_are_parrys() {
                 );
                 assert!(
                     found.is_none()
-                        || gap_after(1.1 * out) > -rounding
-                            && f64::from(out.length()) < -1.05 * before + rounding,
+                        || gap_after(out) > -rounding
+                            && f64::from(out.length()) < -before + rounding,
                     "{form:?} {pose:?} {found:?} {before}"
                 );
 

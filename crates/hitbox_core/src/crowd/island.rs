@@ -13,9 +13,9 @@ use std::hint::select_unpredictable;
 use glam::{Vec3, Vec3A};
 
 use super::{
-    Scene,
+    EASE, Scene,
     encounter::{Encounter, Encounters, straight_impact},
-    heap,
+    escape, heap,
     heap::{Thinned, thin_out},
     member::{Member, first_of},
     relax::Relax,
@@ -35,6 +35,12 @@ const RELIEF: f64 = 0.99;
 /// A pair that was put in each other and has no room separates along no axis on which it is deeper than this many margins, which is 64
 /// times the larger body's shortest side. Such a leap would be worse than the overlap.
 const FURTHEST_DETOUR: f32 = 256.0;
+
+/// A push that is passed on is no longer than the longest so far, but for rounding.
+const PASSED_ON: f32 = 1.125;
+
+/// In an island with more pairs than this, bodies that are stuck in each other are in a jam, and look for no way out.
+const MOST_TO_ESCAPE: usize = 128;
 
 const ALL_AXES: u32 = 0b111;
 
@@ -73,6 +79,8 @@ pub struct Island {
     /// stepped up.
     pub ends: Vec<(u32, Vec3, bool)>,
     members: Vec<Member>,
+    /// How far a member may end from where it was after the last step.
+    leash: f32,
     extents: Vec<Extent>,
     pairs: Vec<Pair>,
     encounters: Encounters,
@@ -85,7 +93,8 @@ impl Island {
     /// `places` picks its members out of `all`, and `pairs` are places among those.
     pub fn solve(&mut self, all: &[Member], places: &[u32], pairs: &[[u32; 2]], scene: &dyn Scene) {
         self.place_members(all, places);
-        if self.members.iter().any(|member| member.has_outline) {
+        self.leash = leash(&self.members, scene.is_first_round());
+        let has_room = if self.members.iter().any(|member| member.has_outline) {
             let mut box_pairs = std::mem::take(&mut self.box_pairs);
             let is_box = |&index: &u32| !self.members[index as usize].has_outline;
             box_pairs.clear();
@@ -94,37 +103,42 @@ impl Island {
             }
             self.separate_boxes(all, places, &box_pairs, scene);
             self.box_pairs = box_pairs;
-            self.relax.run(&mut self.members, pairs, scene);
+            self.relax.run(&mut self.members, pairs, self.leash, scene)
         } else {
-            self.separate_boxes(all, places, pairs, scene);
+            self.separate_boxes(all, places, pairs, scene)
+        };
+        if !has_room && pairs.len() <= MOST_TO_ESCAPE {
+            escape::run(&mut self.members, pairs, scene);
         }
         let ends = places.iter().zip(&self.members);
         self.ends.extend(ends.map(|(&place, it)| (place, it.placed.position, it.has_stepped_up)));
     }
 
+    /// Returns whether there was room.
     fn separate_boxes(
         &mut self,
         all: &[Member],
         places: &[u32],
         pairs: &[[u32; 2]],
         scene: &dyn Scene,
-    ) {
+    ) -> bool {
         self.list_pairs(pairs, scene);
         let any_meet = self.pairs.iter().any(|pair| pair.encounter.axis().is_some());
-        if any_meet
-            && !self.separate(Range::Any, scene)
-            && !self.separate_in_layers(all, places, pairs, scene)
+        if !any_meet
+            || self.separate(Range::Any, scene)
+            || self.separate_in_layers(all, places, pairs, scene)
         {
-            self.place_members(all, places);
-            self.list_pairs(pairs, scene);
-            let before = self.overlap();
-            let is_driven =
-                self.pairs.iter().any(|pair| matches!(pair.encounter, Encounter::Hit(_)));
-            self.separate(Range::Near, scene);
-            if !is_driven && self.overlap() > RELIEF * before {
-                self.place_members(all, places);
-            }
+            return true;
         }
+        self.place_members(all, places);
+        self.list_pairs(pairs, scene);
+        let before = self.overlap();
+        let is_driven = self.pairs.iter().any(|pair| matches!(pair.encounter, Encounter::Hit(_)));
+        self.separate(Range::Near, scene);
+        if !is_driven && self.overlap() > RELIEF * before {
+            self.place_members(all, places);
+        }
+        false
     }
 
     /// A member's `end` is left holding where the island found it.
@@ -293,11 +307,11 @@ impl Island {
 
     /// Moves the members along an axis. Returns whether there is sure to have been room.
     fn separate_row(&mut self, up: Side, range: Range, scene: &dyn Scene) -> bool {
-        let (Self { members, extents, row, .. }, axis) = (self, up.axis());
+        let (Self { members, extents, row, leash, .. }, axis) = (self, up.axis());
         let fits = row.solve(
             |first, way, target| {
                 let towards = if way == UP { up } else { up.opposite() };
-                room(&members[first], towards, target, range, scene)
+                room(&members[first], towards, target, range, *leash, scene)
             },
             |first| {
                 let placed = members[first as usize].placed;
@@ -335,6 +349,26 @@ impl Island {
         };
         self.pairs.iter().map(overlap).sum()
     }
+}
+
+/// A push moves nothing more than a few times as far as its cause moved. So an overlap that has built up in a jam is eased
+/// out over some steps, and nothing leaps. Later rounds only pass pushes on.
+fn leash(members: &[Member], is_first_round: bool) -> f32 {
+    let (mut went, mut asked, mut margin) = (0.0f32, 0.0f32, 0.0f32);
+    for member in members {
+        if member.is_placed {
+            return f32::INFINITY;
+        }
+        went = went.max(member.previous.distance_squared(member.placed.position));
+        asked = asked.max(member.previous.distance_squared(member.intended));
+        margin = margin.max(member.margin);
+    }
+    let drive = match is_first_round {
+        // What a kinematic solid has pushed, it may have squeezed out already.
+        true => FURTHEST_SQUEEZE as f32 * asked.sqrt().max(went.sqrt() / 2.0),
+        false => PASSED_ON * went.sqrt(),
+    };
+    drive.max(EASE * margin)
 }
 
 /// Whether two never separate along an axis. Of two infinite weights that began in each other, neither can

@@ -73,6 +73,12 @@ impl Member {
         Self { start, region, searched: region, has_jumped: false, is_swept: true, ..self }
     }
 
+    /// The same member at another position.
+    #[inline]
+    pub(super) fn at(&self, position: Vec3) -> Self {
+        Self { placed: self.placed.at(position), ..*self }
+    }
+
     /// Its box, where it is.
     #[inline]
     pub fn bounds(&self) -> Bounds {

@@ -33,9 +33,6 @@ const MOST_PASSES: usize = 3;
 /// A jam that nothing drives relaxes only if that leaves no more than this share of its overlap, squared.
 const RELIEF: f64 = 0.999;
 
-/// A body at rest counts as having moved by this share of its margin.
-const EASE: f32 = 1.0 / 16.0;
-
 /// A hitbox, as the sweeps read it.
 #[derive(Clone, Copy)]
 struct Mass {
@@ -86,8 +83,15 @@ pub(super) struct Relax {
 }
 
 impl Relax {
-    /// Moves the `members`, between which there are these `pairs`.
-    pub(super) fn run(&mut self, members: &mut [Member], pairs: &[[u32; 2]], scene: &dyn Scene) {
+    /// Moves the `members`, between which there are these `pairs`. None ends further than the `leash` from where it was after
+    /// the last step. Returns whether there was room.
+    pub(super) fn run(
+        &mut self,
+        members: &mut [Member],
+        pairs: &[[u32; 2]],
+        leash: f32,
+        scene: &dyn Scene,
+    ) -> bool {
         self.place(members, scene);
         self.contacts.build(members, pairs, |index| self.places[index as usize], scene);
         let is_driven = self.moves.iter().any(|&[_, own]| own != Vec3::ZERO);
@@ -96,24 +100,29 @@ impl Relax {
         let sweeps = (VISITS / pairs.len()).clamp(LEAST_SWEEPS, MOST_SWEEPS);
         let is_crowd = sweeps < ENOUGH_SWEEPS;
         // A crowd has too few sweeps for a body to be worked far along a wedge.
-        let furthest = if is_crowd { f64::MAX } else { self.furthest_push(members) };
+        let [furthest, leash] = match is_crowd {
+            true => [f64::MAX; 2],
+            false => [FURTHEST_SQUEEZE * self.depths().sum::<f64>(), leash.min(f32::MAX).into()],
+        };
+        let mut has_room = true;
         for _ in 0..MOST_PASSES - usize::from(is_crowd) {
-            let has_room = (0..sweeps).any(|sweep| !self.sweep(sweep % 2 == 1, |_, _| [0.0; 2]));
+            has_room = (0..sweeps).any(|sweep| !self.sweep(sweep % 2 == 1, |_, _| [0.0; 2]));
             if !has_room {
                 self.give_up_advances(if is_crowd { LEAST_SWEEPS } else { sweeps }, is_crowd);
             }
-            if !self.meet_walls(members, furthest, scene) {
+            if !self.meet_walls(members, [furthest, leash], scene) {
                 break;
             }
         }
         if !is_driven && self.overlap() > RELIEF * before {
-            return;
+            return false;
         }
         for (&(_, first), mass) in self.order.iter().zip(&self.masses) {
             for part in parts_of(members, first) {
                 members[part as usize].placed.position = mass.position.as_vec3();
             }
         }
+        has_room
     }
 
     fn place(&mut self, members: &[Member], scene: &dyn Scene) {
@@ -204,8 +213,13 @@ impl Relax {
         }
     }
 
-    /// Has the mover make each push, up to the `furthest` length. Returns whether anything held one back.
-    fn meet_walls(&mut self, members: &[Member], furthest: f64, scene: &dyn Scene) -> bool {
+    /// Has the mover make each push, up to the `furthest` length and within the `leash`. Returns whether anything held one back.
+    fn meet_walls(
+        &mut self,
+        members: &[Member],
+        [furthest, leash]: [f64; 2],
+        scene: &dyn Scene,
+    ) -> bool {
         let mut any = false;
         for (&(_, first), mass) in self.order.iter().zip(&mut self.masses) {
             let member = &members[first as usize];
@@ -214,12 +228,22 @@ impl Relax {
                 mass.walls.map_or(DVec3::ZERO, |it| self.walls[it as usize].raised),
             );
             let (aim, push) = (mass.position.as_vec3(), mass.position - raised - start.as_dvec3());
-            let goal = (start.as_dvec3() + push.clamp_length_max(furthest)).as_vec3();
+            let (mut goal, mut is_cut) = (start.as_dvec3() + push, false);
+            if leash < f64::MAX {
+                let (whole, previous) = (goal, member.previous.as_dvec3());
+                let leash = leash.max(previous.distance(start.into()));
+                goal = start.as_dvec3() + push.clamp_length_max(furthest);
+                if goal.distance(previous) > leash {
+                    goal = previous + (goal - previous).clamp_length_max(leash);
+                }
+                is_cut = goal != whole;
+            }
+            let goal = goal.as_vec3();
             let is_in_the_open = member.is_whole
                 && !member.is_near_wall
                 && member.region.contains(&member.placed.at(goal).bounds());
             if aim == start || is_in_the_open {
-                if aim != start && push.length() > furthest {
+                if aim != start && is_cut {
                     mass.position = goal.into();
                 }
                 continue;
@@ -252,19 +276,6 @@ impl Relax {
             }
         }
         any
-    }
-
-    /// How far a hitbox may be pushed: a few times as far as any has moved. An overlap that is left from earlier steps is
-    /// eased out.
-    fn furthest_push(&self, members: &[Member]) -> f64 {
-        let drive = |it: &Member| match it.is_placed {
-            true => f32::INFINITY,
-            false => {
-                it.start.distance(it.end).max(it.start.distance(it.intended)).max(EASE * it.margin)
-            }
-        };
-        let most = members.iter().map(drive).fold(0.0, f32::max);
-        FURTHEST_SQUEEZE * self.depths().sum::<f64>().min(most.into())
     }
 
     /// The sum of the squares of the depths.

@@ -3,10 +3,10 @@
 use super::{
     obstacles::Obstacles,
     settings::Settings,
-    sidestep::sidestep,
+    sidestep::{Sidestep, sidestep},
     sweep::{Hit, Sweep},
 };
-use crate::{Side, bounds::ordered, plane::Plane};
+use crate::{Side, bounds::ordered};
 
 /// A forgiven body is moved against its own motion if it heads into the face this many times as fast.
 const HEAD_ON: f32 = 2.0;
@@ -18,7 +18,7 @@ pub(super) fn round_corner(
     sweep: &Sweep,
     hit: &Hit,
     obstacles: &Obstacles,
-) -> Option<Plane> {
+) -> Option<Sidestep> {
     let side = hit.side();
     let nudge = settings.corner_nudge.filter(|_| side == settings.up.side().opposite());
     if nudge.is_none() && settings.corner_forgiveness.is_none() {
@@ -36,5 +36,5 @@ pub(super) fn round_corner(
     };
     let across =
         Side::usable(sweep.goal.is_rectangle()).iter().filter(|way| way.axis() != side.axis());
-    across.filter_map(|&way| step(way)).min_by_key(|it| ordered(it.distance)).map(|it| it.to)
+    across.filter_map(|&way| step(way)).min_by_key(|it| ordered(it.distance))
 }

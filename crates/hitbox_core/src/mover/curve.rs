@@ -10,7 +10,11 @@ use super::{
     barriers::Barrier, level::Obstacle, obstacles::Obstacles, slide::Slide, sweep::Hit,
     travel::sweeps_afterwards,
 };
-use crate::{pair::Resting, plane::is_slanted};
+use crate::{
+    pair::Resting,
+    plane::is_slanted,
+    tolerance::{CAST_MARGIN, NEARLY_SQUARE},
+};
 
 /// Following one curve can take a body off another. Each round squares the gap that is left.
 const MOST_ROUNDS: usize = 8;
@@ -42,6 +46,15 @@ pub(super) fn follow(
             break;
         }
         let slide = followed.get_or_insert_with(|| slide.clone());
+        // A body that has gone past the end of a face is still held back by it, as it would be if no other curved.
+        left.retain(|bend| {
+            let mut released = slide.clone();
+            released.barriers.remove_walls(bend.1);
+            is_round(bend, end, obstacles)
+                || next_hit(end, &released, obstacles).is_some_and(|(hit, _)| {
+                    goes_on_to(bend, &hit, (end, slide.length()), obstacles)
+                })
+        });
         left.iter().for_each(|&(_, normal)| slide.barriers.remove_walls(normal));
         // It stays at the last face that it meets, and three leave it no way on.
         let (mut position, mut is_on_curve) = (end, false);
@@ -52,7 +65,8 @@ pub(super) fn follow(
             {
                 return end;
             }
-            is_on_curve |= left.iter().any(|bend| goes_on_to(bend, &hit, end, obstacles));
+            is_on_curve |=
+                left.iter().any(|bend| goes_on_to(bend, &hit, (end, slide.length()), obstacles));
             slide.add_wall(Barrier::resting(hit.face.plane), there);
             position = slide.barriers.nearest_position(there, None).unwrap_or(position);
             bends.push((hit.obstacle, hit.face.plane.normal));
@@ -72,18 +86,25 @@ fn next_hit(from: Vec3, slide: &Slide, obstacles: &Obstacles) -> Option<(Hit, DV
     obstacles.first_hit(&sweeps).map(|hit| (hit, sweeps[0].position_at(hit.face.time)))
 }
 
-/// Whether a hit is on the same curve as a face that the body has left. A face that is parallel to that one, or square to
-/// it, lies beyond a corner. So does another solid, after an upright face such as a box has.
+/// Whether a hit is on the same curve as a face that the body has left, after sliding some `length` to a position. A face that is
+/// square to that one lies beyond a corner, and so does one that is further off than their angle explains. So does another
+/// solid, after an upright face such as a box has.
 fn goes_on_to(
-    (obstacle, normal): &(Obstacle, DVec3),
+    bend @ (obstacle, normal): &(Obstacle, DVec3),
     hit: &Hit,
-    position: Vec3,
+    (position, length): (Vec3, f64),
     obstacles: &Obstacles,
 ) -> bool {
-    let (next, part) = (hit.face.plane.normal, obstacles.part(obstacle.part, position));
-    let is_curved =
-        || is_slanted(*normal) || obstacles.with_pair(&part, obstacle, |pair| pair.is_round());
-    next != *normal
-        && next.dot(*normal) > 0.0
+    let (next, part) = (hit.face.plane, obstacles.part(obstacle.part, position));
+    let furthest = length * next.normal.distance(*normal)
+        + f64::from(CAST_MARGIN * part.slack().max_element());
+    let is_curved = || is_slanted(*normal) || is_round(bend, position, obstacles);
+    next.normal != *normal
+        && next.normal.dot(*normal) > NEARLY_SQUARE
+        && -next.depth(position.into()) <= furthest
         && (obstacle.id.slot == hit.obstacle.id.slot || is_curved())
+}
+
+fn is_round((obstacle, _): &(Obstacle, DVec3), position: Vec3, obstacles: &Obstacles) -> bool {
+    obstacles.with_pair(&obstacles.part(obstacle.part, position), obstacle, |pair| pair.is_round())
 }

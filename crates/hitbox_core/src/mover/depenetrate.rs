@@ -54,7 +54,16 @@ impl Search {
         let (body, up) = (obstacles.envelope(start), settings.up.side());
         let came = obstacles.previous.map_or(0.0, |previous| previous.distance(start));
         let within = came.max(body.half().min_element()) + body.slack().length();
-        let ask = Ask { body, origin: start, came_from, within, settings };
+        let keeps_side = obstacles.previous.is_some();
+        let ask = Ask {
+            body,
+            origin: start,
+            came_from,
+            within,
+            settings,
+            keeps_side,
+            keeps_height: false,
+        };
         let mut free = self.run(&ask, obstacles, &Obstacles::is_in);
         for _ in 0..MOST_GAPS {
             let found = if free.is_none() { narrow_gap::find(start, up, obstacles) } else { break };
@@ -68,9 +77,17 @@ impl Search {
             }
             free = self.run(&ask, obstacles, &Obstacles::is_in);
         }
-        let free = free.or_else(|| {
-            self.run(&Ask { within: f32::INFINITY, ..ask }, obstacles, &Obstacles::is_in)
-        });
+        let mut anywhere = |keeps_side| {
+            self.run(
+                &Ask { within: f32::INFINITY, keeps_side, ..ask },
+                obstacles,
+                &Obstacles::is_in,
+            )
+        };
+        let is_buried = || obstacles.is_center_in(came_from.unwrap_or(start));
+        let free = free
+            .or_else(|| (keeps_side && !is_buried()).then(|| anywhere(true))?)
+            .or_else(|| anywhere(false));
         let free = free.unwrap_or_else(|| straight::way_out(start, up, obstacles));
         let ask = for_rounding(body.at(free), start, settings);
         // In a gap that fits but for rounding, the static solids at least are kept clear.
@@ -92,13 +109,31 @@ impl Search {
         let is_sliver = |obstacles: &Obstacles, part: &Placed, solid: &Obstacle| {
             solid.mobility != Mobility::Trigger
                 && obstacles.overlaps(part, solid)
-                && !obstacles.is_in(part, solid)
+                && !obstacles.is_in(&part.at(position), solid)
         };
         let ask = for_rounding(obstacles.envelope(position), position, settings);
         self.run(&ask, obstacles, &is_sliver).unwrap_or(position)
     }
 }
 
+/// The nearest position at which a body is in none of its obstacles. There is none if the search for it gives up.
+pub fn nearest_free(position: Vec3, obstacles: &Obstacles) -> Option<Vec3> {
+    let settings = &Settings::default();
+    let ask = Ask {
+        within: f32::INFINITY,
+        ..for_rounding(obstacles.envelope(position), position, settings)
+    };
+    Search::default().run(&ask, obstacles, &Obstacles::is_in)
+}
+
 fn for_rounding(body: Placed, origin: Vec3, settings: &Settings) -> Ask<'_> {
-    Ask { body, origin, came_from: None, within: CONTACT_MARGIN * body.slack().length(), settings }
+    Ask {
+        body,
+        origin,
+        came_from: None,
+        within: CONTACT_MARGIN * body.slack().length(),
+        settings,
+        keeps_side: false,
+        keeps_height: settings.walks(),
+    }
 }

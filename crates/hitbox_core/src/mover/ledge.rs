@@ -93,7 +93,7 @@ pub(super) fn find(riser: &Riser, settings: &Settings, obstacles: &Obstacles) ->
         return None;
     }
     // A face that leans is a low one only if there is a floor where it would pass the limit.
-    if is_past_edge {
+    if is_past_edge && settings.can_bear(normal) {
         let lowest = edge - limit - leeway;
         let foot = up
             .at_height(point - inwards * ((height - lowest).max(0.0) * lean + inset), edge + inset);

@@ -103,6 +103,19 @@ pub struct Obstacle {
 }
 
 impl Obstacle {
+    /// One that stands still.
+    #[inline]
+    pub fn resting(
+        part: u32,
+        id: BodyId,
+        bounds: Bounds,
+        mobility: Mobility,
+        faces: Faces,
+        is_box: bool,
+    ) -> Self {
+        Self { part, id, bounds, start: None, turns: false, mobility, faces, is_box, pairing: None }
+    }
+
     /// The mover's part, and the body.
     #[inline]
     pub fn ids(&self) -> [BodyId; 2] {

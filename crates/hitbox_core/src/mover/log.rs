@@ -112,11 +112,12 @@ impl Log {
         if self.position.is_none() {
             return;
         }
-        let from = sweep.at(hit).position;
+        let here = sweep.at(hit).position;
+        let from = sweep.in_world(here, hit);
         self.travel(from);
         let mut to = from.as_dvec3();
         match turn {
-            Turn::Sidestep(plane) => to += plane.normal * plane.depth(to),
+            Turn::Sidestep { to: plane, .. } => to += plane.normal * plane.depth(here.into()),
             _ => self.is_sliding = !matches!(turn, Turn::Bounce),
         }
         let other = Some((hit.obstacle.id, hit.face.point));

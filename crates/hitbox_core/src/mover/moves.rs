@@ -9,6 +9,7 @@ use super::{
     crush::Presses,
     curve,
     depenetrate::Search,
+    ground,
     log::{Log, TraceAction},
     obstacles::Obstacles,
     settings::Settings,
@@ -130,27 +131,23 @@ impl Mover {
         listener: &mut dyn Listener,
     ) -> Outcome {
         let (Self { presses, log, barriers, sweeps, search }, settings) = (self, course.settings);
-        let (mut start, is_push) = (course.start, course.kind == Move::Push);
-        if !is_push {
-            log.note(TraceAction::Jump, start, None);
-            presses.ignore_in(obstacles, start);
-            // A body that grew into the floor would otherwise fall through it, or snag on the next tile.
-            obstacles.only_resting = true;
-            start = search.depenetrate(start, None, settings, obstacles, &mut Presses::default());
-            log.push_out(start, obstacles);
-            obstacles.only_resting = false;
-        }
+        let is_push = course.kind == Move::Push;
+        let (start, carry) = match is_push {
+            true => (course.start, Some(Vec3::ZERO)),
+            false => begin_walk(course, obstacles, presses, search, log),
+        };
+        let course = &Course { start: course.start + carry.unwrap_or_default(), ..*course };
 
         sweeps.clear();
         sweeps.extend(
             obstacles
                 .parts(start)
-                .map(|(number, part)| Sweep::new(number, &part, course.goal, is_push)),
+                .map(|(number, part)| Sweep::new(number, &part, course.goal, carry)),
         );
         let mut slide = Slide::new([start, course.goal], settings.up, settings.min_floor_dot);
         let mut stance = Stance::new([start, course.goal], course.is_grounded, &settings.up);
         let (mut floor, mut bends, mut stopped) = (None, curve::Bends::new(), BVec3::FALSE);
-        let may_pass = listener.may_pass();
+        let (may_pass, mut has_bounced) = (listener.may_pass(), false);
         travel(sweeps, &mut slide, |sweeps| {
             let mut answer = |hit| (hit, listener.respond(&hit, &sweeps[0]));
             let (hit, response) = if may_pass {
@@ -166,19 +163,21 @@ impl Mover {
             log.turn(action, turn, &hit, &sweeps[0]);
             let mut side = hit.side();
             match turn {
-                Turn::Sidestep(_) => return Some((hit, turn)),
+                Turn::Sidestep { .. } => return Some((hit, turn)),
                 Turn::Stand { .. } => (floor, side) = (Some(hit.obstacle), settings.up.side()),
                 Turn::Slide if hit.face.may_bend => {
                     bends.push((hit.obstacle, hit.face.plane.normal))
                 }
                 Turn::Slide => {}
-                Turn::Stop | Turn::Bounce => bends.clear(),
+                Turn::Stop => bends.clear(),
+                Turn::Bounce => (bends, has_bounced) = (curve::Bends::new(), true),
             }
             listener.blocked(&hit, &sweeps[0]);
             let is_standing = matches!(turn, Turn::Stand { .. });
             stopped |= if is_standing { side.normal() } else { hit.normal() }.cmpne(Vec3::ZERO);
             // Hit each moving solid once. If the body cannot then clear it, it is being pressed.
-            if hit.is_moving && !matches!(turn, Turn::Bounce) {
+            // A ledge has only held it up, and can still be in its way.
+            if hit.is_moving && !matches!(action, TraceAction::Bounce | TraceAction::StepUp) {
                 presses.add_blow(hit.obstacle, side, obstacles.beside(&sweeps[0], &hit).position);
                 obstacles.ignore(&hit.obstacle, hit.face.plane);
             }
@@ -199,7 +198,9 @@ impl Mover {
             end = curve::follow(end, bends, may_pass, &slide, obstacles);
             log.travel(end);
         }
-        if !floor.is_some_and(|floor| snap::is_flush_on(end, &floor, settings, obstacles)) {
+        if presses.is_empty()
+            && !floor.is_some_and(|floor| snap::is_flush_on(end, &floor, settings, obstacles))
+        {
             end = snap::settle(end, course, &slide, obstacles);
             log.note(TraceAction::Snap, end, None);
         }
@@ -208,12 +209,64 @@ impl Mover {
         }
         if is_push {
             *barriers = slide.barriers;
-        } else if slide.is_cornered(end, course.is_grounded && end != pushed, &sweeps[0].goal) {
+        } else if !has_bounced
+            && presses.is_empty()
+            && is_set_back(start, end, course, &slide, obstacles)
+        {
             end = start;
             log.note(TraceAction::Stop, end, None);
         }
         Outcome { end, stopped }
     }
+}
+
+/// Where a walk really starts. If the solids [all go one way](Obstacles::carried_start), it comes with how far they have taken
+/// the body along.
+#[inline]
+fn begin_walk(
+    course: &Course,
+    obstacles: &mut Obstacles,
+    presses: &Presses,
+    search: &mut Search,
+    log: &mut Log,
+) -> (Vec3, Option<Vec3>) {
+    log.note(TraceAction::Jump, course.start, None);
+    presses.ignore_in(obstacles, course.start);
+    let carried = obstacles.carried_start(course.start, course.goal).filter(|_| presses.is_empty());
+    let carry = carried.map(|it| it - course.start);
+    obstacles.previous = obstacles.previous.map(|it| carry.map_or(it, |by| it + by));
+
+    // A body that grew into the floor would otherwise fall through it, or snag on the next tile.
+    let start = carried.unwrap_or_else(|| obstacles.leave_moving(course.start));
+    obstacles.only_resting = carried.is_none();
+    let free = search.depenetrate(start, None, course.settings, obstacles, &mut Presses::default());
+    log.push_out(if carried.is_some() { course.start + (free - start) } else { free }, obstacles);
+    obstacles.only_resting = false;
+    (free, carry)
+}
+
+/// Whether a body that stands has ended no further along its heading than it began, and could have stayed there. In a
+/// corner of slanted faces it would otherwise go back and forth, since each move ends by planes that only approximate them.
+#[inline]
+fn is_set_back(
+    start: Vec3,
+    end: Vec3,
+    course: &Course,
+    slide: &Slide,
+    obstacles: &Obstacles,
+) -> bool {
+    let Course { settings, is_grounded, rises, .. } = *course;
+    if !slide.is_slanted || !is_grounded || rises || end == start {
+        return false;
+    }
+    let (up, slack) = (&settings.up, obstacles.envelope(start).slack().max_element());
+    // Only a walker is held by a slope. Any other body slides down it.
+    let is_held = settings.walks() || f64::from(start.distance(end)) <= CORNERED * f64::from(slack);
+    is_held
+        && up.level(course.goal - start).dot((end - start).into()) <= 0.0
+        && slide.barriers.all().all(|it| !it.is_moving)
+        && obstacles.is_free(start)
+        && ground::find(start, settings, obstacles).is_some()
 }
 
 /// The turn at a hit: onto a floor, up a ledge, round a corner, or else along the face.
@@ -232,7 +285,7 @@ fn help_at(
         Some((turn, TraceAction::StepUp))
     } else {
         corner::round_corner(settings, sweep, hit, obstacles)
-            .map(|to| (Turn::Sidestep(to), TraceAction::Nudge))
+            .map(|it| (Turn::Sidestep { to: it.to, aside: it.aside }, TraceAction::Nudge))
     };
     if is_floor || matches!(help, Some((Turn::Stand { .. }, _))) {
         stance.stand_at(settings.up.height(hit.face.point));

@@ -1,5 +1,7 @@
 //! What one body must stay out of, and the questions that the mover asks about it.
 
+mod center;
+mod frame;
 mod hits;
 mod ignored;
 
@@ -353,6 +355,11 @@ impl<'a> Obstacles<'a> {
             });
         }
         least
+    }
+
+    /// Whether the body at a position is in no obstacle by more than rounding.
+    pub fn is_free(&self, position: Vec3) -> bool {
+        self.blocker(position, position, Self::is_in).is_none()
     }
 
     /// The sides of obstacles that the body lies flush on at a position, and cannot slide off: upright faces, and the

@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 
-use crate::up::Up;
+use crate::{tolerance::NEARLY_SQUARE, up::Up};
 
 /// How a body moves. By default it only slides.
 #[derive(Clone, Copy, Debug, Default)]
@@ -29,6 +29,12 @@ impl Settings {
         let least =
             self.min_floor_dot.unwrap_or_else(|| self.up.level(normal).abs().max_element() as f32);
         self.up.height(normal) as f32 >= least
+    }
+
+    /// Whether a face with this outward normal leans back enough to bear any weight.
+    #[inline]
+    pub fn can_bear(&self, normal: impl Into<DVec3>) -> bool {
+        self.up.height(normal) > NEARLY_SQUARE
     }
 
     /// Whether it keeps its pace on floors, and does not slide down them.

@@ -7,15 +7,30 @@ use super::{
     obstacles::{Blocker, Obstacles},
     sweep::{Hit, Sweep},
 };
-use crate::{Bounds, Side, pair::Pairing, plane::Plane, shape::Placed, tolerance::CAST_MARGIN};
+use crate::{
+    Bounds, Side,
+    pair::{Pairing, Penetration},
+    plane::Plane,
+    shape::Placed,
+    tolerance::{CAST_MARGIN, NEARLY_SQUARE},
+};
 
+#[derive(Clone, Copy)]
 pub(super) struct Sidestep {
     /// The positions from which the way is clear.
     pub(super) to: Plane,
+    /// How far the body first backs off from the faces along its way that lean in a little.
+    pub(super) aside: DVec3,
     /// How far that is.
     pub(super) distance: f32,
     /// The normal of the last face that is cleared, which the body then moves along.
     pub(super) onto: DVec3,
+}
+
+/// How far the way ahead must be clear after a sidestep of at most `limit`, if the body has so much of its move left. Any less
+/// could be gained from a face that only slopes away a little.
+pub(super) fn clearance(limit: f32, rest: f32) -> f32 {
+    rest.min(NEARLY_SQUARE as f32 * limit)
 }
 
 /// The shortest sidestep towards `way`, within `limit`, after which a body can go on from a hit.
@@ -34,11 +49,12 @@ pub(super) fn sidestep(
     if !side.is_beyond(sweep.here().position[side.axis()], sweep.goal.position[side.axis()]) {
         return None;
     }
-    let here = sweep.at(hit).position;
+    // The obstacles are where they end, so the body is taken along with the one that it has hit.
+    let here = obstacles.beside(sweep, hit).position;
     let body = obstacles.envelope(here);
     let slack = obstacles.with_pair(&body, &hit.obstacle, |pair| pair.slack()).max(body.margin());
     let as_box = |part: &Placed, solid: &Obstacle| {
-        if solid.id == hit.obstacle.id && hit.face.plane.is_slanted() {
+        if solid.id == hit.obstacle.id && !hit.face.plane.is_nearly_square() {
             Pairing::new(part, None, &Placed::new(Vec3::ZERO, solid.bounds, false), None)
         } else {
             obstacles.level.pairing(part, None, solid.id)
@@ -54,11 +70,24 @@ pub(super) fn sidestep(
     };
     let is_in_the_way = |_: &Obstacles, part: &Placed, solid: &Obstacle| {
         let part = &thickened(part, way.normal());
-        solid.faces.sides.contains(side)
-            && part.is_in(&solid.bounds)
-            && as_box(part, solid).at(part).is_in()
+        if !solid.faces.sides.contains(side) || !part.is_in(&solid.bounds) {
+            return false;
+        }
+        let pairing = as_box(part, solid);
+        let pair = pairing.at(part);
+        // The probe sinks a little into a face that runs nearly along its way.
+        let is_beside = || {
+            let Penetration { normal, depth } = pair.penetration();
+            normal[axis].abs().max(normal[side.axis()].abs()) < NEARLY_SQUARE
+                && depth
+                    < NEARLY_SQUARE
+                        * f64::from(part.position.distance(here) + part.half().min_element())
+        };
+        pair.is_in() && (solid.is_box || !is_beside())
     };
-    let (mut probe, mut onto) = (here - side.normal() * CAST_MARGIN * slack, DVec3::ZERO);
+    let depth = (CAST_MARGIN * slack[side.axis()])
+        .max(clearance(limit, (sweep.goal.position - here)[side.axis()].abs()));
+    let (mut probe, mut onto) = (here - side.normal() * depth, DVec3::ZERO);
     if obstacles.blocker(probe, here, is_in_the_way).is_none() {
         // Corners meet, so the solid is in the way only along the body's heading.
         let mut heading = sweep.goal.position - here;
@@ -92,8 +121,34 @@ pub(super) fn sidestep(
             any
         })
     };
-    let is_free = distance > 0.0
-        && obstacles.stop(here, way, probe[axis]).is_none()
-        && !(body.half()[side.axis()] == 0.0 && is_shut_out());
-    is_free.then(|| Sidestep { to: Plane::beyond(way, probe[axis]), distance, onto })
+    if distance == 0.0 || body.half()[side.axis()] == 0.0 && is_shut_out() {
+        return None;
+    }
+    let stop = |aside: DVec3| {
+        let stop = obstacles.stop(here + aside.as_vec3(), way, probe[axis])?;
+        Some((stop.normal, f64::from((probe[axis] - stop.coordinate).abs())))
+    };
+    let aside = room_along(way.normal().into(), slack.max_element(), stop)?;
+    Some(Sidestep { to: Plane::beyond(way, probe[axis]), aside, distance, onto })
+}
+
+/// How far a body must back off from the faces beside it to go some way in a direction. There is no room if a face is really
+/// in the way. `stop` is given such a shift, and returns the normal of what then stops the body and how far that falls short.
+pub(super) fn room_along(
+    direction: DVec3,
+    slack: f32,
+    stop: impl Fn(DVec3) -> Option<(DVec3, f64)>,
+) -> Option<DVec3> {
+    let mut aside = DVec3::ZERO;
+    // Once for each of three faces, and once to find that it is enough.
+    for _ in 0..4 {
+        let Some((normal, shortfall)) = stop(aside) else { return Some(aside) };
+        let closing = -normal.dot(direction);
+        if closing > NEARLY_SQUARE {
+            break;
+        }
+        aside +=
+            normal.reject_from_normalized(direction) * (closing * shortfall + f64::from(slack));
+    }
+    None
 }

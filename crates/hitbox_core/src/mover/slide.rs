@@ -10,8 +10,7 @@ use super::{
 };
 use crate::{
     plane::Plane,
-    shape::Placed,
-    tolerance::{CORNERED, STOPPED, TOUCHING},
+    tolerance::{STOPPED, TOUCHING},
     up::Up,
 };
 
@@ -75,6 +74,11 @@ impl Slide {
         self.crest = crest;
     }
 
+    /// How far the body wants to go.
+    pub(super) fn length(&self) -> f64 {
+        self.start.distance(self.wanted).into()
+    }
+
     /// Ends a climb, so that the body is not launched.
     pub(super) fn level_off(&mut self) {
         if let Some(floor) = &mut self.barriers.floor {
@@ -116,24 +120,6 @@ impl Slide {
     /// The goal of a body at a position.
     pub(super) fn goal_from(&self, position: Vec3) -> Option<Vec3> {
         self.barriers.nearest_position(self.wanted.into(), self.gait_from(position.into()))
-    }
-
-    /// Whether a body on a floor is between walls that leave its end within rounding of its start. In a sharp
-    /// corner it would otherwise be rounded another way in each step. One that `has_come_down` again tried a ledge in vain.
-    #[inline]
-    pub(super) fn is_cornered(&self, end: Vec3, has_come_down: bool, part: &Placed) -> bool {
-        if !self.is_slanted || self.barriers.all().count() < 3 {
-            return false;
-        }
-        let (start, slack) = (self.start.as_dvec3(), part.slack().as_dvec3());
-        let is_near = |point: Vec3| start.distance(point.into()) <= CORNERED * slack.max_element();
-        let is_on = |floor: Barrier| {
-            floor.plane.depth(start).abs() <= TOUCHING * floor.plane.normal.abs().dot(slack)
-        };
-        is_near(end)
-            && !is_near(self.wanted)
-            && (has_come_down || self.barriers.floor.is_some_and(is_on))
-            && self.barriers.all().all(|it| !it.is_moving)
     }
 
     fn gait_from(&self, position: DVec3) -> Option<Gait> {

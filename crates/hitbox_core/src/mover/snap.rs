@@ -13,7 +13,11 @@ use super::{
     sweep::Hit,
     travel::{Turn, sweeps_afterwards, travel},
 };
-use crate::{tolerance::CAST_MARGIN, up::Up};
+use crate::{
+    pair::Penetration,
+    tolerance::{CAST_MARGIN, NEARLY_SQUARE},
+    up::Up,
+};
 
 /// The turn at a face that is a floor.
 #[inline]
@@ -47,30 +51,67 @@ pub(super) fn is_flush_on(
 #[inline]
 pub(super) fn settle(end: Vec3, course: &Course, slide: &Slide, obstacles: &Obstacles) -> Vec3 {
     let Course { settings, is_grounded, rises, .. } = *course;
-    let has_stepped_up =
-        || settings.step_up.is_some() && settings.up.height(end - course.start) > 0.0;
+    let has_stepped_up = || {
+        settings.step_up.is_some()
+            && settings.up.height(end - course.start) > NEARLY_SQUARE * slide.length()
+    };
     let was_held_up = slide.barriers.floor.is_some()
         && (slide.is_slanted || settings.walks() || has_stepped_up());
     let cancelled = if was_held_up { settings.up.height(end - slide.wanted) } else { 0.0 };
     // `max` takes a snap that is NaN for none.
     let depth =
         cancelled.max(settings.floor_snap.filter(|_| is_grounded && !rises).unwrap_or(0.0).into());
-    let Some(landed) = (depth > 0.0).then(|| land(end, depth, course, obstacles)).flatten() else {
-        return end;
+    let landed = (depth > 0.0).then(|| land(end, depth, course, obstacles)).flatten();
+    // Sliding down a steep face may undo a move, but not fling the body.
+    let is_near = |&it: &Vec3| {
+        let aside = |it: Vec3| settings.up.level(it - course.start).length();
+        aside(it) <= aside(end).max(course.start.distance(course.goal).into())
     };
-    // A slide onto a corner ends on the plane of one of its faces, which can be a few roundings above the corner.
-    let has_slid = settings.up.level(landed) != settings.up.level(end);
-    has_slid.then(|| land(landed, 0.0, course, obstacles)).flatten().unwrap_or(landed)
+    let (end, is_exact) = landed.filter(|(it, _)| is_near(it)).unwrap_or((end, true));
+    let falls = || depth > 0.0 || settings.up.height(course.goal - course.start) < 0.0;
+    let is_in_crease = slide.is_slanted && slide.barriers.has_walls() && falls();
+    if is_exact && !is_in_crease { end } else { seat(end, settings, obstacles) }
 }
 
-/// Where a body lands if it drops by at most `depth`. It slides down the steep faces that stopped its move.
-fn land(from: Vec3, depth: f64, course: &Course, obstacles: &Obstacles) -> Option<Vec3> {
+/// Closes the gap to a floor that a body has landed on, if that is more than a contact allows.
+///
+/// A move ends on planes, and near a corner or a curve those can lie a few roundings outside the solid.
+fn seat(mut position: Vec3, settings: &Settings, obstacles: &Obstacles) -> Vec3 {
+    let (down, mut highest, mut touches) = (settings.up.side().opposite(), None::<f32>, false);
+    for (number, part) in obstacles.parts(position) {
+        let reach = CAST_MARGIN * part.slack().max_element();
+        let region = part.bounds().grown(down.normal().abs() * reach);
+        obstacles.touching(number, &part, region, |obstacle| {
+            if touches {
+                return;
+            }
+            obstacles.with_pair(&part, obstacle, |pair| {
+                let Penetration { normal, depth } = pair.penetration();
+                let is_floor =
+                    settings.is_floor(normal) && pair.is_among(obstacle.faces.sides, normal);
+                if is_floor && depth >= f64::from(-reach) {
+                    touches |= depth >= -pair.tolerance(normal);
+                    let flush = pair.plane(normal).flush(position.into(), down.opposite());
+                    highest = Some(down.opposite().furthest(flush, highest.unwrap_or(flush)));
+                }
+            });
+        });
+    }
+    if let Some(flush) = highest.filter(|_| !touches) {
+        position[down.axis()] = flush;
+    }
+    position
+}
+
+/// Where a body lands if it drops by at most `depth`, and whether it has met nothing there but the middle of a floor. It slides down the steep faces that stopped its move.
+fn land(from: Vec3, depth: f64, course: &Course, obstacles: &Obstacles) -> Option<(Vec3, bool)> {
     let (settings, up) = (course.settings, &course.settings.up);
     let margin = f64::from(CAST_MARGIN * obstacles.envelope(from).slack().element_sum());
     let lowest = (up.height(from) - depth - margin).max(f64::from(f32::MIN / 4.0));
     let (goal, heading) =
         (up.at_height(from, lowest).as_vec3(), up.level(course.goal - course.start));
     let (mut sweeps, mut has_landed) = (sweeps_afterwards(from, goal, obstacles), false);
+    let mut is_exact = true;
     travel(&mut sweeps, &mut Slide::new([from, goal], *up, Some(1.0)), |sweeps| {
         // It has landed straight below its start, so no further cast is needed.
         if has_landed && up.level(sweeps[0].goal.position) == up.level(from) {
@@ -88,9 +129,14 @@ fn land(from: Vec3, depth: f64, course: &Course, obstacles: &Obstacles) -> Optio
             ),
         };
         has_landed |= support.is_some();
-        let otherwise =
-            if hit.face.plane.normal.dot(heading) < 0.0 { Turn::Slide } else { Turn::Stop };
+        is_exact &= !hit.face.is_at_corner && support.is_some();
+        let normal = hit.face.plane.normal;
+        let otherwise = if normal.dot(heading) < 0.0 || !settings.can_bear(normal) {
+            Turn::Slide
+        } else {
+            Turn::Stop
+        };
         Some((hit, support.unwrap_or(otherwise)))
     });
-    has_landed.then_some(sweeps[0].goal.position)
+    has_landed.then_some((sweeps[0].goal.position, is_exact))
 }

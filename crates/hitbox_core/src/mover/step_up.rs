@@ -9,11 +9,11 @@ use super::{
     ledge::{self, Riser},
     obstacles::Obstacles,
     settings::Settings,
-    sidestep::sidestep,
+    sidestep::{clearance, room_along, sidestep},
     sweep::{Hit, Sweep},
     travel::{Turn, sweeps_afterwards},
 };
-use crate::{plane::Plane, up::Up};
+use crate::{plane::Plane, tolerance::NEARLY_SQUARE, up::Up};
 
 /// What a body has stood on so far in its move.
 pub(super) struct Stance {
@@ -61,7 +61,9 @@ pub(super) fn at_ledge(
     let is_climbing = stance.is_standing && (!stance.has_slid || stance.heading.dot(normal) < 0.0);
     let here = sweep.position_at(hit.face.time);
     let rest = sweep.goal.position.as_dvec3() - here;
-    let falls = up.height(rest) < 0.0 && up.height(normal) > 0.0 && normal != up.vector();
+    let falls = up.height(rest) < 0.0
+        && settings.can_bear(normal)
+        && up.level(normal).length() > NEARLY_SQUARE;
     let walks_in = is_climbing && up.level(rest).dot(normal) < 0.0;
     if !falls && !walks_in {
         return None;
@@ -69,12 +71,12 @@ pub(super) fn at_ledge(
     let part = obstacles.part(hit.obstacle.part, here.as_vec3());
     if up.is_axis()
         && obstacles.outline(hit.obstacle.part).is_none()
-        && !hit.face.plane.is_slanted()
+        && hit.face.plane.is_nearly_square()
         && !obstacles.with_pair(&part, &hit.obstacle, |it| it.is_round())
     {
         let lift = sidestep(sweep, hit, up.side(), limit, obstacles)?;
         if settings.is_floor(lift.onto) {
-            return Some(Turn::Sidestep(lift.to));
+            return Some(Turn::Sidestep { to: lift.to, aside: lift.aside });
         }
     }
 
@@ -96,9 +98,35 @@ pub(super) fn at_ledge(
         });
     }
     let feet = ledge::feet(&part.at(Vec3::ZERO), obstacles.outline(hit.obstacle.part), up);
-    let to = Plane { normal: up.vector(), offset: ledge.top - feet }.rounded();
-    let (from, lifted) = (here.as_vec3(), up.at_height(here, to.offset).as_vec3());
-    let has_room = to.offset > up.height(from)
-        && obstacles.first_hit(&sweeps_afterwards(from, lifted, obstacles)).is_none();
-    has_room.then_some(Turn::Sidestep(to))
+    let least = ledge.top - feet;
+    // An edge that rises along a flat side of the body is higher further on than where the two met.
+    let ahead = part.at(up.at_height(sweep.goal.position, up.height(here)).as_vec3());
+    let clear = obstacles.with_pair(&ahead, &hit.obstacle, |pair| {
+        let exit = (!pair.is_round()).then(|| pair.exit(up.side()))??;
+        Some(up.height(here) + exit.lift(ahead.position.into(), up))
+    });
+    let clear = clear.filter(|&it| it > least && it <= up.height(here) + f64::from(limit));
+    let mut heights = clear
+        .into_iter()
+        .chain([least])
+        .map(|offset| Plane { normal: up.vector(), offset }.rounded());
+    let ahead = -up.level(normal).normalize();
+    let ahead = ahead * f64::from(clearance(limit, rest.dot(ahead) as f32));
+    let first_hit = |from: DVec3, to: DVec3| {
+        obstacles.first_hit(&sweeps_afterwards(from.as_vec3(), to.as_vec3(), obstacles))
+    };
+    let lift_to = |to: Plane| {
+        let (rise, lifted) = (to.offset - up.height(here.as_vec3()), up.at_height(here, to.offset));
+        let stop = |aside| {
+            let face = first_hit(here + aside, lifted + aside)?.face;
+            Some((face.plane.normal, (1.0 - face.time) * rise))
+        };
+        let aside =
+            (rise > 0.0).then(|| room_along(up.vector(), part.slack().max_element(), stop))??;
+        // A wall in line with the ledge would leave the body on top of that by a sliver.
+        let is_wall = |it: Hit| it.face.plane.normal.dot(ahead.normalize()) < NEARLY_SQUARE - 1.0;
+        (!first_hit(lifted + aside, lifted + ahead).is_some_and(is_wall))
+            .then_some(Turn::Sidestep { to, aside })
+    };
+    heights.find_map(lift_to)
 }

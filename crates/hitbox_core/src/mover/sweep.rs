@@ -64,8 +64,9 @@ pub struct Sweep {
     /// Where the current leg starts, and the time in the step at which it does.
     pub(super) from: Motion,
     time: f64,
-    /// Whether the obstacles have all come to their ends before it starts.
-    is_afterwards: bool,
+    /// There is one if the obstacles are taken to have come to their ends before it starts: how far they have taken the
+    /// start along with them.
+    carry: Option<Vec3>,
     /// The share of the leg at which a climb reaches its crest and levels off. It is 1 if there is no climb.
     pub(super) until: f64,
     pub(super) path: Path,
@@ -73,16 +74,18 @@ pub struct Sweep {
 
 impl Sweep {
     #[inline]
-    pub(super) fn new(part: u32, start: &Placed, goal: Vec3, is_afterwards: bool) -> Self {
+    pub(super) fn new(part: u32, start: &Placed, goal: Vec3, carry: Option<Vec3>) -> Self {
         let from = Motion { position: start.position.into(), bounds: start.bounds().into() };
         Self {
             part,
             goal: start.at(goal),
             from,
             time: 0.0,
-            is_afterwards,
+            carry,
             until: 1.0,
-            path: Path::starting_at(from.bounds),
+            path: Path::starting_at(
+                carry.map_or(from.bounds, |by| start.at(start.position - by).bounds().into()),
+            ),
         }
     }
 
@@ -122,7 +125,7 @@ impl Sweep {
     /// The time in the step from which on obstacles move during the current leg, if they do.
     #[inline]
     pub(super) fn obstacles_time(&self) -> Option<f64> {
-        (!self.is_afterwards).then_some(self.time)
+        self.carry.is_none().then_some(self.time)
     }
 
     /// The part's box at a position with some room round it, and its move from there to the goal.
@@ -145,7 +148,7 @@ impl Sweep {
         Hit {
             obstacle: *obstacle,
             face: *face,
-            is_moving: obstacle.start.is_some() && !self.is_afterwards,
+            is_moving: obstacle.start.is_some() && self.carry.is_none(),
         }
     }
 
@@ -169,7 +172,21 @@ impl Sweep {
     }
 
     fn mark_corner(&mut self) {
-        self.path.push(self.time, self.from.bounds);
+        let Exact { min, max } = self.from.bounds;
+        let ahead = self.ahead_at(self.time);
+        self.path.push(self.time, Exact { min: min - ahead, max: max - ahead });
+    }
+
+    /// How far its positions at a time in the step are ahead of those in the world, since it has been carried.
+    #[inline]
+    fn ahead_at(&self, time: f64) -> DVec3 {
+        self.carry.unwrap_or_default().as_dvec3() * (1.0 - time)
+    }
+
+    /// Where one of its points or positions was in the world at the moment of a hit.
+    #[inline]
+    pub fn in_world(&self, point: Vec3, hit: &Hit) -> Vec3 {
+        point - self.ahead_at(self.fraction(hit)).as_vec3()
     }
 
     /// Keeps the goal from lying behind a coordinate, seen from `side`.
@@ -222,9 +239,10 @@ impl Sweep {
     }
 
     /// Goes to a hit, and from there straight to a plane. If that is slanted, the caller sets the goal.
-    pub(super) fn sidestep(&mut self, hit: &Hit, to: Plane) {
+    pub(super) fn sidestep(&mut self, hit: &Hit, to: Plane, aside: DVec3) {
         self.advance(hit.face.time);
         self.mark_corner();
+        self.restart_at(self.from.position + aside);
         match to.bound() {
             Some((way, coordinate)) => {
                 self.shift(way.axis(), coordinate);

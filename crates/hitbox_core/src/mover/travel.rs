@@ -1,6 +1,6 @@
 //! The loop of every move: cast, turn at the first hit, and cast again.
 
-use glam::Vec3;
+use glam::{DVec3, Vec3};
 use smallvec::SmallVec;
 
 use super::{
@@ -33,13 +33,19 @@ pub(super) enum Turn {
     },
     /// With the rest of the move mirrored in the face.
     Bounce,
-    /// From a plane that is a little way across the face, where the way ahead is clear.
-    Sidestep(Plane),
+    /// From a plane that is a little way across the face, where the way ahead is clear. The body first moves `aside`.
+    Sidestep {
+        to: Plane,
+        aside: DVec3,
+    },
 }
 
 /// The sweeps of a move that is made when all obstacles have come to their ends.
 pub(super) fn sweeps_afterwards(start: Vec3, goal: Vec3, obstacles: &Obstacles) -> Sweeps {
-    obstacles.parts(start).map(|(number, part)| Sweep::new(number, &part, goal, true)).collect()
+    obstacles
+        .parts(start)
+        .map(|(number, part)| Sweep::new(number, &part, goal, Some(Vec3::ZERO)))
+        .collect()
 }
 
 /// Takes the sweeps of a body's parts to their end. `next_turn` finds the next hit that changes their way, and they all
@@ -82,7 +88,7 @@ fn take_turn(sweeps: &mut [Sweep], slide: &mut Slide, hit: &Hit, turn: Turn) {
     for sweep in &mut *sweeps {
         match turn {
             Turn::Bounce => sweep.bounce(hit),
-            Turn::Sidestep(to) => sweep.sidestep(hit, to),
+            Turn::Sidestep { to, aside } => sweep.sidestep(hit, to, aside),
             _ => sweep.slide(hit),
         }
     }
@@ -106,10 +112,10 @@ fn take_turn(sweeps: &mut [Sweep], slide: &mut Slide, hit: &Hit, turn: Turn) {
     match turn {
         Turn::Bounce => *slide = Slide::new([here.as_vec3(), sweeps[0].goal.position], up, None),
         Turn::Stand { floor, crest } => slide.stand_on(Barrier { plane: floor, is_moving }, crest),
-        Turn::Sidestep(to) if to.normal == up.vector() => {
+        Turn::Sidestep { to, .. } if to.normal == up.vector() => {
             slide.stand_on(Barrier::resting(to), to.offset)
         }
-        Turn::Sidestep(to) => slide.add_wall(Barrier::resting(to), here),
+        Turn::Sidestep { to, .. } => slide.add_wall(Barrier::resting(to), here),
         Turn::Slide | Turn::Stop => slide.add_wall(Barrier { plane: face, is_moving }, here),
     }
 }

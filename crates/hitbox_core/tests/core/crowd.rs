@@ -15,6 +15,10 @@ struct Crowd {
 }
 
 impl Scene for Crowd {
+    fn is_first_round(&self) -> bool {
+        true
+    }
+
     fn outline(&self, slot: u32) -> Option<&Outline> {
         self.bodies[slot as usize].0.outline.as_ref()
     }

@@ -109,7 +109,7 @@ impl Immovables {
     }
 
     /// Whether the path of any kinematic solid comes into a region.
-    pub(super) fn any_moves_through(&self, region: Bounds, store: &Store) -> bool {
+    pub(in crate::step) fn any_moves_through(&self, region: Bounds, store: &Store) -> bool {
         let comes_in = |solid: Body| {
             moves(solid) && solid.any_leaf(solid.ends_of_paths_into(region), |_| true)
         };

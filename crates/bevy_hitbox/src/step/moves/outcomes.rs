@@ -163,7 +163,7 @@ impl Listener for Hits<'_> {
                 order: face.order,
                 normal,
                 breadth: face.breadth,
-                point: face.point,
+                point: sweep.in_world(face.point, hit),
             };
             crossings.push(Crossing { ids: hit.obstacle.ids(), impact, blocks: true });
         }

@@ -53,7 +53,7 @@ impl Backing {
             if parts_of(members, first).any(|part| members[part as usize].is_unsolved) {
                 let firm = firm_by_itself(
                     &members[first as usize],
-                    &Scene { store, moved: moves.moved(), pressed },
+                    &Scene::new(store, moves.moved(), pressed),
                 );
                 self.next.extend((!firm.is_empty()).then_some((first, firm)));
             }
@@ -70,7 +70,7 @@ impl Backing {
 
         // A wave reads only what the one before has left, so the order within it makes no difference.
         while self.begin_wave() {
-            self.spread(members, &Scene { store, moved: moves.moved(), pressed });
+            self.spread(members, &Scene::new(store, moves.moved(), pressed));
             // Moves wait until all that is firm without them is known.
             if !self.next.is_empty() {
                 continue;
@@ -83,7 +83,7 @@ impl Backing {
                     (member.placed.position, member.end) = (end, end);
                 }
             }
-            self.renew_firm_faces(members, &Scene { store, moved: moves.moved(), pressed });
+            self.renew_firm_faces(members, &Scene::new(store, moves.moved(), pressed));
         }
         moves.forget_repeated(store);
         for member in members.iter_mut().filter(|member| member.is_swept) {
@@ -140,7 +140,7 @@ impl Backing {
         self.stopped.dedup();
         for first in self.stopped.drain(..) {
             self.repeats[first as usize] += 1;
-            let scene = &Scene { store, moved: moves.moved(), pressed };
+            let scene = &Scene::new(store, moves.moved(), pressed);
             self.obstacles.clear();
             self.obstacles.extend(self.pairs.get(first).iter().filter_map(|&[own, other]| {
                 let firm = self.firm[first_of(members, other) as usize];

@@ -102,9 +102,20 @@ pub(super) struct Scene<'a> {
     pub(super) store: &'a Store,
     pub(super) moved: &'a Moved,
     pub(super) pressed: &'a Pressed,
+    pub(super) is_first_round: bool,
+}
+
+impl<'a> Scene<'a> {
+    pub(super) fn new(store: &'a Store, moved: &'a Moved, pressed: &'a Pressed) -> Self {
+        Self { store, moved, pressed, is_first_round: true }
+    }
 }
 
 impl crowd::Scene for Scene<'_> {
+    fn is_first_round(&self) -> bool {
+        self.is_first_round
+    }
+
     fn outline(&self, slot: Slot) -> Option<&Outline> {
         self.store.body(slot).stored_outline()
     }

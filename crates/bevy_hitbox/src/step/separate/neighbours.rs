@@ -42,7 +42,7 @@ pub(super) struct Neighbours {
     resting: Sparse<u32>,
     active: SlotSet,
     /// Whether this is the first round of a step.
-    with_paths: bool,
+    pub(super) with_paths: bool,
     jobs: Jobs<Vec<[u32; 2]>>,
     /// The pairs that were found after the first search, the lower place first.
     added: HashSet<[u32; 2]>,

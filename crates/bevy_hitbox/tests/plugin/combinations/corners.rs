@@ -29,3 +29,24 @@ fn a_box_steps_up_a_kerb_whose_edge_rises_or_that_it_meets_corner_to_corner() {
         assert_eq!(end.xz(), Vec2::splat(1.5));
     }
 }
+
+#[test]
+fn a_wall_that_leans_a_little_holds_up_nothing_beside_its_top() {
+    let mut s = Scene::default();
+    let wall = s.node((-4, 0), (Hitbox::rectangle(8.0, 8.0).rotating(), Solid::Static));
+    s.pose(wall).rotate_z(0.001);
+    let body = s.character((6.1, 12), Hitbox::rectangle(12.0, 20.0));
+    s.step().go(body, (-1, -0.5));
+    assert!(s.at(body).1 < 11.6 && !s.has_ground(body), "{:?}", s.at(body));
+}
+
+#[test]
+fn a_ball_that_drops_into_a_gap_that_is_too_narrow_rests_on_its_edge() {
+    let mut s = Scene::default();
+    s.wall((-8, 0), (16, 100));
+    s.wall((32.2, -5), (40, 10));
+    let ball = s.node((6.3, 2.2), (Hitbox::circle(6.3), Solid::Dynamic));
+    s.step().go(ball, (-2, -3.2));
+    assert_eq!(s.crushes, []);
+    assert!((s.at(ball).vec().distance(vec2(12.2, 0.0)) - 6.3).abs() < 1e-3, "{:?}", s.at(ball));
+}

@@ -93,3 +93,67 @@ fn a_load_stays_on_a_crate_that_is_pushed_down_a_ledge() {
         assert_eq!(s.at(platform).vec().y, 8.0);
     }
 }
+
+#[test]
+fn a_body_that_grows_is_not_put_out_through_a_thin_wall() {
+    for solid in [Solid::Static, Solid::Kinematic] {
+        let mut s = Scene::default();
+        let outline = [vec2(-90.0, 0.0), vec2(0.0, 0.0), vec2(0.0, 90.0)];
+        let room = s.node((0, 0), (Hitbox::polyline(outline), solid));
+        s.node(
+            (0, 0),
+            (Hitbox::triangle(vec2(-60.0, 24.0), vec2(0.0, 24.0), vec2(0.0, 13.0)), Solid::Static),
+        );
+        let body = s.node((-6, 6), (Hitbox::circle(6.0), Solid::Dynamic));
+        s.step().edit(body).insert(Hitbox::rectangle(12.0, 20.0));
+        if solid == Solid::Kinematic {
+            s.shift(room, (-0.5, 0));
+        }
+        let (x, y) = s.step().at(body);
+        assert!(x < 0.0 && y > 0.0, "{solid:?}: {x}, {y}");
+    }
+}
+
+#[test]
+fn a_pile_of_balls_comes_to_rest() {
+    let mut s = Scene::default();
+    s.node(
+        (0, 0),
+        (
+            Hitbox::polyline([
+                vec2(-30.0, 60.0),
+                vec2(-9.0, 0.0),
+                vec2(14.0, 3.0),
+                vec2(30.0, 60.0),
+            ]),
+            Solid::Static,
+        ),
+    );
+    let balls = Vec::from_iter((0..6).map(|it| {
+        s.character((it % 2 * 9 - 4, 20 + 18 * it), Hitbox::circle(6.0 + 0.5 * it as f32))
+    }));
+    let mut fall = || {
+        balls.iter().for_each(|&ball| _ = s.shift(ball, (0, -2)));
+        s.step();
+        Vec::from_iter(balls.iter().map(|&ball| s.at(ball)))
+    };
+    let places = Vec::from_iter((0..150).map(|_| fall()));
+    assert_eq!(places[148], places[149]);
+}
+
+#[test]
+fn two_balls_that_a_press_has_left_in_each_other_come_apart_without_a_leap() {
+    let mut s = Scene::default();
+    s.floor();
+    let press = s.spawn((0, 28), (200, 8), Solid::Kinematic);
+    let balls = [6, 18].map(|y| s.character((0, y), Hitbox::circle(6.0)));
+    s.step();
+    for step in 0..60 {
+        let before = balls.map(|ball| s.at(ball).vec());
+        s.go(press, (0, if step < 16 { -0.5 } else { 0.0 }));
+        for (ball, before) in balls.into_iter().zip(before) {
+            assert!(before.distance(s.at(ball).vec()) <= 2.01, "from {before} to {:?}", s.at(ball));
+        }
+    }
+    assert!(s.at(balls[0]).vec().distance(s.at(balls[1]).vec()) > 11.9);
+}

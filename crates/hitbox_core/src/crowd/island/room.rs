@@ -20,6 +20,7 @@ pub(super) fn room(
     towards: Side,
     target: f32,
     range: Range,
+    leash: f32,
     scene: &dyn Scene,
 ) -> f32 {
     let (axis, back) = (towards.axis(), towards.opposite());
@@ -37,6 +38,8 @@ pub(super) fn room(
             back.furthest(target, towards.furthest(here, near))
         }
     };
+    let furthest = towards.furthest(here, first.previous[axis] + towards.sign() * leash);
+    let target = back.furthest(target, furthest);
     let is_in_the_open = first.is_whole
         && !first.is_near_wall
         && first.region.contains(&first.placed.with(axis, target).bounds());

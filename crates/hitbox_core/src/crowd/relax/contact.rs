@@ -185,7 +185,7 @@ impl Other {
             return (!a.has_jumped && !b.has_jumped).then(|| start.separator());
         }
         let (paths, offset) = (
-            [a, b].map(|it| Member { placed: it.placed.at(it.end), ..*it }.path(scene)),
+            [a, b].map(|it| it.at(it.end).path(scene)),
             (b.placed.offset() - a.placed.offset()).as_dvec3(),
         );
         paths[0].alongside(&paths[1]).find_map(|(_, [own, others])| {

@@ -41,7 +41,11 @@ pub(super) struct Ask<'a> {
     /// No solid is left by the side that is far from here.
     pub(super) came_from: Option<Vec3>,
     pub(super) within: f32,
+    /// Whether the body must stay on its side of every solid, however thin that is.
+    pub(super) keeps_side: bool,
     pub(super) settings: &'a Settings,
+    /// Whether a steep face is left sideways if there is room, so that a walker stays on its floor.
+    pub(super) keeps_height: bool,
 }
 
 /// The planes that decide a position, each with the place of the visit that found it.
@@ -112,7 +116,7 @@ impl Search {
         let (mut blocker, mut basis) = (first, Basis::new());
         while work.get() < MOST_WORK {
             self.visit(blocker, basis, ask, obstacles);
-            let next = self.next_unseen()?;
+            let next = self.next_unseen(|position| is_behind_wall(position, ask, obstacles))?;
             let (position, exit @ (_, visit)) = (
                 Vec3::from(next.position_bits.map(f32::from_bits)),
                 self.exits[next.exit as usize],
@@ -129,10 +133,12 @@ impl Search {
         None
     }
 
-    fn next_unseen(&mut self) -> Option<Candidate> {
-        std::iter::from_fn(|| self.waiting.pop())
-            .map(|it| it.0)
-            .find(|it| !self.seen.contains(&it.position_bits))
+    fn next_unseen(&mut self, is_barred: impl Fn(Vec3) -> bool) -> Option<Candidate> {
+        let mut all = std::iter::from_fn(|| self.waiting.pop()).map(|it| it.0);
+        all.find(|it| {
+            !self.seen.contains(&it.position_bits)
+                && !is_barred(it.position_bits.map(f32::from_bits).into())
+        })
     }
 
     /// Adds a candidate for each way out of a blocker.
@@ -171,17 +177,13 @@ impl Search {
         let before = ask.came_from.map(|position| part.at(position));
         obstacles.with_pair(part, obstacle, |pair| {
             let before = before.as_ref().map(|it| pair.with_body(it));
-            let mut is_through = false;
             pair.for_each_exit(obstacle.faces.sides, |exit| {
-                let is_far = before.is_some_and(|it| it.is_across_from(&exit));
-                is_through |= is_far;
-                if !is_far {
+                if !before.is_some_and(|it| it.is_across_from(&exit)) {
                     add(exit);
                 }
             });
             // A curve has no face to go back through, so its tangents are tried.
-            let from =
-                [(start != part.position).then_some(start), ask.came_from.filter(|_| is_through)];
+            let from = [(start != part.position).then_some(start), ask.came_from];
             for position in from.into_iter().flatten().filter(|_| pair.is_round()) {
                 let exit = pair.moved_to(position.into()).separator().rounded();
                 if pair.is_among(obstacle.faces.sides, exit.normal)
@@ -266,6 +268,14 @@ impl Search {
     }
 }
 
+/// Whether the body's centre would pass through a solid on its way to a position. That takes half its size at least.
+#[inline]
+fn is_behind_wall(position: Vec3, ask: &Ask, obstacles: &Obstacles) -> bool {
+    ask.keeps_side
+        && position.distance(ask.body.position) >= ask.body.half().min_element()
+        && obstacles.is_center_blocked(ask.came_from.unwrap_or(ask.origin), position)
+}
+
 /// Where floors alone would lift a walker, if that is as near as its `nearest` way out allows of a floor. Near a bend, the
 /// nearest way leads a little down the slope.
 fn straight_up(
@@ -308,7 +318,7 @@ fn distance(a: Vec3, b: Vec3) -> f64 {
 #[inline]
 fn nearest(
     planes: impl Iterator<Item = Plane> + Clone,
-    &Ask { body, settings, .. }: &Ask,
+    &Ask { body, settings, keeps_height, .. }: &Ask,
 ) -> Option<Vec3> {
     if settings.up.is_axis() && !planes.clone().any(|plane| plane.is_slanted()) {
         let (mut position, bounds) = (body.position, planes.filter_map(|plane| plane.bound()));
@@ -323,10 +333,17 @@ fn nearest(
     let (start, up) = (body.position.as_dvec3(), &settings.up);
     let floors = planes.clone().filter(|plane| settings.walks() && settings.is_floor(plane.normal));
     let floor = floors.max_by(|a, b| a.lift(start, up).total_cmp(&b.lift(start, up)));
-    let mut barriers = Barriers::new(*up);
-    barriers.floor = floor.map(Barrier::resting);
-    planes
-        .filter(|&plane| Some(plane) != floor)
-        .for_each(|plane| barriers.add_wall(Barrier::resting(plane)));
-    barriers.nearest_position(start, None)
+    let level = Plane::through(start, up.vector());
+    let behind = |as_wall: &dyn Fn(Plane) -> Plane| {
+        let mut barriers = Barriers::new(*up);
+        barriers.floor = floor.map(Barrier::resting);
+        let walls = planes.clone().filter(|&plane| Some(plane) != floor);
+        walls.for_each(|plane| barriers.add_wall(Barrier::resting(as_wall(plane))));
+        barriers.nearest_position(start, None)
+    };
+    let upright = |plane: Plane| {
+        plane.on(&level, up).filter(|_| up.height(plane.normal) > 0.0).unwrap_or(plane)
+    };
+    let sideways = (keeps_height && floor.is_none()).then(|| behind(&upright)).flatten();
+    sideways.or_else(|| behind(&|plane| plane))
 }

@@ -1,0 +1,84 @@
+//! The start of a move among solids that move.
+//!
+//! If all that is near goes one way, as on a ship, the body is first taken along with it. The move is then one among solids
+//! that rest, and so ends exactly as it would on land.
+
+use glam::{DVec3, Vec3};
+
+use super::Obstacles;
+use crate::{
+    mover::level::Obstacle,
+    pair::Penetration,
+    shape::Placed,
+    tolerance::{CAST_MARGIN, SLACK},
+};
+
+impl Obstacles<'_> {
+    /// Where the obstacles would take a body's start, if there are any round its move and they all go one way.
+    #[inline]
+    pub(in crate::mover) fn carried_start(&self, start: Vec3, goal: Vec3) -> Option<Vec3> {
+        let first = self.gathered?.1.obstacles.first().filter(|it| it.start.is_some())?;
+        self.start_carried_by(first, start, goal)
+    }
+
+    fn start_carried_by(&self, first: &Obstacle, start: Vec3, goal: Vec3) -> Option<Vec3> {
+        let (body, (known, list)) = (self.envelope(start), self.gathered?);
+        let by = self.rigid_carry(&body, first);
+        let goes_along = |other: &Obstacle| {
+            let reach = other.bounds.min.abs().max(other.bounds.max.abs()).truncate().max_element();
+            let rounding = CAST_MARGIN * body.slack().max_element() + SLACK * reach;
+            other.id.slot == first.id.slot
+                || other.start.is_some()
+                    && self.rigid_carry(&body, other).distance(by) <= rounding.into()
+        };
+        let mut carried = start.as_dvec3() + by;
+        let mut all = list.obstacles.iter().chain(self.others).all(goes_along);
+        // A solid that pushes the body can take it beyond those that were gathered.
+        let way = body.at(carried.as_vec3()).bounds().union(&body.at(goal).bounds());
+        for (part, _) in self.parts.iter().filter(|_| !known.contains(&way)) {
+            self.level.for_each_in(*part, way.union(&known), &mut |it| all &= goes_along(&it));
+        }
+        // The body stays upright, so a turn can leave it a little in a one-way, which would then let it through.
+        for one_way in list.obstacles.iter().filter(|it| all && it.turns && !it.faces.are_all()) {
+            let part = self.part(one_way.part, start);
+            carried +=
+                self.carry(&part, start.into(), 0.0, one_way) - self.rigid_carry(&part, one_way);
+        }
+        Some(carried.as_vec3()).filter(|&it| all && body.at(it).is_finite())
+    }
+
+    /// How far an obstacle would take a body along in the whole step, were that fixed to it.
+    fn rigid_carry(&self, body: &Placed, obstacle: &Obstacle) -> DVec3 {
+        if !obstacle.turns {
+            let by = obstacle.travel();
+            return if body.is_rectangle() { by.with_z(0.0) } else { by };
+        }
+        self.level.spin(obstacle.part, obstacle.id.slot).carry(body, body.position.into(), 0.0)
+    }
+
+    /// Takes a body out of the moving solids that it starts in, as it does when it has grown. It would pass through them.
+    #[inline]
+    pub(in crate::mover) fn leave_moving(&self, mut start: Vec3) -> Vec3 {
+        let all = self.gathered.iter().flat_map(|(_, list)| &list.obstacles);
+        for obstacle in all.filter(|it| it.start.is_some() && it.faces.came_from_outside) {
+            start = self.leave_at_start(start, obstacle);
+        }
+        start
+    }
+
+    fn leave_at_start(&self, start: Vec3, obstacle: &Obstacle) -> Vec3 {
+        let part = self.part(obstacle.part, start);
+        let is_near = obstacle.turns || obstacle.start.is_some_and(|it| part.is_in(&it));
+        if !is_near || self.is_ignored(obstacle) {
+            return start;
+        }
+        let carried = start.as_dvec3() + self.carry(&part, start.into(), 0.0, obstacle);
+        self.with_pair(&part, obstacle, |pair| {
+            let pair = pair.moved_to(carried);
+            let Penetration { normal, depth } = pair.penetration();
+            let is_in = pair.is_deeper_than(CAST_MARGIN.into())
+                && pair.is_among(obstacle.faces.sides, normal);
+            if is_in { (start.as_dvec3() + normal * depth).as_vec3() } else { start }
+        })
+    }
+}
