@@ -17,6 +17,7 @@ mod crushing;
 mod events;
 mod explanations;
 mod flights;
+mod games;
 mod grid_properties;
 mod grids;
 mod history;

@@ -37,13 +37,20 @@ pub(crate) enum Walls {
 impl Walls {
     /// A wall of a size, which in 2D has no depth.
     pub(crate) fn bundle(self, size: Vec3, is_2d: bool) -> impl Bundle + use<> {
+        (
+            self.hitbox(size, is_2d),
+            if self == Self::Crates { Solid::Dynamic } else { Solid::Static },
+        )
+    }
+
+    pub(crate) fn hitbox(self, size: Vec3, is_2d: bool) -> Hitbox {
         let block = |Vec3 { x, y, z }| {
             if is_2d { Hitbox::rectangle(x, y) } else { Hitbox::cuboid(x, y, z) }
         };
         let corners = [0, 1, 3, 2, 4, 5, 7, 6].map(|bits| {
             Vec3::select(BVec3::new(bits & 1 != 0, bits & 2 != 0, bits & 4 != 0), size, -size) / 2.0
         });
-        let hitbox = match self {
+        match self {
             Self::Boxes | Self::Crates => block(size),
             // No polygon is that thin.
             _ if size.xy().min_element() == 0.0 => block(size),
@@ -69,8 +76,7 @@ impl Walls {
                     faces.into_iter().flat_map(|[a, b, c, d]| [[a, b, c], [a, c, d]]),
                 )
             }
-        };
-        (hitbox, if self == Self::Crates { Solid::Dynamic } else { Solid::Static })
+        }
     }
 }
 

@@ -26,7 +26,9 @@ fn compare(
         let copy = stage.play(twin, Some(&original));
         scenes += 1;
         for (step, (a, b)) in original.iter().zip(&copy).enumerate() {
-            let Ok(was_compared) = (if stage.is_tie(a) { Ok(false) } else { check(a, b) }) else {
+            let is_tie = || stage.is_tie(twin, &original, step);
+            let Ok(was_compared) = check(a, b).or_else(|()| is_tie().then_some(false).ok_or(()))
+            else {
                 faults.push(format!(
                     "seed {seed}, step {step}: {}\n  moved by {}\n  {a:?}\n  {b:?}",
                     stage.describe(a.at),
@@ -47,20 +49,19 @@ fn compare(
     assert!(2 * steps > scenes * STEPS && scenes > 0, "too few could be compared");
 }
 
+fn are_alike(a: Option<f32>, b: Option<f32>, tolerance: f32) -> bool {
+    a.zip(b).map_or(a == b, |(a, b)| (a - b).abs() < tolerance)
+}
+
 fn ends_the_same(a: &Frame, b: &Frame) -> Result<bool, ()> {
-    // A round body in the crease of two edges meets both at once, and which is taken first shows a little.
-    let is_in_crease = a.is_round
-        && a.contacts.len() > 1
-        && a.at.distance(b.at) < 0.05 * a.from.distance(a.at).max(3.0);
-    if is_in_crease && a.at.distance(b.at) >= SAME_PLACE {
-        return Ok(false);
-    }
+    ends_within(SAME_PLACE, a, b)
+}
+
+fn ends_within(tolerance: f32, a: &Frame, b: &Frame) -> Result<bool, ()> {
     // Of two floors that are as steep, either may be the ground.
-    let is_same_ground = match (a.ground, b.ground) {
-        (Some((_, a)), Some((_, b))) => (a.y - b.y).abs() < SAME_PLACE,
-        (a, b) => a.is_none() && b.is_none(),
-    };
-    (a.at.distance(b.at) < SAME_PLACE && is_same_ground && a.is_crushed == b.is_crushed)
+    let [own, others] = [a, b].map(|it| it.ground.map(|(_, normal)| normal.y));
+    let is_same_ground = are_alike(own, others, tolerance);
+    (a.at.distance(b.at) < tolerance && is_same_ground && a.is_crushed == b.is_crushed)
         .then_some(true)
         .ok_or(())
 }
@@ -88,6 +89,23 @@ fn walls_can_be_tiles_with_the_borders_of_chunks_anywhere() {
 #[test]
 fn walls_can_be_crates_that_cannot_give_way() {
     compare(Twin::Walls(Walls::Crates), |_| true, ends_the_same);
+}
+
+#[test]
+fn everything_can_drift_at_one_velocity() {
+    for by in [vec3(1.25, 0.0, -0.75), vec3(-0.5, 0.75, 2.0), vec3(3.0, -1.5, 0.25)] {
+        compare(Twin::Drift(by), |_| true, ends_the_same);
+    }
+}
+
+#[test]
+fn everything_can_be_tilted_a_little() {
+    compare(Twin::Tilted, |_| true, |a, b| ends_within(Twin::Tilted.tolerance(), a, b));
+}
+
+#[test]
+fn everything_can_rock_a_little() {
+    compare(Twin::Rocking, |_| true, |a, b| ends_within(Twin::Rocking.tolerance(), a, b));
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use bevy_hitbox::Walking;
 use fastrand::Rng;
 
-use super::SAME_PLACE;
+use super::{SAME_PLACE, are_alike};
 use crate::scene::*;
 
 pub(super) const STEPS: usize = 64;
@@ -21,6 +21,49 @@ pub(super) enum Twin {
     Query,
     Unswept,
     NoSize,
+    /// The walls are platforms, and everything moves by this in each step.
+    Drift(Vec3),
+    /// Everything but the body's shape is turned by [`TILT`].
+    Tilted,
+    /// The walls are platforms that turn by [`TILT`] in each step, to and fro.
+    Rocking,
+}
+
+/// In radians.
+const TILT: f32 = 0.001;
+
+impl Twin {
+    /// Where the stage is in the world after some steps.
+    fn pose(self, steps: usize, is_2d: bool) -> Transform {
+        let axis = if is_2d { Vec3::Z } else { vec3(0.48, 0.6, 0.64) };
+        let turned =
+            |tilts: f32| Transform::from_rotation(Quat::from_axis_angle(axis, tilts * TILT));
+        match self {
+            Self::Drift(by) => {
+                Transform::from_translation(if is_2d { by.with_z(0.0) } else { by } * steps as f32)
+            }
+            Self::Tilted => turned(1.0),
+            Self::Rocking => turned([0.0, 1.0, 0.0, -1.0][steps % 4]),
+            _ => Transform::IDENTITY,
+        }
+    }
+
+    /// How far from the original it may end.
+    pub(super) fn tolerance(self) -> f32 {
+        match self {
+            // A wall is up to 70 from the axis, and a curve that only grazes an edge magnifies that.
+            Self::Tilted | Self::Rocking => 150.0 * TILT,
+            _ => SAME_PLACE,
+        }
+    }
+
+    fn is_tilted(self) -> bool {
+        matches!(self, Self::Tilted | Self::Rocking)
+    }
+
+    fn has_platforms(self) -> bool {
+        matches!(self, Self::Drift(_) | Self::Rocking)
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -39,7 +82,6 @@ pub(super) struct Stage {
     /// How many empty cells a grid has before them.
     border: IVec3,
     pub(super) body: Hitbox,
-    is_round: bool,
     pub(super) help: Help,
     start: Vec3,
     pub(super) moves: Vec<Vec3>,
@@ -54,7 +96,6 @@ pub(super) struct Frame {
     pub(super) contacts: Vec<usize>,
     /// The contacts that both the step before and the step after have.
     pub(super) before_and_after: Vec<usize>,
-    pub(super) is_round: bool,
     pub(super) is_crushed: bool,
 }
 
@@ -110,24 +151,51 @@ impl Stage {
             walls,
             border,
             body,
-            is_round: shape < 2,
             help,
             start: vec3(0.37, 13.9, if is_2d { 0.0 } else { 0.21 }),
             moves,
         }
     }
 
-    /// Whether a step starts with an edge of a box exactly on an edge of a wall.
-    pub(super) fn is_tie(&self, frame: &Frame) -> bool {
-        let half = self.body.size() / 2.0;
-        let is_on_edge = |wall: &[IVec3; 2]| {
-            let [min, max] = wall.map(|corner| corner.as_vec3() * CELL);
-            let depths = (max - frame.from + half).min(frame.from + half - min);
-            let depths = if self.is_2d { depths.with_z(1.0) } else { depths };
-            depths.min_element() > -1e-5
-                && depths.cmplt(Vec3::splat(1e-5)).bitmask().count_ones() > 1
+    /// Whether a step is at a tie: if it starts or heads a little differently, it ends in another way altogether.
+    pub(super) fn is_tie(&self, twin: Twin, frames: &[Frame], step: usize) -> bool {
+        let (frame, by, little) = (&frames[step], self.moves[step], twin.tolerance());
+        let mut s = Scene::default();
+        let walls = self.add_walls(&mut s, Twin::Walls(Walls::Boxes));
+        let ends_otherwise = |s: &mut Scene, (from, by): (Vec3, Vec3)| {
+            let (pose, filter) = (Transform::from_translation(from), HitboxFilter::solids());
+            let end = s
+                .step()
+                .ask(|query| query.move_hitbox(&self.body, pose, by, self.walking(), &filter));
+            let rises = [end.ground.normal(), frame.ground.map(|it| it.1)].map(|it| Some(it?.y));
+            end.translation.distance(frame.at) > 2.5 * little
+                || !are_alike(rises[0], rises[1], little)
         };
-        !self.is_round && self.walls.iter().any(is_on_edge)
+
+        // A body that stands would lose its ground if it started higher.
+        let stood = step > 0 && frames[step - 1].ground.is_some();
+        let signs = (0..27).map(|it| ivec3(it % 3, it / 3 % 3, it / 9).as_vec3() - 1.0);
+        let nudges = signs.filter(|it| !self.is_2d || it.z == 0.0).map(|it| it * little);
+        let steps = nudges.flat_map(|it| {
+            [(frame.from + if stood { it.with_y(0.0) } else { it }, by), (frame.from, by + it)]
+        });
+        let to_floor = (frame.at, -little * Vec3::Y);
+        if steps.chain([to_floor]).any(|step| ends_otherwise(&mut s, step)) {
+            return true;
+        }
+
+        // Of two walls that are in line, one juts out once they are tilted and the body is not.
+        let mut near = walls.into_iter().filter(|_| twin.is_tilted());
+        near.any(|wall| {
+            let hitbox = s.edit(wall).get::<Hitbox>().unwrap().clone();
+            s.edit(wall)
+                .get_mut::<Hitbox>()
+                .unwrap()
+                .set_size(hitbox.size() + vec3(little, 0.0, little));
+            let is_tie = ends_otherwise(&mut s, (frame.from, by));
+            s.edit(wall).insert(hitbox);
+            is_tie
+        })
     }
 
     /// The body, and the walls near a place.
@@ -146,10 +214,10 @@ impl Stage {
         let walls = self.add_walls(&mut s, twin);
         let body = self.add_body(&mut s, twin);
         let number = |entity| walls.iter().position(|&wall| wall == entity).unwrap();
-        let (mut at, mut frames) = (self.start, Vec::new());
+        let (mut at, mut frames) = (self.start, Vec::<Frame>::new());
         s.step();
         for (step, &by) in self.moves.iter().enumerate() {
-            let from = at;
+            let (from, [before, now]) = (at, [step, step + 1].map(|it| twin.pose(it, self.is_2d)));
             let ground;
             if twin == Twin::Query {
                 let (pose, filter) =
@@ -158,8 +226,14 @@ impl Stage {
                     s.ask(|query| query.move_hitbox(&self.body, pose, by, self.walking(), &filter));
                 (at, ground) = (walked.translation, walked.ground);
             } else {
-                s.pose(body).translation = at + by;
-                at = s.step().pose(body).translation;
+                if twin.has_platforms() {
+                    walls.iter().for_each(|&wall| *s.pose(wall) = now);
+                }
+                // A body in the air keeps up with the walls by itself.
+                let is_carried = s.edit(body).get::<Ground>().unwrap().entity().is_some();
+                s.pose(body).translation = if is_carried { before } else { now } * (at + by);
+                let end = s.step().pose(body).translation;
+                at = now.rotation.inverse() * (end - now.translation);
                 ground = *s.edit(body).get::<Ground>().unwrap();
             }
             let mut contacts =
@@ -172,16 +246,20 @@ impl Stage {
                 ground,
                 contacts,
                 before_and_after: Vec::new(),
-                is_round: self.is_round,
                 is_crushed: !s.crushes.is_empty(),
             });
-            at = original.map_or(at, |frames| frames[step].at);
-            // After a tie, the twin is somewhere else.
-            if twin != Twin::Query && at.distance(frames[step].at) > SAME_PLACE {
-                s.pose(body).translation = at;
+            let Some(original) = original.map(|frames| &frames[step]) else { continue };
+            let is_turned = twin.is_tilted();
+            let is_astray = at.distance(original.at) > twin.tolerance() / 2.0
+                || ground.is_some() != original.ground.is_some();
+            if twin != Twin::Query && is_astray {
+                // A floor that is turned can be a little lower.
+                let sunk = if is_turned && original.ground.is_some() { 10.0 * TILT } else { 0.0 };
+                s.pose(body).translation = now * (original.at - Vec3::Y * sunk);
                 s.edit(body).insert(Teleport);
-                s.step();
+                at = now.rotation.inverse() * (s.step().pose(body).translation - now.translation);
             }
+            at = if is_turned { at } else { original.at };
         }
         for step in 1..frames.len() - 1 {
             let before = frames[step - 1].contacts.iter().copied();
@@ -199,6 +277,13 @@ impl Stage {
         let add = |wall: &[IVec3; 2]| {
             let [min, max] = wall.map(|corner| corner.as_vec3() * CELL);
             let wall = s.put(min.midpoint(max), kind.bundle(max - min, self.is_2d));
+            if matches!(twin, Twin::Drift(_) | Twin::Tilted | Twin::Rocking) {
+                let hitbox = s.edit(wall).take::<Hitbox>().unwrap().with_offset(min.midpoint(max));
+                s.edit(wall).insert((hitbox.rotating(), twin.pose(0, self.is_2d)));
+            }
+            if twin.has_platforms() {
+                s.edit(wall).insert((Solid::Kinematic, MovingPlatform));
+            }
             if kind == Walls::Crates {
                 s.edit(wall).insert(PushWeight(f32::INFINITY));
             }
@@ -230,7 +315,10 @@ impl Stage {
         if twin == Twin::NoSize {
             hitbox.set_size(Vec3::ZERO);
         }
-        let body = s.put(self.start, (hitbox, Solid::Dynamic, Ground::default()));
+        let body = s.put(
+            twin.pose(0, self.is_2d) * self.start,
+            (hitbox, Solid::Dynamic, Ground::default()),
+        );
         let (mut entity, help) = (s.edit(body), self.help);
         (twin != Twin::Unswept).then(|| entity.insert(Swept));
         help.max_slope.map(|it| entity.insert(it));
