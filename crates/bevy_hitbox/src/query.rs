@@ -6,6 +6,7 @@ mod move_box;
 mod nearest;
 mod overlap;
 mod past;
+mod polygons;
 mod walk;
 
 use bevy::{

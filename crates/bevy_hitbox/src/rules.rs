@@ -196,10 +196,7 @@ pub(crate) fn may_enter(body: Body, other: Body, normal: Vec3, travel: Option<Ve
 
 /// Whether a body with `DropThrough` stands on a one-way that could sink from under it.
 pub(crate) fn drops_from_lift(body: Body, ground: Body) -> bool {
-    body.role().drops_through
-        && is_one_way(ground)
-        && !ground.is_static()
-        && !ground.role().is_in_grid
+    body.role().drops_through && ground.parts().any(is_one_way) && !ground.is_static()
 }
 
 /// Whether two bodies that do not ignore each other are in contact.

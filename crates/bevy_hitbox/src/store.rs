@@ -111,6 +111,8 @@ pub(crate) struct Dirty {
     pub(crate) edited: SlotSet,
     /// Those that begin a new flight in this step, and so lose their old contacts.
     pub(crate) launched: SlotSet,
+    /// Whether a grid has changed its size, and so the numbers of its cells.
+    pub(crate) has_resized_grid: bool,
     /// Whether the state has to be brought up to date, even if no body has changed.
     is_state_stale: bool,
 }
@@ -297,7 +299,7 @@ impl Store {
         self.dirty.launched.clear();
         self.dirty.altered.clear();
         self.dirty.altered.extend(self.intended.keys().iter().copied());
-        self.dirty.is_state_stale = false;
+        (self.dirty.is_state_stale, self.dirty.has_resized_grid) = (false, false);
         let mut intended = mem::take(&mut self.intended);
         intended.keys().iter().copied().chain(restless).for_each(|slot| self.touch(slot));
         intended.clear();

@@ -94,6 +94,33 @@ impl Swing {
     }
 }
 
+/// Where a joint starts its swing in a step in which it may have turned round. That is no motion, so its pose `before` is
+/// mirrored wherever that brings it nearer to its pose `now`. `flips` is -1 on each axis on which its scale has changed sign.
+///
+/// In 2D, a half turn out of the plane is a flip too. There is none if it has not turned round.
+pub fn turned_round(before: Pose, now: Pose, mut flips: Vec3, is_2d: bool) -> Option<Pose> {
+    let faces_front = |it: Quat| it.z * it.z + it.w * it.w >= it.x * it.x + it.y * it.y;
+    let (translation, rotation) = before;
+    let mut rotations = SmallVec::<[Quat; 6]>::from_iter([rotation]);
+    if flips != Vec3::ONE {
+        let axis = flips * flips.element_product() * rotation.xyz();
+        rotations.push(Quat::from_vec4(axis.extend(rotation.w)));
+    }
+    if is_2d && faces_front(rotation) != faces_front(now.1) {
+        let half_turns = [DVec3::Y, DVec3::X].map(|axis| DQuat::from_vec4(axis.extend(0.0)));
+        let own = rotation.as_dquat();
+        rotations
+            .extend(half_turns.into_iter().flat_map(|it| [own * it, it * own]).map(DQuat::as_quat));
+        flips.x = -1.0;
+    }
+    let nearness = |it: &Quat| it.as_dquat().dot(now.1.as_dquat()).abs();
+    let nearest =
+        rotations.into_iter().reduce(|a, b| if nearness(&b) > nearness(&a) { b } else { a })?;
+    let is_nearer = (translation * flips - now.0).abs().cmplt((translation - now.0).abs());
+    (flips != Vec3::ONE)
+        .then(|| (Vec3::select(is_nearer, translation * flips, translation), nearest))
+}
+
 /// The ends of the short way from one rotation to another.
 pub fn arc(ends: [Quat; 2]) -> [DQuat; 2] {
     let [from, to] = ends.map(|end| end.as_dquat().normalize());

@@ -47,6 +47,11 @@ impl Cells {
         self.between(cell.as_dvec3(), cell.as_dvec3() + 1.0)
     }
 
+    /// The number of a cell, if the grid has it. It depends on the grid's size.
+    pub(crate) fn number_of(&self, cell: UVec3) -> Option<u32> {
+        cell.cmplt(self.tiling.grid.size).all().then(|| (cell << self.tiling.shifts).element_sum())
+    }
+
     pub(crate) fn cell_size(&self) -> Vec3 {
         self.tiling.step.abs().as_vec3()
     }

@@ -36,6 +36,16 @@ impl Group {
         Self(if is_joined { JOINED } else { 0 } | side << 18 | u32::from(tile.tag()) << 2 | kind)
     }
 
+    /// Whether it is one cell.
+    pub(crate) fn is_per_cell(self) -> bool {
+        self.0 & PER_CELL != 0
+    }
+
+    /// The group of one cell, if that now has another number. With none, it is a group that no tile has.
+    pub(crate) fn renumbered(self, cell: Option<u32>) -> Self {
+        Self(PER_CELL | cell.map_or(0, |cell| cell << 2 | self.0 & 3))
+    }
+
     #[inline]
     pub(crate) fn is_joined(self) -> bool {
         self.0 & JOINED != 0

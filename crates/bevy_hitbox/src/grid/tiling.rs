@@ -50,6 +50,11 @@ pub(crate) struct Tiling {
 }
 
 impl Tiling {
+    /// In cells.
+    pub(crate) fn size(&self) -> UVec3 {
+        self.grid.size
+    }
+
     /// It keeps what it can of an `old` one.
     pub(crate) fn new(grid: &TileGrid, step: DVec3, old: Option<&Arc<Self>>) -> Arc<Self> {
         let alike =

@@ -5,10 +5,13 @@ use std::borrow::Cow;
 use bevy::prelude::*;
 use hitbox_core::{bounds::rank, pair::joint_penetration, shape::Shape};
 
-use super::{HitboxFilter, HitboxQuery};
+use super::{
+    HitboxFilter, HitboxQuery,
+    polygons::{is_polygon, way_out},
+};
 use crate::{
     Bounds, Hitbox, HitboxPenetration, Part,
-    frame::{PartFigure, figures, hull, parts, split},
+    frame::{Figure, PartFigure, figures, hull, parts, split},
     store::{Body, Label},
 };
 
@@ -58,12 +61,20 @@ impl HitboxQuery<'_, '_> {
                     };
                     if own.overlaps(&other) || is_in_seam() {
                         let (entity, owner) = (body.entity(), body.role().owner);
-                        met.push(Pieces { entity, owner, part, shapes: [own.clone(), other] });
+                        let (placed, outline) = body.store.body(body.slot).figure();
+                        let whole = (placed, outline.map(Cow::into_owned));
+                        met.push(Pieces {
+                            entity,
+                            owner,
+                            part,
+                            shapes: [own.clone(), other],
+                            whole,
+                        });
                     }
                 });
             });
         }
-        joined(met)
+        joined(met, &figures)
     }
 }
 
@@ -73,18 +84,23 @@ pub(super) struct Pieces<'a> {
     pub(super) owner: Entity,
     pub(super) part: Part,
     pub(super) shapes: [Shape<'a>; 2],
+    /// The part that the second belongs to.
+    pub(super) whole: Figure,
 }
 
 /// One overlap for each part, in the order of their places.
-pub(super) fn joined(mut met: Vec<Pieces>) -> Vec<Overlap> {
+pub(super) fn joined(mut met: Vec<Pieces>, asked: &[PartFigure]) -> Vec<Overlap> {
     met.sort_by_key(|it| (it.entity, it.part, rank(&it.shapes[1].bounds)));
     let parts = met.chunk_by(|a, b| (a.entity, a.part) == (b.entity, b.part));
     let mut found = Vec::from_iter(parts.filter_map(|pieces| {
-        let Pieces { entity, owner, part, shapes: [ref own, ref first] } = pieces[0];
-        let penetration = match own.way_across_face(first).filter(|_| pieces.len() == 1) {
+        let Pieces { entity, owner, part, shapes: [ref own, ref first], ref whole } = pieces[0];
+        let mut penetration = match own.way_across_face(first).filter(|_| pieces.len() == 1) {
             Some(normal) => own.penetration(first, Some(normal)),
             None => joint_penetration(&Vec::from_iter(pieces.iter().map(|it| it.shapes.clone())))?,
         };
+        if is_polygon(whole) {
+            penetration = way_out(penetration, asked, std::slice::from_ref(whole));
+        }
         Some((rank(&first.bounds), Overlap { entity, owner, part, penetration }))
     }));
     found.sort_by_key(|&(place, _)| place);
@@ -108,11 +124,21 @@ impl Hitbox {
         other: &Self,
         others_pose: Transform,
     ) -> Option<HitboxPenetration> {
-        let (own, others) = (parts(self, &pose)?, parts(other, &others_pose)?);
-        let (own_hull, others_hull) = (hull(&own).bounds(), hull(&others).bounds());
-        let (own, others) = (split(others_hull, own), split(own_hull, others));
+        let both = [parts(self, &pose)?, parts(other, &others_pose)?];
+        let hulls = both.each_ref().map(|parts| hull(parts).bounds());
+        let [own, others] = [0, 1].map(|index| split(hulls[1 - index], both[index].clone()));
         let pairs = own.iter().flat_map(|a| others.iter().map(move |b| [shape(a), shape(b)]));
-        joint_penetration(&Vec::from_iter(pairs.filter(|[a, b]| a.overlaps(b))))
+        let found = joint_penetration(&Vec::from_iter(pairs.filter(|[a, b]| a.overlaps(b))))?;
+
+        let has_polygon = |index: &usize| both[*index].iter().any(|it| is_polygon(&it.figure));
+        let Some(still) = [1, 0].into_iter().find(has_polygon) else { return Some(found) };
+        let (moved, sign) = (1 - still, if still == 1 { 1.0 } else { -1.0 });
+        let signed = |mut it: HitboxPenetration| {
+            it.normal = it.normal * sign + 0.0;
+            it
+        };
+        let parts = Vec::from_iter(both[still].iter().map(|it| it.figure.clone()));
+        Some(signed(way_out(signed(found), &split(hulls[moved], both[moved].clone()), &parts)))
     }
 }
 

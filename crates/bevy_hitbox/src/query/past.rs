@@ -118,24 +118,23 @@ impl Moment<'_> {
             let all = self.step.tree().query(region).map(|id| &self.step.hitboxes[id as usize]);
             for other in all.filter(|other| self.admits(other, filter)) {
                 for part in parts(&other.hitbox, &other.at(self.fraction)).unwrap_or_default() {
+                    let whole = part.figure.clone();
                     part.for_each_piece(region, |piece, triangle| {
-                        near.push((
-                            own,
-                            other,
-                            Part::of_hitbox(piece.part).with_triangle(triangle),
-                            piece,
-                        ));
+                        let part = Part::of_hitbox(piece.part).with_triangle(triangle);
+                        near.push((own, other, part, piece, whole.clone()));
                     });
                 }
             }
         }
-        let met = near.iter().map(|(own, other, part, piece)| Pieces {
+        let met = near.iter().map(|(own, other, part, piece, whole)| Pieces {
             entity: other.entity,
             owner: other.owner,
             part: *part,
             shapes: [shape(own), shape(piece)],
+            whole: whole.clone(),
         });
-        let mut all = joined(met.filter(|it| it.shapes[0].overlaps(&it.shapes[1])).collect());
+        let mut all =
+            joined(met.filter(|it| it.shapes[0].overlaps(&it.shapes[1])).collect(), &pieces);
         all.extend(self.in_present(filter, |filter| self.present.overlaps(hitbox, pose, filter)));
         all
     }

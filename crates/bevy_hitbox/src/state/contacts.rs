@@ -14,7 +14,11 @@ use super::{
     by_entity::ByEntity,
     snapshots::{Row, Snapshots},
 };
-use crate::{Contact, Part, Side, Tile, grid::Group, store::Body};
+use crate::{
+    Contact, Part, Side, Tile,
+    grid::Group,
+    store::{Body, Store},
+};
 
 /// What all pairs of bodies in one contact share, in either order. Entities that reuse the indices
 /// share it too, one after another.
@@ -218,6 +222,23 @@ impl Contacts {
             *self.derived.owners.entry(owner_pair(a.owner, b.owner)).or_default() += 1;
         }
         self.open.sort_unstable_by_key(|open| open.key);
+    }
+
+    /// Gives the contacts with single cells the numbers that those have now.
+    pub(crate) fn renumber_cells(&mut self, store: &Store) {
+        for index in 0..self.open.len() {
+            let open = self.open[index];
+            if open.key.group.is_per_cell() {
+                let met = self.describe(&open);
+                let sides = [(met.entity, met.part), (met.other, met.other_part)];
+                let number = sides
+                    .into_iter()
+                    .find_map(|(grid, part)| store.number_of_cell(grid, part.cell()?));
+                self.open[index].key.group = open.key.group.renumbered(number);
+            }
+        }
+        self.open.sort_by_key(|open| open.key);
+        self.derived.forget_indices();
     }
 
     pub(crate) fn parties(&self, open: &Open) -> [Party; 2] {

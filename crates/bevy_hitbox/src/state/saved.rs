@@ -7,7 +7,7 @@
 
 mod past;
 
-use std::{fmt, sync::Arc};
+use std::{fmt, iter, sync::Arc};
 
 use bevy::{
     ecs::entity::{EntityHashMap, EntityHashSet},
@@ -25,7 +25,8 @@ use super::{
 };
 use crate::{Bounds, Part, Side, grid::Group, store::history};
 
-const VERSION: u32 = 5;
+/// Those that releases have written. The last is this one's.
+const VERSIONS: [u32; 3] = [1, 5, 6];
 
 const MORE_FOLLOWS: (u32, Vec3) = (0, Vec3::ZERO);
 
@@ -59,6 +60,12 @@ struct Saved {
     poses: Vec<(Entity, Vec<(Vec3, Quat)>)>,
     #[serde(default)]
     past: past::Past,
+    /// Version 6 adds this field and those after it. For each of the `poses`, the scales.
+    #[serde(default)]
+    scales: Vec<Vec<Vec3>>,
+    /// For each of the `drops`, the height on the lift above which it lets the body pass.
+    #[serde(default)]
+    drop_heights: Vec<f32>,
 }
 
 const FIELDS: &[&str] = &[
@@ -73,6 +80,8 @@ const FIELDS: &[&str] = &[
     "turned_away",
     "poses",
     "past",
+    "scales",
+    "drop_heights",
 ];
 
 fn first_version() -> u32 {
@@ -155,7 +164,7 @@ impl Serialize for CollisionState {
         let mut origins = Vec::from_iter(history.ancestors.iter().filter_map(origin));
         origins.sort_unstable_by_key(|&(entity, _)| entity);
         origins.dedup();
-        let drops = known.drops.iter().map(|&drop| drop.into()).collect();
+        let drops = known.drops.iter().map(|drop| drop.entities.into()).collect();
         let grounded = known.iter().filter(|(_, place)| place.is_grounded);
         let mut grounded = Vec::from_iter(grounded.map(|(_, place)| place.entity));
         grounded.sort_unstable();
@@ -164,16 +173,22 @@ impl Serialize for CollisionState {
         let turned_away = self.contacts.turned_away.iter().map(|&([a, b], group)| (a, b, group.0));
         let mut turned_away = Vec::from_iter(turned_away);
         turned_away.sort_unstable();
-        let mut poses = Vec::from_iter(known.poses().map(|(entity, all)| (entity, all.to_vec())));
+        let mut poses = Vec::from_iter(known.poses());
         poses.sort_unstable_by_key(|&(entity, _)| entity);
+        let pose = |it: &Transform| (it.translation, it.rotation);
         Saved {
-            poses,
+            poses: poses
+                .iter()
+                .map(|&(entity, all)| (entity, all.iter().map(pose).collect()))
+                .collect(),
+            scales: poses.iter().map(|(_, all)| all.iter().map(|it| it.scale).collect()).collect(),
+            drop_heights: known.drops.iter().map(|drop| drop.height).collect(),
             past: (&self.past).into(),
             turned_away,
             contacts,
             pressed,
             history,
-            version: VERSION,
+            version: VERSIONS[VERSIONS.len() - 1],
             origins,
             drops,
             grounded,
@@ -212,6 +227,8 @@ impl<'de> Visitor<'de> for AnyVersion {
             turned_away: Vec::new(),
             poses: Vec::new(),
             past: default(),
+            scales: Vec::new(),
+            drop_heights: Vec::new(),
         };
         if saved.history.lineages.last() == Some(&MORE_FOLLOWS) {
             let version = fields.next_element()?.ok_or_else(|| missing("version"))?;
@@ -224,17 +241,21 @@ impl<'de> Visitor<'de> for AnyVersion {
             saved.poses = fields.next_element()?.ok_or_else(|| missing("poses"))?;
             saved.past = fields.next_element()?.ok_or_else(|| missing("past"))?;
         }
+        if saved.version >= 6 {
+            saved.scales = fields.next_element()?.ok_or_else(|| missing("scales"))?;
+            saved.drop_heights = fields.next_element()?.ok_or_else(|| missing("drop_heights"))?;
+        }
         Ok(saved)
     }
 }
 
 fn check_version<E: Error>(version: u32) -> Result<u32, E> {
-    if [first_version(), VERSION].contains(&version) {
+    if VERSIONS.contains(&version) {
         return Ok(version);
     }
     Err(E::custom(format!(
         "this `CollisionState` has format version {version}, and this release of bevy_hitbox \
-         reads 1 and {VERSION}"
+         reads {VERSIONS:?}"
     )))
 }
 
@@ -242,14 +263,30 @@ impl<'de> Deserialize<'de> for CollisionState {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let saved = deserializer.deserialize_struct("CollisionState", FIELDS, AnyVersion)?;
         let mut history = history::History::try_from(saved.history).map_err(D::Error::custom)?;
-        history.drops = saved.drops.into_iter().map(Into::into).collect();
-        history.drops.sort_unstable();
+        let heights = saved.drop_heights.into_iter().chain(iter::repeat(f32::MIN));
+        let drops = saved.drops.into_iter().zip(heights);
+        history.drops =
+            drops.map(|(pair, height)| history::Fall { entities: pair.into(), height }).collect();
+        history.drops.sort_unstable_by_key(|drop| drop.entities);
         history.orientations = saved.orientations.into_iter().collect();
         let grounded = EntityHashSet::from_iter(saved.grounded);
-        let mut poses = EntityHashMap::from_iter(saved.poses);
+        let scales = saved.scales.into_iter().chain(iter::repeat(Vec::new()));
+        let poses = saved.poses.into_iter().zip(scales).map(|((entity, poses), scales)| {
+            let all = poses.into_iter().zip(scales.into_iter().chain(iter::repeat(Vec3::ZERO)));
+            (
+                entity,
+                all.map(|((translation, rotation), scale)| Transform {
+                    translation,
+                    rotation,
+                    scale,
+                })
+                .collect(),
+            )
+        });
+        let mut poses = EntityHashMap::from_iter(poses);
         for (place, row) in history.places.values_mut().iter_mut().zip(0..) {
             place.is_grounded = place.part == 0 && grounded.contains(&place.entity);
-            history.poses.set(row, poses.remove(&place.entity).map(Into::into));
+            history.poses.set(row, poses.remove(&place.entity));
         }
         for (entity, origin) in saved.origins {
             history.ancestors.entry(entity).and_modify(|ancestor| ancestor.origin = Some(origin));

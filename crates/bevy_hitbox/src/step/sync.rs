@@ -127,6 +127,10 @@ impl Reader {
         world: &mut World,
     ) -> UsedMarkers {
         self.refresh(store, warnings, world);
+        if store.dirty().has_resized_grid {
+            let mut state = world.resource_mut::<CollisionState>();
+            state.bypass_change_detection().contacts.renumber_cells(store);
+        }
         store.belt_scale = clock(world).map_or(1.0, |[step, fixed]| step.div_duration_f32(fixed));
         store.find_drifts(&mut Levels::new(world));
         store.check_lineages();

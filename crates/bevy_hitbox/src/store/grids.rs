@@ -34,6 +34,11 @@ impl Store {
         self.grids.get(&entity).into_iter().flatten().map(|&slot| self.body(slot))
     }
 
+    /// The number that an entity's grid has for a cell.
+    pub(crate) fn number_of_cell(&self, entity: Entity, cell: UVec3) -> Option<u32> {
+        self.grid_bodies(entity).next()?.cells()?.number_of(cell)
+    }
+
     pub(crate) fn remove_grid(&mut self, entity: Entity) {
         if self.has_grid(entity) {
             self.unlist_grid(entity);
@@ -57,6 +62,8 @@ impl Store {
         let old_reach = self.reach_of_ladders(&slots);
         let tiling = Tiling::new(grid, layout.step, old.as_ref().map(|old| &old.tiling));
         let cells = Cells { tiling: tiling.clone(), origin: layout.origin, class: 0 };
+        self.dirty.has_resized_grid |=
+            old.as_ref().is_some_and(|old| old.tiling.size() != tiling.size());
         let whole = layout.anchor.with_extent(cells.extent());
         let classes = if grid.size().min_element() == 0 { &[] } else { tiling.classes() };
 

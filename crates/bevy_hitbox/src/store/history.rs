@@ -27,10 +27,19 @@ pub(crate) struct History {
     /// For the first parts of the hitboxes with `SweptRotation`.
     pub(crate) poses: Sparse<Poses>,
     pub(crate) ancestors: EntityHashMap<Ancestor>,
-    /// Each body that is falling through a lift, with that lift, sorted.
-    pub(crate) drops: Vec<[Entity; 2]>,
+    /// Sorted by their entities.
+    pub(crate) drops: Vec<Fall>,
     /// How the kinematic solids and the platforms whose hitboxes turn were turned.
     pub(crate) orientations: EntityHashMap<Mat3>,
+}
+
+/// A body that is falling through a one-way lift.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Fall {
+    /// The body, and the lift.
+    pub(crate) entities: [Entity; 2],
+    /// What reaches no higher than this above the lift's position still holds it: the lower floors of a grid.
+    pub(crate) height: f32,
 }
 
 /// One part of a hitbox.
@@ -83,8 +92,11 @@ impl MapEntities for History {
             (mapper.get_mapped(entity), ancestor)
         });
         self.ancestors = mapped.collect();
-        self.drops.as_flattened_mut().iter_mut().for_each(|entity| entity.map_entities(mapper));
-        self.drops.sort_unstable();
+        self.drops
+            .iter_mut()
+            .flat_map(|it| &mut it.entities)
+            .for_each(|it| it.map_entities(mapper));
+        self.drops.sort_unstable_by_key(|it| it.entities);
         let mapped = self.orientations.drain().map(|(entity, it)| (mapper.get_mapped(entity), it));
         self.orientations = mapped.collect();
     }
@@ -126,7 +138,12 @@ impl Body<'_> {
     /// Whether it has dropped through a lift, and is not yet past it.
     #[inline]
     pub(crate) fn is_dropping_past(self, lift: Self) -> bool {
-        self.store.drops().binary_search(&[self.entity(), lift.entity()]).is_ok()
+        let drops = self.store.drops();
+        let found = drops.binary_search_by_key(&[self.entity(), lift.entity()], |it| it.entities);
+        found.is_ok_and(|index| {
+            let is_whole_grid = lift.role().is_in_grid && !lift.id().is_leaf();
+            !is_whole_grid && lift.placed().high.y > drops[index].height
+        })
     }
 
     /// Whether the history in its slot is its own, under the same parent.
@@ -188,9 +205,8 @@ impl Body<'_> {
         let is_rescaled = scales.is_some_and(|(old, chain)| {
             let any = |it: BVec3| it.x || it.y || it.z && !self.placed().is_rectangle();
             let differs = any((chain.scale - old).abs().cmpgt(SCALE_ROUNDING * old.abs()));
-            // A swing is played at the new scales, so only a flip ends one.
-            let flips = any((chain.scale * old).cmple(Vec3::ZERO));
-            differs && (flips || self.first().swing().is_none())
+            // A swing is played at the new scales.
+            differs && self.first().swing().is_none()
         });
         !is_rescaled && hierarchy.ancestors(self.entity()).all(is_linked_as_before)
     }
@@ -202,15 +218,15 @@ impl Store {
         self.history.positions.get(slot).copied()
     }
 
-    pub(crate) fn drops(&self) -> &[[Entity; 2]] {
+    pub(crate) fn drops(&self) -> &[Fall] {
         &self.history.drops
     }
 
-    pub(crate) fn set_drops(&mut self, drops: Vec<[Entity; 2]>) {
+    pub(crate) fn set_drops(&mut self, drops: Vec<Fall>) {
         let old = std::mem::replace(&mut Arc::make_mut(&mut self.history).drops, drops);
         // The step must judge those bodies again, and must run, to hand this to the state.
         self.dirty.is_state_stale = true;
-        for [body, _] in old {
+        for Fall { entities: [body, _], .. } in old {
             if let Some(Body { slot, .. }) = self.of(body) {
                 self.for_parts(slot, Self::touch);
             }

@@ -362,3 +362,16 @@ fn two_entities_can_each_meet_the_grid_of_the_other() {
         assert_eq!(s.shift(both[1], (35, 0)).step().totals, (2, 2));
     });
 }
+
+#[test]
+fn the_contacts_of_single_cells_go_on_when_their_grid_is_resized() {
+    let coins = [(1, 1), (3, 1)].map(|cell| (cell, Tile::TRIGGER.per_cell()));
+    let mut s = Scene::default();
+    let grid = s.node((0, 0), cells((4, 2), &coins));
+    s.trigger((40, 24), (40, 4));
+    assert_eq!(s.step().counts(), (2, 0));
+    s.edit(grid).insert(cells((100, 9), &coins));
+    assert_eq!(s.step().counts(), (0, 0));
+    s.edit(grid).insert(cells((2, 2), &coins[..1]));
+    assert_eq!(s.step().counts(), (0, 1));
+}

@@ -120,3 +120,31 @@ fn a_slope_outside_its_cell_is_refused_and_a_bad_angle_is_warned_of() {
         one_warning(|| _ = Scene::default().walker(BOX, (0, 0), MaxSlope::degrees(f32::NAN)));
     assert!(warning.contains("MaxSlope"), "{warning}");
 }
+
+#[test]
+fn the_way_out_from_deep_in_a_polygon_leads_past_its_outline() {
+    let zone = Hitbox::polygon(
+        (0..64).map(|it| Vec2::from_angle(it as f32 / 64.0 * std::f32::consts::TAU) * 100.0),
+    );
+    let mut s = Scene::default();
+    s.node((0, 0), zone.clone());
+    s.step();
+    for at in [vec3(60.0, 0.0, 0.0), vec3(-20.0, 35.0, 0.0), vec3(7.0, -81.0, 0.0)] {
+        let (ball, pose) = (Hitbox::circle(2.0), Transform::from_translation(at));
+        let back = zone.penetration(default(), &ball, pose).unwrap();
+        let ways = [
+            ball.penetration(pose, &zone, default()).map(|it| it.normal * it.depth).unwrap(),
+            s.ask(|query| query.overlaps(&ball, pose, &default()))
+                .iter()
+                .map(|it| it.penetration.normal * it.penetration.depth)
+                .sum(),
+            -back.normal * back.depth,
+        ];
+        for way in ways {
+            assert!(
+                (way.length() - (102.0 - at.length())).abs() < 0.13 && (at + way).length() > 101.8,
+                "{way} from {at}"
+            );
+        }
+    }
+}

@@ -227,15 +227,15 @@ fn a_state_of_no_earlier_release_is_refused_by_its_version() {
     let state = CollisionState::default();
     for version in [4, 99] {
         let text =
-            ron::to_string(&state).unwrap().replace("version:5", &format!("version:{version}"));
+            ron::to_string(&state).unwrap().replace("version:6", &format!("version:{version}"));
         let error = ron::from_str::<CollisionState>(&text).err().unwrap().to_string();
         assert!(error.contains(&format!("format version {version},")), "{error}");
     }
 
     let mut bytes = postcard::to_allocvec(&state).unwrap();
     assert!(postcard::from_bytes::<CollisionState>(&bytes).is_ok());
-    // The version, and then six empty lists and an empty past.
-    assert_eq!(bytes.split_off(bytes.len() - 9), [5, 0, 0, 0, 0, 0, 0, 0, 0]);
-    bytes.extend([99, 0, 0, 0, 0, 0, 0, 0, 0]);
+    // The version, and then eight empty lists and an empty past.
+    assert_eq!(bytes.split_off(bytes.len() - 11), [6, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0]);
+    bytes.extend([99, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0]);
     assert!(postcard::from_bytes::<CollisionState>(&bytes).is_err());
 }

@@ -1,5 +1,7 @@
 //! Turns that are part of a path: `SweptRotation`.
 
+use std::f32::consts::PI;
+
 use crate::scene::*;
 
 /// It runs from the origin to x = 40.
@@ -134,13 +136,36 @@ fn a_blade_with_hits_left_hits_no_more_and_stays_turned() {
 }
 
 #[test]
-fn a_swing_goes_on_below_a_body_that_squashes_and_ends_at_a_flip() {
-    for (scale, hits) in [(vec3(1.05, 0.95, 1.0), true), (vec3(-1.0, 1.0, 1.0), false)] {
+fn a_swing_goes_on_below_a_body_that_squashes_or_turns_round() {
+    let flipped = Transform::from_scale(vec3(-1.0, 1.0, 1.0));
+    let changes = [
+        (Transform::from_scale(vec3(1.05, 0.95, 1.0)), 0),
+        (flipped, 1),
+        (Transform::from_rotation(Quat::from_rotation_y(PI)), 1),
+    ];
+    for (change, hit) in changes {
         let mut s = Scene::default();
         let body = s.node((0, 0), ());
         let blade = s.node((0, 0), (blade(), ChildOf(body)));
-        let targets = [45.0, 135.0].map(|degrees| target(&mut s, degrees, 30.0));
-        s.step().edit(body).insert(Transform::from_scale(scale));
-        assert_eq!(turn(&mut s, blade, 90.0).hits_of(blade), targets[..usize::from(hits)]);
+        let targets = [45.0, 135.0, 225.0].map(|degrees| target(&mut s, degrees, 30.0));
+        s.step().edit(body).insert(change);
+        assert_eq!(turn(&mut s, blade, 90.0).hits_of(blade), [targets[hit]], "{change:?}");
     }
+}
+
+#[test]
+fn a_blade_that_flips_itself_swings_on_its_new_side_alone() {
+    let mut s = Scene::default();
+    let hand = s.node((0, 0), ());
+    let pose = |facing: f32, degrees: f32| Transform {
+        translation: Vec3::X * facing * 5.0,
+        rotation: Quat::from_rotation_z(facing * degrees.to_radians()),
+        scale: vec3(facing, 1.0, 1.0),
+    };
+    let blade = s.node((0, 0), (blade(), ChildOf(hand), pose(1.0, 50.0)));
+    let targets = [140.0, 160.0, 200.0, 90.0, 20.0].map(|degrees| target(&mut s, degrees, 30.0));
+    let state = s.step().world().resource::<bevy_hitbox::CollisionState>().clone();
+    s.world().insert_resource(state);
+    s.edit(blade).insert(pose(-1.0, 10.0));
+    assert_eq!(s.step().hits_of(blade), targets[..2]);
 }

@@ -20,7 +20,7 @@ use crate::{
 pub struct HitboxPenetration {
     /// The direction in which the first would leave the second.
     pub normal: Vec3,
-    /// How far it would have to go. For a shape that is wholly inside a polygon, it can be too little.
+    /// How far it would have to go.
     pub depth: f32,
     /// The middle of where they meet. Between 2D shapes its z is zero.
     pub point: Vec3,

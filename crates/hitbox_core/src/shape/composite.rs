@@ -147,6 +147,11 @@ impl Instance {
         matches!(self.composite.leaves, Leaves::Faces(_))
     }
 
+    /// Whether its leaves are the triangles of a polygon.
+    pub fn has_facets(&self) -> bool {
+        matches!(self.composite.leaves, Leaves::Facets(_))
+    }
+
     /// A box around all leaves, from the entity's position. It is loose if the composite is turned.
     pub fn extent(&self) -> Bounds {
         self.bring_out(&self.composite.bounds)

@@ -141,6 +141,7 @@ impl Hitboxes {
         store.set_orientation(first, orientation);
         let turning = role.swings.then(|| Turning {
             rotation: found.transform.rotation,
+            scale: found.transform.scale,
             parts: hitbox.parts().map(|part| part.turns()).collect(),
         });
         store.set_turning(first, turning);

@@ -45,3 +45,54 @@ fn a_body_that_turns_round_stays_on_a_one_way_slope() {
         }
     }
 }
+
+#[test]
+fn one_step_of_drop_through_leaves_one_floor_of_a_grid_that_is_going_down() {
+    each(|s| {
+        let lift = crate::grids::grid(s, &["--", "  ", "  ", "--", "##"]);
+        s.edit(lift).insert((Solid::Kinematic, MovingPlatform));
+        let p = s.player((16, 88));
+        s.step().edit(p).insert(DropThrough);
+        for step in 1..=40 {
+            s.shift(lift, (0, -3)).shift(p, (0, -(0.5 * f64::from(step)).min(7.0))).step();
+            s.edit(p).remove::<DropThrough>();
+        }
+        assert_eq!(s.at(p), (16.0, 40.0 - 120.0));
+    });
+}
+
+#[test]
+fn a_body_that_a_one_way_lift_presses_to_a_ceiling_still_stands_on_it() {
+    each(|s| {
+        s.wall((0, 20), (100, 4));
+        let lift = s.spawn((0, -4), (64, 8), (Solid::Kinematic, OneWay::default()));
+        let p = s.player((0, 8));
+        s.step().go(lift, (0, 4));
+        assert_eq!((s.go(p, (0, -1)), s.crushes.len()), ((0.0, 10.0), 1));
+        assert!(s.touching(p).contains(&Side::Below));
+    });
+}
+
+#[test]
+fn a_body_that_changes_its_shape_stays_on_a_slanted_one_way() {
+    for height in [0.0, 1.0] {
+        let mut s = Scene::default();
+        let slope = Hitbox::polyline([vec2(-40.0, -10.0), vec2(40.0, 10.0)]);
+        s.node((0, 0), (slope, Solid::Static, OneWay::default()));
+        let body = s.character((0, 8), Hitbox::circle(6.0));
+        s.step().go(body, (0, -3));
+        s.go(body, (0, height));
+        s.edit(body).insert(Hitbox::rectangle(12.0, 18.0));
+        assert!((s.go(body, (0, -1)).1 - 10.5).abs() < 1e-4, "{:?}", s.at(body));
+    }
+}
+
+#[test]
+fn a_one_way_that_rises_through_the_floor_lifts_crates_that_touch() {
+    let mut s = Scene::default();
+    s.floor();
+    let lift = s.spawn((0, -3), (80, 4), (Solid::Kinematic, OneWay::default()));
+    let balls = [-6, 6].map(|x| s.character((x, 6), Hitbox::circle(6.0)));
+    s.step().go(lift, (0, 2));
+    assert_eq!(balls.map(|ball| s.at(ball).1), [7.0; 2]);
+}
