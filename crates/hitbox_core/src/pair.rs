@@ -186,6 +186,12 @@ impl<'a> Pair<'a> {
         self.shapes.is_some_and(Minkowski::is_round)
     }
 
+    /// Whether the solid is an edge or a triangle, which has no inside.
+    #[inline]
+    pub fn is_solid_a_sheet(&self) -> bool {
+        self.shapes.is_some_and(|it| it.leaf_normal() != DVec3::ZERO)
+    }
+
     /// A 2D shape spans all of z, so against one, z is ignored.
     #[inline(always)]
     fn is_flat(&self) -> bool {

@@ -77,17 +77,9 @@ impl Search {
             }
             free = self.run(&ask, obstacles, &Obstacles::is_in);
         }
-        let mut anywhere = |keeps_side| {
-            self.run(
-                &Ask { within: f32::INFINITY, keeps_side, ..ask },
-                obstacles,
-                &Obstacles::is_in,
-            )
-        };
-        let is_buried = || obstacles.is_center_in(came_from.unwrap_or(start));
-        let free = free
-            .or_else(|| (keeps_side && !is_buried()).then(|| anywhere(true))?)
-            .or_else(|| anywhere(false));
+        let free = free.or_else(|| {
+            self.run(&Ask { within: f32::INFINITY, ..ask }, obstacles, &Obstacles::is_in)
+        });
         let free = free.unwrap_or_else(|| straight::way_out(start, up, obstacles));
         let ask = for_rounding(body.at(free), start, settings);
         // In a gap that fits but for rounding, the static solids at least are kept clear.

@@ -41,7 +41,7 @@ pub(super) struct Ask<'a> {
     /// No solid is left by the side that is far from here.
     pub(super) came_from: Option<Vec3>,
     pub(super) within: f32,
-    /// Whether the body must stay on its side of every solid, however thin that is.
+    /// Whether the body must stay on its side of each polyline and mesh.
     pub(super) keeps_side: bool,
     pub(super) settings: &'a Settings,
     /// Whether a steep face is left sideways if there is room, so that a walker stays on its floor.
@@ -268,12 +268,12 @@ impl Search {
     }
 }
 
-/// Whether the body's centre would pass through a solid on its way to a position. That takes half its size at least.
+/// Whether the body's centre would pass through a wall with no thickness on its way to a position. That takes half its size at least.
 #[inline]
 fn is_behind_wall(position: Vec3, ask: &Ask, obstacles: &Obstacles) -> bool {
     ask.keeps_side
         && position.distance(ask.body.position) >= ask.body.half().min_element()
-        && obstacles.is_center_blocked(ask.came_from.unwrap_or(ask.origin), position)
+        && obstacles.center_crosses_sheet(ask.came_from.unwrap_or(ask.origin), position)
 }
 
 /// Where floors alone would lift a walker, if that is as near as its `nearest` way out allows of a floor. Near a bend, the
