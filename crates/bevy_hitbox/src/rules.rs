@@ -135,7 +135,10 @@ fn ignored(a: Body, b: Body) -> Option<Ignored> {
 /// The entity of a body whose `Ignores` has the other.
 #[inline(always)]
 pub(crate) fn ignoring(a: Body, b: Body) -> Option<Entity> {
-    either_way(a, b, |body, other| body.ignored().iter().any(|&it| belongs_to(other.role(), it)))
+    either_way(a, b, |body, other| {
+        let is_listed = |entity| body.ignored().binary_search(&entity).is_ok();
+        !body.ignored().is_empty() && (is_listed(other.entity()) || is_listed(other.role().owner))
+    })
 }
 
 #[inline(always)]

@@ -62,7 +62,7 @@ impl Default for Pairing {
     #[inline(always)]
     fn default() -> Self {
         let solid = Bounds { min: Vec3::ZERO, max: Vec3::ZERO };
-        Self { solid, least_slack: Vec3::ZERO, are_boxes: true, shapes: Minkowski::EMPTY }
+        Self { solid, least_slack: Vec3::ZERO, are_boxes: true, shapes: Minkowski::empty() }
     }
 }
 

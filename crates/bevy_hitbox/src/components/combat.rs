@@ -31,7 +31,7 @@ pub struct SweptFrom(pub Vec3);
 pub struct Ignores(#[entities] Vec<Entity>);
 
 impl Ignores {
-    /// Each is looked at for every pair, so use [`CollisionLayers`](crate::CollisionLayers) for a whole team.
+    /// Each pair is still found before it is ignored, so use [`CollisionLayers`](crate::CollisionLayers) for a whole team.
     pub fn new(entities: impl IntoIterator<Item = Entity>) -> Self {
         Self(entities.into_iter().collect())
     }

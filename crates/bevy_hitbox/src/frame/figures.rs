@@ -26,6 +26,9 @@ impl PartFigure {
         let (whole, Some(Outline::Composite(instance))) = &self.figure else {
             return found(self, None);
         };
+        if let Some((placed, outline)) = instance.as_convex(whole) {
+            return found(Self { figure: (placed, Some(outline)), ..self }, None);
+        }
         _ = instance.query(region, whole, |leaf| {
             let (placed, outline) = instance.leaf(leaf, whole);
             found(

@@ -109,8 +109,8 @@ impl Cells {
         Group::new(self.tile(leaf), leaf >> PIECE_BITS, is_joined)
     }
 
-    pub(crate) fn has_many_groups(&self) -> bool {
-        self.tiling.classes()[self.class as usize].only_group.is_none()
+    pub(crate) fn groups(&self) -> Option<usize> {
+        self.tiling.classes()[self.class as usize].groups
     }
 
     pub(crate) fn block(&self, leaf: Leaf) -> Block {

@@ -2,7 +2,11 @@
 
 use std::sync::Arc;
 
-use bevy::{math::DVec3, platform::collections::HashMap, prelude::*};
+use bevy::{
+    math::DVec3,
+    platform::collections::{HashMap, HashSet},
+    prelude::*,
+};
 
 use super::{Group, Tile, TileGrid, chunk::code_bit, pieces::Pieces};
 use crate::{CollisionLayers, Side};
@@ -24,8 +28,8 @@ pub(crate) struct ClassInUse {
     pub(crate) has_outlines: bool,
     pub(super) has_ladder_tops: bool,
     pub(super) code_bits: u64,
-    /// There is none if its cells have several.
-    pub(super) only_group: Option<Group>,
+    /// How many groups its tiles make. There is no number if any is `per_cell`.
+    pub(super) groups: Option<usize>,
 }
 
 pub(super) struct LaidTile {
@@ -90,7 +94,7 @@ impl Tiling {
 
 fn lay(grid: &TileGrid, step: Vec3) -> (Arc<[LaidTile]>, Arc<[ClassInUse]>) {
     let (mut tiles, mut classes) = (Vec::new(), Vec::new());
-    let mut numbers = HashMap::new();
+    let (mut numbers, mut seen) = (HashMap::new(), HashSet::new());
     for (tile, code) in grid.palette.tiles().zip(1..=u16::MAX) {
         let pieces = tile.pieces(step);
         let group = (!tile.is_per_cell()).then(|| Group::new(tile, 0, false));
@@ -108,7 +112,7 @@ fn lay(grid: &TileGrid, step: Vec3) -> (Arc<[LaidTile]>, Arc<[ClassInUse]>) {
                     has_outlines: false,
                     has_ladder_tops: false,
                     code_bits: 0,
-                    only_group: group,
+                    groups: Some(0),
                 });
                 classes.len() - 1
             });
@@ -117,7 +121,10 @@ fn lay(grid: &TileGrid, step: Vec3) -> (Arc<[LaidTile]>, Arc<[ClassInUse]>) {
             in_use.has_outlines |= pieces.iter().any(|piece| piece.outline.is_some());
             in_use.has_ladder_tops |= class.is_solid && tile.is_ladder();
             in_use.code_bits |= code_bit(code);
-            in_use.only_group = in_use.only_group.filter(|&it| Some(it) == group);
+            in_use.groups = in_use
+                .groups
+                .zip(group)
+                .map(|(count, it)| count + usize::from(seen.insert((number, it))));
             number as u32
         };
         let class = join(tile);

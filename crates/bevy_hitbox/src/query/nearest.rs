@@ -1,6 +1,11 @@
 //! The hitboxes that are nearest to a point.
 
-use bevy::prelude::*;
+use std::collections::BTreeMap;
+
+use bevy::{
+    platform::collections::{HashMap, HashSet},
+    prelude::*,
+};
 use hitbox_core::bounds::depths;
 use hitbox_tree::{Cast, Vector};
 
@@ -35,31 +40,59 @@ impl HitboxQuery<'_, '_> {
         max_distance: f32,
         filter: &HitboxFilter,
     ) -> Vec<Hit<V>> {
-        let mut found = Vec::<(Order, Hit<V>, (Entity, Group))>::new();
-        let furthest = |found: &[(Order, Hit<V>, _)]| match found.len() < k {
-            true => Some(f32::INFINITY),
-            false => found.last().map(|it| it.1.distance),
-        };
+        let mut found = Nearest { k, hits: BTreeMap::new(), units: HashMap::new(), count: 0 };
         self.search(Cast::around(point).within(max_distance), filter, |body, limit| {
+            // Once each of the body's groups has been found, nothing beyond the furthest of them matters.
+            let (mut groups, mut furthest) = (HashSet::new(), 0.0f32);
             reach(point, body, limit.min(max_distance), filter, |leaf, order, hit| {
-                let known = if leaf.is_whole() {
-                    None
-                } else {
-                    found.iter().position(|it| it.2 == leaf.unit())
-                };
-                if known.is_none_or(|index| order < found[index].0) {
-                    known.into_iter().for_each(|index| _ = found.remove(index));
-                    found.insert(
-                        found.partition_point(|it| it.0 <= order),
-                        (order, hit, leaf.unit()),
-                    );
-                    found.truncate(k);
+                found.add((!leaf.is_whole()).then(|| leaf.unit()), order, hit);
+                if !leaf.has_many_groups() {
+                    return hit.distance;
                 }
-                if leaf.has_many_groups() { furthest(&found).unwrap_or(0.0) } else { hit.distance }
+                if leaf.groups().is_some() && groups.insert(leaf.group()) {
+                    furthest = furthest.max(hit.distance);
+                }
+                let has_all = leaf.groups() == Some(groups.len());
+                found.limit().unwrap_or(0.0).min(if has_all { furthest } else { f32::INFINITY })
             });
-            furthest(&found)
+            found.limit()
         });
-        found.into_iter().map(|(_, hit, _)| hit).collect()
+        found.hits.into_values().collect()
+    }
+}
+
+/// The nearest hits so far.
+struct Nearest<V> {
+    k: usize,
+    /// Each by its order, and then by how many came before it.
+    hits: BTreeMap<(Order, usize), Hit<V>>,
+    /// The key of the best hit on each unit that can be hit more than once.
+    units: HashMap<(Entity, Group), (Order, usize)>,
+    count: usize,
+}
+
+impl<V> Nearest<V> {
+    fn add(&mut self, unit: Option<(Entity, Group)>, order: Order, hit: Hit<V>) {
+        let key = (order, self.count);
+        if let Some(best) = unit.map(|unit| self.units.entry(unit).or_insert(key)) {
+            if *best < key {
+                return;
+            }
+            self.hits.remove(&std::mem::replace(best, key));
+        }
+        self.hits.insert(key, hit);
+        self.count += 1;
+        if self.hits.len() > self.k {
+            self.hits.pop_last();
+        }
+    }
+
+    /// The distance that is still of interest, if any is.
+    fn limit(&self) -> Option<f32> {
+        match self.hits.len() < self.k {
+            true => Some(f32::INFINITY),
+            false => self.hits.last_key_value().map(|(_, hit)| hit.distance),
+        }
     }
 }
 

@@ -288,7 +288,7 @@ impl<'a> Body<'a> {
         self.store.conveyors.get(self.slot).copied()
     }
 
-    /// The entities and owners in its `Ignores`.
+    /// The entities and owners in its `Ignores`, sorted.
     #[inline(always)]
     pub(crate) fn ignored(self) -> &'a [Entity] {
         self.store.ignored.get(self.slot).map_or(&[], |entities| entities)

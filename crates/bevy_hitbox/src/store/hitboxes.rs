@@ -116,9 +116,11 @@ impl Store {
         if ignored.is_empty() && self.ignored.keys().is_empty() {
             return;
         }
-        let outdated = self.all_of(entity).filter(|body| body.ignored() != ignored);
+        let mut ignored = SmallVec::from_slice(ignored);
+        ignored.sort_unstable();
+        let outdated = self.all_of(entity).filter(|body| *body.ignored() != *ignored);
         for slot in SmallVec::<[_; 8]>::from_iter(outdated.map(|body| body.slot)) {
-            self.ignored.set(slot, (!ignored.is_empty()).then(|| ignored.into()));
+            self.ignored.set(slot, (!ignored.is_empty()).then(|| ignored.clone()));
             self.touch(slot);
         }
     }

@@ -180,7 +180,12 @@ impl<'a> Body<'a> {
 
     /// Whether its leaves, or its siblings, can make more than one contact.
     pub(crate) fn has_many_groups(self) -> bool {
-        self.cells().is_some_and(Cells::has_many_groups)
+        self.groups() != Some(1)
+    }
+
+    /// How many they can make, unless that is one for each cell.
+    pub(crate) fn groups(self) -> Option<usize> {
+        self.cells().map_or(Some(1), Cells::groups)
     }
 
     /// What it has in common with all that shares its contacts: the entity, or the owner of joined grids, and

@@ -6,6 +6,7 @@
 mod area;
 mod axes;
 mod distance;
+mod hulls;
 mod points;
 
 use std::sync::Arc;
@@ -201,23 +202,28 @@ impl Convex {
         match &self.hull {
             None => self.corners.iter().copied().for_each(found),
             Some((hull, origin)) => {
-                hull.corners.iter().for_each(|corner| found(self.flat(origin + corner)))
+                hull.corners().for_each(|corner| found(self.flat(origin + corner)))
             }
         }
     }
 
     #[inline]
     pub(super) fn rounding(&self) -> f64 {
-        let mut sizes = DVec3::ZERO;
-        self.for_each_corner(|corner| sizes = sizes.max(corner.abs()));
+        let sizes = match &self.hull {
+            Some((hull, origin)) => origin.abs() + hull.size,
+            None => self.corners.iter().fold(DVec3::ZERO, |sizes, corner| sizes.max(corner.abs())),
+        };
         F64_ROUNDING * sizes.max_element().max(self.radius)
     }
 
     /// The least and the greatest coordinate of the core along an axis.
     #[inline(always)]
     fn span(&self, axis: DVec3) -> [f64; 2] {
+        if self.hull.is_some() {
+            return [-self.reach_from(-axis, &mut 0), self.reach_from(axis, &mut 0)];
+        }
         let (mut least, mut most) = (f64::MAX, f64::MIN);
-        self.for_each_corner(|corner| {
+        self.corners.iter().for_each(|corner| {
             let along = corner.dot(axis);
             least = if along < least { along } else { least };
             most = if along > most { along } else { most };
@@ -225,15 +231,33 @@ impl Convex {
         [least, most]
     }
 
+    /// How far the core reaches along a direction. In a hull the search starts at a corner, which it leaves at the furthest.
+    #[inline]
+    fn reach_from(&self, direction: DVec3, corner: &mut usize) -> f64 {
+        let Some((hull, origin)) = &self.hull else {
+            let further = |most: f64, along: f64| if along > most { along } else { most };
+            return self.corners.iter().map(|it| it.dot(direction)).fold(f64::MIN, further);
+        };
+        let direction = self.flat(direction);
+        hull.reach(direction, corner) + origin.dot(direction)
+    }
+
+    #[inline]
+    pub(super) fn is_hull(&self) -> bool {
+        self.hull.is_some()
+    }
+
     /// How far the shape reaches along an axis.
     pub(super) fn reach(&self, axis: DVec3) -> f64 {
-        self.span(axis)[1] + self.radius
+        self.reach_from(axis, &mut 0) + self.radius
     }
 
     /// How far this must move along an axis to be beyond `other`.
     #[inline]
     pub(super) fn depth_along(&self, at: DVec3, other: &Self, axis: DVec3) -> f64 {
-        other.span(axis)[1] - self.span(axis)[0] - at.dot(axis) + self.radius + other.radius
+        other.reach_from(axis, &mut 0) + self.reach_from(-axis, &mut 0) - at.dot(axis)
+            + self.radius
+            + other.radius
     }
 
     #[inline]

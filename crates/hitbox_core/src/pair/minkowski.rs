@@ -2,6 +2,8 @@
 //!
 //! The method is chosen once, when it is made. The common pairs have closed forms, and [`Convex`] answers for any two.
 
+use std::sync::OnceLock;
+
 use glam::DVec3;
 
 use super::{
@@ -18,6 +20,8 @@ pub(super) struct Minkowski {
     pub(super) closed: Option<Closed>,
     /// These count only if there is no closed form.
     general: [Convex; 2],
+    /// If either of those is a hull, their axes with the body at the origin. They are found when first asked for.
+    axes: OnceLock<Vec<Penetration>>,
 }
 
 enum Method<'a> {
@@ -78,12 +82,18 @@ impl Closed {
 }
 
 impl Minkowski {
-    pub(super) const EMPTY: Self =
-        Self { closed: None, general: [Convex::empty(false), Convex::empty(false)] };
+    #[inline(always)]
+    pub(super) const fn empty() -> Self {
+        Self {
+            closed: None,
+            general: [Convex::empty(false), Convex::empty(false)],
+            axes: OnceLock::new(),
+        }
+    }
 
     #[inline(always)]
     pub(super) fn new(outlines: [Option<&Outline>; 2], bounds: [&Exact; 2], is_flat: bool) -> Self {
-        let mut shapes = Self::EMPTY;
+        let mut shapes = Self::empty();
         shapes.set(outlines, bounds, is_flat);
         shapes
     }
@@ -110,6 +120,7 @@ impl Minkowski {
         is_flat: bool,
     ) {
         self.closed = None;
+        self.axes.take();
         self.general[0].set(outlines[0], bounds[0], is_flat);
         self.general[1].set(outlines[1], bounds[1], is_flat);
     }
@@ -193,7 +204,10 @@ impl Minkowski {
     #[inline(always)]
     pub(super) fn penetration(&self, at: DVec3) -> Penetration {
         let found = match self.method() {
-            Method::General([body, solid]) => return body.penetration(at, solid),
+            Method::General([body, solid]) if self.is_round() => {
+                return body.exact_penetration(at, solid);
+            }
+            Method::General(_) => None,
             Method::Closed(closed) if closed.radii() == 0.0 => None,
             Method::Closed(Closed { kind: Kind::Capsules, cores, edge_normal, .. }) => {
                 capsules::penetration(cores, *edge_normal, at)
@@ -236,8 +250,22 @@ impl Minkowski {
     }
 
     #[inline(always)]
-    fn for_each_general_axis(&self, at: DVec3, found: impl FnMut(Penetration)) {
-        self.with_convex(|body, solid| body.for_each_axis(at, solid, found));
+    fn for_each_general_axis(&self, at: DVec3, mut found: impl FnMut(Penetration)) {
+        let [body, solid] = &self.general;
+        if self.closed.is_some() || !body.is_hull() && !solid.is_hull() {
+            return self.with_convex(|body, solid| body.for_each_axis(at, solid, found));
+        }
+        for &Penetration { normal, depth } in self.axes_of_hulls() {
+            found(Penetration { normal, depth: depth - at.dot(normal) });
+        }
+    }
+
+    fn axes_of_hulls(&self) -> &[Penetration] {
+        self.axes.get_or_init(|| {
+            let ([body, solid], mut all) = (&self.general, Vec::with_capacity(128));
+            body.for_each_axis(DVec3::ZERO, solid, |way| all.push(way));
+            all
+        })
     }
 
     /// About the middle of where the two touch, when the body would leave along `normal`.

@@ -38,7 +38,7 @@ impl Shape<'_> {
     fn with_difference<T>(&self, other: &Self, work: impl FnOnce(&Minkowski) -> T) -> T {
         let outlines = [self.outline.as_deref(), other.outline.as_deref()];
         let bounds = [&Exact::from(self.bounds), &Exact::from(other.bounds)];
-        let mut shapes = Minkowski::EMPTY;
+        let mut shapes = Minkowski::empty();
         shapes.set(outlines, bounds, self.is_flat_with(other));
         work(&shapes)
     }
@@ -135,8 +135,11 @@ pub fn joint_penetration(pairs: &[[Shape; 2]]) -> Option<HitboxPenetration> {
     }
     best.depth = f32::INFINITY;
     let mut try_way = |normal: Vec3| {
-        let depth = pairs.iter().map(|[a, b]| a.depth_along(b, normal)).fold(0.0, f32::max);
-        if depth < best.depth {
+        // Most ways are soon seen to be no better.
+        let mut depths = deepest.iter().map(|(_, [a, b])| a.depth_along(b, normal));
+        if let Some(depth) =
+            depths.try_fold(0.0, |most: f32, it| (it < best.depth).then_some(most.max(it)))
+        {
             (best.normal, best.depth) = (normal, depth);
         }
     };

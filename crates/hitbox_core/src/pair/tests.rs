@@ -1,10 +1,17 @@
-//! The closed forms against the general routine.
+//! The closed forms against the general routine, and hulls against brute force.
+
+use std::sync::Arc;
 
 use fastrand::Rng;
-use glam::{DVec3, Vec2, Vec3};
+use glam::{DVec3, Mat3, Quat, Vec2, Vec3};
 
-use super::{entry::Move, minkowski::Minkowski};
-use crate::{path::Exact, shape::Outline};
+use super::{convex::Convex, entry::Move, minkowski::Minkowski};
+use crate::{
+    Bounds,
+    bounds::bounds_around,
+    path::Exact,
+    shape::{Outline, Polytope, hull::Hull},
+};
 
 const CLOSE: f64 = 1e-9;
 
@@ -38,7 +45,7 @@ fn for_each_pair(check: impl Fn([&Minkowski; 2], DVec3, &mut Rng, bool)) {
         let closed = Minkowski::new(outlines, bounds, is_flat);
         if closed.closed.is_some() {
             closed_pairs += 1;
-            let mut general = Minkowski::EMPTY;
+            let mut general = Minkowski::empty();
             general.set_general(outlines, bounds, is_flat);
             check([&closed, &general], point(rng, 4.0, is_flat).into(), rng, is_flat);
         }
@@ -87,4 +94,73 @@ fn closed_forms_are_entered_at_the_same_time_and_point() {
             assert!(a.distance(b) < 1e-5, "{a} {b} {forms:?}");
         }
     });
+}
+
+/// A hull, which may be flat, a cylinder or squashed by its scale. It comes with its corners in the world.
+fn hull(rng: &mut Rng) -> (Option<Outline>, Exact, Vec<DVec3>) {
+    let ring = |index: u8| Vec2::from_angle(f32::from(index / 2) * std::f32::consts::TAU / 6.0);
+    let points = match rng.u8(..3) {
+        0 => Vec::from_iter((0..12).map(|it| ring(it).extend(f32::from(it % 2)))),
+        kind => (0..rng.u8(4..9)).map(|_| point(rng, 2.0, kind == 1)).collect(),
+    };
+    let turn = if rng.bool() {
+        Mat3::from_quat(Quat::from_scaled_axis(point(rng, 2.0, false)))
+    } else {
+        Mat3::IDENTITY
+    };
+    let axes = turn * Mat3::from_diagonal(Vec3::new(1.5, -1.0, f32::from(rng.u8(..4))));
+    let (polytope, bounds) =
+        Polytope::new(Arc::new(Hull::new(points).unwrap()), axes, point(rng, 1.0, false));
+    let corners = polytope.corners().map(|it| it + bounds.min.as_dvec3()).collect();
+    (Some(Outline::Hull(Arc::new(polytope))), bounds.into(), corners)
+}
+
+fn polytope(rng: &mut Rng) -> (Option<Outline>, Exact, Vec<DVec3>) {
+    let points = [(); 3].map(|()| point(rng, 2.0, false));
+    let turned = [0, 1, 2]
+        .map(|axis| Quat::from_scaled_axis(points[0]) * Vec3::AXES[axis] * points[1][axis]);
+    let (outline, bounds) = match rng.u8(..5) {
+        0 => (Some(Outline::Face(points)), bounds_around(&points)),
+        1 => (None, bounds_around(&points)),
+        2 => (Some(Outline::Turned(turned)), Bounds::from_center_size(points[2], Vec3::ONE)),
+        _ => return hull(rng),
+    };
+    let corners = Convex::new(outline.as_ref(), bounds, false).corners().collect();
+    (outline, bounds.into(), corners)
+}
+
+#[test]
+fn hulls_are_as_deep_as_every_pair_of_edges_says() {
+    for seed in 0..600 {
+        let rng = &mut Rng::with_seed(seed);
+        let mut both = [hull(rng), polytope(rng)];
+        rng.shuffle(&mut both);
+        let [(outline, bounds, own), (others_outline, others_bounds, others)] = &both;
+        let at = point(rng, 1.5, false).as_dvec3();
+        let reach =
+            |all: &[DVec3], axis: DVec3| all.iter().map(|it| it.dot(axis)).fold(f64::MIN, f64::max);
+        let depth = |axis: DVec3| reach(others, axis) + reach(own, -axis) - at.dot(axis);
+        let lines = |all: &[DVec3]| {
+            Vec::from_iter((0..all.len()).flat_map(|i| (0..i).map(move |j| all[i] - all[j])))
+        };
+        let lines = [lines(own), lines(others)].concat();
+        let axes =
+            lines.iter().flat_map(|a| lines.iter().filter_map(|b| a.cross(*b).try_normalize()));
+        let least = axes.map(depth).fold(f64::MAX, f64::min);
+
+        let shapes = Minkowski::new(
+            [outline.as_ref(), others_outline.as_ref()],
+            [bounds, others_bounds],
+            false,
+        );
+        shapes.for_each_axis(at, |way| {
+            assert!((way.depth - depth(way.normal)).abs() < CLOSE, "seed {seed}")
+        });
+        let found = shapes.penetration(at).depth;
+        // A gap is that across a face, which can be less than the distance.
+        assert!(
+            if least > 0.0 { (found - least).abs() < CLOSE } else { found < CLOSE },
+            "seed {seed}: {found}, not {least}"
+        );
+    }
 }

@@ -5,12 +5,16 @@
 
 use glam::{DMat3, DVec3, Mat3, Mat3A, Vec3, Vec3A, Vec3Swizzles};
 
-use super::{Outline, placed::Placed};
+use super::{
+    Outline, Polytope,
+    hull::{Hull, MOST_CORNERS},
+    placed::Placed,
+};
 use crate::{Bounds, path::Exact};
 use std::{
     fmt, iter,
     ops::{ControlFlow, Range},
-    sync::Arc,
+    sync::{Arc, OnceLock},
 };
 
 use arrayvec::ArrayVec;
@@ -39,6 +43,8 @@ pub struct Composite {
     tree: FrozenTree,
     /// The box around the leaves, in its own space.
     pub bounds: Bounds,
+    /// That of a convex polygon, once it has been asked for.
+    hull: OnceLock<Option<Arc<Hull>>>,
 }
 
 impl Composite {
@@ -54,7 +60,22 @@ impl Composite {
             }
         };
         let bounds = tree.root()?.bounds();
-        Some(Self { vertices, leaves, tree, bounds })
+        Some(Self { vertices, leaves, tree, bounds, hull: OnceLock::new() })
+    }
+
+    /// If it is a convex polygon, the hull that is the same.
+    fn hull(&self) -> Option<&Arc<Hull>> {
+        let build = || {
+            let ring = &self.vertices;
+            let corner = |index: usize| ring[index % ring.len()].as_dvec3().truncate();
+            let mut turns = (0..ring.len())
+                .map(|it| (corner(it + 1) - corner(it)).perp_dot(corner(it + 2) - corner(it + 1)));
+            let is_convex = matches!(self.leaves, Leaves::Facets(_))
+                && ring.len() <= MOST_CORNERS
+                && (turns.clone().all(|it| it >= 0.0) || turns.all(|it| it <= 0.0));
+            is_convex.then(|| Hull::new(ring.clone()))?.map(Arc::new)
+        };
+        self.hull.get_or_init(build).as_ref()
     }
 
     /// The indices of the corners of each triangle. A polyline has none.
@@ -150,6 +171,13 @@ impl Instance {
     /// Whether its leaves are the triangles of a polygon.
     pub fn has_facets(&self) -> bool {
         matches!(self.composite.leaves, Leaves::Facets(_))
+    }
+
+    /// If it is a convex polygon, its box and its outline as one piece.
+    pub fn as_convex(&self, whole: &Placed) -> Option<(Placed, Outline)> {
+        let (polytope, extent) =
+            Polytope::new(self.composite.hull()?.clone(), self.axes.into(), self.offset.into());
+        Some((whole.with_extent(extent), Outline::Hull(Arc::new(polytope))))
     }
 
     /// A box around all leaves, from the entity's position. It is loose if the composite is turned.

@@ -9,7 +9,7 @@ use glam::{DVec3, Vec3};
 use crate::bounds::ordered;
 use robust::{Coord3D, orient3d};
 
-/// A hull has no more corners than this, because two hulls cost the product of their edges.
+/// A hull has no more corners than this, because each pair of hulls costs about their corners.
 pub const MOST_CORNERS: usize = 256;
 
 /// A convex hull in its own space.
@@ -20,6 +20,12 @@ pub struct Hull {
     /// Three corners of each, anticlockwise from outside. A flat hull has two.
     pub(crate) faces: Vec<[usize; 3]>,
     pub(crate) edges: Vec<Edge>,
+    /// The corners again, a point among them, and the normal of each face, which has any length.
+    pub(crate) points: Vec<DVec3>,
+    pub(crate) center: DVec3,
+    pub(crate) normals: Vec<DVec3>,
+    /// For each corner, the far end of each of its edges and the way there.
+    neighbours: Vec<Vec<(usize, DVec3)>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -39,10 +45,58 @@ impl Hull {
             corners.sort_unstable_by_key(|corner| corner.to_array().map(ordered));
             corners.dedup();
             if corners == points {
-                return Some(Self { corners, faces, edges });
+                return Some(Self::of_parts(corners, faces, edges));
             }
             points = corners;
         }
+    }
+
+    fn of_parts(corners: Vec<Vec3>, faces: Vec<[usize; 3]>, edges: Vec<Edge>) -> Self {
+        let points = Vec::from_iter(corners.iter().map(|corner| corner.as_dvec3()));
+        let center = points.iter().sum::<DVec3>() / points.len() as f64;
+        let normals = faces.iter().map(|&face| across(&points, face)).collect();
+        let mut neighbours = vec![Vec::new(); points.len()];
+        for [from, to] in edges.iter().flat_map(|&Edge { ends: [a, b], .. }| [[a, b], [b, a]]) {
+            neighbours[from].push((to, points[to] - points[from]));
+        }
+        Self { corners, faces, edges, points, center, normals, neighbours }
+    }
+
+    /// The corner that reaches furthest along a direction. A hull is convex, so going uphill from any corner leads there.
+    #[inline]
+    pub(crate) fn furthest(&self, direction: DVec3, mut corner: usize) -> usize {
+        let mut height = self.points[corner].dot(direction);
+        loop {
+            let before = corner;
+            for &(next, _) in &self.neighbours[before] {
+                let next_height = self.points[next].dot(direction);
+                if next_height > height {
+                    (corner, height) = (next, next_height);
+                }
+            }
+            if corner == before {
+                return corner;
+            }
+        }
+    }
+
+    /// As a direction goes straight from `start` to `end`: the first neighbour of a corner to reach further than that, and the share
+    /// of the way at which it does.
+    #[inline]
+    pub(crate) fn next_to_lead(
+        &self,
+        corner: usize,
+        [start, end]: [DVec3; 2],
+    ) -> Option<(f64, usize)> {
+        let (height, mut first) = (self.points[corner].dot(end), None::<(f64, usize)>);
+        for &(next, edge) in &self.neighbours[corner] {
+            if self.points[next].dot(end) > height {
+                let (behind, ahead) = (-edge.dot(start), edge.dot(end).max(0.0));
+                let share = if behind > 0.0 { behind / (behind + ahead) } else { 0.0 };
+                first = first.filter(|it| it.0 <= share).or(Some((share, next)));
+            }
+        }
+        first
     }
 }
 

@@ -1,125 +1,177 @@
-//! A hull in the world, and the directions that can separate it from another shape.
+//! A hull in the world: a shared [`Hull`] and a linear map.
 //!
-//! Those are its faces, and each edge crossed with a direction of the other shape. An edge counts only if it is
-//! on the silhouette along that direction, and is then itself what reaches furthest. So no corner is searched for.
+//! A direction is taken into the hull's own space, and followed from corner to corner along the edges. So a question costs the
+//! corners on its way, and an instance holds none of its own.
 
 use std::sync::Arc;
 
 use glam::{DMat3, DVec3, Mat3, Vec3};
 
-use super::hull::{Edge, Hull};
+use super::hull::Hull;
 use crate::{Bounds, path::Exact, plane::unit};
 
-/// Two edges are parallel if the square of the sine between them is below this.
-const PARALLEL: f64 = 1e-20;
-
-/// A hull, turned and scaled.
+/// A hull, turned and scaled. Its points are from the lowest corner of its bounds.
 #[derive(Debug)]
 pub struct Polytope {
     hull: Arc<Hull>,
-    /// From the lowest corner of its bounds.
-    pub(crate) corners: Vec<DVec3>,
-    center: DVec3,
-    /// One for each face. It is zero for one that a scale has left no area.
-    normals: Vec<DVec3>,
+    axes: DMat3,
+    origin: DVec3,
+    /// It takes normals as `axes` takes points, and is zero for a face that a scale has left no area.
+    cofactors: DMat3,
+    /// No coordinate of a corner is larger than this.
+    pub(crate) size: f64,
 }
 
 impl PartialEq for Polytope {
     fn eq(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.hull, &other.hull) && self.corners == other.corners
+        Arc::ptr_eq(&self.hull, &other.hull)
+            && (self.axes, self.origin) == (other.axes, other.origin)
     }
 }
 
 impl Polytope {
     /// It comes with its bounds, from the entity's position.
     pub fn new(hull: Arc<Hull>, axes: Mat3, offset: Vec3) -> (Self, Bounds) {
-        let axes = axes.as_dmat3();
-        let mut corners =
-            Vec::from_iter(hull.corners.iter().map(|it| axes * it.as_dvec3() + offset.as_dvec3()));
-        let sum: DVec3 = corners.iter().sum();
-        // `min` and `max` would hide a NaN, and a sum does not.
-        let [min, max] = [DVec3::min, DVec3::max]
-            .map(|pick| corners.iter().copied().fold(corners[0], pick) + sum * 0.0);
+        let (axes, offset) = (axes.as_dmat3(), offset.as_dvec3());
+        let reach = |direction: DVec3| hull.points[hull.furthest(direction, 0)].dot(direction);
+        let [min, max] = [-1.0, 1.0].map(|sign| {
+            DVec3::from([0, 1, 2].map(|axis| sign * reach(sign * axes.row(axis)))) + offset
+        });
         let bounds = Exact { min, max }.rounded();
-        corners.iter_mut().for_each(|corner| *corner -= bounds.min.as_dvec3());
+        (
+            Self::with_map(hull, axes, offset - bounds.min.as_dvec3(), (max - min).max_element()),
+            bounds,
+        )
+    }
+
+    fn with_map(hull: Arc<Hull>, axes: DMat3, origin: DVec3, size: f64) -> Self {
+        let DMat3 { x_axis: x, y_axis: y, z_axis: z } = axes;
         let outwards = if axes.determinant() < 0.0 { -1.0 } else { 1.0 };
-        let normal = |face: &[usize; 3]| {
-            let [a, b, c] = face.map(|index| corners[index]);
-            unit((b - a).cross(c - a) * outwards)
-        };
-        let normals = hull.faces.iter().map(normal).collect();
-        let center = sum / corners.len() as f64 - bounds.min.as_dvec3();
-        (Self { hull, corners, center, normals }, bounds)
+        let cofactors = DMat3::from_cols(y.cross(z), z.cross(x), x.cross(y)) * outwards;
+        Self { hull, axes, origin, cofactors, size }
     }
 
     /// The same through a linear map.
     pub(crate) fn mapped(&self, map: &DMat3) -> Self {
-        let of_normals = map.inverse().transpose();
-        Self {
-            hull: self.hull.clone(),
-            corners: self.corners.iter().map(|&corner| *map * corner).collect(),
-            center: *map * self.center,
-            normals: self.normals.iter().map(|&normal| unit(of_normals * normal)).collect(),
-        }
+        let size = (map.abs() * DVec3::splat(self.size)).max_element();
+        Self::with_map(self.hull.clone(), *map * self.axes, *map * self.origin, size)
+    }
+
+    /// Whether it has an inside.
+    pub(crate) fn is_solid(&self) -> bool {
+        self.hull.normals.len() > 2 && self.axes.determinant() != 0.0
+    }
+
+    #[inline]
+    pub(crate) fn corner(&self, index: usize) -> DVec3 {
+        self.axes * self.hull.points[index] + self.origin
+    }
+
+    pub(crate) fn corners(&self) -> impl Iterator<Item = DVec3> {
+        (0..self.hull.points.len()).map(|index| self.corner(index))
     }
 
     /// The two ends of each edge.
     pub fn edges(&self) -> impl Iterator<Item = [DVec3; 2]> {
-        self.hull.edges.iter().map(|edge| self.ends(edge))
+        self.hull.edges.iter().map(|edge| edge.ends.map(|index| self.corner(index)))
     }
 
+    /// How far it reaches along a direction. The search starts at a corner, and leaves that at the furthest.
     #[inline]
-    fn ends(&self, edge: &Edge) -> [DVec3; 2] {
-        edge.ends.map(|index| self.corners[index])
+    pub(crate) fn reach(&self, direction: DVec3, corner: &mut usize) -> f64 {
+        let own = self.axes.mul_transpose_vec3(direction);
+        *corner = self.hull.furthest(own, *corner);
+        self.hull.points[*corner].dot(own) + self.origin.dot(direction)
     }
 
-    /// The normal of each face, and a corner of that.
-    pub(crate) fn faces(&self) -> impl Iterator<Item = (DVec3, DVec3)> {
-        let faces = self.normals.iter().zip(&self.hull.faces);
-        faces
-            .filter(|(normal, _)| **normal != DVec3::ZERO)
-            .map(|(&normal, face)| (normal, self.corners[face[0]]))
-    }
-
-    /// For each edge of its silhouette along a direction, the outward normal across both, and a corner of it.
-    #[inline]
-    pub(crate) fn silhouette(&self, direction: DVec3) -> impl Iterator<Item = (DVec3, DVec3)> {
-        self.hull.edges.iter().filter_map(move |edge| self.outwards(edge, direction))
-    }
-
-    #[inline(always)]
-    fn outwards(&self, edge: &Edge, direction: DVec3) -> Option<(DVec3, DVec3)> {
-        let [first, second] = edge.faces.map(|face| self.normals[face].dot(direction));
-        if first * second > 0.0 {
-            return None;
-        }
-        let [from, to] = self.ends(edge);
-        let across = direction.cross(to - from);
-        if across.length_squared()
-            <= PARALLEL * direction.length_squared() * from.distance_squared(to)
-        {
-            return None;
-        }
-        Some((unit(across) * across.dot(from - self.center).signum(), from))
-    }
-
-    /// For each two edges that can meet, the outward normal of `other` across them, and a corner of each.
-    pub(crate) fn for_each_edge_pair(
+    /// The corners that reach along a direction at least as far as some height.
+    pub(crate) fn corners_beyond(
         &self,
-        other: &Self,
-        mut found: impl FnMut(DVec3, [DVec3; 2]),
+        direction: DVec3,
+        least: f64,
+    ) -> impl Iterator<Item = DVec3> {
+        let (own, least) =
+            (self.axes.mul_transpose_vec3(direction), least - self.origin.dot(direction));
+        let all = self.hull.points.iter().enumerate();
+        all.filter(move |(_, point)| point.dot(own) >= least).map(|(index, _)| self.corner(index))
+    }
+
+    /// The normal of each face that has an area, and a corner of it.
+    #[inline]
+    pub(crate) fn faces(&self) -> impl Iterator<Item = (DVec3, DVec3)> {
+        let all = self.hull.faces.iter().enumerate();
+        all.map(|(index, face)| (self.normal(index), self.corner(face[0])))
+            .filter(|it| it.0 != DVec3::ZERO)
+    }
+
+    #[inline]
+    fn normal(&self, face: usize) -> DVec3 {
+        unit(self.cofactors * self.hull.normals[face])
+    }
+
+    /// Calls `found` with each edge of a face that any of some points is outside of. The nearest edge to them is among those.
+    pub(crate) fn for_each_edge_seen_from(
+        &self,
+        points: [DVec3; 2],
+        mut found: impl FnMut([DVec3; 2]),
     ) {
-        for own in &self.hull.edges {
-            let [from, to] = self.ends(own);
-            for others in &other.hull.edges {
-                let [a, b] = other.ends(others);
-                if let Some((inwards, _)) = self.outwards(own, b - a)
-                    && let Some((normal, _)) = other.outwards(others, to - from)
-                    && normal.dot(inwards) < 0.0
-                {
-                    found(normal, [from, a]);
-                }
+        if !self.is_solid() {
+            return self.edges().for_each(found);
+        }
+        let (hull, scale) = (&self.hull, self.axes.determinant().abs());
+        let [a, b] = points.map(|it| self.cofactors.mul_transpose_vec3(it - self.origin) / scale);
+        let is_seen = |(normal, face): (&DVec3, &[usize; 3])| {
+            normal.dot(a).max(normal.dot(b)) > normal.dot(hull.points[face[0]])
+        };
+        let seen = smallvec::SmallVec::<[bool; 64]>::from_iter(
+            hull.normals.iter().zip(&hull.faces).map(is_seen),
+        );
+        for edge in hull.edges.iter().filter(|edge| seen[edge.faces[0]] || seen[edge.faces[1]]) {
+            found(edge.ends.map(|index| self.corner(index)));
+        }
+    }
+
+    /// Calls `found` with each edge: one of its ends, and the normals between which it is what reaches furthest. An edge with no
+    /// thickness has a third between them.
+    pub(crate) fn for_each_arc(&self, mut found: impl FnMut(DVec3, &[DVec3])) {
+        let normals = Vec::from_iter((0..self.hull.faces.len()).map(|face| self.normal(face)));
+        let center = self.axes * self.hull.center + self.origin;
+        for edge in &self.hull.edges {
+            let (from, [a, b]) = (self.corner(edge.ends[0]), edge.faces.map(|face| normals[face]));
+            if a.dot(b) > -0.5 && a != DVec3::ZERO && b != DVec3::ZERO {
+                found(from, &[a, b]);
+            } else if a != DVec3::ZERO || b != DVec3::ZERO {
+                let across = unit((self.corner(edge.ends[1]) - from).cross(a - b));
+                let middle = across * across.dot(from - center).signum();
+                found(from, &[a, middle, b].map(|it| if it == DVec3::ZERO { middle } else { it }));
             }
         }
     }
+
+    /// Turns a direction from one unit vector to another, less than half a turn away. Each time that another corner comes to reach
+    /// furthest, `found` is given the direction and how far that is. The search starts at `corner`, and leaves it at the last.
+    #[inline]
+    pub(crate) fn for_each_crossing(
+        &self,
+        [from, to]: [DVec3; 2],
+        corner: &mut usize,
+        mut found: impl FnMut(DVec3, f64),
+    ) {
+        let (hull, [start, end]) =
+            (&self.hull, [from, to].map(|it| self.axes.mul_transpose_vec3(it)));
+        *corner = hull.furthest(start, *corner);
+        let mut latest = 0.0;
+        while let Some((share, next)) = hull.next_to_lead(*corner, [start, end]) {
+            // Crossings that are one but for rounding are a face, which is given once.
+            if share > latest + SAME_CROSSING && share < 1.0 - SAME_CROSSING {
+                let direction = unit(from.lerp(to, share));
+                found(direction, direction.dot(self.corner(next)));
+                latest = share;
+            }
+            *corner = next;
+        }
+    }
 }
+
+/// Two crossings that are nearer than this share of a turn are one.
+const SAME_CROSSING: f64 = 1e-13;

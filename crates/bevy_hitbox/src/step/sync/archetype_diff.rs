@@ -13,6 +13,8 @@ use bevy::{
     prelude::*,
 };
 
+use hitbox_core::buffers::recycle;
+
 use super::changes::RUN;
 
 pub(super) struct ArchetypeDiff {
@@ -21,14 +23,15 @@ pub(super) struct ArchetypeDiff {
     known: usize,
     /// Each archetype with the component, and the entities that it last had.
     lists: Vec<(ArchetypeId, Vec<Entity>)>,
+    rows: RowChanges,
 }
 
 impl ArchetypeDiff {
     pub(super) fn new(component: ComponentId) -> Self {
-        Self { component, known: 0, lists: Vec::new() }
+        Self { component, known: 0, lists: Vec::new(), rows: RowChanges::default() }
     }
 
-    /// Adds the entities that came or went, and a few that only changed places, to `changed`. That
+    /// Adds the entities that came or went to `changed`. That
     /// must already hold those that have gained the component.
     ///
     /// The longest list, which is often a whole level, is compared only if it can have changed. Whoever
@@ -44,7 +47,7 @@ impl ArchetypeDiff {
         let Some(longest) = longest else { return };
         self.lists.swap(0, longest);
         for (archetype, before) in &mut self.lists[1..] {
-            compare(before, archetypes[*archetype].entities(), changed);
+            self.rows.compare(before, archetypes[*archetype].entities(), changed);
         }
         let (archetype, before) = &mut self.lists[0];
         let now = archetypes[*archetype].entities();
@@ -52,24 +55,63 @@ impl ArchetypeDiff {
             world.get_entity(entity).is_ok_and(|it| it.location().archetype_id == *archetype)
         };
         if before.len() != now.len() || changed.iter().any(is_in_it) {
-            compare(before, now, changed);
+            self.rows.compare(before, now, changed);
         }
     }
 }
 
-/// Makes `before` what `now` is, and lists the entities in the rows that differ.
-fn compare(before: &mut Vec<Entity>, now: &[ArchetypeEntity], changed: &mut Vec<Entity>) {
-    changed.extend(before.drain(now.len().min(before.len())..));
-    for (before, now) in before.chunks_mut(RUN).zip(now.chunks(RUN)) {
-        let differences =
-            before.iter().zip(now).map(|(old, new)| old.to_bits() ^ new.id().to_bits());
-        if differences.fold(0, |all, difference| all | difference) != 0 {
-            for (old, new) in before.iter_mut().zip(now).filter(|(old, new)| **old != new.id()) {
-                changed.extend([std::mem::replace(old, new.id()), new.id()]);
+/// Buffers for the entities that have left a row, and those that have come into one. One that has done both has only filled
+/// the gap that another left.
+#[derive(Default)]
+struct RowChanges {
+    left: Vec<Entity>,
+    came: Vec<Entity>,
+    /// By index: the entity that has left a row and not been seen to come into another.
+    gone: Vec<Entity>,
+}
+
+impl RowChanges {
+    /// Makes `before` what `now` is, and lists the entities that are in only one of them.
+    fn compare(
+        &mut self,
+        before: &mut Vec<Entity>,
+        now: &[ArchetypeEntity],
+        changed: &mut Vec<Entity>,
+    ) {
+        let Self { left, came, gone } = self;
+        left.extend(before.drain(now.len().min(before.len())..));
+        for (before, now) in before.chunks_mut(RUN).zip(now.chunks(RUN)) {
+            let differences =
+                before.iter().zip(now).map(|(old, new)| old.to_bits() ^ new.id().to_bits());
+            if differences.fold(0, |all, difference| all | difference) != 0 {
+                for (old, new) in before.iter_mut().zip(now).filter(|(old, new)| **old != new.id())
+                {
+                    left.push(std::mem::replace(old, new.id()));
+                    came.push(new.id());
+                }
             }
         }
+        let added = now[before.len()..].iter().map(ArchetypeEntity::id);
+        came.extend(added.clone());
+        before.extend(added);
+
+        let index = |entity: &Entity| entity.index_u32() as usize;
+        gone.resize(
+            left.iter().map(|it| index(it) + 1).fold(gone.len(), usize::max),
+            Entity::PLACEHOLDER,
+        );
+        left.iter().for_each(|entity| gone[index(entity)] = *entity);
+        for entity in came.iter() {
+            match gone.get_mut(index(entity)).filter(|it| *it == entity) {
+                Some(same) => *same = Entity::PLACEHOLDER,
+                None => changed.push(*entity),
+            }
+        }
+        changed.extend(
+            left.iter()
+                .filter(|it| std::mem::replace(&mut gone[index(it)], Entity::PLACEHOLDER) == **it),
+        );
+        recycle(left);
+        recycle(came);
     }
-    let added = now[before.len()..].iter().map(ArchetypeEntity::id);
-    changed.extend(added.clone());
-    before.extend(added);
 }

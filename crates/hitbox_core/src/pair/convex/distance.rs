@@ -18,7 +18,7 @@ use crate::{
 const ALL_BUT_ROUNDING: f64 = 1.0 - 1e-9;
 
 impl Convex {
-    /// The least move that parts this from `other`. Between two hulls that are apart, the gap is that
+    /// The least move that separates this from `other`. Between two shapes with no curve that are apart, the gap is that
     /// across a face, which can be less than their distance.
     #[inline]
     pub(in crate::pair) fn penetration(&self, at: DVec3, other: &Self) -> Penetration {
@@ -113,8 +113,8 @@ impl Convex {
     /// The shortest way from an edge of `other` to one of this.
     fn between_edges(&self, at: DVec3, other: &Self) -> DVec3 {
         let (mut shortest, mut least) = (DVec3::ZERO, f64::INFINITY);
-        self.for_each_edge(|[a, b]| {
-            other.for_each_edge(|others| {
+        self.for_each_edge(other, -at, |[a, b]| {
+            other.for_each_edge(self, at, |others| {
                 let [from, to] = nearest_on_segments(others, [a + at, b + at]);
                 if from.distance_squared(to) < least {
                     (shortest, least) = (to - from, from.distance_squared(to));
@@ -124,13 +124,18 @@ impl Convex {
         shortest
     }
 
+    /// Calls `found` with each edge that can be the nearest to another shape, when that is moved by `at`.
     #[inline(always)]
-    fn for_each_edge(&self, mut found: impl FnMut([DVec3; 2])) {
-        match &self.hull {
-            None => self.sides().iter().for_each(|ends| found(ends.map(|it| self.corners[it]))),
-            Some((hull, origin)) => {
-                hull.edges().for_each(|ends| found(ends.map(|it| self.flat(origin + it))))
-            }
+    fn for_each_edge(&self, other: &Self, at: DVec3, mut found: impl FnMut([DVec3; 2])) {
+        let Some((hull, origin)) = &self.hull else {
+            return self.sides().iter().for_each(|ends| found(ends.map(|it| self.corners[it])));
+        };
+        let found = |ends: [DVec3; 2]| found(ends.map(|it| self.flat(origin + it)));
+        if other.is_segment() && !self.is_flat {
+            let ends = [other.corners[0], other.corners[other.corners.len() - 1]];
+            hull.for_each_edge_seen_from(ends.map(|it| it + at - origin), found);
+        } else {
+            hull.edges().for_each(found);
         }
     }
 

@@ -34,13 +34,26 @@ impl Convex {
     /// The corners of the core that reach furthest along a direction: a corner, an edge or a face.
     #[inline]
     pub(in crate::pair) fn furthest(&self, direction: DVec3) -> SmallVec<[DVec3; 4]> {
-        let least = self.span(direction)[1] - LEVEL * self.rounding();
+        let least = self.reach_from(direction, &mut 0) - LEVEL * self.rounding();
         let mut found = SmallVec::new();
-        self.for_each_corner(|corner| {
-            if corner.dot(direction) >= least && !found.contains(&corner) {
+        let mut add = |corner, may_repeat: bool| {
+            if !may_repeat || !found.contains(&corner) {
                 found.push(corner);
             }
-        });
+        };
+        match &self.hull {
+            None => self
+                .corners
+                .iter()
+                .filter(|it| it.dot(direction) >= least)
+                .for_each(|&it| add(it, true)),
+            Some((hull, origin)) => {
+                let (direction, may_repeat) =
+                    (self.flat(direction), self.is_flat || !hull.is_solid());
+                let corners = hull.corners_beyond(direction, least - origin.dot(direction));
+                corners.for_each(|corner| add(self.flat(origin + corner), may_repeat));
+            }
+        }
         found
     }
 
