@@ -6,6 +6,7 @@
 mod faces;
 mod seams;
 
+use arrayvec::ArrayVec;
 use bevy::prelude::*;
 use hitbox_core::{bounds::face, pair::Resting};
 use hitbox_tree::Layers;
@@ -91,6 +92,25 @@ pub(crate) fn relation_by_role(a: Body, b: Body) -> Relation {
 #[inline(always)]
 pub(crate) fn can_block(a: Body, b: Body) -> bool {
     relation_by_role(a, b) == Relation::Block
+}
+
+/// Whether a dynamic solid blocks each other such one whose [layers](layers_blocking) meet its own.
+#[inline]
+pub(crate) fn blocks_by_layers_alone(body: Body) -> bool {
+    body.is_whole() && body.ignored().is_empty()
+}
+
+/// Whether each two of some dynamic solids are sure to block each other. It only saves asking about every pair.
+pub(crate) fn all_block<'a>(bodies: impl Iterator<Item = Body<'a>>) -> bool {
+    let mut kinds = ArrayVec::<Layers, 8>::new();
+    for body in bodies {
+        let layers = layers_blocking(body);
+        let is_known = kinds.contains(&layers) || kinds.try_push(layers).is_ok();
+        if !is_known || !blocks_by_layers_alone(body) {
+            return false;
+        }
+    }
+    kinds.iter().all(|a| kinds.iter().all(|b| a.meets(*b)))
 }
 
 /// Whether a solid turns a body's path, from some side at least: it blocks the body, or that bounces off it.

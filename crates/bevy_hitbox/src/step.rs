@@ -112,7 +112,8 @@ pub(crate) fn sync(world: &mut World) {
         stages.record.begin(&mut stages.sync.reread, &used, &trees.store, world);
         used
     });
-    used.unwrap_or_default().remove(world);
+    let launched = used.unwrap_or_default().remove(world);
+    with_stages(world, |stages, _, world| stages.sync.overlook_launches(launched, world));
 }
 
 /// Moves the solids, and writes their transforms.
@@ -137,8 +138,11 @@ pub(crate) fn resolve(world: &mut World) {
 /// Finds the pairs whose boxes touch.
 pub(crate) fn broad_phase(world: &mut World) {
     with_stages(world, |stages, HitboxTrees { store, pair_limit, .. }, world| {
-        let candidates =
-            if stages.is_eventful { stages.pairs.search(store, *pair_limit) } else { 0 };
+        let candidates = if stages.is_eventful {
+            stages.pairs.search(store, stages.separate.near_pairs(), *pair_limit)
+        } else {
+            0
+        };
         world.resource_mut::<Measures>().candidates = candidates;
     });
 }

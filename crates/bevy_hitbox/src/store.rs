@@ -255,10 +255,15 @@ impl Store {
     /// Moves a body on the step's behalf, and remembers where the game had put it.
     #[inline]
     pub(crate) fn push(&mut self, slot: Slot, to: Placed) {
+        self.note_push(slot);
+        self.boxes.set(slot, to);
+    }
+
+    #[inline(always)]
+    fn note_push(&mut self, slot: Slot) {
         if self.intended.get(slot).is_none() {
             self.intended.insert(slot, self.boxes.position(slot));
         }
-        self.boxes.set(slot, to);
         self.dirty.altered.insert(slot);
         self.touch(slot);
     }

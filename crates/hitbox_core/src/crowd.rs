@@ -4,6 +4,7 @@
 //! islands, and an [`Island`] separates each by itself, on any thread. Upright boxes go in rows, which leave no overlap.
 //! Other shapes are relaxed.
 
+mod bands;
 mod encounter;
 mod escape;
 mod groups;
@@ -14,6 +15,7 @@ mod partition;
 mod relax;
 mod row;
 
+pub use bands::Bands;
 pub use groups::Groups;
 pub use island::Island;
 pub use member::{Member, first_of, parts_of};

@@ -17,6 +17,7 @@ mod ray;
 mod rounded_boxes;
 mod swing_cast;
 mod touch;
+mod upright;
 
 use glam::{DVec3, Vec3};
 
@@ -26,7 +27,7 @@ use crate::{
     plane::Plane,
     shape::{Outline, Placed},
     side::Sides,
-    tolerance::{F64_ROUNDING, NEAR},
+    tolerance::{F64_ROUNDING, GRAZED, NEAR},
 };
 use minkowski::Minkowski;
 
@@ -36,6 +37,7 @@ pub use overlap::{HitboxPenetration, joint_penetration, refine};
 pub use ray::{RayTest, ray_test};
 pub use swing_cast::{SwingCast, Swinging};
 pub use touch::{Normals, Resting, Touch};
+pub use upright::{Meeting, Upright};
 
 /// The least move that takes one shape out of another.
 #[derive(Clone, Copy, Debug)]
@@ -249,6 +251,19 @@ impl<'a> Pair<'a> {
         self.plane(self.penetration().normal)
     }
 
+    /// A plane that lies between the two if any does. It can be much quicker to find than that of the shortest way.
+    #[inline]
+    pub fn any_separator(&self) -> Plane {
+        self.plain_way_apart().map_or_else(|| self.separator(), |normal| self.plane(normal))
+    }
+
+    /// If either is a hull: a direction along which the two are well apart, if one is soon found.
+    #[inline]
+    fn plain_way_apart(&self) -> Option<DVec3> {
+        let margin = GRAZED * f64::from(self.slack.element_sum());
+        self.shapes.filter(|it| it.has_hull())?.direction_apart(self.flat(self.at), margin)
+    }
+
     /// The plane with this normal that the solid itself lies against.
     pub fn solids_face(&self, normal: DVec3) -> Plane {
         Plane { normal, offset: self.as_shapes(|shapes| shapes.solids_reach(normal)) }
@@ -317,8 +332,14 @@ impl<'a> Pair<'a> {
         if self.is_round() {
             return is_deep(self.penetration());
         }
-        let mut all = true;
-        self.for_each_way_out(|way| all &= is_deep(way));
+        // Most ways are far deeper than any tolerance.
+        let (mut all, ample) =
+            (true, tolerances.abs() * f64::from(self.slack.element_sum()) + noise.abs());
+        self.for_each_way_out(|way| {
+            if way.depth <= ample {
+                all &= is_deep(way);
+            }
+        });
         all
     }
 

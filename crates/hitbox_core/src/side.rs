@@ -50,12 +50,17 @@ impl Side {
 
     /// The side that a direction points to most.
     #[doc(hidden)]
+    #[inline]
     pub fn towards(direction: Vec3) -> Self {
         let Vec3 { x, y, z } = direction;
-        let along = |side: Self| [y, -y, x, -x, z, -z][side as usize];
-        Self::ALL
-            .into_iter()
-            .fold(Self::Above, |best, side| if along(side) > along(best) { side } else { best })
+        let pick = |along: f32, side: Self| if along < 0.0 { side.opposite() } else { side };
+        if z.abs() > x.abs() && z.abs() > y.abs() {
+            pick(z, Self::Back)
+        } else if x.abs() > y.abs() {
+            pick(x, Self::Right)
+        } else {
+            pick(y, Self::Above)
+        }
     }
 
     /// The side that a direction points to exactly, if it lies along an axis.

@@ -47,7 +47,13 @@ impl Key {
     /// That of two hitboxes, without reading their roles.
     #[inline(always)]
     pub(crate) fn of_hitboxes(a: Body, b: Body) -> Self {
-        let [first_index, second_index] = in_order([a, b].map(Body::entity_index), Group::NONE);
+        Self::of_indices([a, b].map(Body::entity_index))
+    }
+
+    /// The same, given the indices of their entities.
+    #[inline(always)]
+    pub(crate) fn of_indices(indices: [u32; 2]) -> Self {
+        let [first_index, second_index] = in_order(indices, Group::NONE);
         Self { first_index, second_index, group: Group::NONE }
     }
 

@@ -55,7 +55,7 @@ impl Traits {
     #[inline(always)]
     pub(crate) fn update(&mut self, body: Body) {
         (self.intended, self.label) = (Self::intended_of(body), body.label());
-        if self.outline.is_some() || body.has_outline() {
+        if self.outline.as_ref() != body.stored_outline() {
             self.outline = body.outline().map(Cow::into_owned);
         }
     }

@@ -5,6 +5,7 @@ mod blocking;
 pub(super) mod choice;
 mod cross;
 mod crossings;
+mod crowd;
 pub(super) mod entry;
 mod leaves;
 mod occupancy;
@@ -87,6 +88,7 @@ pub(super) struct Found {
 #[derive(Default)]
 pub(super) struct NarrowPhase {
     jobs: Jobs<Vec<BodyContact>>,
+    digests: crowd::Digests,
     crossings: Crossings,
     sides: Sides,
     fresh: Vec<BodyContact>,
@@ -112,23 +114,38 @@ impl NarrowPhase {
         pressed: &Pressed,
         limit: usize,
     ) {
-        let Self { jobs, crossings, sides, fresh, sorted, buckets, found } = self;
+        let Self { jobs, digests, crossings, sides, fresh, sorted, buckets, found } = self;
         let changed = &store.dirty().changed;
+        // Those that have changed have their sides worked out anyway.
+        let any_rests = store.kinds().dynamic.without(changed).next().is_some();
         found.contacts.retain(|contact| {
             let stays = !changed.contains_either(contact.slots());
-            if !stays {
+            if !stays && any_rests {
                 sides.note_change(contact, store);
             }
             stays
         });
 
+        digests.read(store, pairs.all.len(), pressed);
         // A pair with leaves is the work of several.
         let cost = if store.kinds().with_leaves.is_empty() { 1 } else { 4 };
         let least = if cost * changed.len() < 1000 { usize::MAX } else { 500 / cost };
         let outputs = jobs.share(&pairs.all, least, |pairs, contacts| {
-            for run in pairs.chunks(READ_AHEAD) {
-                add_contacts_of_pairs(run, store, pressed, contacts);
+            if digests.is_empty() {
+                return pairs
+                    .chunks(READ_AHEAD)
+                    .for_each(|run| add_contacts_of_pairs(run, store, pressed, contacts));
             }
+            let mut others = ArrayVec::<_, READ_AHEAD>::new();
+            for &pair in pairs {
+                if !digests.add_contact(pair, store, contacts) {
+                    others.push(pair);
+                    if others.is_full() {
+                        add_contacts_of_pairs(&others.take(), store, pressed, contacts);
+                    }
+                }
+            }
+            add_contacts_of_pairs(&others, store, pressed, contacts);
         });
         outputs.iter_mut().for_each(|contacts| fresh.append(contacts));
         crossings.find(store, moved, limit, fresh, found);
@@ -137,10 +154,16 @@ impl NarrowPhase {
         found.in_too_many_cells.clear();
         leaves::find_cut_off(fresh, store, &mut found.in_too_many_cells);
         for contact in &*fresh {
-            sides.note_change(contact, store);
+            if any_rests {
+                sides.note_change(contact, store);
+            }
             if contact.blocking.is_some_and(|it| it.overlaps) {
                 let is_dynamic = |&slot: &Slot| store.kinds().dynamic.contains(slot);
-                found.restless.extend(contact.slots().into_iter().filter(is_dynamic));
+                contact
+                    .slots()
+                    .into_iter()
+                    .filter(is_dynamic)
+                    .for_each(|slot| found.restless.push(slot));
             }
         }
         bucket_sort(fresh, sorted, buckets, |it| it.key.first_index, |it| it.key);

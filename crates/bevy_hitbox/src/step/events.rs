@@ -10,10 +10,7 @@ use std::mem;
 use bevy::prelude::*;
 
 use super::{contacts::Found, moves::Moved, stops::Strike};
-use crate::{
-    CollisionState, Ground, Touching,
-    store::{Store, Walker},
-};
+use crate::{CollisionState, Ground, Touching, store::Store};
 use announce::Announcer;
 pub(super) use deliver::Report;
 use merge::{Changes, note_seams};
@@ -59,8 +56,7 @@ impl Reporter {
                 // A solid that was changed to dynamic in place has passed no hook.
                 Err(_) => report.new_touchings.push((body.entity(), touching)),
             }
-            let walker = *body.walker().expect("it is dynamic");
-            store.set_walker(slot, Walker { touching: Some(touching), ..walker });
+            store.set_touching(slot, touching);
         }
         let mut grounds = self.grounds.query_mut(&mut *world);
         for &(slot, ground) in &found.grounds {

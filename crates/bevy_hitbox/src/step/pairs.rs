@@ -3,6 +3,7 @@
 //! Only pairs in which something changed are looked for, and level geometry is never tested against
 //! itself. Loose bodies are in no tree, and find their pairs along their paths.
 
+mod near;
 mod pile_up;
 
 use std::ops::ControlFlow;
@@ -17,6 +18,8 @@ use crate::{
     store::{Slot, Store},
 };
 
+pub(super) use near::NearPairs;
+
 /// A search for the pairs of fewer bodies than this is not worth waking a thread for.
 const LEAST_TO_SHARE: usize = 800;
 
@@ -29,6 +32,7 @@ pub(super) struct Pairs {
     pub(super) all: Vec<[Slot; 2]>,
     jobs: Jobs<Vec<[Slot; 2]>>,
     movers: Vec<(Slot, Bounds, Layers)>,
+    known: near::Known,
     has_warned: bool,
 }
 
@@ -54,8 +58,9 @@ impl Search<'_> {
 }
 
 impl Pairs {
-    /// Finds the pairs of the bodies that have moved since the last call, and returns their number.
-    pub(super) fn search(&mut self, store: &mut Store, limit: usize) -> usize {
+    /// Finds the pairs of the bodies that have moved since the last call, and returns their number. Those of a crowd are
+    /// taken from the list that it was separated by.
+    pub(super) fn search(&mut self, store: &mut Store, near: &NearPairs, limit: usize) -> usize {
         store.piles = default();
         store.flush();
         if store.unsearched().is_empty() {
@@ -63,7 +68,7 @@ impl Pairs {
         }
         self.all.retain(|&pair| !store.unsearched().contains_either(pair));
         let mut kept = self.all.len();
-        if self.add_changed(store, limit).is_break() {
+        if self.add_changed(store, near, limit).is_break() {
             kept = 0;
             pile_up::search(store, limit, &mut self.all);
         }
@@ -72,15 +77,19 @@ impl Pairs {
     }
 
     /// It breaks off if there would be more than `limit` pairs in all.
-    fn add_changed(&mut self, store: &Store, limit: usize) -> ControlFlow<()> {
+    fn add_changed(&mut self, store: &Store, near: &NearPairs, limit: usize) -> ControlFlow<()> {
         let (tree, level, unsearched) =
             (store.dynamic_tree(), store.static_tree(), store.unsearched());
         self.movers.clear();
         // A few movers in a large level share few of its nodes, and are quicker asked for one by one.
         let are_few = unsearched.len() * FEW_IN_LEVEL < level.len()
             && !unsearched.iter().any(|slot| store.body(slot).role().is_level());
-        let mut searches =
-            ArrayVec::<_, 16>::from_iter(tree.pairs().changed().split().map(Search::Trees));
+        let mut searches = ArrayVec::<_, 16>::new();
+        if self.known.find(near, store) {
+            self.known.add_pairs(near, store, &mut self.all, limit)?;
+        } else {
+            searches.extend(tree.pairs().changed().split().map(Search::Trees));
+        }
         if are_few {
             self.movers.extend(
                 unsearched.and(store.in_dynamic_tree()).map(|slot| store.body(slot).tree_entry()),

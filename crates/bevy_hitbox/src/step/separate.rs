@@ -20,6 +20,7 @@ use bevy::prelude::*;
 use hitbox_core::crowd::{Island, Member, Partition};
 
 use super::moves::Moves;
+use super::pairs::NearPairs;
 use crate::{
     parallel::Jobs,
     rules,
@@ -70,6 +71,7 @@ impl Crowd {
         limit: usize,
     ) {
         self.active.clear();
+        self.neighbours.near.clear();
         self.choose_active(store);
         if !self.neighbours.find(store, &self.active, moves.moved(), Paths::Moves, limit) {
             return;
@@ -95,6 +97,11 @@ impl Crowd {
         }
         self.piles.keep_still(store, moves, &mut self.origins);
         moves.cut_short(store, &self.origins);
+    }
+
+    /// The pairs of dynamic solids that were found near each other in this step.
+    pub(super) fn near_pairs(&self) -> &NearPairs {
+        &self.neighbours.near
     }
 
     /// Those that have moved, and those at rest that are in each other. A restored state makes every body

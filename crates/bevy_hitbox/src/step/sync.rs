@@ -17,6 +17,7 @@ mod transforms;
 use std::time::Duration;
 
 use bevy::{
+    ecs::entity::EntityHashSet,
     ecs::{
         archetype::{Archetype, ArchetypeEntity},
         system::{SystemParam, SystemState},
@@ -162,6 +163,21 @@ impl Reader {
         }
     }
 
+    /// Takes note of the archetypes that some entities have moved to by losing `SweptFrom`, which changes no body. Each comes
+    /// with the number of components that it had.
+    pub(super) fn overlook_launches(&mut self, mut launched: Vec<(Entity, usize)>, world: &World) {
+        if launched.is_empty() {
+            return;
+        }
+        // An observer may have done more to it.
+        launched.retain(|&(entity, before)| component_count(entity, world) + 1 == before);
+        let (known, expected) =
+            (self.stale.len(), EntityHashSet::from_iter(launched.iter().map(|it| it.0)));
+        self.archetypes.find_changes(world, &mut self.stale);
+        let others = self.stale.split_off(known).into_iter().filter(|it| !expected.contains(it));
+        self.stale.extend(others);
+    }
+
     /// The entities that this step has taken `Teleport` from.
     pub(super) fn teleported(&self) -> &[Entity] {
         &self.teleported
@@ -251,10 +267,18 @@ pub(super) struct UsedMarkers {
 
 impl UsedMarkers {
     /// Done at the start of a step and not at its end, so that one from an observer is for the next.
-    pub(super) fn remove(self, world: &mut World) {
+    ///
+    /// Returns those that had `SweptFrom`, each with the number of components that it had then.
+    pub(super) fn remove(self, world: &mut World) -> Vec<(Entity, usize)> {
+        let launched = self.launched.iter().map(|&it| (it, component_count(it, world))).collect();
         remove::<Teleport>(self.teleported, world);
         remove::<SweptFrom>(self.launched, world);
+        launched
     }
+}
+
+fn component_count(entity: Entity, world: &World) -> usize {
+    world.get_entity(entity).map_or(0, |it| it.archetype().component_count())
 }
 
 fn remove<T: Component>(entities: Vec<Entity>, world: &mut World) {

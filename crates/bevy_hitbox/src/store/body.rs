@@ -5,7 +5,7 @@ use std::{borrow::Cow, iter};
 use bevy::prelude::*;
 use hitbox_core::{
     bounds::{ordered, rank},
-    pair::{Pair, Pairing},
+    pair::{Pair, Pairing, Upright},
     shape::{BodyId, Outline, Placed, Shape, composite::Leaf},
 };
 
@@ -156,6 +156,14 @@ impl<'a> Body<'a> {
         let mut pairing = Pairing::default();
         solid.pair_into(&placed, outline, &mut pairing);
         work(pairing.at(&placed))
+    }
+
+    /// Its shape, if that is as simple as most are.
+    #[inline(always)]
+    pub(crate) fn upright(self) -> Option<Upright> {
+        let [center, half] =
+            self.store.boxes.centered(self.slot).filter(|_| !self.id().is_leaf())?;
+        Upright::new(center, half, self.store.outlines.get(self.slot))
     }
 
     /// A shape in a box, paired with this solid as it blocks.

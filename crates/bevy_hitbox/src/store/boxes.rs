@@ -66,7 +66,14 @@ impl Boxes {
         [self.rests.get(slot).map_or(Vec3A::ZERO - high, |rest| rest.low.into()), high]
     }
 
-    /// The same in the world.
+    /// Its position and its highest corner from there, if it is centred on an entity with no parent.
+    #[inline(always)]
+    pub(super) fn centered(&self, slot: Slot) -> Option<[Vec3A; 2]> {
+        let Core { position, high } = self.cores[slot as usize];
+        self.rests.get(slot).is_none().then_some([position, high])
+    }
+
+    /// The lowest and highest corner in the world.
     #[inline(always)]
     pub(super) fn corners(&self, slot: Slot) -> [Vec3A; 2] {
         let (position, [low, high]) = (self.cores[slot as usize].position, self.extent(slot));
@@ -92,6 +99,11 @@ impl Boxes {
             self.rests.set(slot, rest);
         }
         is_change
+    }
+
+    #[inline(always)]
+    pub(super) fn set_position(&mut self, slot: Slot, position: Vec3A) {
+        self.cores[slot as usize].position = position;
     }
 
     pub(super) fn set_scale(&mut self, slot: Slot, scale: Option<Vec3>) {

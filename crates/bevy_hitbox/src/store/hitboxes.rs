@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 use super::{Body, NO_SLOT, Piece, Role, Slot, Store, Walker};
 use crate::{
-    Side, Solid,
+    Side, Solid, Touching,
     frame::{PartFigure, hull},
 };
 
@@ -129,6 +129,10 @@ impl Store {
         self.walkers.insert(first, walker);
     }
 
+    pub(crate) fn set_touching(&mut self, first: Slot, touching: Touching) {
+        self.walkers.get_mut(first).expect("it is dynamic").touching = Some(touching);
+    }
+
     /// Says how a kinematic solid or a platform whose hitbox turns is turned, or that a hitbox is neither.
     pub(crate) fn set_orientation(&mut self, first: Slot, orientation: Option<Mat3>) {
         self.orientations.set(first, orientation);
@@ -141,9 +145,15 @@ impl Store {
     /// Pushes a hitbox to a position, unless that would take it out of the range of `f32`.
     #[inline]
     pub(crate) fn push_hitbox(&mut self, first: Slot, position: Vec3) {
-        if self.body(first).envelope().at(position).bounds().is_finite() {
+        let [low, high] = self.body(first).parts().fold([Vec3A::ZERO; 2], |[low, high], part| {
+            let extent = self.boxes.extent(part.slot);
+            [low.min(extent[0]), high.max(extent[1])]
+        });
+        let at = Vec3A::from(position);
+        if ((at + low).is_finite_mask() & (at + high).is_finite_mask()).all() {
             self.for_parts(first, |store, slot| {
-                store.push(slot, store.body(slot).placed().at(position));
+                store.note_push(slot);
+                store.boxes.set_position(slot, at);
             });
         }
     }

@@ -208,14 +208,14 @@ fn a_shaped_tile_is_met_just_where_an_entity_with_its_shape_is() {
 
 #[test]
 fn a_shape_that_no_cell_can_hold_is_refused_with_the_reason() {
-    let round = (0..80).map(|index| Vec2::from_angle(index as f32 / 13.0) / 2.0);
+    let star = (0..80).map(|index| Vec2::from_angle(index as f32 / 13.0) / (2 + index % 2) as f32);
     let mut level = TileGrid::new(UVec2::ONE, Vec2::ONE).unwrap();
     for (shape, reason) in [
         (Hitbox::rectangle(16.0, 8.0), "reaches out of its cell"),
         (Hitbox::cuboid(1.0, 0.5, 1.0), "is 3D"),
         (Hitbox::circle(f32::NAN), "not finite"),
         (Hitbox::polygon([]), "is empty"),
-        (Hitbox::polygon(round), "more than 63"),
+        (Hitbox::polygon(star), "more than 63"),
         (
             Hitbox::triangle_mesh([Vec3::ZERO, Vec3::X / 2.0, Vec3::Y / 2.0], [[0, 1, 2]]),
             "triangle mesh",

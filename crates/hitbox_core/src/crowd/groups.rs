@@ -33,6 +33,22 @@ impl<T: Copy + Default> Groups<T> {
         });
     }
 
+    /// Makes `count` groups, of which the first has all the items.
+    pub(super) fn set_first(&mut self, count: usize, all: &[T]) {
+        recycle(&mut self.items);
+        self.items.extend_from_slice(all);
+        self.starts.clear();
+        self.starts.resize(count + 1, all.len() as u32);
+        self.starts[0] = 0;
+    }
+
+    /// The items of one group, to be sorted.
+    #[inline]
+    pub(super) fn get_mut(&mut self, group: u32) -> &mut [T] {
+        let group = group as usize;
+        &mut self.items[self.starts[group] as usize..self.starts[group + 1] as usize]
+    }
+
     /// The items of one group.
     #[inline]
     pub fn get(&self, group: u32) -> &[T] {

@@ -41,6 +41,10 @@ impl Partition {
                 own.iter().zip(0..).for_each(|(&index, place)| places[index as usize] = place);
             }
         }
+        // A crowd is often one island of all the members, whose pairs then need no new places.
+        if self.members.get(0).len() == members.len() {
+            return self.pairs.set_first(members.len(), pairs);
+        }
         let placed =
             |&pair: &[u32; 2]| (roots[pair[0] as usize], pair.map(|it| places[it as usize]));
         self.pairs.fill(members.len(), pairs.iter().map(placed));

@@ -5,8 +5,9 @@
 //! that overlap cannot build up from step to step. Walls are learnt from the mover, which has the last word.
 
 mod contact;
+mod links;
 
-use glam::{DVec3, Vec3, Vec3Swizzles};
+use glam::{DVec3, Vec3, Vec3A};
 
 use super::{
     Ground, Scene,
@@ -17,7 +18,8 @@ use crate::{
     mover::{Barriers, Course, FURTHEST_SQUEEZE, Move, Mover},
     pair::Penetration,
 };
-use contact::{Contact, Contacts};
+use contact::{Contact, Contacts, Footing, upright};
+use links::{Linkable, Links, Motion};
 
 /// An island makes about this many visits to pairs between two looks at its walls, in this many sweeps.
 const VISITS: usize = 8192;
@@ -71,13 +73,19 @@ impl Walls {
 #[derive(Default)]
 pub(super) struct Relax {
     /// The first parts among the members, by place. The next two lists follow this one.
-    order: Vec<([i32; 3], u32)>,
+    order: Vec<(u64, u32)>,
     masses: Vec<Mass>,
     /// Where each one's own move began, and that move.
     moves: Vec<[Vec3; 2]>,
     /// For each member, the place of its hitbox in those lists.
     places: Vec<u32>,
     contacts: Contacts,
+    /// In a crowd, most pairs are these in place of contacts.
+    links: Links,
+    /// For each place, how far the links had moved it when its mass last heard of that.
+    linked: Vec<Vec3A>,
+    /// The places of those that the links can move, and that have contacts or walls too.
+    shared: Vec<u32>,
     walls: Vec<Walls>,
     mover: Mover,
 }
@@ -93,12 +101,15 @@ impl Relax {
         scene: &dyn Scene,
     ) -> bool {
         self.place(members, scene);
-        self.contacts.build(members, pairs, |index| self.places[index as usize], scene);
-        let is_driven = self.moves.iter().any(|&[_, own]| own != Vec3::ZERO);
-        let before = if is_driven { f64::INFINITY } else { self.overlap() };
-
         let sweeps = (VISITS / pairs.len()).clamp(LEAST_SWEEPS, MOST_SWEEPS);
         let is_crowd = sweeps < ENOUGH_SWEEPS;
+        self.links.clear();
+        if is_crowd {
+            self.offer_to_links(members, scene);
+        }
+        self.contacts.build(members, pairs, &self.places, &mut self.links, scene);
+        let is_driven = self.moves.iter().any(|&[_, own]| own != Vec3::ZERO);
+        let before = if is_driven { f64::INFINITY } else { self.overlap() };
         // A crowd has too few sweeps for a body to be worked far along a wedge.
         let [furthest, leash] = match is_crowd {
             true => [f64::MAX; 2],
@@ -106,11 +117,21 @@ impl Relax {
         };
         let mut has_room = true;
         for _ in 0..MOST_PASSES - usize::from(is_crowd) {
-            has_room = (0..sweeps).any(|sweep| !self.sweep(sweep % 2 == 1, |_, _| [0.0; 2]));
+            self.find_shared();
+            has_room = (0..sweeps).any(|sweep| {
+                let backwards = sweep % 2 == 1;
+                !(self.links.sweep::<false>(backwards) | self.sweep(backwards, |_, _| [0.0; 2]))
+            });
             if !has_room {
                 self.give_up_advances(if is_crowd { LEAST_SWEEPS } else { sweeps }, is_crowd);
             }
-            if !self.meet_walls(members, [furthest, leash], scene) {
+            let linked = 0..self.linked.len() as u32;
+            linked.for_each(|place| self.take_from_links(place));
+            let is_held_back = self.meet_walls(members, [furthest, leash], scene);
+            if is_held_back || !is_driven {
+                (0..self.linked.len() as u32).for_each(|place| self.give_to_links(place));
+            }
+            if !is_held_back {
                 break;
             }
         }
@@ -128,19 +149,27 @@ impl Relax {
     fn place(&mut self, members: &[Member], scene: &dyn Scene) {
         let firsts = members.iter().zip(0..).filter(|(member, _)| member.part == 0);
         self.order.clear();
-        self.order.extend(
-            firsts.map(|(it, index)| (it.placed.position.zyx().to_array().map(ordered), index)),
-        );
-        self.order.sort_unstable_by(|a, b| {
-            let in_full = |index: u32| {
+        // By the highest axis on which they differ. A key holds z and y, or y and x if they all have one z.
+        let skip_z = members.iter().all(|it| it.placed.position.z == members[0].placed.position.z);
+        let key = |Vec3 { x, y, z }| {
+            let [high, low] = if skip_z { [y, x] } else { [z, y] }
+                .map(|it| u64::from(ordered(it).cast_unsigned() ^ 1 << 31));
+            high << 32 | low
+        };
+        self.order.extend(firsts.map(|(it, index)| (key(it.placed.position), index)));
+        self.order.sort_unstable_by_key(|it| it.0);
+        for ties in self.order.chunk_by_mut(|a, b| a.0 == b.0).filter(|it| it.len() > 1) {
+            ties.sort_unstable_by_key(|&(_, index)| {
                 let member = &members[index as usize];
-                (member.previous.to_array().map(ordered), rank(&member.bounds()), member.slot)
-            };
-            a.0.cmp(&b.0).then_with(|| in_full(a.1).cmp(&in_full(b.1)))
-        });
+                let places =
+                    (ordered(member.placed.position.x), member.previous.to_array().map(ordered));
+                (places, rank(&member.bounds()), member.slot)
+            });
+        }
         self.masses.clear();
         self.moves.clear();
         self.walls.clear();
+        self.linked.clear();
         self.places.resize(members.len(), 0);
         for (&(_, first), place) in self.order.iter().zip(0..) {
             let member = &members[first as usize];
@@ -157,7 +186,52 @@ impl Relax {
         }
     }
 
-    /// Separates each pair once, and returns whether any had to be. `first_call` says how far each of two must
+    fn offer_to_links(&mut self, members: &[Member], scene: &dyn Scene) {
+        for ((&(_, first), mass), &[start, own]) in
+            self.order.iter().zip(&self.masses).zip(&self.moves)
+        {
+            let member = &members[first as usize];
+            self.links.bodies.push(upright(member, scene).map(|shape| Linkable {
+                shape,
+                inverse_mass: mass.inverse_mass,
+                margin: member.margin,
+                footing: Footing::of(member, scene),
+            }));
+            let moved = (member.placed.position - start).into();
+            self.links.motions.push(Motion { moved, own: own.into() });
+            self.linked.push(moved);
+        }
+    }
+
+    fn find_shared(&mut self) {
+        self.shared.clear();
+        if !self.links.is_empty() {
+            self.shared.extend(self.contacts.all().iter().flat_map(|contact| contact.ends));
+            let has_walls = |&place: &u32| self.masses[place as usize].walls.is_some();
+            self.shared.extend((0..self.masses.len() as u32).filter(has_walls));
+            self.shared.sort_unstable();
+            self.shared.dedup();
+        }
+    }
+
+    /// Pushes a mass as far as the links have moved it.
+    #[inline]
+    fn take_from_links(&mut self, place: u32) {
+        let (moved, place) = (self.links.motions[place as usize].moved, place as usize);
+        let by = moved - std::mem::replace(&mut self.linked[place], moved);
+        if by != Vec3A::ZERO {
+            self.masses[place].push(by.as_dvec3(), &mut self.walls);
+        }
+    }
+
+    #[inline]
+    fn give_to_links(&mut self, place: u32) {
+        let place = place as usize;
+        let moved = (self.masses[place].position - self.moves[place][0].as_dvec3()).as_vec3a();
+        (self.links.motions[place].moved, self.linked[place]) = (moved, moved);
+    }
+
+    /// Separates each contact once, and returns whether any had to be. `first_call` says how far each of two must
     /// give way before the rest is shared.
     #[inline]
     fn sweep(
@@ -165,6 +239,7 @@ impl Relax {
         backwards: bool,
         first_call: impl Fn([(&Mass, &[Vec3; 2]); 2], Penetration) -> [f64; 2],
     ) -> bool {
+        (0..self.shared.len()).for_each(|index| self.take_from_links(self.shared[index]));
         let Self { masses, moves, contacts, walls, .. } = self;
         let mut any = false;
         let part = |contact: &Contact| {
@@ -186,6 +261,7 @@ impl Relax {
             false => contacts.all().iter().for_each(part),
             true => contacts.all().iter().rev().for_each(part),
         }
+        (0..self.shared.len()).for_each(|index| self.give_to_links(self.shared[index]));
         any
     }
 
@@ -207,7 +283,7 @@ impl Relax {
             advances.map(|advance| advance * share)
         };
         for sweep in 0..sweeps {
-            if !self.sweep(sweep % 2 == 1, advances) {
+            if !(self.links.sweep::<true>(sweep % 2 == 1) | self.sweep(sweep % 2 == 1, advances)) {
                 break;
             }
         }
@@ -280,7 +356,7 @@ impl Relax {
 
     /// The sum of the squares of the depths.
     fn overlap(&self) -> f64 {
-        self.depths().map(|depth| depth * depth).sum()
+        self.depths().chain(self.links.depths()).map(|depth| depth * depth).sum()
     }
 
     fn depths(&self) -> impl Iterator<Item = f64> {

@@ -34,7 +34,7 @@ impl Prepared {
         if let Some(plane) = self.separator.get().filter(|plane| plane.holds(from)) {
             return plane.holds(body.position.into());
         }
-        let plane = self.pairing.at(body).moved_to(from).separator();
+        let plane = self.pairing.at(body).moved_to(from).any_separator();
         self.separator.set(Some(plane));
         plane.holds(from) && plane.holds(body.position.into())
     }

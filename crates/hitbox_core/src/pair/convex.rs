@@ -6,6 +6,7 @@
 mod area;
 mod axes;
 mod distance;
+mod gjk;
 mod hulls;
 mod points;
 
@@ -210,7 +211,7 @@ impl Convex {
     #[inline]
     pub(super) fn rounding(&self) -> f64 {
         let sizes = match &self.hull {
-            Some((hull, origin)) => origin.abs() + hull.size,
+            Some((hull, origin)) => origin.abs() + hull.bounds[0].abs().max(hull.bounds[1].abs()),
             None => self.corners.iter().fold(DVec3::ZERO, |sizes, corner| sizes.max(corner.abs())),
         };
         F64_ROUNDING * sizes.max_element().max(self.radius)
@@ -232,11 +233,14 @@ impl Convex {
     }
 
     /// How far the core reaches along a direction. In a hull the search starts at a corner, which it leaves at the furthest.
-    #[inline]
+    #[inline(always)]
     fn reach_from(&self, direction: DVec3, corner: &mut usize) -> f64 {
         let Some((hull, origin)) = &self.hull else {
             let further = |most: f64, along: f64| if along > most { along } else { most };
-            return self.corners.iter().map(|it| it.dot(direction)).fold(f64::MIN, further);
+            return match self.corners[..] {
+                [a, b, c] => further(further(a.dot(direction), b.dot(direction)), c.dot(direction)),
+                _ => self.corners.iter().map(|it| it.dot(direction)).fold(f64::MIN, further),
+            };
         };
         let direction = self.flat(direction);
         hull.reach(direction, corner) + origin.dot(direction)

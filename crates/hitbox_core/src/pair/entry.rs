@@ -50,23 +50,31 @@ impl Minkowski {
     /// Two hulls overlap from the last time that a gap closes to the first time that one opens.
     fn hull_entry(&self, way: &Move, rounding: f64) -> Option<Entry> {
         let (mut entry, mut exit) = (Entry { time: 0.0, order: 0.0, normal: None }, way.until);
-        self.for_each_axis(way.from, |Penetration { normal, depth }| {
-            let (gap, closing) = (normal.abs().dot(way.slack) - depth, -way.travel.dot(normal));
-            if closing > 0.0 {
-                entry.time = entry.time.max(-depth / closing);
-                if gap / closing >= entry.order {
-                    (entry.order, entry.normal) = (gap / closing, Some(normal));
+        self.for_each_axis(
+            way.from,
+            #[inline(always)]
+            |Penetration { normal, depth }| {
+                let (gap, closing) = (normal.abs().dot(way.slack) - depth, -way.travel.dot(normal));
+                // Most faces of a hull are behind the body for its whole way.
+                if gap < 0.0 && depth > 0.0 && gap - rounding < closing * way.until {
+                    return;
                 }
-            } else if gap >= 0.0 {
-                let is_in_seam = way.hits_along_faces
-                    && gap <= rounding
-                    && closing == 0.0
-                    && self.is_body_thin_along(normal);
-                exit = if is_in_seam { exit } else { f64::NEG_INFINITY };
-            } else if closing < 0.0 {
-                exit = exit.min((gap - rounding) / closing);
-            }
-        });
+                if closing > 0.0 {
+                    entry.time = entry.time.max(-depth / closing);
+                    if gap / closing >= entry.order {
+                        (entry.order, entry.normal) = (gap / closing, Some(normal));
+                    }
+                } else if gap >= 0.0 {
+                    let is_in_seam = way.hits_along_faces
+                        && gap <= rounding
+                        && closing == 0.0
+                        && self.is_body_thin_along(normal);
+                    exit = if is_in_seam { exit } else { f64::NEG_INFINITY };
+                } else if closing < 0.0 {
+                    exit = exit.min((gap - rounding) / closing);
+                }
+            },
+        );
         (entry.order <= exit).then_some(entry)
     }
 

@@ -220,7 +220,15 @@ impl Minkowski {
     #[inline(never)]
     fn shallowest_axis(&self, at: DVec3) -> Penetration {
         let mut best = Penetration { normal: DVec3::Y, depth: f64::INFINITY };
-        self.for_each_axis(at, |way| best = if way.depth < best.depth { way } else { best });
+        self.for_each_axis(
+            at,
+            #[inline(always)]
+            |way| {
+                if way.depth < best.depth {
+                    best = way;
+                }
+            },
+        );
         best
     }
 
@@ -251,8 +259,7 @@ impl Minkowski {
 
     #[inline(always)]
     fn for_each_general_axis(&self, at: DVec3, mut found: impl FnMut(Penetration)) {
-        let [body, solid] = &self.general;
-        if self.closed.is_some() || !body.is_hull() && !solid.is_hull() {
+        if !self.has_hull() {
             return self.with_convex(|body, solid| body.for_each_axis(at, solid, found));
         }
         for &Penetration { normal, depth } in self.axes_of_hulls() {
@@ -260,12 +267,19 @@ impl Minkowski {
         }
     }
 
+    #[inline(always)]
+    pub(super) fn has_hull(&self) -> bool {
+        self.closed.is_none() && self.general.iter().any(Convex::is_hull)
+    }
+
+    /// A shortcut for hulls whose axes are not known yet.
+    pub(super) fn direction_apart(&self, at: DVec3, margin: f64) -> Option<DVec3> {
+        let [body, solid] = &self.general;
+        self.axes.get().is_none().then(|| body.direction_apart(at, solid, margin))?
+    }
+
     fn axes_of_hulls(&self) -> &[Penetration] {
-        self.axes.get_or_init(|| {
-            let ([body, solid], mut all) = (&self.general, Vec::with_capacity(128));
-            body.for_each_axis(DVec3::ZERO, solid, |way| all.push(way));
-            all
-        })
+        self.axes.get_or_init(|| self.general[0].ways_out_of_hulls(&self.general[1]))
     }
 
     /// About the middle of where the two touch, when the body would leave along `normal`.

@@ -123,28 +123,34 @@ impl Shape<'_> {
 /// How two hitboxes lie in each other, given each two of their pieces that overlap.
 ///
 /// A piece's own way out may lead into the next piece. So it is the face that clears them all soonest.
-pub fn joint_penetration(pairs: &[[Shape; 2]]) -> Option<HitboxPenetration> {
+pub fn joint_penetration<'a>(pairs: &'a [[Shape<'a>; 2]]) -> Option<HitboxPenetration> {
     /// It tries the ways out of this many, the deepest first.
     const MOST_WAYS: usize = 16;
-    let mut deepest =
-        Vec::from_iter(pairs.iter().map(|pair @ [a, b]| (a.penetration(b, None), pair)));
-    deepest.sort_by(|a, b| b.0.depth.total_cmp(&a.0.depth));
-    let mut best = deepest.first()?.0;
+    let own_way = |pair @ [a, b]: &'a [Shape<'a>; 2]| {
+        (a.with_difference(b, |it| it.penetration(DVec3::ZERO)), pair)
+    };
+    let mut deepest = Vec::from_iter(pairs.iter().map(own_way));
+    deepest.sort_by(|a, b| (b.0.depth as f32).total_cmp(&(a.0.depth as f32)));
+    let [a, b] = deepest.first()?.1;
+    let mut best = a.penetration(b, None);
     if pairs.len() == 1 {
         return Some(best);
     }
     best.depth = f32::INFINITY;
+    let mut to_clear = Vec::from_iter(pairs);
     let mut try_way = |normal: Vec3| {
-        // Most ways are soon seen to be no better.
-        let mut depths = deepest.iter().map(|(_, [a, b])| a.depth_along(b, normal));
-        if let Some(depth) =
-            depths.try_fold(0.0, |most: f32, it| (it < best.depth).then_some(most.max(it)))
-        {
-            (best.normal, best.depth) = (normal, depth);
+        let mut depth = 0.0f32;
+        for index in 0..to_clear.len() {
+            depth = depth.max(to_clear[index][0].depth_along(&to_clear[index][1], normal));
+            if depth >= best.depth {
+                // The pair that rules out this way is likely to rule out the next.
+                return to_clear[..=index].rotate_right(1);
+            }
         }
+        (best.normal, best.depth) = (normal, depth);
     };
     for (own, [a, b]) in deepest.iter().take(MOST_WAYS) {
-        try_way(own.normal);
+        try_way(own.normal.as_vec3() + 0.0);
         a.with_difference(b, |shapes| {
             shapes.for_each_axis(DVec3::ZERO, |way| try_way(way.normal.as_vec3() + 0.0));
         });

@@ -153,6 +153,7 @@ fn hulls_are_as_deep_as_every_pair_of_edges_says() {
             [bounds, others_bounds],
             false,
         );
+        assert!(shapes.direction_apart(at, 1e-3).is_none_or(|it| depth(it) < -1e-3), "seed {seed}");
         shapes.for_each_axis(at, |way| {
             assert!((way.depth - depth(way.normal)).abs() < CLOSE, "seed {seed}")
         });

@@ -62,7 +62,42 @@ pub struct Touch {
     closeness: f32,
 }
 
+/// A contact with a curve or a slanted face, at a depth in tolerances.
+#[inline(always)]
+pub(super) fn at_depth(normal: DVec3, depth: f64) -> Touch {
+    let normal = normal.as_vec3() + 0.0;
+    Touch {
+        normal,
+        side: Side::towards(normal),
+        overlaps: depth > 1.0,
+        is_flush: depth <= CONTACT_MARGIN.into(),
+        is_at_corner: false,
+        is_on_edge: false,
+        closeness: depth.min(1.0) as f32,
+    }
+}
+
 impl Touch {
+    /// That of two boxes that lie flush on one side.
+    #[inline(always)]
+    pub(super) fn flush(side: Side, overlaps: bool) -> Self {
+        Self {
+            normal: side.normal(),
+            side,
+            overlaps,
+            is_flush: true,
+            is_at_corner: false,
+            is_on_edge: false,
+            closeness: 0.0,
+        }
+    }
+
+    /// What it covers if it has no area.
+    #[inline(always)]
+    pub(super) fn cover_at_point(&self) -> f32 {
+        POINT * (1.0 + CLOSER * self.closeness)
+    }
+
     /// The same contact with another normal.
     #[inline]
     #[must_use]
@@ -99,19 +134,15 @@ impl Pair<'_> {
             return None;
         }
         let side = way_out(&bounds, only_sideways);
-        Some(Touch {
-            normal: side.normal(),
-            side,
-            overlaps: bounds[0].overlaps(&bounds[1]),
-            is_flush: flush_axes != 0,
-            is_at_corner: !is_on_one_face,
-            is_on_edge: false,
-            closeness: 0.0,
-        })
+        let touch = Touch::flush(side, bounds[0].overlaps(&bounds[1]));
+        Some(Touch { is_flush: flush_axes != 0, is_at_corner: !is_on_one_face, ..touch })
     }
 
     fn touch_shape(&self, Resting { sides, solids_slack, .. }: Resting) -> Option<Touch> {
         let tolerances = if solids_slack.is_some() { 2.0 * TOUCHING } else { TOUCHING };
+        if self.plain_way_apart().is_some() {
+            return None;
+        }
         let Penetration { normal: shortest, depth } = self.penetration();
         // A body that stands on the plane of a leaf may be as far from its edge as from that plane.
         let leaf = self.leaf_normal(shortest).filter(|_| depth < 0.0 && !self.is_round());
@@ -137,22 +168,17 @@ impl Pair<'_> {
                 normal = faces.into_iter().find(|&face| self.is_among(sides, face))?;
             }
         }
-        let rounded = normal.as_vec3() + 0.0;
+        let is_on_edge = self.is_round() && normal != shortest;
         (depth > 2.0 * tolerances || self.is_among(sides, normal)).then(|| Touch {
-            normal: rounded,
-            side: Side::towards(rounded),
-            overlaps: depth > 1.0,
-            is_flush: depth <= CONTACT_MARGIN.into(),
             is_at_corner,
-            is_on_edge: self.is_round() && normal != shortest,
-            closeness: depth.min(1.0) as f32,
+            is_on_edge,
+            ..at_depth(normal, depth)
         })
     }
 
     /// How much of the body a contact covers: an area where two upright faces meet, and next to nothing elsewhere.
     #[inline(always)]
     pub fn cover(&self, touch: &Touch) -> f32 {
-        let at_point = POINT * (1.0 + CLOSER * touch.closeness);
         let area = match self.shapes {
             None => area_across(&self.body.bounds(), self.solid, touch.side),
             Some(shapes) if shapes.is_round() || touch.normal != touch.side.normal() => 0.0,
@@ -160,7 +186,7 @@ impl Pair<'_> {
                 .with_convex(|_, it| it.area_within(touch.side, &self.body.bounds().into()))
                 as f32,
         };
-        area.max(at_point)
+        area.max(touch.cover_at_point())
     }
 
     /// The normal of the face that the body lies well within rounding of, if there is plainly just one.
@@ -184,9 +210,13 @@ impl Pair<'_> {
             return normals;
         }
         let noise = self.noise();
+        let ample = NEAR * f64::from(self.slack.element_sum()) + noise;
         self.for_each_way_out(|Penetration { normal, depth }| {
             let is_known = |known: &DVec3| known.distance_squared(normal) < F64_ROUNDING;
-            if depth <= NEAR * self.tolerance(normal) + noise && !normals.iter().any(is_known) {
+            if depth <= ample
+                && depth <= NEAR * self.tolerance(normal) + noise
+                && !normals.iter().any(is_known)
+            {
                 _ = normals.try_push(normal);
             }
         });

@@ -23,6 +23,9 @@ use hitbox_tree::{Cast, Child, FrozenTree, Next, NodeView};
 /// A leaf's place among the edges or triangles that its shape was made from.
 pub type Leaf = u32;
 
+/// A convex polygon with fewer corners than this is quicker as its triangles than as a hull.
+const LEAST_FOR_HULL: usize = 7;
+
 /// What a composite is made of.
 #[derive(Debug, PartialEq)]
 pub enum Leaves {
@@ -63,7 +66,7 @@ impl Composite {
         Some(Self { vertices, leaves, tree, bounds, hull: OnceLock::new() })
     }
 
-    /// If it is a convex polygon, the hull that is the same.
+    /// If it is a convex polygon of many corners, the hull that is the same.
     fn hull(&self) -> Option<&Arc<Hull>> {
         let build = || {
             let ring = &self.vertices;
@@ -71,7 +74,7 @@ impl Composite {
             let mut turns = (0..ring.len())
                 .map(|it| (corner(it + 1) - corner(it)).perp_dot(corner(it + 2) - corner(it + 1)));
             let is_convex = matches!(self.leaves, Leaves::Facets(_))
-                && ring.len() <= MOST_CORNERS
+                && (LEAST_FOR_HULL..=MOST_CORNERS).contains(&ring.len())
                 && (turns.clone().all(|it| it >= 0.0) || turns.all(|it| it <= 0.0));
             is_convex.then(|| Hull::new(ring.clone()))?.map(Arc::new)
         };
@@ -173,7 +176,7 @@ impl Instance {
         matches!(self.composite.leaves, Leaves::Facets(_))
     }
 
-    /// If it is a convex polygon, its box and its outline as one piece.
+    /// If it is a convex polygon of many corners, its box and its outline as one piece.
     pub fn as_convex(&self, whole: &Placed) -> Option<(Placed, Outline)> {
         let (polytope, extent) =
             Polytope::new(self.composite.hull()?.clone(), self.axes.into(), self.offset.into());

@@ -24,8 +24,12 @@ pub struct Hull {
     pub(crate) points: Vec<DVec3>,
     pub(crate) center: DVec3,
     pub(crate) normals: Vec<DVec3>,
+    /// The product of each normal with a corner of its face.
+    pub(crate) heights: Vec<f64>,
     /// For each corner, the far end of each of its edges and the way there.
     neighbours: Vec<Vec<(usize, DVec3)>>,
+    /// The furthest corner along each of the 26 directions that [`heading_of`] tells apart.
+    extremes: [u8; 27],
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -54,18 +58,30 @@ impl Hull {
     fn of_parts(corners: Vec<Vec3>, faces: Vec<[usize; 3]>, edges: Vec<Edge>) -> Self {
         let points = Vec::from_iter(corners.iter().map(|corner| corner.as_dvec3()));
         let center = points.iter().sum::<DVec3>() / points.len() as f64;
-        let normals = faces.iter().map(|&face| across(&points, face)).collect();
+        let normals = Vec::from_iter(faces.iter().map(|&face| across(&points, face)));
+        let heights =
+            faces.iter().zip(&normals).map(|(face, normal)| normal.dot(points[face[0]])).collect();
         let mut neighbours = vec![Vec::new(); points.len()];
         for [from, to] in edges.iter().flat_map(|&Edge { ends: [a, b], .. }| [[a, b], [b, a]]) {
             neighbours[from].push((to, points[to] - points[from]));
         }
-        Self { corners, faces, edges, points, center, normals, neighbours }
+        let extremes = std::array::from_fn(|index| {
+            let direction =
+                DVec3::from([index % 3, index / 3 % 3, index / 9].map(|it| it as f64 - 1.0));
+            let height = |corner: &usize| points[*corner].dot(direction);
+            (0..points.len()).max_by(|a, b| height(a).total_cmp(&height(b))).unwrap_or(0) as u8
+        });
+        Self { corners, faces, edges, points, center, normals, heights, neighbours, extremes }
     }
 
     /// The corner that reaches furthest along a direction. A hull is convex, so going uphill from any corner leads there.
     #[inline]
     pub(crate) fn furthest(&self, direction: DVec3, mut corner: usize) -> usize {
         let mut height = self.points[corner].dot(direction);
+        let extreme = usize::from(self.extremes[heading_of(direction)]);
+        if self.points[extreme].dot(direction) > height {
+            (corner, height) = (extreme, self.points[extreme].dot(direction));
+        }
         loop {
             let before = corner;
             for &(next, _) in &self.neighbours[before] {
@@ -98,6 +114,19 @@ impl Hull {
         }
         first
     }
+}
+
+/// Numbers a direction by its sign on each axis. A part that is much the smallest counts as zero.
+#[inline]
+fn heading_of(direction: DVec3) -> usize {
+    let DVec3 { x, y, z } = direction.abs();
+    let sign = |along: f64, beside: f64| {
+        1 + usize::from(along > 0.4 * beside) - usize::from(along < -0.4 * beside)
+    };
+    let least = |a: f64, b: f64| if a < b { a } else { b };
+    sign(direction.x, least(y, z))
+        + 3 * sign(direction.y, least(x, z))
+        + 9 * sign(direction.z, least(x, y))
 }
 
 struct Triangle {

@@ -18,8 +18,8 @@ pub struct Polytope {
     origin: DVec3,
     /// It takes normals as `axes` takes points, and is zero for a face that a scale has left no area.
     cofactors: DMat3,
-    /// No coordinate of a corner is larger than this.
-    pub(crate) size: f64,
+    /// The lowest and the highest corner of the box around it.
+    pub(crate) bounds: [DVec3; 2],
 }
 
 impl PartialEq for Polytope {
@@ -32,29 +32,29 @@ impl PartialEq for Polytope {
 impl Polytope {
     /// It comes with its bounds, from the entity's position.
     pub fn new(hull: Arc<Hull>, axes: Mat3, offset: Vec3) -> (Self, Bounds) {
-        let (axes, offset) = (axes.as_dmat3(), offset.as_dvec3());
-        let reach = |direction: DVec3| hull.points[hull.furthest(direction, 0)].dot(direction);
-        let [min, max] = [-1.0, 1.0].map(|sign| {
-            DVec3::from([0, 1, 2].map(|axis| sign * reach(sign * axes.row(axis)))) + offset
-        });
+        let mut polytope = Self::with_map(hull, axes.as_dmat3(), offset.into());
+        let [min, max] = polytope.bounds;
         let bounds = Exact { min, max }.rounded();
-        (
-            Self::with_map(hull, axes, offset - bounds.min.as_dvec3(), (max - min).max_element()),
-            bounds,
-        )
+        let lowest = bounds.min.as_dvec3();
+        (polytope.origin, polytope.bounds) =
+            (polytope.origin - lowest, [min - lowest, max - lowest]);
+        (polytope, bounds)
     }
 
-    fn with_map(hull: Arc<Hull>, axes: DMat3, origin: DVec3, size: f64) -> Self {
+    fn with_map(hull: Arc<Hull>, axes: DMat3, origin: DVec3) -> Self {
         let DMat3 { x_axis: x, y_axis: y, z_axis: z } = axes;
         let outwards = if axes.determinant() < 0.0 { -1.0 } else { 1.0 };
         let cofactors = DMat3::from_cols(y.cross(z), z.cross(x), x.cross(y)) * outwards;
-        Self { hull, axes, origin, cofactors, size }
+        let reach = |direction: DVec3| hull.points[hull.furthest(direction, 0)].dot(direction);
+        let bounds = [-1.0, 1.0].map(|sign| {
+            DVec3::from([0, 1, 2].map(|axis| sign * reach(sign * axes.row(axis)))) + origin
+        });
+        Self { hull, axes, origin, cofactors, bounds }
     }
 
     /// The same through a linear map.
     pub(crate) fn mapped(&self, map: &DMat3) -> Self {
-        let size = (map.abs() * DVec3::splat(self.size)).max_element();
-        Self::with_map(self.hull.clone(), *map * self.axes, *map * self.origin, size)
+        Self::with_map(self.hull.clone(), *map * self.axes, *map * self.origin)
     }
 
     /// Whether it has an inside.
@@ -96,12 +96,18 @@ impl Polytope {
         all.filter(move |(_, point)| point.dot(own) >= least).map(|(index, _)| self.corner(index))
     }
 
-    /// The normal of each face that has an area, and a corner of it.
+    /// Calls `found` with the normal of each face that has an area, and how far it reaches along that.
     #[inline]
-    pub(crate) fn faces(&self) -> impl Iterator<Item = (DVec3, DVec3)> {
-        let all = self.hull.faces.iter().enumerate();
-        all.map(|(index, face)| (self.normal(index), self.corner(face[0])))
-            .filter(|it| it.0 != DVec3::ZERO)
+    pub(crate) fn for_each_face(&self, mut found: impl FnMut(DVec3, f64)) {
+        let scale = self.axes.determinant().abs();
+        for (&normal, &height) in self.hull.normals.iter().zip(&self.hull.heights) {
+            let across = self.cofactors * normal;
+            let length = across.length();
+            if length > 0.0 {
+                let normal = across / length;
+                found(normal, height * scale / length + normal.dot(self.origin));
+            }
+        }
     }
 
     #[inline]
@@ -120,11 +126,9 @@ impl Polytope {
         }
         let (hull, scale) = (&self.hull, self.axes.determinant().abs());
         let [a, b] = points.map(|it| self.cofactors.mul_transpose_vec3(it - self.origin) / scale);
-        let is_seen = |(normal, face): (&DVec3, &[usize; 3])| {
-            normal.dot(a).max(normal.dot(b)) > normal.dot(hull.points[face[0]])
-        };
+        let is_seen = |(normal, &height): (&DVec3, &f64)| normal.dot(a).max(normal.dot(b)) > height;
         let seen = smallvec::SmallVec::<[bool; 64]>::from_iter(
-            hull.normals.iter().zip(&hull.faces).map(is_seen),
+            hull.normals.iter().zip(&hull.heights).map(is_seen),
         );
         for edge in hull.edges.iter().filter(|edge| seen[edge.faces[0]] || seen[edge.faces[1]]) {
             found(edge.ends.map(|index| self.corner(index)));
@@ -164,8 +168,12 @@ impl Polytope {
         while let Some((share, next)) = hull.next_to_lead(*corner, [start, end]) {
             // Crossings that are one but for rounding are a face, which is given once.
             if share > latest + SAME_CROSSING && share < 1.0 - SAME_CROSSING {
-                let direction = unit(from.lerp(to, share));
-                found(direction, direction.dot(self.corner(next)));
+                let (direction, own) = (from + (to - from) * share, start + (end - start) * share);
+                let scale = direction.length_recip();
+                found(
+                    direction * scale,
+                    (own.dot(hull.points[next]) + direction.dot(self.origin)) * scale,
+                );
                 latest = share;
             }
             *corner = next;

@@ -1,7 +1,10 @@
 //! How two solids block each other.
 
 use bevy::prelude::*;
-use hitbox_core::{pair::Touch, surface::Surface};
+use hitbox_core::{
+    pair::{Meeting, Touch},
+    surface::Surface,
+};
 
 use crate::{Side, rules, state::pressed::Pressed, store::Body};
 
@@ -21,9 +24,8 @@ pub(in crate::step) struct Blocking {
 }
 
 impl Blocking {
-    /// The body is the lesser by precedence, and so is dynamic.
-    #[inline(always)]
-    pub(super) fn between(body: Body, solid: Body, pressed: &Pressed) -> Option<Self> {
+    #[inline(never)]
+    fn of_pair(body: Body, solid: Body, pressed: &Pressed) -> Option<Self> {
         let resting = rules::resting(body, solid);
         body.with_pair(
             solid,
@@ -37,27 +39,65 @@ impl Blocking {
                     let up = body.first().walker().map(|it| it.settings.up).unwrap_or_default();
                     touch = surface_round(body).rest_on(pair, resting.sides, touch, &up);
                 }
-                let is_upright = touch.normal == touch.side.normal() && !resting.only_sideways;
                 Some(Self {
-                    side: if is_upright { touch.side } else { side_of(body, solid, &touch) },
-                    cover: pair.cover(&touch),
-                    overlaps: touch.overlaps,
                     is_press: press.is_some(),
-                    normal: touch.normal,
-                    is_at_seam: touch.is_at_corner || touch.is_on_edge,
+                    ..Self::of(body, solid, &touch, pair.cover(&touch))
                 })
             },
         )
     }
+
+    /// The body is the lesser by precedence, and so is dynamic.
+    #[inline(always)]
+    pub(super) fn between(body: Body, solid: Body, pressed: &Pressed) -> Option<Self> {
+        let is_simple = pressed.is_empty()
+            && solid.role().one_way.is_none()
+            && !rules::separate_sideways(body, solid);
+        if let Some((own, others)) = body.upright().zip(solid.upright()).filter(|_| is_simple) {
+            match own.meet(&others, solid.is_dynamic()) {
+                Meeting::Apart => return None,
+                Meeting::Touch(touch, cover) => return Some(Self::of(body, solid, &touch, cover)),
+                Meeting::Unclear => {}
+            }
+        }
+        Self::of_pair(body, solid, pressed)
+    }
+
+    #[inline(always)]
+    pub(super) fn of(body: Body, solid: Body, touch: &Touch, cover: f32) -> Self {
+        let is_upright =
+            touch.normal == touch.side.normal() && !rules::separate_sideways(body, solid);
+        Self::on_side(
+            if is_upright { touch.side } else { side_of(body, solid, touch) },
+            touch,
+            cover,
+        )
+    }
+
+    #[inline(always)]
+    pub(super) fn on_side(side: Side, touch: &Touch, cover: f32) -> Self {
+        let is_at_seam = touch.is_at_corner || touch.is_on_edge;
+        Self {
+            side,
+            cover,
+            overlaps: touch.overlaps,
+            is_press: false,
+            normal: touch.normal,
+            is_at_seam,
+        }
+    }
 }
 
 /// A slope is below a body that can walk on it, however steep it is.
+#[inline(always)]
 fn side_of(body: Body, solid: Body, &Touch { normal, side, .. }: &Touch) -> Side {
     let is_floor_to = |body: Body, normal: Vec3| {
         body.first().walker().is_some_and(|it| it.settings.is_floor(normal))
     };
     if rules::separate_sideways(body, solid) {
         if normal.x < 0.0 { Side::Left } else { Side::Right }
+    } else if !body.role().has_footing && !solid.role().has_footing {
+        side
     } else if normal.y > 0.0 && is_floor_to(body, normal) {
         Side::Above
     } else if normal.y < 0.0 && is_floor_to(solid, -normal) {

@@ -76,14 +76,17 @@ impl Sides {
             return;
         }
         self.find_walls(store, contacts);
+        let any_has_footing = !store.kinds().with_footing.is_empty();
         for contact @ &BodyContact { ids: [a, b], blocking, .. } in &*contacts {
             if let Some(Blocking { side, cover, normal, .. }) = blocking
                 && !self.is_in_wall(contact, store)
             {
                 self.cover(store, a.slot, side.opposite(), b, cover);
                 self.cover(store, b.slot, side, a, cover);
-                self.add_support(store, [a, b], normal, cover);
-                self.add_support(store, [b, a], Vec3::ZERO - normal, cover);
+                if any_has_footing {
+                    self.add_support(store, [a, b], normal, cover);
+                    self.add_support(store, [b, a], Vec3::ZERO - normal, cover);
+                }
             }
         }
         self.supports.sort_unstable_by_key(|&(first, _)| first);
@@ -93,7 +96,11 @@ impl Sides {
             let has_footing = store.kinds().with_footing.contains(slot);
             let support =
                 if has_footing { self.stand(body, walker, moved, &mut solids) } else { None };
-            let touching = Touching::new(solids.map(|it| it.map(|it| store.at(it).entity())));
+            let mut entities = [None; 6];
+            for (entity, solid) in entities.iter_mut().zip(solids) {
+                *entity = solid.map(|it| store.at(it).entity());
+            }
+            let touching = Touching::new(entities);
             if walker.touching != Some(touching) {
                 changes.push((slot, touching));
             }
@@ -156,10 +163,10 @@ impl Sides {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn cover(&mut self, store: &Store, slot: Slot, side: Side, solid: BodyId, cover: f32) {
-        let first = store.kinds().dynamic.contains(slot).then(|| store.body(slot).first().slot);
-        let Some(covers) = first.and_then(|first| self.covers.get_mut(first)) else { return };
+        // Only a dynamic solid has covers, and the first part of any other hitbox is none.
+        let Some(covers) = self.covers.get_mut(store.body(slot).first().slot) else { return };
         match side {
             Side::Below => covers.below.add(solid, cover, store),
             _ => covers.sides[side as usize].add(solid, cover, store),

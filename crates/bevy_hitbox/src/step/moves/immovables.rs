@@ -60,6 +60,10 @@ impl Immovables {
         self.kinematic.maintain(Upkeep::default());
     }
 
+    pub(in crate::step) fn is_empty(&self, store: &Store) -> bool {
+        store.static_tree().is_empty() && self.kinematic.is_empty()
+    }
+
     /// Lists the solids that come into each region, and starts reading them.
     pub(super) fn find_near(
         &self,

@@ -5,11 +5,12 @@ use hitbox_core::{
     crowd::{self, Ground, Member},
     mover::{Obstacles, Settings},
     path::Path,
-    shape::Outline,
+    shape::{Outline, Placed},
     tolerance::GATHER_MARGIN,
 };
 
 use crate::{
+    Bounds,
     state::pressed::Pressed,
     step::moves::{Moved, obstacles_of},
     store::{Body, Slot, Sparse, Store},
@@ -39,34 +40,35 @@ pub(super) fn member(body: Body, part: u32, is_active: bool, moved: Option<&Move
 
     let has_path =
         start.is_some() || moved.is_none() && previous.is_some_and(|it| first.is_a_move_from(it));
+    let (low, high) = (Vec3A::from(placed.low), Vec3A::from(placed.high));
     let has_grown = || {
-        (placed.bounds().size() - body.previous_bounds().size()).cmpgt(placed.half() / 8.0).any()
+        let (at, before) = (Vec3A::from(position), body.previous_bounds());
+        let growth = (at + high) - (at + low) - (Vec3A::from(before.max) - Vec3A::from(before.min));
+        growth.cmpgt((high * 0.5 - low * 0.5) / 8.0).any()
     };
 
-    // A box with no thickness has a margin too. A rectangle is longest along z.
-    let half = first.placed().half();
-    let middle = half.x.max(half.y).min(half.x.min(half.y).max(half.z));
-    let margin = (MARGIN * 2.0 * half.min_element().max(middle / 16.0))
-        .max(GATHER_MARGIN * first.placed().slack().max_element())
-        .max(f32::MIN_POSITIVE);
-    let mut reach = placed.bounds();
-    let mut padding = Vec3::splat(margin);
-    if let Some((start, moved)) = start.zip(moved) {
-        reach = reach.union(&placed.at(start).bounds()).union(&placed.at(intended).bounds());
-        // Where its ground would have carried it, had it not moved by itself.
-        reach = reach.union(&placed.at(position - (intended - start)).bounds());
-        if !moved.is_straight(body) {
-            reach = reach.union(&moved.reach(body));
+    let margin = margin_of(&if part == 0 { placed } else { first.placed() });
+    let bends = moved.is_some_and(|moved| !moved.is_straight(body));
+    let (mut least, mut most) = (Vec3A::from(position), Vec3A::from(position));
+    let mut padding = Vec3A::splat(margin);
+    if let Some(start) = start {
+        // The last is where its ground would have carried it, had it not moved by itself.
+        for at in [start, intended, position - (intended - start)].map(Vec3A::from) {
+            (least, most) = (least.min(at), most.max(at));
         }
-        // Help can take it this far from its line.
-        let most =
-            |a: Option<f32>, b: Option<f32>| margin.max(a.unwrap_or(0.0)).max(b.unwrap_or(0.0));
-        let forgiven = most(settings.corner_forgiveness, None);
-        let (across, upright) =
-            (most(settings.corner_nudge, None), most(settings.step_up, settings.floor_snap));
-        padding = vec3(across, upright, across).max(Vec3::splat(forgiven)).min(Vec3::MAX);
+        padding = padding.max(reach_of_help(settings)).min(Vec3A::MAX);
     }
-    let region = if reach.is_finite() { reach } else { placed.bounds() }.grown(padding);
+    let (mut min, mut max) = (least + low, most + high);
+    if let Some(path) = moved.filter(|_| bends && start.is_some()).map(|moved| moved.reach(body)) {
+        (min, max) = (min.min(path.min.into()), max.max(path.max.into()));
+    }
+    if !(min.is_finite_mask() & max.is_finite_mask()).all() {
+        (min, max) = (Vec3A::from(position) + low, Vec3A::from(position) + high);
+    }
+    let region = Bounds {
+        min: (min - padding).max(Vec3A::MIN).into(),
+        max: (max + padding).min(Vec3A::MAX).into(),
+    };
     Member {
         slot: body.slot,
         part,
@@ -83,7 +85,7 @@ pub(super) fn member(body: Body, part: u32, is_active: bool, moved: Option<&Move
         has_jumped: start.is_none(),
         is_placed: !has_path || body.store.dirty().altered.contains(body.slot) && has_grown(),
         is_swept: role.swept && start.is_some(),
-        bends: moved.is_some_and(|moved| !moved.is_straight(body)),
+        bends,
         is_whole: body.is_whole(),
         has_outline: body.has_outline(),
         pushes_sideways: role.pushes_sideways,
@@ -94,6 +96,29 @@ pub(super) fn member(body: Body, part: u32, is_active: bool, moved: Option<&Move
         is_near_wall: true,
         is_unsolved: false,
     }
+}
+
+/// A box with no thickness has a margin too. A rectangle is longest along z.
+#[inline(always)]
+fn margin_of(placed: &Placed) -> f32 {
+    let half = Vec3A::from(placed.half());
+    let middle = half.min(half.yzx()).max_element();
+    let by_size = Vec3A::splat(MARGIN * 2.0)
+        * Vec3A::splat(half.min_element()).max(Vec3A::splat(middle / 16.0));
+    by_size
+        .max(GATHER_MARGIN * Vec3A::from(placed.slack()))
+        .max(Vec3A::splat(f32::MIN_POSITIVE))
+        .max_element()
+}
+
+/// How far help can take a body from its line, on each axis.
+#[inline(always)]
+fn reach_of_help(settings: &Settings) -> Vec3A {
+    // A limit that is NaN gives no help.
+    let limit = |it: Option<f32>| it.filter(|&it| it > 0.0).unwrap_or(0.0);
+    let (across, upright) =
+        (limit(settings.corner_nudge), limit(settings.step_up).max(limit(settings.floor_snap)));
+    vec3a(across, upright, across).max(Vec3A::splat(limit(settings.corner_forgiveness)))
 }
 
 /// What every island reads.

@@ -5,11 +5,14 @@
 
 mod ahead;
 
-use std::ops::ControlFlow;
+use std::{ops::ControlFlow, sync::OnceLock};
 
 use arrayvec::ArrayVec;
 use bevy::{platform::collections::HashSet, prelude::*};
-use hitbox_core::{buffers::recycle, crowd::Member};
+use hitbox_core::{
+    buffers::recycle,
+    crowd::{Bands, Member},
+};
 use hitbox_tree::{DynamicTree, Layers, Padding};
 
 use super::member::{Paths, member};
@@ -17,7 +20,10 @@ use crate::{
     Bounds, Side,
     parallel::Jobs,
     rules,
-    step::moves::{Immovables, Moved},
+    step::{
+        moves::{Immovables, Moved},
+        pairs::NearPairs,
+    },
     store::{Body, Slot, SlotSet, Sparse, Store},
 };
 
@@ -27,6 +33,10 @@ const NEAR_PER_TOUCHING: usize = 4;
 /// A search for the pairs of fewer bodies than this is not worth waking a thread for.
 const LEAST_TO_SHARE: usize = 800;
 
+/// Fewer active bodies than this are paired by a tree.
+const LEAST_FOR_BANDS: usize = 64;
+
+#[derive(Default)]
 pub(super) struct Neighbours {
     /// The active come first. The parts of a hitbox are side by side.
     pub(super) members: Vec<Member>,
@@ -35,9 +45,12 @@ pub(super) struct Neighbours {
     /// The slot of each active member, and the members that are in a pair. The loops over pairs go to and
     /// fro, and the members themselves would not stay in the cache.
     slots: Vec<Slot>,
-    paired: SlotSet,
-    /// The active members, by their regions.
-    tree: DynamicTree,
+    is_paired: Vec<bool>,
+    /// The active members by their regions, once that is needed.
+    tree: OnceLock<DynamicTree>,
+    bands: Bands,
+    /// What the bands found in the first round of this step.
+    pub(super) near: NearPairs,
     /// The place of each member that rests.
     resting: Sparse<u32>,
     active: SlotSet,
@@ -49,25 +62,6 @@ pub(super) struct Neighbours {
     /// The members to look ahead of, each with the way and the distance.
     waiting: Vec<(u32, Side, f32)>,
     found: Vec<Slot>,
-}
-
-impl Default for Neighbours {
-    fn default() -> Self {
-        Self {
-            members: default(),
-            pairs: default(),
-            slots: default(),
-            paired: default(),
-            tree: DynamicTree::with_padding(Padding::Absolute(0.0)),
-            resting: default(),
-            active: default(),
-            with_paths: false,
-            jobs: default(),
-            added: default(),
-            waiting: default(),
-            found: default(),
-        }
-    }
 }
 
 impl Neighbours {
@@ -82,10 +76,14 @@ impl Neighbours {
     ) -> bool {
         let resting = store.kinds().dynamic.len() - active.len();
         let bodies = || active.iter().map(|slot| store.body(slot));
-        let layers = bodies().map(rules::layers_blocking).fold(Layers::NONE, |a, b| {
-            Layers::new(a.memberships | b.memberships, a.filters | b.filters)
-        });
-        if active.is_empty() || resting == 0 && !layers.meets(layers) {
+        let mut all = Layers::NONE;
+        let mut any_meet = || {
+            bodies().map(rules::layers_blocking).any(|it| {
+                all = Layers::new(all.memberships | it.memberships, all.filters | it.filters);
+                all.meets(all)
+            })
+        };
+        if active.is_empty() || resting == 0 && !any_meet() {
             return false;
         }
 
@@ -105,35 +103,86 @@ impl Neighbours {
                 }
             }
         }
-        let entries = self.members.iter().zip(0..).map(|(member, index)| {
-            (index, member.region, rules::layers_blocking(store.body(member.slot)))
-        });
-        self.tree.clear();
-        self.tree.extend(entries).expect("regions are finite, and places are distinct");
-
+        self.tree.take();
+        recycle(&mut self.slots);
+        self.slots.extend(self.members.iter().map(|member| member.slot));
         let limit = limit.saturating_mul(NEAR_PER_TOUCHING);
-        if self.pair_active(store, limit).is_break() {
-            self.pair_outside_piles(store, limit);
-        }
-        let with_resting = self.pairs.len();
-        self.pair_with_resting(store, resting, limit);
+        let is_crowd = self.with_paths && self.members.len() >= LEAST_FOR_BANDS;
+        let with_resting = is_crowd
+            .then(|| self.pair_in_bands(store, resting, limit))
+            .flatten()
+            .unwrap_or_else(|| {
+                if self.pair_active(store, limit).is_break() {
+                    self.pair_outside_piles(store, limit);
+                }
+                let with_resting = self.pairs.len();
+                self.pair_with_resting(store, resting, limit);
+                with_resting
+            });
         if self.with_paths {
             self.wake(store, with_resting);
         }
 
-        self.paired.clear();
-        self.paired.extend(self.pairs.as_flattened().iter().copied());
-        self.paired.iter().for_each(|index| self.members[index as usize].is_unsolved = true);
+        self.is_paired.clear();
+        self.is_paired.resize(self.members.len(), false);
+        self.pairs.as_flattened().iter().for_each(|&index| self.is_paired[index as usize] = true);
+        self.members
+            .iter_mut()
+            .zip(&self.is_paired)
+            .for_each(|(member, &it)| member.is_unsolved = it);
         self.look_for_walls(store, &moved.immovables);
         !self.pairs.is_empty()
     }
 
+    /// Finds all the pairs with no tree, if that can be done, and returns where those with resting bodies begin.
+    fn pair_in_bands(&mut self, store: &Store, resting: usize, limit: usize) -> Option<usize> {
+        let (active, near) = (self.members.len() as u32, &mut self.near);
+        let takes_resting = resting < self.members.len();
+        let others = store.kinds().dynamic.without(&self.active).take_while(|_| takes_resting);
+        near.slots.extend(self.slots.iter().copied().chain(others));
+        near.regions.extend(self.members.iter().map(|member| member.region));
+        near.regions
+            .extend(near.slots[active as usize..].iter().map(|&slot| store.body(slot).bounds()));
+        if self.bands.find_pairs(&near.regions, limit, &mut near.pairs).is_break() {
+            near.clear();
+            return None;
+        }
+
+        let with_resting = Vec::from_iter(
+            near.pairs.extract_if(.., |&mut [a, b]| a.max(b) >= active).take(if resting > 0 {
+                usize::MAX
+            } else {
+                0
+            }),
+        );
+        let body = |index: u32| store.body(near.slots[index as usize]);
+        if rules::all_block((0..active).map(body)) {
+            self.pairs.extend(&near.pairs);
+        } else {
+            self.pairs
+                .extend(near.pairs.iter().filter(|&&[a, b]| rules::can_block(body(a), body(b))));
+        }
+        let count = self.pairs.len();
+        let found = with_resting.into_iter().filter(|&[a, b]| a.min(b) < active);
+        let found = Vec::from_iter(found.map(|[a, b]| (a.min(b), near.slots[a.max(b) as usize])));
+        near.slots.truncate(active as usize);
+        if takes_resting {
+            self.add_resting(store, found);
+        } else {
+            self.pair_with_resting(store, resting, limit);
+        }
+        Some(count)
+    }
+
+    /// The active members, by their regions.
+    fn tree(&self, store: &Store) -> &DynamicTree {
+        self.tree.get_or_init(|| tree_of(&self.members[..self.slots.len()], store))
+    }
+
     /// It breaks off if there would be more than `limit` pairs.
     fn pair_active(&mut self, store: &Store, limit: usize) -> ControlFlow<()> {
-        let searches = self.tree.pairs().split();
+        let searches = self.tree.get_or_init(|| tree_of(&self.members, store)).pairs().split();
         let least = if self.members.len() >= LEAST_TO_SHARE { 1 } else { searches.len() };
-        recycle(&mut self.slots);
-        self.slots.extend(self.members.iter().map(|member| member.slot));
         let body = |index: u32| store.body(self.slots[index as usize]);
         self.jobs.search(&searches, least, &mut self.pairs, limit, |search, finds| {
             search.for_each(|a, b| match rules::can_block(body(a), body(b)) {
@@ -146,9 +195,10 @@ impl Neighbours {
     /// The members with more than their share of the limit lose their pairs with each other.
     fn pair_outside_piles(&mut self, store: &Store, limit: usize) {
         let body = |index: u32| store.body(self.members[index as usize].slot);
+        let tree = self.tree.get().expect("its search has just broken off");
         let near = |index: u32| {
             let region = self.members[index as usize].region;
-            self.tree.query(region).on_layers(rules::layers_blocking(body(index)).filters)
+            tree.query(region).on_layers(rules::layers_blocking(body(index)).filters)
         };
         let (all, share) = (0..self.members.len() as u32, limit / self.members.len());
         let piled = Vec::from_iter(all.clone().map(|index| near(index).nth(share + 1).is_some()));
@@ -165,7 +215,7 @@ impl Neighbours {
         let most = limit.saturating_add(1);
         if resting < self.members.len() {
             let all = store.kinds().dynamic.without(&self.active).flat_map(|slot| {
-                self.tree.query(store.body(slot).bounds()).map(move |index| (index, slot))
+                self.tree(store).query(store.body(slot).bounds()).map(move |index| (index, slot))
             });
             found.extend(all.take(most));
         } else {
@@ -175,9 +225,13 @@ impl Neighbours {
             });
             found.extend(all.take(most));
         }
-        if found.len() == most {
-            return;
+        if found.len() < most {
+            self.add_resting(store, found);
         }
+    }
+
+    /// Pairs some active members each with a body at rest, if those block each other.
+    fn add_resting(&mut self, store: &Store, found: Vec<(u32, Slot)>) {
         for (index, slot) in found {
             if rules::can_block(store.body(self.members[index as usize].slot), store.body(slot)) {
                 let other = self.join(store.body(slot));
@@ -210,6 +264,13 @@ impl Neighbours {
     }
 
     fn look_for_walls(&mut self, store: &Store, immovables: &Immovables) {
+        if immovables.is_empty(store) {
+            return self
+                .members
+                .iter_mut()
+                .filter(|it| it.is_unsolved)
+                .for_each(|it| it.is_near_wall = false);
+        }
         let mut paired = self.members.iter_mut().filter(|it| it.is_unsolved).peekable();
         while paired.peek().is_some() {
             let mut run = ArrayVec::<_, 64>::from_iter(paired.by_ref().take(64));
@@ -219,4 +280,14 @@ impl Neighbours {
             immovables.find_any(store, &regions, |index| run[index].is_near_wall = true);
         }
     }
+}
+
+fn tree_of(members: &[Member], store: &Store) -> DynamicTree {
+    let mut tree = DynamicTree::with_padding(Padding::Absolute(0.0));
+    let entry = |(member, index): (&Member, u32)| {
+        (index, member.region, rules::layers_blocking(store.body(member.slot)))
+    };
+    tree.extend(members.iter().zip(0..).map(entry))
+        .expect("regions are finite, and places are distinct");
+    tree
 }

@@ -1,15 +1,15 @@
 //! The pairs of an island, and how deep each is for any two positions.
 
-use glam::{DVec3, Vec3};
+use glam::{DVec3, Vec3A};
 
+use super::links::Links;
 use crate::{
     Side,
-    buffers::bucket_sort,
-    crowd::{Ground, Member, Scene},
+    crowd::{Ground, Groups, Member, Scene},
     mover::FURTHEST_SQUEEZE,
-    pair::{Pair, Pairing, Penetration},
+    pair::{Pair, Pairing, Penetration, Upright},
     plane::Plane,
-    shape::{Outline, Placed},
+    shape::Placed,
     tolerance::FLUSH,
 };
 
@@ -41,8 +41,41 @@ struct Other {
     /// The face at which their paths met.
     met: Option<Plane>,
     separate_sideways: bool,
-    /// Of each that walks or stands, the least dot product of a floor's normal with up, and whether it stands on one.
-    walkers: [Option<(f32, bool)>; 2],
+    footings: [Option<Footing>; 2],
+}
+
+/// How a body that walks or stands takes a push.
+#[derive(Clone, Copy)]
+pub(super) struct Footing {
+    /// The least dot product of a floor's normal with up.
+    min_floor_dot: f32,
+    is_grounded: bool,
+}
+
+impl Footing {
+    #[inline]
+    pub(super) fn of(member: &Member, scene: &dyn Scene) -> Option<Self> {
+        if !member.walks {
+            return stands(member, scene)
+                .then_some(Self { min_floor_dot: f32::INFINITY, is_grounded: true });
+        }
+        let min_floor_dot = scene.settings(member.slot).min_floor_dot?;
+        Some(Self { min_floor_dot, is_grounded: scene.ground(member.slot) != Ground::None })
+    }
+}
+
+/// To the upper of two, if that walks, the other is a floor that lifts it or a wall that does not.
+#[inline]
+pub(super) fn way_for_walkers(way: Penetration, footings: [Option<Footing>; 2]) -> Penetration {
+    let along = match footings[usize::from(way.normal.y < 0.0)] {
+        Some(it) if way.normal.y.abs() >= f64::from(it.min_floor_dot) => {
+            DVec3::Y * way.normal.y.signum()
+        }
+        Some(it) if it.is_grounded => way.normal.with_y(0.0).normalize_or(way.normal),
+        _ => way.normal,
+    };
+    let along = if FURTHEST_SQUEEZE * along.dot(way.normal) < 1.0 { way.normal } else { along };
+    Penetration { normal: along, depth: way.depth / along.dot(way.normal) }
 }
 
 #[derive(Default)]
@@ -53,10 +86,8 @@ pub(super) struct Contacts {
     others: Vec<Other>,
     /// For each member that is a ball around its position, its radius and its tolerance.
     balls: Vec<Option<(f32, f32)>>,
-    /// The pairs of members, each with the places of its hitboxes.
-    keys: Vec<(u64, [u32; 2])>,
-    unsorted: Vec<(u64, [u32; 2])>,
-    buckets: Vec<u32>,
+    /// The pairs of members by the lower place of their hitboxes, each with the higher place.
+    by_place: Groups<(u32, [u32; 2])>,
 }
 
 impl Contacts {
@@ -64,50 +95,48 @@ impl Contacts {
         &self.all
     }
 
-    /// `place_of` leads from a member to the place of its hitbox.
+    /// `places` leads from a member to the place of its hitbox. Only the pairs that `links` does not take are kept.
     pub(super) fn build(
         &mut self,
         members: &[Member],
         pairs: &[[u32; 2]],
-        place_of: impl Fn(u32) -> u32,
+        places: &[u32],
+        links: &mut Links,
         scene: &dyn Scene,
     ) {
-        self.unsorted.clear();
-        self.unsorted.extend(pairs.iter().map(|&[a, b]| {
-            let pair @ [high, low] = if place_of(a) > place_of(b) { [a, b] } else { [b, a] };
-            (u64::from(place_of(low)) << 32 | u64::from(place_of(high)), pair)
-        }));
-        // The parts of a hitbox are in order among the members.
-        bucket_sort(
-            &self.unsorted,
-            &mut self.keys,
-            &mut self.buckets,
-            |it| (it.0 >> 32) as u32,
-            |it| *it,
-        );
-        let is_flat = members[0].placed.is_rectangle();
-        self.balls.clear();
-        self.balls.extend(
-            members
-                .iter()
-                .map(|it| ball(it, scene).filter(|_| it.placed.is_rectangle() == is_flat)),
-        );
-
+        let placed = pairs.iter().map(|&[a, b]| {
+            let [first, second] = [a, b].map(|it| places[it as usize]);
+            if first > second { (second, (first, [a, b])) } else { (first, (second, [b, a])) }
+        });
+        self.by_place.fill(members.len(), placed);
         self.all.clear();
+        self.balls.clear();
         let mut count = 0;
-        for &(key, pair) in &self.keys {
-            let kind = match pair.map(|index| self.balls[index as usize]) {
-                [Some(a), Some(b)] => Kind::Balls { radii: a.0 + b.0, tolerance: a.1.max(b.1) },
-                _ => {
-                    if count == self.others.len() {
-                        self.others.push(Other::default());
-                    }
-                    self.others[count].set(pair.map(|index| &members[index as usize]), scene);
-                    count += 1;
-                    Kind::Other(count as u32 - 1)
+        for low in 0..members.len() as u32 {
+            let group = self.by_place.get_mut(low);
+            // The parts of a hitbox are in order among the members.
+            group.sort_unstable();
+            for &(high, pair) in group.iter().filter(|it| !links.add([it.0, low])) {
+                if self.balls.is_empty() {
+                    let is_flat = members[0].placed.is_rectangle();
+                    let ball = |it: &Member| {
+                        ball(it, scene).filter(|_| it.placed.is_rectangle() == is_flat)
+                    };
+                    self.balls.extend(members.iter().map(ball));
                 }
-            };
-            self.all.push(Contact { ends: [key as u32, (key >> 32) as u32], kind });
+                let kind = match pair.map(|index| self.balls[index as usize]) {
+                    [Some(a), Some(b)] => Kind::Balls { radii: a.0 + b.0, tolerance: a.1.max(b.1) },
+                    _ => {
+                        if count == self.others.len() {
+                            self.others.push(Other::default());
+                        }
+                        self.others[count].set(pair.map(|index| &members[index as usize]), scene);
+                        count += 1;
+                        Kind::Other(count as u32 - 1)
+                    }
+                };
+                self.all.push(Contact { ends: [high, low], kind });
+            }
         }
     }
 
@@ -130,24 +159,31 @@ impl Contacts {
 
 /// For two on one point. The first two separate upwards, and a heap all round.
 #[cold]
-fn any_way([high, low]: [u32; 2]) -> DVec3 {
+pub(super) fn any_way([high, low]: [u32; 2]) -> DVec3 {
     let turn =
         f64::from((high + low - 1).wrapping_mul(0x9E37_79B9).cast_signed()) / f64::from(i32::MAX);
     DVec3::new(2.0 * turn * (1.0 - turn.abs()), 1.0 - 2.0 * turn.abs(), 0.0).normalize()
 }
 
-/// A ball needs no more than its radius, unless it walks or stands, or has a path that is long enough to pass another.
-fn ball(member: &Member, scene: &dyn Scene) -> Option<(f32, f32)> {
-    let &Outline::Round { radius } = scene.outline(member.slot)? else {
-        return None;
-    };
+/// A member's shape where its move began, if that is all that a pair needs to know of it. It is not if its path is long enough
+/// to pass another.
+#[inline]
+pub(super) fn upright(member: &Member, scene: &dyn Scene) -> Option<Upright> {
+    let Placed { low, high, .. } = member.placed;
+    let outline = member.has_outline.then(|| scene.outline(member.slot)).flatten();
     let is_plain = member.is_whole
-        && member.placed.offset() == Vec3::ZERO
-        && !member.walks
-        && !stands(member, scene)
+        && low == -high
         && !member.pushes_sideways
-        && (member.has_jumped || member.start.distance(member.end) < radius / 2.0);
-    is_plain.then(|| (radius, member.placed.slack().max_element() / 2.0))
+        && (member.has_jumped || member.start.distance(member.end) < high.min_element() / 2.0);
+    Upright::new(member.start.into(), high.into(), outline).filter(|_| is_plain)
+}
+
+/// The radius and the tolerance of such a member, if it is a ball that neither walks nor stands.
+fn ball(member: &Member, scene: &dyn Scene) -> Option<(f32, f32)> {
+    let shape = upright(member, scene).filter(|it| it.radius > 0.0 && it.core == Vec3A::ZERO)?;
+    Footing::of(member, scene)
+        .is_none()
+        .then(|| (shape.radius, member.placed.slack().max_element() / 2.0))
 }
 
 /// Whether a member has pressed itself onto an immovable solid that it stood on. A push from the side leaves it there.
@@ -162,14 +198,8 @@ impl Other {
         let outline = |it: &Member| it.has_outline.then(|| scene.outline(it.slot)).flatten();
         self.body = a.placed.at(a.end);
         self.pairing.set(&self.body, outline(a), &b.placed.at(b.end), outline(b));
-        let walker = |it: &Member| {
-            if !it.walks {
-                return stands(it, scene).then_some((f32::INFINITY, true));
-            }
-            Some((scene.settings(it.slot).min_floor_dot?, scene.ground(it.slot) != Ground::None))
-        };
         (self.origin, self.separate_sideways) = (b.end.into(), a.separates_sideways(b));
-        self.walkers = [walker(a), walker(b)];
+        self.footings = [a, b].map(|it| Footing::of(it, scene));
         self.met = if a.is_swept || b.is_swept { self.first_face([a, b], scene) } else { None };
     }
 
@@ -215,19 +245,6 @@ impl Other {
         if let Some(met) = self.met.filter(|met| met.normal.dot(way.normal) < STILL_FACING) {
             way = Penetration { normal: met.normal, depth: met.depth(at).max(way.depth) };
         }
-        if !is_deep(&way) {
-            return None;
-        }
-        // To the upper one, if that walks, the other is a floor that lifts it or a wall that does not.
-        let level = way.normal.with_y(0.0);
-        let along = match self.walkers[usize::from(way.normal.y < 0.0)] {
-            Some((least, _)) if way.normal.y.abs() >= f64::from(least) => {
-                DVec3::Y * way.normal.y.signum()
-            }
-            Some((_, true)) => level.normalize_or(way.normal),
-            _ => way.normal,
-        };
-        let along = if FURTHEST_SQUEEZE * along.dot(way.normal) < 1.0 { way.normal } else { along };
-        Some(Penetration { normal: along, depth: way.depth / along.dot(way.normal) })
+        is_deep(&way).then(|| way_for_walkers(way, self.footings))
     }
 }

@@ -15,6 +15,11 @@ impl Convex {
         other: &Self,
         mut found: impl FnMut(Penetration),
     ) {
+        if self.is_hull() || other.is_hull() {
+            let ways = self.ways_out_of_hulls(other).into_iter();
+            return ways
+                .for_each(|it| found(Penetration { depth: it.depth - at.dot(it.normal), ..it }));
+        }
         let mut both_ways = |axis: DVec3| {
             let ([low, high], [others_low, others_high]) = (self.span(axis), other.span(axis));
             let (shift, radii) = (at.dot(axis), self.radius + other.radius);
@@ -25,14 +30,6 @@ impl Convex {
         both_ways(DVec3::X);
         if !self.is_flat {
             both_ways(DVec3::Z);
-        }
-        if self.is_hull() || other.is_hull() {
-            return self.for_each_axis_of_hulls(other, &mut |normal, reach| {
-                found(Penetration {
-                    normal,
-                    depth: reach - at.dot(normal) + self.radius + other.radius,
-                });
-            });
         }
         let edges = || self.edges.iter().chain(&other.edges);
         let world = &[DVec3::Z, DVec3::X, DVec3::Y][..if self.is_flat { 1 } else { 3 }];

@@ -8,97 +8,81 @@ use glam::DVec3;
 
 use super::Convex;
 use crate::{
+    pair::Penetration,
     plane::{is_slanted, straightened, unit},
     shape::Polytope,
 };
 
-/// Takes a unit normal, and how far the second shape reaches along it beyond where the first begins.
-type Found<'a> = &'a mut dyn FnMut(DVec3, f64);
+/// Unit normals, each with how far a shape reaches along it.
+type Planes = Vec<Penetration>;
 
 impl Convex {
-    /// Calls `found` with each such direction that is slanted, if either of the two is a hull.
-    pub(super) fn for_each_axis_of_hulls(&self, other: &Self, found: Found) {
-        let mut found = |normal: DVec3, reach: f64| {
-            let normal = straightened(normal) + 0.0;
-            if is_slanted(normal) {
-                found(normal, reach);
-            }
-        };
-        let mut corner = 0;
-        other.for_each_side_towards(self, &mut |normal, reach| {
-            found(normal, reach + self.reach_from(-normal, &mut corner))
-        });
-        corner = 0;
-        self.for_each_side_towards(other, &mut |normal, reach| {
-            found(-normal, reach + other.reach_from(-normal, &mut corner))
-        });
+    /// If either of two shapes is a hull: the ways by which this can leave `other`, in the order in which they win ties.
+    pub(in crate::pair) fn ways_out_of_hulls(&self, other: &Self) -> Vec<Penetration> {
+        let mut all = Vec::with_capacity(128);
+        let ([low, high], [others_low, others_high]) =
+            (self.corners_of_bounds(), other.corners_of_bounds());
+        for &axis in &[DVec3::Y, DVec3::X, DVec3::Z][..if self.is_flat { 2 } else { 3 }] {
+            all.push(Penetration { normal: axis, depth: axis.dot(others_high - low) });
+            all.push(Penetration { normal: -axis, depth: axis.dot(high - others_low) });
+        }
+        let upright = all.len();
+        other.add_sides_towards(self, &mut all);
+        let others = all.len();
+        self.add_sides_towards(other, &mut all);
+        all[others..].iter_mut().for_each(|way| way.normal = -way.normal);
+        self.add_edge_pairs(other, &mut all);
 
+        let (mut count, radii) = (0, self.radius + other.radius);
+        for index in 0..all.len() {
+            let Penetration { normal, depth } = all[index];
+            all[count] = Penetration { normal: straightened(normal), depth: depth + radii };
+            count += usize::from(index < upright || is_slanted(all[count].normal));
+        }
+        all.truncate(count);
+        all
+    }
+
+    fn corners_of_bounds(&self) -> [DVec3; 2] {
+        match &self.hull {
+            Some((hull, origin)) => hull.bounds.map(|corner| self.flat(origin + corner)),
+            None => [DVec3::min, DVec3::max]
+                .map(|pick| self.corners.iter().copied().fold(self.corners[0], pick)),
+        }
+    }
+
+    /// Adds its outward directions that matter against another shape, each with how far it reaches beyond where that begins.
+    fn add_sides_towards(&self, other: &Self, all: &mut Planes) {
+        let first = all.len();
+        match &self.hull {
+            Some((hull, _)) => add_sides_of_hull(hull, other, all),
+            None => self.for_each_face(|normal| {
+                all.push(Penetration { normal, depth: self.reach_from(normal, &mut 0) })
+            }),
+        }
+        let origin = self.hull.as_ref().map_or(DVec3::ZERO, |(_, origin)| self.flat(*origin));
+        let mut corner = 0;
+        for Penetration { normal, depth } in &mut all[first..] {
+            *depth += normal.dot(origin) + other.reach_from(-*normal, &mut corner);
+        }
+    }
+
+    /// For two hulls in 3D: adds the other's outward direction across each two edges that can meet.
+    fn add_edge_pairs(&self, other: &Self, all: &mut Planes) {
         let (Some((own, origin)), Some((others, others_origin)), false) =
             (&self.hull, &other.hull, self.is_flat)
         else {
             return;
         };
+        let mut corner = 0;
         own.for_each_arc(|point, normals| {
             let shift = others_origin - origin - point;
             for &[from, to] in normals.array_windows() {
                 others.for_each_crossing([-from, -to], &mut corner, |normal, reach| {
-                    found(normal, reach + normal.dot(shift))
+                    all.push(Penetration { normal, depth: reach + normal.dot(shift) });
                 });
             }
         });
-    }
-
-    /// Its outward directions that matter against another shape, and how far it reaches along each.
-    fn for_each_side_towards(&self, other: &Self, found: Found) {
-        let Some((hull, origin)) = &self.hull else {
-            return self.for_each_face(|normal| found(normal, self.reach_from(normal, &mut 0)));
-        };
-        let origin = self.flat(*origin);
-        let found: Found = &mut |normal, reach| found(normal, reach + normal.dot(origin));
-        if self.is_flat {
-            return follow(
-                hull,
-                &[DVec3::X, DVec3::Y, DVec3::NEG_X, DVec3::NEG_Y, DVec3::X],
-                found,
-            );
-        }
-        hull.faces().for_each(|(normal, corner)| found(normal, normal.dot(corner)));
-        if !hull.is_solid() {
-            hull.for_each_arc(|corner, normals| {
-                normals.iter().for_each(|&it| found(it, it.dot(corner)))
-            });
-        }
-        let mut round = |direction: DVec3| {
-            let Some(direction) = direction.try_normalize() else { return };
-            let (a, b) = direction.any_orthonormal_pair();
-            follow(hull, &[a, b, -a, -b, a], found);
-        };
-        // Two shapes with no thickness can lie in one plane, and be apart within it.
-        if !hull.is_solid() && !other.is_segment()
-            || other.corners.len() > 3 && other.edges.len() < 3
-        {
-            DVec3::AXES.into_iter().for_each(&mut round);
-        }
-        match other.corners[..] {
-            [a, b] => {
-                round(b - a);
-                // The same for a segment in the plane of a flat hull.
-                if let Some((normal, _)) = hull.faces().next().filter(|_| !hull.is_solid()) {
-                    let across = unit(normal.cross(b - a));
-                    [across, -across].into_iter().for_each(|it| found(it, hull.reach(it, &mut 0)));
-                }
-            }
-            [_, _, _] if other.normal != DVec3::ZERO => {
-                for edge in &other.edges {
-                    follow(
-                        hull,
-                        &[other.normal, unit(other.normal.cross(*edge)), -other.normal],
-                        found,
-                    );
-                }
-            }
-            _ => other.edges.iter().copied().for_each(round),
-        }
     }
 
     /// For a shape that is no hull: the outward normal of each face that may be slanted.
@@ -120,12 +104,63 @@ impl Convex {
     }
 }
 
-/// Turns a direction through some unit vectors. `found` is given each of them but the first, and each direction between them that
-/// lies across an edge of the hull.
-fn follow(hull: &Polytope, directions: &[DVec3], found: Found) {
-    let mut corner = 0;
+/// Adds a hull's faces, and its outward directions across the edges of a shape that is no hull.
+fn add_sides_of_hull(hull: &Polytope, other: &Convex, all: &mut Planes) {
+    if other.is_flat {
+        return follow(
+            hull,
+            &[DVec3::X, DVec3::Y, DVec3::NEG_X, DVec3::NEG_Y, DVec3::X],
+            &mut 0,
+            all,
+        );
+    }
+    hull.for_each_face(|normal, depth| all.push(Penetration { normal, depth }));
+    if !hull.is_solid() {
+        // Two shapes with no thickness can lie in one plane, and be apart within it.
+        hull.for_each_arc(|corner, normals| {
+            all.extend(
+                normals.iter().map(|&normal| Penetration { normal, depth: normal.dot(corner) }),
+            );
+        });
+    }
+    if let ([a, b], false) = (&other.corners[..], hull.is_solid()) {
+        hull.for_each_face(|normal, _| {
+            let normal = unit(normal.cross(b - a));
+            all.push(Penetration { normal, depth: hull.reach(normal, &mut 0) });
+        });
+    }
+    if other.normal != DVec3::ZERO && hull.is_solid() {
+        // The edge of a triangle is what reaches furthest for only half a turn.
+        let mut top = 0;
+        hull.reach(other.normal, &mut top);
+        for edge in &other.edges {
+            follow(
+                hull,
+                &[other.normal, unit(other.normal.cross(*edge)), -other.normal],
+                &mut { top },
+                all,
+            );
+        }
+        return;
+    }
+    let along_axes = match other.corners[..] {
+        [_, _] if other.is_upright() => &[DVec3::Y][..],
+        [_, _, _, ..] if other.edges.len() < 3 || !hull.is_solid() => &DVec3::AXES,
+        _ => &[],
+    };
+    for direction in other.edges.iter().chain(along_axes).filter_map(|it| it.try_normalize()) {
+        let (a, b) = direction.any_orthonormal_pair();
+        follow(hull, &[a, b, -a, -b, a], &mut 0, all);
+    }
+}
+
+/// Turns a direction through some unit vectors. It adds each of them but the first, and each direction between them that lies
+/// across an edge of the hull. The search starts at a corner.
+fn follow(hull: &Polytope, directions: &[DVec3], corner: &mut usize, all: &mut Planes) {
     for &[from, to] in directions.array_windows() {
-        hull.for_each_crossing([from, to], &mut corner, &mut *found);
-        found(to, to.dot(hull.corner(corner)));
+        hull.for_each_crossing([from, to], corner, |normal, depth| {
+            all.push(Penetration { normal, depth })
+        });
+        all.push(Penetration { normal: to, depth: to.dot(hull.corner(*corner)) });
     }
 }

@@ -111,7 +111,7 @@ impl Neighbours {
     }
 
     fn active_in(&self, body: Body, region: Bounds) -> impl Iterator<Item = u32> {
-        self.tree.query(region).on_layers(rules::layers_blocking(body).filters)
+        self.tree(body.store).query(region).on_layers(rules::layers_blocking(body).filters)
     }
 
     /// Notes a search to at least a distance, and returns how far it goes, unless one has been made.

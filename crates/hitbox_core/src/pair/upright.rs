@@ -1,0 +1,151 @@
+//! Balls, upright capsules and upright boxes that are centred on their positions, as nearly all bodies in a crowd are.
+//!
+//! Two of them need no [`Pairing`](super::Pairing), and give the same contact as one would.
+
+use glam::{BVec3A, DVec3, Vec3, Vec3A};
+
+use super::touch::{self, Touch};
+use crate::{
+    Side,
+    plane::straightened,
+    shape::Outline,
+    tolerance::{SLACK, TOUCHING},
+};
+
+/// A box whose corners are rounded by a radius.
+#[derive(Clone, Copy, Debug)]
+pub struct Upright {
+    pub(crate) center: Vec3A,
+    /// From the centre to the highest corner of its bounds. A rectangle's z is `f32::MAX`.
+    pub(crate) half: Vec3A,
+    /// The same for its core, which is it without the radius.
+    pub(crate) core: Vec3A,
+    pub(crate) radius: f32,
+    /// As [`Placed::rounding`](crate::shape::Placed::rounding) gives it.
+    rounding: Vec3A,
+}
+
+/// What two [`Upright`]s are to each other.
+pub enum Meeting {
+    /// They are in no contact.
+    Apart,
+    /// They are, and the solid [covers](super::Pair::cover) so much of the body.
+    Touch(Touch, f32),
+    /// They meet at a corner or are deep in each other, so it takes a [`Pair`](super::Pair) to tell.
+    Unclear,
+}
+
+impl Upright {
+    /// There is none if the outline is of another kind.
+    #[inline(always)]
+    pub fn new(center: Vec3A, half: Vec3A, outline: Option<&Outline>) -> Option<Self> {
+        let (core, radius) = match outline {
+            None => (half, 0.0),
+            Some(&Outline::Round { radius }) if radius > 0.0 => (Vec3A::ZERO, radius),
+            Some(&Outline::Capsule { radius, half: core @ Vec3 { x: 0.0, y: 0.0.., z: 0.0 } })
+                if radius > 0.0 =>
+            {
+                (core.into(), radius)
+            }
+            Some(_) => return None,
+        };
+        let rounding =
+            Vec3A::select(half.cmplt(Vec3A::MAX), (center.abs() + half) * SLACK, Vec3A::ZERO);
+        Some(Self { center, half, core, radius, rounding })
+    }
+
+    /// The axes that count, which in 2D leave out z.
+    #[inline(always)]
+    pub(crate) fn axes(&self) -> BVec3A {
+        self.half.cmplt(Vec3A::MAX)
+    }
+
+    #[inline(always)]
+    pub(crate) fn slack(&self) -> Vec3A {
+        self.rounding.min(self.half * 0.5)
+    }
+
+    /// How this body meets a solid. If that `is_dynamic`, it has been rounded too.
+    #[inline(always)]
+    pub fn meet(&self, solid: &Self, is_dynamic: bool) -> Meeting {
+        if self.radius + solid.radius == 0.0 {
+            self.meet_box(solid, is_dynamic)
+        } else {
+            self.meet_round(solid, is_dynamic)
+        }
+    }
+
+    #[inline(always)]
+    fn meet_box(&self, solid: &Self, is_dynamic: bool) -> Meeting {
+        let (min, max) = (self.center - self.half, self.center + self.half);
+        let (solids_min, solids_max) = (solid.center - solid.half, solid.center + solid.half);
+        let (forwards, backwards) = (solids_max - min, max - solids_min);
+        let depths = forwards.min(backwards);
+        let slack = if is_dynamic { self.slack() + solid.slack() } else { self.slack() };
+        if !depths.cmpge(-slack).all() {
+            return Meeting::Apart;
+        }
+        let flush_axes = depths.cmple(slack).bitmask();
+        if !flush_axes.is_power_of_two() {
+            return if is_dynamic && flush_axes != 0 { Meeting::Apart } else { Meeting::Unclear };
+        }
+        // The way out is along the axis that is flush, unless another with less tolerance is shallower.
+        let is_flush = depths.cmple(slack);
+        if depths.cmple(Vec3A::splat(depths.min_element())).bitmask() != flush_axes {
+            return Meeting::Unclear;
+        }
+        let is_backwards = (backwards.cmplt(forwards) & is_flush).any();
+        let side = [Side::Right, Side::Above, Side::Back][flush_axes as usize / 2];
+        let side = if is_backwards { side.opposite() } else { side };
+        let shared = max.min(solids_max) - min.max(solids_min);
+        let area = Vec3A::select(!is_flush & shared.is_finite_mask(), shared, Vec3A::ONE);
+        let touch = Touch::flush(side, depths.cmpgt(Vec3A::ZERO).all());
+        Meeting::Touch(touch, (area.x * area.y * area.z).max(touch.cover_at_point()))
+    }
+
+    #[inline(always)]
+    fn meet_round(&self, solid: &Self, is_dynamic: bool) -> Meeting {
+        let axes = self.axes() & solid.axes();
+        let mut slack = self.slack();
+        if solid.radius > 0.0 {
+            slack = slack.max(solid.rounding.min(self.half * 0.5));
+        }
+        // Most that are near are plainly apart, which `f32` is enough to tell.
+        let gaps = Vec3A::select(
+            axes,
+            (self.center - solid.center).abs() - (self.core + solid.core),
+            Vec3A::ZERO,
+        );
+        let furthest = self.radius + solid.radius + 8.0 * (slack + solid.rounding).element_sum();
+        if gaps.max(Vec3A::ZERO).length_squared() > furthest * furthest {
+            return Meeting::Apart;
+        }
+
+        let exact = |vector: Vec3A| Vec3A::select(axes, vector, Vec3A::ZERO).as_dvec3();
+        let [low, high] = if solid.radius == 0.0 {
+            [solid.center - solid.half, solid.center + solid.half].map(exact)
+        } else {
+            [exact(solid.center) - exact(solid.core), exact(solid.center) + exact(solid.core)]
+        };
+        let (center, core) = (exact(self.center), exact(self.core));
+        let [above, below] = [center - core - high, center + core - low];
+        let away = DVec3::select(
+            above.cmpgt(DVec3::ZERO),
+            above,
+            DVec3::select(below.cmplt(DVec3::ZERO), below, DVec3::ZERO),
+        );
+        let distance = away.length();
+        if distance == 0.0 {
+            return Meeting::Unclear;
+        }
+        let normal = straightened(away / distance);
+        let tolerance = normal.abs().dot(slack.as_dvec3());
+        let depth = (f64::from(self.radius) + f64::from(solid.radius) - distance)
+            / tolerance.max(f64::MIN_POSITIVE);
+        if depth < if is_dynamic { -2.0 * TOUCHING } else { -TOUCHING } {
+            return Meeting::Apart;
+        }
+        let touch = touch::at_depth(normal, depth);
+        Meeting::Touch(touch, touch.cover_at_point())
+    }
+}
