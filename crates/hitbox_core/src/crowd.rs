@@ -14,12 +14,15 @@ mod member;
 mod partition;
 mod relax;
 mod row;
+mod settle;
 
 pub use bands::Bands;
 pub use groups::Groups;
 pub use island::Island;
 pub use member::{Member, first_of, parts_of};
 pub use partition::Partition;
+
+use glam::Vec3;
 
 use crate::{
     mover::{Obstacles, Settings},
@@ -34,6 +37,9 @@ const EASE: f32 = 0.5;
 pub trait Scene {
     /// Whether the members are where their own moves left them, and no push has yet.
     fn is_first_round(&self) -> bool;
+
+    /// Where the game put it, before any round.
+    fn intended(&self, slot: u32) -> Vec3;
 
     /// Its outline, unless it is an upright box.
     fn outline(&self, slot: u32) -> Option<&Outline>;

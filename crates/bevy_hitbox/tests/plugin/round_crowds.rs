@@ -2,7 +2,10 @@
 
 use fastrand::Rng;
 
-use crate::terrain::*;
+use crate::{
+    oracle::{Form, Posed, gap},
+    space::*,
+};
 
 fn deepest_overlap(s: &mut Scene, balls: &[Entity]) -> f32 {
     let all = Vec::from_iter(balls.iter().map(|&ball| Vec2::from(s.at(ball))));
@@ -158,4 +161,55 @@ fn a_horde_that_presses_on_one_point_does_not_sink_into_itself() {
     }
     let deepest = deepest_overlap(&mut s, &balls);
     assert!(deepest < 2.0, "{deepest} is more than one move");
+}
+
+#[test]
+fn a_mixed_crowd_among_other_things_has_each_contact_that_it_should_and_no_other() {
+    for is_2d in [true, false] {
+        let (mut s, mut rng) = (Scene::default(), Rng::with_seed(2));
+        let forms = [Form::Ball(5.0), Form::Capsule(4.0, 2.0), Form::Box(Vec3::splat(9.0))];
+        let all = Vec::from_iter((0..144).map(|index| {
+            let [x, y] = [index % 12, index / 12].map(|it| it as f32 * 12.0 - 66.0 + rng.f32());
+            let form = &forms[rng.usize(..3)];
+            let entity = s.put(
+                if is_2d { vec3(x, y, 0.0) } else { vec3(x, rng.f32(), y) },
+                form.hitbox(is_2d),
+            );
+            match index % 16 {
+                0 => {}
+                1 => {
+                    _ = s
+                        .edit(entity)
+                        .insert((Solid::Dynamic, CollisionLayers::ALL.with_blocked_by(0)))
+                }
+                _ => _ = s.edit(entity).insert(Solid::Dynamic),
+            }
+            (entity, form)
+        }));
+        for step in 0..30 {
+            // Some stand still.
+            for (entity, _) in all.iter().skip(20) {
+                let at = s.pose(*entity).translation;
+                s.pose(*entity).translation -= at.clamp_length_max(1.0);
+            }
+            s.step();
+            let posed = Vec::from_iter(
+                all.iter().map(|(entity, form)| form.at(s.pose(*entity).translation)),
+            );
+            for (a, own) in posed.iter().enumerate().filter(|_| step % 10 == 9) {
+                let contacts = s.contacts_of(all[a].0);
+                let is_near =
+                    |it: &&Posed| it.pose.translation.distance(own.pose.translation) < 17.0;
+                for (b, other) in posed.iter().enumerate().filter(|it| it.0 != a && is_near(&it.1))
+                {
+                    let (gap, is_open) =
+                        (gap(own, other, is_2d), contacts.iter().any(|it| it.other == all[b].0));
+                    assert!(
+                        gap.abs() < 1e-3 || is_open == (gap < 0.0),
+                        "{own:?} and {other:?} are {gap} apart"
+                    );
+                }
+            }
+        }
+    }
 }

@@ -20,6 +20,7 @@ use super::{
     member::{Member, first_of},
     relax::Relax,
     row::{Constraint, Row, UP},
+    settle,
 };
 use crate::{
     Side,
@@ -39,8 +40,9 @@ const FURTHEST_DETOUR: f32 = 256.0;
 /// A push that is passed on is no longer than the longest so far, but for rounding.
 const PASSED_ON: f32 = 1.125;
 
-/// In an island with more pairs than this, bodies that are stuck in each other are in a jam, and look for no way out.
-const MOST_TO_ESCAPE: usize = 128;
+/// An island with more pairs than this is a crowd. Its bodies are not let down one by one, and those that are stuck in each other
+/// look for no way out.
+const MOST_IN_HANDFUL: usize = 128;
 
 const ALL_AXES: u32 = 0b111;
 
@@ -93,7 +95,7 @@ impl Island {
     /// `places` picks its members out of `all`, and `pairs` are places among those.
     pub fn solve(&mut self, all: &[Member], places: &[u32], pairs: &[[u32; 2]], scene: &dyn Scene) {
         self.place_members(all, places);
-        self.leash = leash(&self.members, scene.is_first_round());
+        self.leash = leash(&self.members, scene);
         let has_room = if self.members.iter().any(|member| member.has_outline) {
             let mut box_pairs = std::mem::take(&mut self.box_pairs);
             let is_box = |&index: &u32| !self.members[index as usize].has_outline;
@@ -103,11 +105,18 @@ impl Island {
             }
             self.separate_boxes(all, places, &box_pairs, scene);
             self.box_pairs = box_pairs;
-            self.relax.run(&mut self.members, pairs, self.leash, scene)
+            let has_room = self.relax.run(&mut self.members, pairs, self.leash, scene);
+            if pairs.len() <= MOST_IN_HANDFUL {
+                settle::run(&mut self.members, pairs, scene);
+            }
+            // A push that the leash has cut short may be one that a wall would have stopped.
+            let is_leashed =
+                |it: &Member| it.previous.distance(it.placed.position) * PASSED_ON > self.leash;
+            has_room && !self.members.iter().any(is_leashed)
         } else {
             self.separate_boxes(all, places, pairs, scene)
         };
-        if !has_room && pairs.len() <= MOST_TO_ESCAPE {
+        if !has_room && pairs.len() <= MOST_IN_HANDFUL {
             escape::run(&mut self.members, pairs, scene);
         }
         let ends = places.iter().zip(&self.members);
@@ -353,20 +362,24 @@ impl Island {
 
 /// A push moves nothing more than a few times as far as its cause moved. So an overlap that has built up in a jam is eased
 /// out over some steps, and nothing leaps. Later rounds only pass pushes on.
-fn leash(members: &[Member], is_first_round: bool) -> f32 {
+fn leash(members: &[Member], scene: &dyn Scene) -> f32 {
+    let is_first_round = scene.is_first_round();
     let (mut went, mut asked, mut margin) = (0.0f32, 0.0f32, 0.0f32);
     for member in members {
         if member.is_placed {
             return f32::INFINITY;
         }
         went = went.max(member.previous.distance_squared(member.placed.position));
-        asked = asked.max(member.previous.distance_squared(member.intended));
+        let intended = if is_first_round { member.intended } else { scene.intended(member.slot) };
+        asked = asked.max(member.previous.distance_squared(intended));
         margin = margin.max(member.margin);
     }
     let drive = match is_first_round {
         // What a kinematic solid has pushed, it may have squeezed out already.
         true => FURTHEST_SQUEEZE as f32 * asked.sqrt().max(went.sqrt() / 2.0),
-        false => PASSED_ON * went.sqrt(),
+        false => {
+            (PASSED_ON * went.sqrt()).min(FURTHEST_SQUEEZE as f32 * asked.sqrt()).max(went.sqrt())
+        }
     };
     drive.max(EASE * margin)
 }

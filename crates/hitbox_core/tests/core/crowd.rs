@@ -19,6 +19,10 @@ impl Scene for Crowd {
         true
     }
 
+    fn intended(&self, slot: u32) -> Vec3 {
+        self.bodies[slot as usize].0.placed.position
+    }
+
     fn outline(&self, slot: u32) -> Option<&Outline> {
         self.bodies[slot as usize].0.outline.as_ref()
     }

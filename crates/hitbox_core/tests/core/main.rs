@@ -1,6 +1,8 @@
 //! The mover and the crowd solvers, on a level that is a plain list.
 
+mod bands;
 mod crowd;
 mod level;
 mod mover;
 mod up;
+mod uprights;

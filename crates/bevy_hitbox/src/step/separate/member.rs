@@ -141,6 +141,10 @@ impl crowd::Scene for Scene<'_> {
         self.is_first_round
     }
 
+    fn intended(&self, slot: Slot) -> Vec3 {
+        self.store.body(slot).intended()
+    }
+
     fn outline(&self, slot: Slot) -> Option<&Outline> {
         self.store.body(slot).stored_outline()
     }

@@ -4,8 +4,9 @@
 //! as they are found, and are looked round only if something presses on them.
 
 mod ahead;
+mod crowd;
 
-use std::{ops::ControlFlow, sync::OnceLock};
+use std::ops::ControlFlow;
 
 use arrayvec::ArrayVec;
 use bevy::{platform::collections::HashSet, prelude::*};
@@ -46,9 +47,11 @@ pub(super) struct Neighbours {
     /// fro, and the members themselves would not stay in the cache.
     slots: Vec<Slot>,
     is_paired: Vec<bool>,
-    /// The active members by their regions, once that is needed.
-    tree: OnceLock<DynamicTree>,
+    /// The active members by their regions. It is empty until it is needed.
+    tree: DynamicTree,
     bands: Bands,
+    /// Active members, each with a body at rest that is near it.
+    near_resting: Vec<(u32, Slot)>,
     /// What the bands found in the first round of this step.
     pub(super) near: NearPairs,
     /// The place of each member that rests.
@@ -103,7 +106,7 @@ impl Neighbours {
                 }
             }
         }
-        self.tree.take();
+        self.tree.clear();
         recycle(&mut self.slots);
         self.slots.extend(self.members.iter().map(|member| member.slot));
         let limit = limit.saturating_mul(NEAR_PER_TOUCHING);
@@ -134,54 +137,20 @@ impl Neighbours {
         !self.pairs.is_empty()
     }
 
-    /// Finds all the pairs with no tree, if that can be done, and returns where those with resting bodies begin.
-    fn pair_in_bands(&mut self, store: &Store, resting: usize, limit: usize) -> Option<usize> {
-        let (active, near) = (self.members.len() as u32, &mut self.near);
-        let takes_resting = resting < self.members.len();
-        let others = store.kinds().dynamic.without(&self.active).take_while(|_| takes_resting);
-        near.slots.extend(self.slots.iter().copied().chain(others));
-        near.regions.extend(self.members.iter().map(|member| member.region));
-        near.regions
-            .extend(near.slots[active as usize..].iter().map(|&slot| store.body(slot).bounds()));
-        if self.bands.find_pairs(&near.regions, limit, &mut near.pairs).is_break() {
-            near.clear();
-            return None;
+    fn fill_tree(&mut self, store: &Store) {
+        if self.tree.is_empty() {
+            let active = self.members[..self.slots.len()].iter().zip(0..);
+            let entries = active
+                .map(|(it, index)| (index, it.region, rules::layers_blocking(store.body(it.slot))));
+            self.tree.set_padding(Padding::Absolute(0.0));
+            self.tree.extend(entries).expect("regions are finite, and places are distinct");
         }
-
-        let with_resting = Vec::from_iter(
-            near.pairs.extract_if(.., |&mut [a, b]| a.max(b) >= active).take(if resting > 0 {
-                usize::MAX
-            } else {
-                0
-            }),
-        );
-        let body = |index: u32| store.body(near.slots[index as usize]);
-        if rules::all_block((0..active).map(body)) {
-            self.pairs.extend(&near.pairs);
-        } else {
-            self.pairs
-                .extend(near.pairs.iter().filter(|&&[a, b]| rules::can_block(body(a), body(b))));
-        }
-        let count = self.pairs.len();
-        let found = with_resting.into_iter().filter(|&[a, b]| a.min(b) < active);
-        let found = Vec::from_iter(found.map(|[a, b]| (a.min(b), near.slots[a.max(b) as usize])));
-        near.slots.truncate(active as usize);
-        if takes_resting {
-            self.add_resting(store, found);
-        } else {
-            self.pair_with_resting(store, resting, limit);
-        }
-        Some(count)
-    }
-
-    /// The active members, by their regions.
-    fn tree(&self, store: &Store) -> &DynamicTree {
-        self.tree.get_or_init(|| tree_of(&self.members[..self.slots.len()], store))
     }
 
     /// It breaks off if there would be more than `limit` pairs.
     fn pair_active(&mut self, store: &Store, limit: usize) -> ControlFlow<()> {
-        let searches = self.tree.get_or_init(|| tree_of(&self.members, store)).pairs().split();
+        self.fill_tree(store);
+        let searches = self.tree.pairs().split();
         let least = if self.members.len() >= LEAST_TO_SHARE { 1 } else { searches.len() };
         let body = |index: u32| store.body(self.slots[index as usize]);
         self.jobs.search(&searches, least, &mut self.pairs, limit, |search, finds| {
@@ -195,10 +164,9 @@ impl Neighbours {
     /// The members with more than their share of the limit lose their pairs with each other.
     fn pair_outside_piles(&mut self, store: &Store, limit: usize) {
         let body = |index: u32| store.body(self.members[index as usize].slot);
-        let tree = self.tree.get().expect("its search has just broken off");
         let near = |index: u32| {
             let region = self.members[index as usize].region;
-            tree.query(region).on_layers(rules::layers_blocking(body(index)).filters)
+            self.tree.query(region).on_layers(rules::layers_blocking(body(index)).filters)
         };
         let (all, share) = (0..self.members.len() as u32, limit / self.members.len());
         let piled = Vec::from_iter(all.clone().map(|index| near(index).nth(share + 1).is_some()));
@@ -211,11 +179,13 @@ impl Neighbours {
 
     /// Searches from whichever kind there are fewer of.
     fn pair_with_resting(&mut self, store: &Store, resting: usize, limit: usize) {
-        let (active, mut found) = (self.members.len() as u32, Vec::new());
+        let (active, mut found) =
+            (self.members.len() as u32, std::mem::take(&mut self.near_resting));
         let most = limit.saturating_add(1);
         if resting < self.members.len() {
+            self.fill_tree(store);
             let all = store.kinds().dynamic.without(&self.active).flat_map(|slot| {
-                self.tree(store).query(store.body(slot).bounds()).map(move |index| (index, slot))
+                self.tree.query(store.body(slot).bounds()).map(move |index| (index, slot))
             });
             found.extend(all.take(most));
         } else {
@@ -225,19 +195,22 @@ impl Neighbours {
             });
             found.extend(all.take(most));
         }
-        if found.len() < most {
-            self.add_resting(store, found);
+        if found.len() == most {
+            found.clear();
         }
+        self.add_resting(store, found);
     }
 
     /// Pairs some active members each with a body at rest, if those block each other.
-    fn add_resting(&mut self, store: &Store, found: Vec<(u32, Slot)>) {
-        for (index, slot) in found {
+    fn add_resting(&mut self, store: &Store, mut found: Vec<(u32, Slot)>) {
+        for &(index, slot) in &found {
             if rules::can_block(store.body(self.members[index as usize].slot), store.body(slot)) {
                 let other = self.join(store.body(slot));
                 self.pairs.push([index, other]);
             }
         }
+        recycle(&mut found);
+        self.near_resting = found;
     }
 
     /// The dynamic solids at rest that come into a region, on the layers that block a body.
@@ -280,14 +253,4 @@ impl Neighbours {
             immovables.find_any(store, &regions, |index| run[index].is_near_wall = true);
         }
     }
-}
-
-fn tree_of(members: &[Member], store: &Store) -> DynamicTree {
-    let mut tree = DynamicTree::with_padding(Padding::Absolute(0.0));
-    let entry = |(member, index): (&Member, u32)| {
-        (index, member.region, rules::layers_blocking(store.body(member.slot)))
-    };
-    tree.extend(members.iter().zip(0..).map(entry))
-        .expect("regions are finite, and places are distinct");
-    tree
 }

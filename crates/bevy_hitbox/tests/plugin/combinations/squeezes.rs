@@ -157,3 +157,25 @@ fn two_balls_that_a_press_has_left_in_each_other_come_apart_without_a_leap() {
     }
     assert!(s.at(balls[0]).vec().distance(s.at(balls[1]).vec()) > 11.9);
 }
+
+#[test]
+fn a_walker_that_a_sliding_body_leans_on_keeps_its_ground() {
+    let mut s = Scene::default();
+    s.node(
+        (0, 0),
+        (Hitbox::triangle(vec2(48.0, 16.0), vec2(64.0, 16.0), vec2(48.0, 32.0)), Solid::Static),
+    );
+    s.spawn((88, -8), (16, 16), Solid::Static);
+    s.spawn((98, 90), (16, 220), Solid::Static);
+    let all @ [walker, _, ball] = [
+        s.node((82, 31), (Hitbox::circle(8.0), Solid::Dynamic, MaxSlope::degrees(50.0))),
+        s.node((64.34, 28.14), (Hitbox::capsule_2d(6.0, 8.0), Solid::Dynamic, Swept)),
+        s.node((84, 6), (Hitbox::circle(6.0), Solid::Dynamic)),
+    ];
+    for _ in 0..80 {
+        s.step();
+        all.iter()
+            .for_each(|&body| _ = s.shift(body, (0.0, if body == walker { -6.7 } else { -0.28 })));
+    }
+    assert_eq!(s.step().edit(walker).get::<Ground>().unwrap().entity(), Some(ball));
+}

@@ -78,6 +78,7 @@ impl Neighbours {
         passes_on: impl Fn(bool, &Member, f32) -> bool,
     ) {
         let Some(distance) = self.widen(index, towards, distance) else { return };
+        self.fill_tree(store);
         let member = self.members[index as usize];
         if !member.is_whole {
             let parts = parts_of(&self.members, first_of(&self.members, index));
@@ -111,7 +112,7 @@ impl Neighbours {
     }
 
     fn active_in(&self, body: Body, region: Bounds) -> impl Iterator<Item = u32> {
-        self.tree(body.store).query(region).on_layers(rules::layers_blocking(body).filters)
+        self.tree.query(region).on_layers(rules::layers_blocking(body).filters)
     }
 
     /// Notes a search to at least a distance, and returns how far it goes, unless one has been made.
