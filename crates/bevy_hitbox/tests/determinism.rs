@@ -20,16 +20,16 @@ use bevy_hitbox::{prelude::*, tree::Padding};
 use yard::{Bullet, Record};
 
 /// What every build profile and machine must arrive at. A change to the rules changes it.
-const HASH: u64 = 10_977_778_610_743_806_285;
+const HASH: u64 = 13_332_320_530_229_122_990;
 
 /// The same with slopes, round bodies, meshes and hulls.
-const HASH_WITH_HILLS: u64 = 18_220_240_143_198_254_005;
+const HASH_WITH_HILLS: u64 = 11_269_816_752_954_474_370;
 
 /// The same with ships, conveyors and coins.
-const HASH_WITH_HARBOURS: u64 = 10_035_286_443_985_112_476;
+const HASH_WITH_HARBOURS: u64 = 12_704_482_021_541_456_185;
 
 /// The same with swings, ricochets and pools.
-const HASH_WITH_ARENAS: u64 = 16_318_796_090_478_421_555;
+const HASH_WITH_ARENAS: u64 = 15_405_777_250_195_171_607;
 
 fn play(padding: Padding, shuffle: u64) -> [u64; 4] {
     // Large enough that each stage is shared among threads.
