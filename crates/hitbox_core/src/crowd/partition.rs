@@ -12,6 +12,8 @@ pub struct Partition {
     places: Vec<u32>,
     members: Groups<u32>,
     pairs: Groups<[u32; 2]>,
+    /// The islands that have more than one member.
+    shared: Vec<u32>,
     unsolved: Vec<u32>,
 }
 
@@ -30,19 +32,23 @@ impl Partition {
             self.parents[index] = self.parents[self.parents[index] as usize];
         }
 
-        let Self { parents: roots, places, unsolved, .. } = self;
+        let Self { parents: roots, places, shared, unsolved, .. } = self;
         self.members.fill(members.len(), roots.iter().copied().zip(0..));
         places.resize(members.len(), 0);
+        recycle(shared);
         recycle(unsolved);
         for island in 0..members.len() as u32 {
             let own = self.members.get(island);
+            if own.len() > 1 {
+                shared.push(island);
+                own.iter().zip(0..).for_each(|(&index, place)| places[index as usize] = place);
+            }
             if own.iter().any(|&index| members[index as usize].is_unsolved) {
                 unsolved.push(island);
-                own.iter().zip(0..).for_each(|(&index, place)| places[index as usize] = place);
             }
         }
         // A crowd is often one island of all the members, whose pairs then need no new places.
-        if self.members.get(0).len() == members.len() {
+        if !members.is_empty() && self.members.get(0).len() == members.len() {
             return self.pairs.set_first(members.len(), pairs);
         }
         let placed =
@@ -58,6 +64,11 @@ impl Partition {
             index = grandparent;
         }
         index
+    }
+
+    /// The islands that have pairs, solved or not.
+    pub fn paired(&self) -> impl Iterator<Item = u32> {
+        self.shared.iter().copied().filter(|&island| !self.pairs(island).is_empty())
     }
 
     /// The islands in which any member is unsolved.

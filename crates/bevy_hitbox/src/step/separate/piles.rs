@@ -40,7 +40,7 @@ impl Piles {
                 && up.height(asked) <= 0.0
                 && up.level(asked).length() <= member.placed.slack().length().into()
         };
-        for &island in partition.unsolved() {
+        for island in partition.paired() {
             let places = partition.members(island);
             let own = || places.iter().map(|&place| &members[place as usize]);
             if own().all(|it| it.end == it.previous) || !own().all(only_falls) {

@@ -114,9 +114,8 @@ fn a_body_that_grows_is_not_put_out_through_a_thin_wall() {
     }
 }
 
-#[test]
-fn a_pile_of_balls_comes_to_rest() {
-    let mut s = Scene::default();
+/// Lets six balls fall into a bowl while `meanwhile` plays, and returns their places after each step.
+fn pile_up(s: &mut Scene, mut meanwhile: impl FnMut(&mut Scene)) -> Vec<Vec<(f32, f32)>> {
     s.node(
         (0, 0),
         (
@@ -134,11 +133,41 @@ fn a_pile_of_balls_comes_to_rest() {
     }));
     let mut fall = || {
         balls.iter().for_each(|&ball| _ = s.shift(ball, (0, -2)));
+        meanwhile(s);
         s.step();
         Vec::from_iter(balls.iter().map(|&ball| s.at(ball)))
     };
-    let places = Vec::from_iter((0..150).map(|_| fall()));
+    Vec::from_iter((0..150).map(|_| fall()))
+}
+
+#[test]
+fn a_pile_of_balls_comes_to_rest() {
+    let places = pile_up(&mut Scene::default(), |_| {});
     assert_eq!(places[148], places[149]);
+}
+
+#[test]
+fn a_long_push_far_away_changes_no_bit_of_a_pile() {
+    let mut s = Scene::default();
+    let mut row =
+        Vec::from_iter((0..9).map(|it| s.character((16 * it, 500), Hitbox::rectangle(8.0, 8.0))));
+    let pusher = row.remove(0);
+    s.edit(pusher).insert(PushWeight(f32::INFINITY));
+    // In every other step the row is spread out again, so that each push goes past the first neighbours.
+    let mut is_spread = false;
+    let beside_a_row = pile_up(&mut s, |s| {
+        is_spread = !is_spread;
+        if is_spread {
+            let x = s.at(pusher).0;
+            for (&body, place) in row.iter().zip(1..) {
+                s.edit(body)
+                    .insert((Transform::from_xyz(x + 16.0 * place as f32, 500.0, 0.0), Teleport));
+            }
+        } else {
+            s.shift(pusher, (50, 0));
+        }
+    });
+    assert_eq!(beside_a_row, pile_up(&mut Scene::default(), |_| {}));
 }
 
 #[test]
