@@ -19,7 +19,7 @@ use std::sync::Arc;
 use bevy::{math::I64Vec3, prelude::*};
 use serde::{Deserialize, Serialize};
 
-use crate::{Hitbox, HitboxOwner};
+use crate::Hitbox;
 pub(crate) use block::Block;
 pub use cell::GridCell;
 pub(crate) use cells::Cells;
@@ -61,19 +61,6 @@ pub struct TileGrid {
     chunk_counts: UVec3,
     chunks: Vec<Option<Arc<Chunk>>>,
 }
-
-/// Makes the grids on and below this owner act as one: a hitbox has one contact with all their cells of one
-/// kind and tag, so a lake over five chunks is one splash.
-///
-/// Such a contact names the grid that it is in now, so its end may name another than its start. Observe the
-/// owner, which hears both.
-#[derive(
-    Component, Clone, Copy, Debug, Default, PartialEq, Eq, Reflect, Serialize, Deserialize,
-)]
-#[reflect(Component, Clone, Debug, Default, PartialEq)]
-#[type_path = "bevy_hitbox"]
-#[require(HitboxOwner)]
-pub struct JoinGrids;
 
 /// Why a grid could not be made or edited.
 #[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]

@@ -68,7 +68,7 @@ pub mod prelude {
         components::{
             combat::{Bounce, HitsLeft, Ignores, KeepsPast, SweptFrom, SweptRotation},
             ground::{FloorSnap, Ground, MaxSlope},
-            hitbox::{Hitbox, HitboxOwner},
+            hitbox::{Hitbox, HitboxOwner, JoinGrids},
             layer_names::LayerNames,
             layers::CollisionLayers,
             movement::{CornerForgiveness, CornerNudge, StepUp, Swept, Teleport},
@@ -77,7 +77,7 @@ pub mod prelude {
             touching::Touching,
         },
         event::{BounceEvent, CollisionEvent, CollisionPhase, CrushEvent},
-        grid::{JoinGrids, Tile, TileGrid},
+        grid::{Tile, TileGrid},
         plugin::{CollisionPlugin, refresh_hitboxes},
         query::{HitboxFilter, HitboxQuery, PastHitboxes},
         schedule::CollisionSystems,

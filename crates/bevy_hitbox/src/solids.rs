@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use arrayvec::ArrayVec;
 use bevy::math::DVec3;
 use hitbox_core::{
-    mover::{Faces, Grounds, Level, Mobility, Obstacle},
+    mover::{Faces, Grounds, Level, Mobility, Obstacle, ground::Support},
     pair::Pairing,
     path::{Exact, Leg},
     shape::{BodyId, Outline, Placed},
@@ -15,6 +15,7 @@ use hitbox_tree::{Next, Tree};
 
 use crate::{
     Bounds, Solid,
+    components::ground::Floor,
     store::{Body, Slot, Store},
 };
 
@@ -126,4 +127,10 @@ impl Body<'_> {
         };
         Obstacle::resting(part, self.id(), self.bounds(), mobility, faces, !self.has_outline())
     }
+}
+
+/// Names what the `part` of a body stands on. Of merged cells, it is the one that is nearest below the part's middle.
+pub(crate) fn floor_of(support: &Support, part: &Placed, store: &Store) -> Floor {
+    let (solid, feet) = (store.at(support.solid), part.center().with_y(part.bounds().min.y));
+    Floor { entity: solid.entity(), part: solid.part_at(feet), normal: support.normal }
 }

@@ -1,7 +1,6 @@
 use bevy::{ecs::entity::MapEntities, prelude::*};
-use hitbox_core::{mover::ground::Support, shape::Placed};
 
-use crate::{Part, Swept, store::Store};
+use crate::{Part, Swept};
 
 /// Makes a dynamic solid walk: faces within this angle of +y are floors, and steeper ones are walls.
 ///
@@ -105,13 +104,5 @@ impl Ground {
     /// a jump, divide it by the step's duration.
     pub fn carried(&self) -> Vec3 {
         self.carried
-    }
-}
-
-impl Floor {
-    /// Of merged cells, it names the one that is nearest below the middle of the `part`.
-    pub(crate) fn new(support: &Support, part: &Placed, store: &Store) -> Self {
-        let (solid, feet) = (store.at(support.solid), part.center().with_y(part.bounds().min.y));
-        Self { entity: solid.entity(), part: solid.part_at(feet), normal: support.normal }
     }
 }

@@ -346,3 +346,16 @@ impl Hitbox {
 #[type_path = "bevy_hitbox"]
 #[cfg_attr(feature = "serialize", derive(Serialize, Deserialize))]
 pub struct HitboxOwner;
+
+/// Makes the grids on and below this owner act as one: a hitbox has one contact with all their cells of one
+/// kind and tag, so a lake over five chunks is one splash.
+///
+/// Such a contact names the grid that it is in now, so its end may name another than its start. Observe the
+/// owner, which hears both.
+#[derive(
+    Component, Clone, Copy, Debug, Default, PartialEq, Eq, Reflect, Serialize, Deserialize,
+)]
+#[reflect(Component, Clone, Debug, Default, PartialEq)]
+#[type_path = "bevy_hitbox"]
+#[require(HitboxOwner)]
+pub struct JoinGrids;

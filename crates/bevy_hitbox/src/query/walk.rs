@@ -7,10 +7,9 @@ use hitbox_tree::Vector;
 use super::{HitboxFilter, HitboxQuery, MoveHit};
 use crate::{
     CornerForgiveness, CornerNudge, FloorSnap, Ground, Hitbox, MaxSlope, Response, StepUp,
-    components::ground::Floor,
     frame::figures,
     rules,
-    solids::Solids,
+    solids::{Solids, floor_of},
     store::{Body, Store},
 };
 
@@ -138,8 +137,7 @@ impl HitboxQuery<'_, '_> {
         let mut listener = Hits { store, hits: &mut walked.hits };
         let end = Mover::default().move_body(&course, &mut obstacles, &mut listener).end;
         let support = ground::find(end, settings, &obstacles);
-        walked.ground.floor =
-            support.map(|it| Floor::new(&it, &obstacles.part(it.part, end), store));
+        walked.ground.floor = support.map(|it| floor_of(&it, &obstacles.part(it.part, end), store));
         walked.translation =
             V::from_3d(if hitbox.is_2d() { end.with_z(pose.translation.z) } else { end });
         walked

@@ -12,13 +12,12 @@ use arrayvec::ArrayVec;
 use bevy::prelude::*;
 use hitbox_tree::{Layers, Tree};
 
+use super::separate::NearPairs;
 use crate::{
     Bounds,
     parallel::Jobs,
     store::{Slot, Store},
 };
-
-pub(super) use near::NearPairs;
 
 /// A search for the pairs of fewer bodies than this is not worth waking a thread for.
 const LEAST_TO_SHARE: usize = 800;

@@ -12,6 +12,7 @@
 mod backing;
 mod loads;
 mod member;
+mod near;
 mod neighbours;
 mod piles;
 mod pushers;
@@ -20,7 +21,6 @@ use bevy::prelude::*;
 use hitbox_core::crowd::{Island, Member, Partition};
 
 use super::moves::Moves;
-use super::pairs::NearPairs;
 use crate::{
     parallel::Jobs,
     rules,
@@ -30,6 +30,7 @@ use crate::{
 use backing::Backing;
 use loads::Loads;
 use member::{Paths, Scene};
+pub(super) use near::NearPairs;
 use neighbours::Neighbours;
 use piles::Piles;
 use pushers::Pushers;

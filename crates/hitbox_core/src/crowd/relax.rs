@@ -91,8 +91,8 @@ pub(super) struct Relax {
 }
 
 impl Relax {
-    /// Moves the `members`, between which there are these `pairs`. None ends further than the `leash` from where it was after
-    /// the last step. Returns whether there was room.
+    /// Moves the `members`, between which there are these `pairs`. Except in a crowd, none ends further than the `leash`
+    /// from where it was after the last step. Returns whether there was room.
     pub(super) fn run(
         &mut self,
         members: &mut [Member],

@@ -12,9 +12,8 @@ use hitbox_core::{
 
 use super::{Blocking, BodyContact, Found};
 use crate::{
-    Ground, Side, Touching,
-    components::ground::Floor,
-    rules,
+    Ground, Side, Touching, rules,
+    solids::floor_of,
     step::moves::{Moved, obstacles_of},
     store::{Body, Slot, Sparse, Store, Walker},
 };
@@ -110,7 +109,7 @@ impl Sides {
                     slot,
                     Ground {
                         floor: support
-                            .map(|it| Floor::new(&it, &store.body(it.part).placed(), store)),
+                            .map(|it| floor_of(&it, &store.body(it.part).placed(), store)),
                         carried,
                     },
                 ));

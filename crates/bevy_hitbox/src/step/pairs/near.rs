@@ -7,29 +7,12 @@ use hitbox_core::buffers::recycle;
 use hitbox_tree::Layers;
 
 use crate::{
-    Bounds,
+    step::separate::NearPairs,
     store::{Slot, SlotSet, Store},
 };
 
 /// The list is used if it has this many bodies for each other one in the dynamic tree. Those search one by one.
 const KNOWN_PER_OTHER: usize = 2;
-
-/// Some dynamic solids, each with a region round its move, and all the pairs of those regions that touch.
-#[derive(Default)]
-pub(in crate::step) struct NearPairs {
-    pub(in crate::step) slots: Vec<Slot>,
-    pub(in crate::step) regions: Vec<Bounds>,
-    /// Places in those lists.
-    pub(in crate::step) pairs: Vec<[u32; 2]>,
-}
-
-impl NearPairs {
-    pub(in crate::step) fn clear(&mut self) {
-        recycle(&mut self.slots);
-        recycle(&mut self.regions);
-        recycle(&mut self.pairs);
-    }
-}
 
 /// The bodies that have moved and ended within their regions. The list has all their pairs with each other.
 #[derive(Default)]

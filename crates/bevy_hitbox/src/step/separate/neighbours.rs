@@ -16,15 +16,15 @@ use hitbox_core::{
 };
 use hitbox_tree::{DynamicTree, Layers, Padding};
 
-use super::member::{Paths, member};
+use super::{
+    member::{Paths, member},
+    near::NearPairs,
+};
 use crate::{
     Bounds, Side,
     parallel::Jobs,
     rules,
-    step::{
-        moves::{Immovables, Moved},
-        pairs::NearPairs,
-    },
+    step::moves::{Immovables, Moved},
     store::{Body, Slot, SlotSet, Sparse, Store},
 };
 

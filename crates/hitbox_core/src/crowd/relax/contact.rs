@@ -25,7 +25,7 @@ pub(super) struct Contact {
 
 #[derive(Clone, Copy)]
 enum Kind {
-    /// Two balls around their positions, which are the most of any crowd.
+    /// Two balls around their positions, in an island too small for links.
     Balls { radii: f32, tolerance: f32 },
     /// A place among the others.
     Other(u32),
