@@ -1,6 +1,6 @@
 //! Pairs many bodies with no tree, and keeps the list for the broad phase.
 
-use super::Neighbours;
+use super::{NearPairs, Neighbours};
 use crate::{rules, store::Store};
 
 impl Neighbours {
@@ -21,7 +21,8 @@ impl Neighbours {
             near.regions.push(store.body(slot).bounds());
         }
         if self.bands.find_pairs(&near.regions, limit, &mut near.pairs).is_break() {
-            near.clear();
+            // The list may have grown to the limit, and the search by tree needs that room again.
+            *near = NearPairs::default();
             return None;
         }
 
