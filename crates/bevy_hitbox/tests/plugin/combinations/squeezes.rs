@@ -114,8 +114,12 @@ fn a_body_that_grows_is_not_put_out_through_a_thin_wall() {
     }
 }
 
-/// Lets six balls fall into a bowl while `meanwhile` plays, and returns their places after each step.
-fn pile_up(s: &mut Scene, mut meanwhile: impl FnMut(&mut Scene)) -> Vec<Vec<(f32, f32)>> {
+/// Lets some balls fall into a bowl while `meanwhile` plays, and returns their places after each step.
+fn pile_up(
+    s: &mut Scene,
+    count: i32,
+    mut meanwhile: impl FnMut(&mut Scene),
+) -> Vec<Vec<(f32, f32)>> {
     s.node(
         (0, 0),
         (
@@ -128,7 +132,7 @@ fn pile_up(s: &mut Scene, mut meanwhile: impl FnMut(&mut Scene)) -> Vec<Vec<(f32
             Solid::Static,
         ),
     );
-    let balls = Vec::from_iter((0..6).map(|it| {
+    let balls = Vec::from_iter((0..count).map(|it| {
         s.character((it % 2 * 9 - 4, 20 + 18 * it), Hitbox::circle(6.0 + 0.5 * it as f32))
     }));
     let mut fall = || {
@@ -142,32 +146,37 @@ fn pile_up(s: &mut Scene, mut meanwhile: impl FnMut(&mut Scene)) -> Vec<Vec<(f32
 
 #[test]
 fn a_pile_of_balls_comes_to_rest() {
-    let places = pile_up(&mut Scene::default(), |_| {});
+    let places = pile_up(&mut Scene::default(), 6, |_| {});
     assert_eq!(places[148], places[149]);
 }
 
 #[test]
 fn a_long_push_far_away_changes_no_bit_of_a_pile() {
-    let mut s = Scene::default();
-    let mut row =
-        Vec::from_iter((0..9).map(|it| s.character((16 * it, 500), Hitbox::rectangle(8.0, 8.0))));
-    let pusher = row.remove(0);
-    s.edit(pusher).insert(PushWeight(f32::INFINITY));
-    // In every other step the row is spread out again, so that each push goes past the first neighbours.
-    let mut is_spread = false;
-    let beside_a_row = pile_up(&mut s, |s| {
-        is_spread = !is_spread;
-        if is_spread {
-            let x = s.at(pusher).0;
-            for (&body, place) in row.iter().zip(1..) {
-                s.edit(body)
-                    .insert((Transform::from_xyz(x + 16.0 * place as f32, 500.0, 0.0), Teleport));
+    for count in 3..10 {
+        let mut s = Scene::default();
+        let mut row = Vec::from_iter(
+            (0..9).map(|it| s.character((16 * it, 500), Hitbox::rectangle(8.0, 8.0))),
+        );
+        let pusher = row.remove(0);
+        s.edit(pusher).insert(PushWeight(f32::INFINITY));
+        // In every other step the row is spread out again, so that each push goes past the first neighbours.
+        let mut is_spread = false;
+        let beside_a_row = pile_up(&mut s, count, |s| {
+            is_spread = !is_spread;
+            if is_spread {
+                let x = s.at(pusher).0;
+                for (&body, place) in row.iter().zip(1..) {
+                    s.edit(body).insert((
+                        Transform::from_xyz(x + 16.0 * place as f32, 500.0, 0.0),
+                        Teleport,
+                    ));
+                }
+            } else {
+                s.shift(pusher, (50, 0));
             }
-        } else {
-            s.shift(pusher, (50, 0));
-        }
-    });
-    assert_eq!(beside_a_row, pile_up(&mut Scene::default(), |_| {}));
+        });
+        assert!(beside_a_row == pile_up(&mut Scene::default(), count, |_| {}), "{count} balls");
+    }
 }
 
 #[test]
