@@ -1,7 +1,7 @@
 //! Solids that abut act as one surface. This is the one place that decides which face a neighbour covers.
 //!
 //! Where a body touches a solid at a corner, several faces have a claim. A face is covered if following it away from the
-//! corner leads into another solid. Of the rest, the surface is the one with most behind it.
+//! corner leads into another solid. Of the rest, the surface is one that has all the solids behind it.
 
 mod filled;
 
@@ -107,7 +107,7 @@ impl Surface {
         let others = self.touching(own.position()).map(|(id, pair)| (Some(id), pair));
         let all = [(None, own)].into_iter().chain(others);
         let corners = SmallVec::<[_; 4]>::from_iter(all.map(|(id, pair)| (id, pair, pair.faces())));
-        let mut best = None::<((bool, usize, f64, [f64; 3]), BareFace)>;
+        let mut best = None::<((bool, bool, f64, [f64; 3]), BareFace)>;
         for &(neighbour, _, ref faces) in &corners {
             for &normal in faces.iter().filter(|&&normal| own.is_clear_along(normal)) {
                 let Some(cost) = cost(normal) else { continue };
@@ -115,9 +115,8 @@ impl Surface {
                     faces.iter().map(|other| -other.reject_from_normalized(normal)).sum();
                 let is_covered = faces.len() > 1
                     && corners.iter().any(|(.., cover)| leads_into(inwards, normal, cover));
-                let in_front =
-                    corners.iter().filter(|(_, pair, _)| !pair.is_clear_along(normal)).count();
-                let key = (is_covered, in_front, cost, (-normal).to_array());
+                let is_overhung = corners.iter().any(|(_, pair, _)| !pair.is_clear_along(normal));
+                let key = (is_covered, is_overhung, cost, (-normal).to_array());
                 if best.is_none_or(|(least, _)| key < least) {
                     best = Some((key, BareFace { normal, neighbour }));
                 }

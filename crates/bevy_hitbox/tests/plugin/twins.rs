@@ -4,7 +4,7 @@ mod stage;
 mod written;
 
 use crate::scene::*;
-use stage::{CELL, Frame, STEPS, Stage, Twin};
+use stage::{Frame, STEPS, Stage, Twin};
 
 /// Twins are rounded differently, and a curve that passes an edge magnifies that.
 const SAME_PLACE: f32 = 0.01;
@@ -155,20 +155,5 @@ fn a_body_with_no_size_moves_as_a_tiny_one() {
         };
         true
     };
-    // A point that slides along a wall runs exactly into the upright edges of the walls in line with it, which is a tie.
-    let is_on_line = |at: f32| (at - (at / CELL).round() * CELL).abs() < SAME_PLACE;
-    let may_meet_edge = |from: Vec3, to: Vec3| {
-        let reaches_line = |axis: usize| is_on_line(from[axis]) || is_on_line(to[axis]);
-        let crosses_line = |axis: usize| {
-            reaches_line(axis) || (from[axis] / CELL).floor() != (to[axis] / CELL).floor()
-        };
-        from.z != 0.0 && (reaches_line(0) && crosses_line(2) || reaches_line(2) && crosses_line(0))
-    };
-    compare(Twin::NoSize, tiny, |a, b| {
-        if may_meet_edge(a.from, a.at) || may_meet_edge(a.from, b.at) {
-            Ok(false)
-        } else {
-            ends_the_same(a, b)
-        }
-    });
+    compare(Twin::NoSize, tiny, ends_the_same);
 }

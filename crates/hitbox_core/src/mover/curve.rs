@@ -33,18 +33,18 @@ pub(super) fn follow(
 ) -> Vec3 {
     let mut followed = None;
     for _ in 0..MOST_ROUNDS {
-        let mut left = Bends::new();
-        bends.retain(|bend @ &mut (obstacle, _)| {
+        let touches = |(obstacle, _): &(Obstacle, DVec3)| {
             let (part, resting) =
                 (obstacles.part(obstacle.part, end), Resting::on(obstacle.faces.sides));
-            let touches =
-                obstacles.with_pair(&part, &obstacle, |pair| pair.touch(resting)).is_some();
-            left.extend((!touches).then_some(*bend));
-            touches
-        });
-        if left.is_empty() {
+            obstacles.with_pair(&part, obstacle, |pair| pair.touch(resting)).is_some()
+        };
+        if bends.iter().all(touches) {
             break;
         }
+        // Once it has left one, the tangent of no curve holds where it goes.
+        let mut left: Bends;
+        (bends, left) =
+            bends.into_iter().partition(|bend| !is_round(bend, end, obstacles) && touches(bend));
         let slide = followed.get_or_insert_with(|| slide.clone());
         // A body that has gone past the end of a face is still held back by it, as it would be if no other curved.
         left.retain(|bend| {

@@ -1,7 +1,7 @@
 //! What a body stands on: a floor, or else a low ledge that it is part way up, or else the steep faces that it is wedged
 //! between.
 
-use glam::Vec3;
+use glam::{DVec3, Vec3};
 use smallvec::SmallVec;
 
 use super::{
@@ -166,7 +166,9 @@ impl Support {
         let part = obstacles.part(self.part, position);
         let pairing = obstacles.level.pairing(&part, obstacles.outline(self.part), self.solid);
         let pair = pairing.at(&part);
-        let normal = pair.penetration().normal;
+        let unlike = |face: &DVec3| ordered(face.as_vec3().distance_squared(self.normal));
+        let face = pair.faces().into_iter().min_by_key(unlike);
+        let normal = face.unwrap_or_else(|| pair.penetration().normal);
         let riser = Riser {
             part: self.part,
             position,

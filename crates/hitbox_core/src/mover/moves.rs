@@ -175,9 +175,9 @@ impl Mover {
             listener.blocked(&hit, &sweeps[0]);
             let is_standing = matches!(turn, Turn::Stand { .. });
             stopped |= if is_standing { side.normal() } else { hit.normal() }.cmpne(Vec3::ZERO);
-            // Hit each moving solid once. If the body cannot then clear it, it is being pressed.
+            // Hit each solid that advances on the body once. If the body cannot then clear it, it is being pressed.
             // A ledge has only held it up, and can still be in its way.
-            if hit.is_moving && !matches!(action, TraceAction::Bounce | TraceAction::StepUp) {
+            if hit.advances() && !matches!(action, TraceAction::Bounce | TraceAction::StepUp) {
                 presses.add_blow(hit.obstacle, side, obstacles.beside(&sweeps[0], &hit).position);
                 obstacles.ignore(&hit.obstacle, hit.face.plane);
             }
@@ -245,8 +245,8 @@ fn begin_walk(
     (free, carry)
 }
 
-/// Whether a body that stands has ended no further along its heading than it began, and could have stayed there. In a
-/// corner of slanted faces it would otherwise go back and forth, since each move ends by planes that only approximate them.
+/// Whether a body has ended no further along its heading than it began, and could have stayed there. In a corner of slanted faces
+/// it would otherwise go back and forth, since each move ends by planes that only approximate them.
 #[inline]
 fn is_set_back(
     start: Vec3,
@@ -256,17 +256,22 @@ fn is_set_back(
     obstacles: &Obstacles,
 ) -> bool {
     let Course { settings, is_grounded, rises, .. } = *course;
-    if !slide.is_slanted || !is_grounded || rises || end == start {
+    if !slide.is_slanted || end == start {
         return false;
     }
-    let (up, slack) = (&settings.up, obstacles.envelope(start).slack().max_element());
+    let (wanted, went) = ((course.goal - start).as_dvec3(), (end - start).as_dvec3());
+    let is_slight =
+        went.length() <= CORNERED * f64::from(obstacles.envelope(start).slack().max_element());
     // Only a walker is held by a slope. Any other body slides down it.
-    let is_held = settings.walks() || f64::from(start.distance(end)) <= CORNERED * f64::from(slack);
-    is_held
-        && up.level(course.goal - start).dot((end - start).into()) <= 0.0
+    let stands = || {
+        (is_grounded && !rises && (settings.walks() || is_slight))
+            && settings.up.level(wanted).dot(went) <= 0.0
+            && ground::find(start, settings, obstacles).is_some()
+    };
+    let is_cornered = is_slight && wanted.dot(went) <= 0.0 && settings.up.height(went) >= 0.0;
+    (is_cornered || stands())
         && slide.barriers.all().all(|it| !it.is_moving)
         && obstacles.is_free(start)
-        && ground::find(start, settings, obstacles).is_some()
 }
 
 /// The turn at a hit: onto a floor, up a ledge, round a corner, or else along the face.

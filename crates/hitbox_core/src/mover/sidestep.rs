@@ -10,7 +10,7 @@ use super::{
 use crate::{
     Bounds, Side,
     pair::{Pairing, Penetration},
-    plane::Plane,
+    plane::{Plane, is_slanted},
     shape::Placed,
     tolerance::{CAST_MARGIN, NEARLY_SQUARE},
 };
@@ -75,15 +75,16 @@ pub(super) fn sidestep(
         }
         let pairing = as_box(part, solid);
         let pair = pairing.at(part);
-        // The probe sinks a little into a face that runs nearly along its way.
+        // The probe sinks a little into a face that runs nearly, but not quite, along its way.
         let is_beside = || {
             let Penetration { normal, depth } = pair.penetration();
-            normal[axis].abs().max(normal[side.axis()].abs()) < NEARLY_SQUARE
+            (is_slanted(normal) || !pair.is_face_of_solid(normal))
+                && normal[axis].abs().max(normal[side.axis()].abs()) < NEARLY_SQUARE
                 && depth
                     < NEARLY_SQUARE
                         * f64::from(part.position.distance(here) + part.half().min_element())
         };
-        pair.is_in() && (solid.is_box || !is_beside())
+        pair.is_in() && !is_beside()
     };
     let depth = (CAST_MARGIN * slack[side.axis()])
         .max(clearance(limit, (sweep.goal.position - here)[side.axis()].abs()));

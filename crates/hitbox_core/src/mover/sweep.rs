@@ -40,6 +40,13 @@ impl Hit {
         self.face.plane.normal.as_vec3() + 0.0
     }
 
+    /// Whether the face may have yet to move towards the body. Any other only backs it.
+    #[inline]
+    pub(super) fn advances(&self) -> bool {
+        self.is_moving
+            && (self.obstacle.turns || self.obstacle.travel().dot(self.face.plane.normal) > 0.0)
+    }
+
     /// The side of the obstacle that the face looks to most.
     #[inline]
     pub(super) fn side(&self) -> Side {

@@ -36,18 +36,18 @@ pub enum Meeting {
 }
 
 impl Upright {
-    /// There is none if the outline is of another kind.
+    /// There is none if the outline is of another kind, or if it has no thickness.
     #[inline(always)]
     pub fn new(center: Vec3A, half: Vec3A, outline: Option<&Outline>) -> Option<Self> {
         let (core, radius) = match outline {
-            None => (half, 0.0),
+            None if half.cmpgt(Vec3A::ZERO).all() => (half, 0.0),
             Some(&Outline::Round { radius }) if radius > 0.0 => (Vec3A::ZERO, radius),
             Some(&Outline::Capsule { radius, half: core @ Vec3 { x: 0.0, y: 0.0.., z: 0.0 } })
                 if radius > 0.0 =>
             {
                 (core.into(), radius)
             }
-            Some(_) => return None,
+            _ => return None,
         };
         let rounding =
             Vec3A::select(half.cmplt(Vec3A::MAX), (center.abs() + half) * SLACK, Vec3A::ZERO);

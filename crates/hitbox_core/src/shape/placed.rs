@@ -137,23 +137,29 @@ impl Placed {
         SLACK * if self.is_rectangle() { size.with_z(0.0) } else { size }
     }
 
-    /// Its slack, but never zero on an axis on which it has no thickness. A probe goes by this.
+    /// Its slack, but never zero on an axis on which it has no thickness. Probes and contacts go by this.
     #[inline]
     pub fn margin(&self) -> Vec3 {
-        if !self.is_thin() {
-            return self.slack();
-        }
-        let least = self.rounding().max_element().max(f32::MIN_POSITIVE);
-        Vec3::select(self.low.cmpeq(self.high), Vec3::splat(least), self.slack())
+        self.least_tolerance().into()
     }
 
-    /// Its bounds, grown by so many times its slack.
+    /// Its bounds, grown by so many times its [margin](Self::margin).
     #[inline(always)]
     pub fn padded(&self, times: f32) -> Bounds {
-        let (position, margin) = (Vec3A::from(self.position), times * self.own_tolerance());
+        let (position, margin) = (Vec3A::from(self.position), times * self.least_tolerance());
         let min = (position + Vec3A::from(self.low) - margin).max(Vec3A::MIN);
         let max = (position + Vec3A::from(self.high) + margin).min(Vec3A::MAX);
         Bounds { min: min.into(), max: max.into() }
+    }
+
+    #[inline(always)]
+    fn least_tolerance(&self) -> Vec3A {
+        let is_thin = Vec3A::from(self.low).cmpeq(self.high.into());
+        if !is_thin.any() {
+            return self.own_tolerance();
+        }
+        let least = self.rounding().max_element().max(f32::MIN_POSITIVE);
+        Vec3A::select(is_thin, Vec3A::splat(least), self.own_tolerance())
     }
 
     #[inline(always)]

@@ -50,3 +50,14 @@ fn a_ball_that_drops_into_a_gap_that_is_too_narrow_rests_on_its_edge() {
     assert_eq!(s.crushes, []);
     assert!((s.at(ball).vec().distance(vec2(12.2, 0.0)) - 6.3).abs() < 1e-3, "{:?}", s.at(ball));
 }
+
+#[test]
+fn a_box_that_is_held_up_by_the_very_top_of_a_steep_face_is_grounded() {
+    let mut s = Scene::default();
+    let rock = [vec2(-15.0, 13.0), vec2(-17.0, -11.0), vec2(20.0, -2.0), vec2(8.0, 18.0)];
+    let rock = s.node((-46, 51), (Hitbox::polygon(rock), Solid::Static));
+    let body = s.player((-30, 77));
+    s.edit(body).insert((MaxSlope::degrees(50.0), StepUp(4.0)));
+    assert_eq!(s.step().go(body, (0, -1)), (-30.0, 77.0));
+    assert_eq!(s.edit(body).get::<Ground>().unwrap().entity(), Some(rock));
+}

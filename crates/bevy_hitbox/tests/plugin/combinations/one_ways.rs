@@ -96,3 +96,17 @@ fn a_one_way_that_rises_through_the_floor_lifts_crates_that_touch() {
     s.step().go(lift, (0, 2));
     assert_eq!(balls.map(|ball| s.at(ball).1), [7.0; 2]);
 }
+
+#[test]
+fn a_press_does_not_push_a_body_into_a_one_way_that_moves_aside_or_away() {
+    for sink in [0.0, -0.25] {
+        each(|s| {
+            let press = s.spawn((0, 20), (40, 8), Solid::Kinematic);
+            let lift = s.spawn((0, -4), (64, 8), (Solid::Kinematic, OneWay::default()));
+            let body = s.player((0, 8));
+            s.step().shift(press, (-0.75, -0.5)).shift(lift, (-1, sink));
+            assert_eq!(s.go(body, (2, -0.375)), (2.0, 8.0 + sink));
+            assert_eq!(Vec::from_iter(s.crushes.iter().map(|it| it.by)), [press]);
+        });
+    }
+}

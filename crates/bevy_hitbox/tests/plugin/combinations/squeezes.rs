@@ -217,3 +217,27 @@ fn a_walker_that_a_sliding_body_leans_on_keeps_its_ground() {
     }
     assert_eq!(s.step().edit(walker).get::<Ground>().unwrap().entity(), Some(ball));
 }
+
+#[test]
+fn a_walker_that_lands_between_two_crates_has_its_ground() {
+    let mut s = Scene::default();
+    let floor = Hitbox::polyline([vec2(40.0, 52.0), vec2(80.0, 60.0)]);
+    let floor = s.node((0, 0), (floor, Solid::Static));
+    let roof = s.node((23, 70), (Hitbox::rectangle(84.0, 8.0).rotating(), Solid::Kinematic));
+    s.pose(roof).rotate_z(-4.0);
+    let corners = [vec2(8.0, -6.0), vec2(6.0, 8.0), vec2(-8.0, 6.0), vec2(-6.0, -8.0)];
+    let all @ [walker, ..] = [
+        s.node((61, 64), (Hitbox::circle(7.0), Solid::Dynamic, MaxSlope::degrees(50.0))),
+        s.node((46.9, 63.4), (Hitbox::polygon(corners), Solid::Dynamic, Swept)),
+        s.node((74, 69), (Hitbox::capsule_2d(6.0, 8.0), Solid::Dynamic, Swept)),
+    ];
+    for step in 1..100 {
+        s.step();
+        let is_falling = s.edit(walker).get::<Ground>().unwrap().entity().is_none();
+        for body in all {
+            let steps_fallen = if body == walker && is_falling { step.min(24) } else { 1 };
+            s.shift(body, (0.0, -0.28 * steps_fallen as f32));
+        }
+    }
+    assert_eq!(s.step().edit(walker).get::<Ground>().unwrap().entity(), Some(floor));
+}

@@ -9,7 +9,7 @@ use crate::scene::*;
 pub(super) const STEPS: usize = 64;
 
 /// Walls lie on a lattice of this pitch, so that they can be tiles. Nothing else is a multiple of it, so there are no ties.
-pub(super) const CELL: f32 = 2.0;
+const CELL: f32 = 2.0;
 
 /// The walls are within this many cells of the origin.
 const REACH: i32 = 24;
@@ -184,14 +184,16 @@ impl Stage {
             return true;
         }
 
-        // Of two walls that are in line, one juts out once they are tilted and the body is not.
-        let mut near = walls.into_iter().filter(|_| twin.is_tilted());
-        near.any(|wall| {
+        // Of two walls that are in line, one juts out once they are tilted and the body is not. A point that slides along one
+        // runs exactly into the edge of the other.
+        let change = match twin {
+            Twin::Tilted | Twin::Rocking => vec3(little, 0.0, little),
+            Twin::NoSize => Vec3::splat(-little),
+            _ => return false,
+        };
+        walls.into_iter().any(|wall| {
             let hitbox = s.edit(wall).get::<Hitbox>().unwrap().clone();
-            s.edit(wall)
-                .get_mut::<Hitbox>()
-                .unwrap()
-                .set_size(hitbox.size() + vec3(little, 0.0, little));
+            s.edit(wall).get_mut::<Hitbox>().unwrap().set_size(hitbox.size() + change);
             let is_tie = ends_otherwise(&mut s, (frame.from, by));
             s.edit(wall).insert(hitbox);
             is_tie
@@ -253,8 +255,13 @@ impl Stage {
             let is_astray = at.distance(original.at) > twin.tolerance() / 2.0
                 || ground.is_some() != original.ground.is_some();
             if twin != Twin::Query && is_astray {
-                // A floor that is turned can be a little lower.
-                let sunk = if is_turned && original.ground.is_some() { 10.0 * TILT } else { 0.0 };
+                // A floor that is turned can be a little lower, and a point stands lower than a tiny box.
+                let sunk = match twin {
+                    _ if original.ground.is_none() => 0.0,
+                    Twin::NoSize => 0.6 * self.body.size().y,
+                    _ if is_turned => 10.0 * TILT,
+                    _ => 0.0,
+                };
                 s.pose(body).translation = now * (original.at - Vec3::Y * sunk);
                 s.edit(body).insert(Teleport);
                 at = now.rotation.inverse() * (s.step().pose(body).translation - now.translation);

@@ -60,7 +60,9 @@ impl Footing {
                 .then_some(Self { min_floor_dot: f32::INFINITY, is_grounded: true });
         }
         let min_floor_dot = scene.settings(member.slot).min_floor_dot?;
-        Some(Self { min_floor_dot, is_grounded: scene.ground(member.slot) != Ground::None })
+        let has_landed = member.intended.y < member.previous.y.min(member.end.y);
+        let is_grounded = has_landed || scene.ground(member.slot) != Ground::None;
+        Some(Self { min_floor_dot, is_grounded })
     }
 }
 

@@ -188,7 +188,7 @@ impl Obstacles<'_> {
             return Some(face);
         }
         // Where one solid ends corner to corner with the next, there is no way between them. The part stops just short of that
-        // point, which would leave it on neither side.
+        // point, which would leave it on neither side, and near enough to be in contact.
         let [behind, beyond] = [-2.0 * ahead, 2.0 * ahead].map(|by| {
             move |it: Bounds| overlaps_any(Bounds { min: it.min + by, max: it.max + by }, true)
         });
@@ -196,7 +196,7 @@ impl Obstacles<'_> {
             && !is_in_seam(across, behind)
             && !is_in_seam(across, beyond);
         if is_pinched {
-            face.plane.offset += f64::from(rounding);
+            face.plane.offset += f64::from(rounding) / 4.0;
             return Some(pair::Hit { plane: face.plane.rounded(), ..face });
         }
         // Elsewhere, a solid that the part is leaving does not count.
