@@ -2,14 +2,11 @@
 
 use std::{
     ops::ControlFlow,
-    sync::{
-        Mutex,
-        atomic::{AtomicUsize, Ordering},
-    },
+    sync::atomic::{AtomicUsize, Ordering},
 };
 
 use bevy::tasks::ComputeTaskPool;
-use hitbox_core::buffers::recycle;
+use hitbox_core::{buffers::recycle, threads};
 
 /// A loop is cut into at most this many jobs. More would even out the threads' loads further, and
 /// keep more buffers.
@@ -37,6 +34,12 @@ impl<O: Default + Send> Jobs<O> {
         let helpers = (items.len() / least).saturating_sub(1);
         for_each(runs.zip(outputs.iter_mut()), helpers, |(run, output)| work(run, output));
         outputs
+    }
+
+    /// The output of the first job, even if there has been none.
+    pub(crate) fn first_output(&mut self) -> &mut O {
+        self.0.resize_with(self.0.len().max(1), O::default);
+        &mut self.0[0]
     }
 
     /// The outputs of all the jobs that there have been.
@@ -96,21 +99,17 @@ pub(crate) fn for_each<J>(
     helpers: usize,
     work: impl Fn(J) + Sync,
 ) {
-    let Some(pool) = ComputeTaskPool::try_get().filter(|_| helpers > 0) else {
-        return jobs.for_each(work);
-    };
-    let jobs = Mutex::new(jobs);
-    let take_jobs = || {
-        // The guard ends in the closure, so the lock is held only to take the next.
-        while let Some(job) = jobs.lock().ok().and_then(|mut jobs| jobs.next()) {
-            work(job);
-        }
-    };
+    threads::share(on_compute_threads, jobs, helpers, work);
+}
+
+/// Bevy's, as [`Threads`](threads::Threads).
+pub(crate) fn on_compute_threads(helpers: usize, work: &(dyn Fn() + Sync)) {
+    let Some(pool) = ComputeTaskPool::try_get() else { return work() };
     pool.scope(|scope| {
         for _ in 0..helpers.min(pool.thread_num()) {
-            scope.spawn(async { take_jobs() });
+            scope.spawn(async { work() });
         }
-        take_jobs();
+        work();
     });
 }
 

@@ -139,7 +139,10 @@ pub(crate) fn resolve(world: &mut World) {
 pub(crate) fn broad_phase(world: &mut World) {
     with_stages(world, |stages, HitboxTrees { store, pair_limit, .. }, world| {
         let candidates = if stages.is_eventful {
-            stages.pairs.search(store, stages.separate.near_pairs(), *pair_limit)
+            store.flush();
+            let (near, touches) = (stages.separate.near_pairs(), stages.moves.touches_mut());
+            touches.confirm(store);
+            stages.pairs.search(store, near, &mut touches.known, *pair_limit) + touches.known.len()
         } else {
             0
         };

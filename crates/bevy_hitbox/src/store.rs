@@ -105,7 +105,7 @@ pub(crate) struct Dirty {
     pub(crate) changed: SlotSet,
     /// Those of them that were filled, emptied or given a new role.
     pub(crate) recast: SlotSet,
-    /// Those of which more than the box has changed: the role, the outline, or a push.
+    /// Those of which more than the position has changed: the role, the outline or the size.
     pub(crate) altered: SlotSet,
     /// The bodies of grids whose cells were edited. What is near those has changed, and they have not.
     pub(crate) edited: SlotSet,
@@ -132,7 +132,7 @@ impl Store {
     /// The body in a slot, unless that is empty.
     pub(crate) fn get(&self, slot: Slot) -> Option<Body<'_>> {
         let role = self.roles.get(slot as usize)?;
-        (role.entity != Entity::PLACEHOLDER).then(|| self.body(slot))
+        (!role.is_vacant()).then(|| self.body(slot))
     }
 
     pub(crate) fn bodies(&self) -> impl Iterator<Item = Body<'_>> {
@@ -216,7 +216,8 @@ impl Store {
     /// Gives a body a finite figure.
     #[inline(always)]
     pub(crate) fn set_figure(&mut self, slot: Slot, (placed, outline): Figure) {
-        if self.outlines.get(slot) != outline.as_ref() {
+        let is_resized = self.boxes.extent(slot) != [placed.low, placed.high].map(Vec3A::from);
+        if is_resized || self.outlines.get(slot) != outline.as_ref() {
             self.outlines.set(slot, outline);
             self.dirty.altered.insert(slot);
             self.touch(slot);
@@ -264,7 +265,6 @@ impl Store {
         if self.intended.get(slot).is_none() {
             self.intended.insert(slot, self.boxes.position(slot));
         }
-        self.dirty.altered.insert(slot);
         self.touch(slot);
     }
 
@@ -303,11 +303,10 @@ impl Store {
         self.dirty.edited.clear();
         self.dirty.launched.clear();
         self.dirty.altered.clear();
-        self.dirty.altered.extend(self.intended.keys().iter().copied());
         (self.dirty.is_state_stale, self.dirty.has_resized_grid) = (false, false);
-        let mut intended = mem::take(&mut self.intended);
-        intended.keys().iter().copied().chain(restless).for_each(|slot| self.touch(slot));
-        intended.clear();
-        self.intended = intended;
+        let mut moved = self.trees.moved_mut().inserter(self.roles.len());
+        self.intended.keys().iter().for_each(|&slot| moved.insert(slot));
+        restless.into_iter().for_each(|slot| moved.insert(slot));
+        self.intended.clear();
     }
 }

@@ -19,33 +19,36 @@ pub fn set_bits(mut word: u64) -> impl Iterator<Item = usize> {
     })
 }
 
-/// Sorts items into `sorted`, in O(n) if their `lead`s are spread evenly. A lead must never fall as
+/// Sorts some lists of items onto the end of `all`, in O(n) if their `lead`s are spread evenly. A lead must never fall as
 /// `order` rises.
 ///
 /// One pass deals the items into about as many buckets, and each bucket is then sorted by itself.
 pub fn bucket_sort<T: Copy, K: Ord>(
-    items: &[T],
-    sorted: &mut Vec<T>,
+    lists: &[Vec<T>],
+    all: &mut Vec<T>,
     ends: &mut Vec<u32>,
     lead: impl Fn(&T) -> u32,
     order: impl Fn(&T) -> K,
 ) {
-    sorted.clear();
-    sorted.extend(items);
+    let known = all.len();
+    lists.iter().for_each(|list| all.extend(list));
+    let sorted = &mut all[known..];
     let (least, most) =
-        items.iter().map(&lead).fold((u32::MAX, 0), |(a, b), it| (a.min(it), b.max(it)));
+        sorted.iter().map(&lead).fold((u32::MAX, 0), |(a, b), it| (a.min(it), b.max(it)));
     let Some(span) = most.checked_sub(least) else { return };
-    let shift = (u64::from(span) / items.len() as u64 + 1).ilog2();
+    let shift = (u64::from(span) / sorted.len() as u64 + 1).ilog2();
     let bucket = |item: &T| (u64::from(lead(item) - least) >> shift) as usize;
     ends.clear();
     ends.resize((u64::from(span) >> shift) as usize + 1, 0);
-    items.iter().for_each(|item| ends[bucket(item)] += 1);
+    sorted.iter().for_each(|item| ends[bucket(item)] += 1);
     let mut sum = 0;
     ends.iter_mut().for_each(|count| sum += std::mem::replace(count, sum));
-    for item in items {
-        let next = &mut ends[bucket(item)];
-        sorted[*next as usize] = *item;
-        *next += 1;
+    for list in lists {
+        for item in list {
+            let next = &mut ends[bucket(item)];
+            sorted[*next as usize] = *item;
+            *next += 1;
+        }
     }
     // Most buckets hold one item or none, so only those with one out of order are looked at.
     let mut index = 1;

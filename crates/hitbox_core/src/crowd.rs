@@ -28,6 +28,7 @@ use crate::{
     mover::{Obstacles, Settings},
     path::Path,
     shape::Outline,
+    threads::Threads,
 };
 
 /// With nothing to drive it, a body that is in another moves by this share of its margin in a step.
@@ -53,11 +54,11 @@ pub trait Scene {
     /// What its hitbox stood on after the last step.
     fn ground(&self, slot: u32) -> Ground;
 
-    /// Whether its hitbox is being crushed: along one axis, or along any.
-    fn is_held(&self, slot: u32, axis: Option<usize>) -> bool;
-
     /// Lends the immovable solids that its hitbox must stay out of.
     fn with_obstacles(&self, slot: u32, work: &mut dyn FnMut(&mut Obstacles));
+
+    /// The threads among which a large island is shared.
+    fn threads(&self) -> Threads;
 }
 
 /// What a body stands on.

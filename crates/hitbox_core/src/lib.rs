@@ -13,6 +13,7 @@ pub mod side;
 pub mod spin;
 pub mod surface;
 pub mod swing;
+pub mod threads;
 pub mod tolerance;
 pub mod up;
 

@@ -110,6 +110,19 @@ impl Pairing {
         Self { least_slack: self.least_slack.max(slack), ..self }
     }
 
+    /// A plane that lies between the two if any does, with the body at a position. Between hulls it can be much quicker to find
+    /// than that of the shortest way.
+    #[inline]
+    pub fn any_separator(&self, body: &Placed, at: DVec3) -> Plane {
+        if self.are_boxes || self.shapes.has_hull() {
+            let pair = self.at(body).moved_to(at);
+            return pair.plain_way_apart().map_or_else(|| pair.separator(), |it| pair.plane(it));
+        }
+        let at = if body.is_rectangle() || self.solid.is_rectangle() { at.with_z(0.0) } else { at };
+        let Penetration { normal, depth } = self.shapes.penetration(at);
+        Plane { normal, offset: normal.dot(at) + depth }
+    }
+
     /// The two with the body at a place.
     #[inline(always)]
     pub fn at<'a>(&'a self, body: &'a Placed) -> Pair<'a> {
@@ -249,12 +262,6 @@ impl<'a> Pair<'a> {
     /// The plane of the shortest way out. If the two are apart, it lies between them.
     pub fn separator(&self) -> Plane {
         self.plane(self.penetration().normal)
-    }
-
-    /// A plane that lies between the two if any does. It can be much quicker to find than that of the shortest way.
-    #[inline]
-    pub fn any_separator(&self) -> Plane {
-        self.plain_way_apart().map_or_else(|| self.separator(), |normal| self.plane(normal))
     }
 
     /// If either is a hull: a direction along which the two are well apart, if one is soon found.

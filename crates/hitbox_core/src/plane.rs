@@ -86,6 +86,13 @@ impl Plane {
         self.depth(point) / up.height(self.normal)
     }
 
+    /// Its point that is straight above or below another.
+    #[inline]
+    pub fn above(&self, point: DVec3, up: &Up) -> DVec3 {
+        let level = up.level(point);
+        level + up.vector() * self.lift(level, up)
+    }
+
     /// The coordinate on a side's axis at which a point is on the plane, rounded towards that side. The
     /// plane must face that way.
     #[inline]

@@ -1,4 +1,4 @@
-use glam::Vec3;
+use glam::{Vec3, Vec3A};
 
 use crate::Vector;
 
@@ -107,19 +107,27 @@ impl Bounds {
     /// Whether the boxes share more than a face, an edge or a corner.
     #[inline]
     pub fn overlaps(&self, other: &Self) -> bool {
-        (self.min.cmplt(other.max) & other.min.cmplt(self.max)).all()
+        let [[min, max], [others_min, others_max]] = [self.corners(), other.corners()];
+        (min.cmplt(others_max) & others_min.cmplt(max)).all()
     }
 
     /// Whether the boxes share any point, if only a corner.
     #[inline]
     pub fn touches(&self, other: &Self) -> bool {
-        (self.min.cmple(other.max) & other.min.cmple(self.max)).all()
+        let [[min, max], [others_min, others_max]] = [self.corners(), other.corners()];
+        (min.cmple(others_max) & others_min.cmple(max)).all()
     }
 
     /// Whether no part of `other` lies outside this box.
     #[inline]
     pub fn contains(&self, other: &Self) -> bool {
-        (self.min.cmple(other.min) & other.max.cmple(self.max)).all()
+        let [[min, max], [others_min, others_max]] = [self.corners(), other.corners()];
+        (min.cmple(others_min) & others_max.cmple(max)).all()
+    }
+
+    #[inline(always)]
+    fn corners(&self) -> [Vec3A; 2] {
+        [self.min.into(), self.max.into()]
     }
 
     /// The smallest box that contains both.

@@ -276,6 +276,10 @@ impl Hitbox {
         };
     }
 
+    pub(crate) fn is_compound(&self) -> bool {
+        matches!(self.form, Form::Compound(_))
+    }
+
     /// Why it is left out, if one of its outlines is at fault. That completes a sentence about its entity.
     pub(crate) fn fault(&self) -> Option<&'static str> {
         match &self.form {

@@ -18,6 +18,9 @@ use crate::{
 pub(crate) struct Snapshot<'a> {
     pub(crate) bounds: Bounds,
     pub(crate) traits: &'a Traits,
+    /// If it was pushed, where the game had put it.
+    pub(super) intended: Option<&'a Bounds>,
+    pub(super) outline: Option<&'a Outline>,
 }
 
 /// What stays as it is while a body only moves.
@@ -30,10 +33,7 @@ pub(crate) struct Traits {
     pub(crate) id: BodyId,
     event_rank: u8,
     pushes_sideways: bool,
-    /// If it was pushed, where the game had put it.
-    intended: Option<Bounds>,
     pub(crate) label: Label,
-    outline: Option<Outline>,
 }
 
 impl Traits {
@@ -45,25 +45,15 @@ impl Traits {
             id: body.id(),
             event_rank: body.event_rank(),
             pushes_sideways: body.role().pushes_sideways,
-            intended: Self::intended_of(body),
             label: body.label(),
-            outline: body.outline().map(Cow::into_owned),
         }
     }
+}
 
-    /// Takes what can change of a body that keeps its role.
-    #[inline(always)]
-    pub(crate) fn update(&mut self, body: Body) {
-        (self.intended, self.label) = (Self::intended_of(body), body.label());
-        if self.outline.as_ref() != body.stored_outline() {
-            self.outline = body.outline().map(Cow::into_owned);
-        }
-    }
-
-    #[inline(always)]
-    fn intended_of(body: Body) -> Option<Bounds> {
-        (body.intended() != body.position()).then(|| body.intended_bounds())
-    }
+/// Where the game had put a body, if it was pushed from there.
+#[inline(always)]
+pub(super) fn intended_of(body: Body) -> Option<Bounds> {
+    (body.intended() != body.position()).then(|| body.intended_bounds())
 }
 
 impl Snapshot<'_> {
@@ -71,11 +61,14 @@ impl Snapshot<'_> {
     #[inline(always)]
     pub(crate) fn with_pair<T>(a: Body, b: Body, work: impl FnOnce([Snapshot; 2]) -> T) -> T {
         let [a, b] = a.in_order(b);
-        let (own, others) = (&Traits::of(a), &Traits::of(b));
-        work([
-            Snapshot { bounds: a.bounds(), traits: own },
-            Snapshot { bounds: b.bounds(), traits: others },
-        ])
+        Self::with(a, |own| Self::with(b, |others| work([own, others])))
+    }
+
+    #[inline(always)]
+    fn with<T>(body: Body, work: impl FnOnce(Snapshot) -> T) -> T {
+        let (traits, intended, shape) = (&Traits::of(body), intended_of(body), body.shape());
+        let (intended, outline) = (intended.as_ref(), shape.outline.as_deref());
+        work(Snapshot { bounds: shape.bounds, traits, intended, outline })
     }
 
     #[inline]
@@ -97,16 +90,15 @@ impl Snapshot<'_> {
     /// Some bits from each of its cache lines.
     #[inline(always)]
     pub(super) fn prefetch(&self) -> u32 {
-        let Traits { entity, event_rank, intended, outline, .. } = self.traits;
-        let flags = u32::from(intended.is_some()) + u32::from(outline.is_some());
-        self.bounds.min.x.to_bits() ^ entity.index_u32() ^ u32::from(*event_rank) ^ flags
+        let Traits { entity, event_rank, .. } = self.traits;
+        self.bounds.min.x.to_bits() ^ entity.index_u32() ^ u32::from(*event_rank)
     }
 
     /// The contact of this with `other`, which it [precedes](Self::precedes), across the normal of a `face` of
     /// `other` if that is known.
     #[inline]
     pub(crate) fn contact_with(&self, other: &Self, blocks: bool, face: Option<Vec3>) -> Contact {
-        let are_boxes = self.traits.outline.is_none() && other.traits.outline.is_none();
+        let are_boxes = self.outline.is_none() && other.outline.is_none();
         let (normal, depth, point) = if are_boxes {
             self.box_penetration(other, blocks, face)
         } else {
@@ -128,7 +120,7 @@ impl Snapshot<'_> {
 
     #[inline]
     fn shape(&self) -> Shape<'_> {
-        Shape { bounds: self.bounds, outline: self.traits.outline.as_ref().map(Cow::Borrowed) }
+        Shape { bounds: self.bounds, outline: self.outline.map(Cow::Borrowed) }
     }
 
     /// The normal, the depth and the point.
@@ -142,8 +134,8 @@ impl Snapshot<'_> {
         let across = || if blocks { None } else { own.way_across_face(&others) };
         let mut found = own.penetration(&others, face.or_else(across));
         if blocks {
-            own.bounds = self.traits.intended.unwrap_or(self.bounds);
-            others.bounds = other.traits.intended.unwrap_or(other.bounds);
+            own.bounds = self.intended.copied().unwrap_or(self.bounds);
+            others.bounds = other.intended.copied().unwrap_or(other.bounds);
             found.depth = own.depth_along(&others, found.normal);
         }
         (found.normal, found.depth, found.point)
@@ -153,7 +145,7 @@ impl Snapshot<'_> {
     fn box_penetration(&self, other: &Self, blocks: bool, face: Option<Vec3>) -> (Vec3, f32, Vec3) {
         let now = [self.bounds, other.bounds];
         let before =
-            [self.traits.intended.unwrap_or(now[0]), other.traits.intended.unwrap_or(now[1])];
+            [self.intended.copied().unwrap_or(now[0]), other.intended.copied().unwrap_or(now[1])];
         // Solids end flush on the side that stopped them, which at a seam is not the nearest way out.
         let judged = if !blocks && before[0].overlaps(&before[1]) { &before } else { &now };
         let side = match face {

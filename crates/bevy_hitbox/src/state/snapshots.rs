@@ -1,15 +1,15 @@
 //! A snapshot of each body that is in a contact, which all its contacts share. A leaf has one for each
 //! contact, which is replaced when its composite changes.
 
-use std::hint::black_box;
+use std::{borrow::Cow, hint::black_box};
 
 use bevy::ecs::entity::{EntityMapper, MapEntities};
-use hitbox_core::shape::BodyId;
+use hitbox_core::shape::{BodyId, Outline};
 
-use super::snapshot::{Snapshot, Traits};
+use super::snapshot::{Snapshot, Traits, intended_of};
 use crate::{
     Bounds,
-    store::{Body, Slot, SlotSet, Store},
+    store::{Body, Slot, SlotSet, Sparse, Store},
 };
 
 /// A snapshot's position in [`Snapshots`].
@@ -22,6 +22,9 @@ pub(crate) struct Snapshots {
     /// Apart from the rest, since these are all that most steps write.
     bounds: Vec<Bounds>,
     traits: Vec<Traits>,
+    /// By row, for the few that have them.
+    intended: Sparse<Bounds>,
+    outlines: Sparse<Outline>,
     /// The number of contacts that use each row.
     users: Vec<u32>,
     free: Vec<Row>,
@@ -38,6 +41,8 @@ impl Clone for Snapshots {
         Self {
             bounds: self.bounds.clone(),
             traits: self.traits.clone(),
+            intended: self.intended.clone(),
+            outlines: self.outlines.clone(),
             users: self.users.clone(),
             free: self.free.clone(),
             ..Self::default()
@@ -68,16 +73,19 @@ impl Snapshots {
     pub(crate) fn acquire(&mut self, body: Body) -> Row {
         let mut row = if body.id().is_leaf() { NO_ROW } else { self.row_of(body.slot) };
         if row == NO_ROW {
+            let shape = body.shape();
             if let Some(vacant) = self.free.pop() {
                 row = vacant;
-                self.bounds[row as usize] = body.bounds();
+                self.bounds[row as usize] = shape.bounds;
                 self.traits[row as usize] = Traits::of(body);
             } else {
                 row = self.users.len() as Row;
-                self.bounds.push(body.bounds());
+                self.bounds.push(shape.bounds);
                 self.traits.push(Traits::of(body));
                 self.users.push(0);
             }
+            self.intended.set(row, intended_of(body));
+            self.outlines.set(row, shape.outline.map(Cow::into_owned));
             self.of_leaves.set(row, body.id().is_leaf());
             if !body.id().is_leaf() {
                 self.by_slot.resize(self.by_slot.len().max(body.slot as usize + 1), NO_ROW);
@@ -93,6 +101,8 @@ impl Snapshots {
         self.users[row as usize] -= 1;
         if self.users[row as usize] == 0 {
             self.free.push(row);
+            self.intended.remove(row);
+            self.outlines.remove(row);
             let slot = self.traits[row as usize].id.slot;
             if self.row_of(slot) == row {
                 self.let_go(slot);
@@ -115,17 +125,29 @@ impl Snapshots {
 
     /// Updates the snapshots of the bodies that have changed. Those with a new role have been let go.
     pub(crate) fn refresh(&mut self, store: &Store) {
+        let any_is_pushed = !store.pushed().is_empty() || !self.intended.keys().is_empty();
         for slot in store.dirty().changed.and(&self.followed) {
-            self.bounds[self.by_slot[slot as usize] as usize] = store.body(slot).bounds();
+            let (body, row) = (store.body(slot), self.by_slot[slot as usize]);
+            self.bounds[row as usize] = body.bounds();
+            if any_is_pushed {
+                self.intended.set(row, intended_of(body));
+            }
         }
         for slot in store.dirty().altered.and(&self.followed) {
-            self.traits[self.by_slot[slot as usize] as usize].update(store.body(slot));
+            let (body, row) = (store.body(slot), self.by_slot[slot as usize]);
+            self.traits[row as usize].label = body.label();
+            self.outlines.set(row, body.stored_outline().cloned());
         }
     }
 
     #[inline(always)]
     pub(crate) fn get(&self, row: Row) -> Snapshot<'_> {
-        Snapshot { bounds: self.bounds[row as usize], traits: &self.traits[row as usize] }
+        Snapshot {
+            bounds: self.bounds[row as usize],
+            traits: &self.traits[row as usize],
+            intended: self.intended.get(row),
+            outline: self.outlines.get(row),
+        }
     }
 
     /// Reads a little of some rows, so that their cache misses overlap.

@@ -12,8 +12,6 @@ mod occupancy;
 mod swings;
 mod touching;
 
-use std::mem;
-
 use arrayvec::ArrayVec;
 use bevy::prelude::*;
 use hitbox_core::{
@@ -87,12 +85,11 @@ pub(super) struct Found {
 
 #[derive(Default)]
 pub(super) struct NarrowPhase {
+    /// The contacts that this step finds are in the outputs of these.
     jobs: Jobs<Vec<BodyContact>>,
     digests: crowd::Digests,
     crossings: Crossings,
     sides: Sides,
-    fresh: Vec<BodyContact>,
-    sorted: Vec<BodyContact>,
     buckets: Vec<u32>,
     found: Found,
 }
@@ -114,7 +111,7 @@ impl NarrowPhase {
         pressed: &Pressed,
         limit: usize,
     ) {
-        let Self { jobs, digests, crossings, sides, fresh, sorted, buckets, found } = self;
+        let Self { jobs, digests, crossings, sides, buckets, found } = self;
         let changed = &store.dirty().changed;
         // Those that have changed have their sides worked out anyway.
         let any_rests = store.kinds().dynamic.without(changed).next().is_some();
@@ -130,7 +127,7 @@ impl NarrowPhase {
         // A pair with leaves is the work of several.
         let cost = if store.kinds().with_leaves.is_empty() { 1 } else { 4 };
         let least = if cost * changed.len() < 1000 { usize::MAX } else { 500 / cost };
-        let outputs = jobs.share(&pairs.all, least, |pairs, contacts| {
+        jobs.share(&pairs.all, least, |pairs, contacts| {
             if digests.is_empty() {
                 return pairs
                     .chunks(READ_AHEAD)
@@ -147,34 +144,42 @@ impl NarrowPhase {
             }
             add_contacts_of_pairs(&others, store, pressed, contacts);
         });
-        outputs.iter_mut().for_each(|contacts| fresh.append(contacts));
-        crossings.find(store, moved, limit, fresh, found);
+        let rest = jobs.first_output();
+        rest.extend(moved.touches.iter().map(|&(ids, ref touch, cover)| {
+            let [body, solid] = ids.map(|id| store.at(id));
+            let blocking = Some(Blocking::of(body, solid, touch, cover));
+            BodyContact { key: Key::of(body, solid), ids, blocking }
+        }));
+        crossings.find(store, moved, limit, rest, found);
 
         found.restless.clone_from(&found.overloaded);
         found.in_too_many_cells.clear();
-        leaves::find_cut_off(fresh, store, &mut found.in_too_many_cells);
-        for contact in &*fresh {
+        for fresh in jobs.outputs() {
+            leaves::find_cut_off(fresh, store, &mut found.in_too_many_cells);
             if any_rests {
-                sides.note_change(contact, store);
+                fresh.iter().for_each(|contact| sides.note_change(contact, store));
             }
-            if contact.blocking.is_some_and(|it| it.overlaps) {
-                let is_dynamic = |&slot: &Slot| store.kinds().dynamic.contains(slot);
-                contact
-                    .slots()
-                    .into_iter()
-                    .filter(is_dynamic)
-                    .for_each(|slot| found.restless.push(slot));
+            for contact in fresh.iter().filter(|it| it.blocking.is_some_and(|it| it.overlaps)) {
+                let [body, solid] = contact.slots();
+                found.restless.push(body);
+                if store.kinds().dynamic.contains(solid) {
+                    found.restless.push(solid);
+                }
             }
         }
-        bucket_sort(fresh, sorted, buckets, |it| it.key.first_index, |it| it.key);
-        if found.contacts.is_empty() {
-            mem::swap(&mut found.contacts, sorted);
-        } else {
+        let any_is_kept = !found.contacts.is_empty();
+        bucket_sort(
+            jobs.outputs(),
+            &mut found.contacts,
+            buckets,
+            |it| it.key.first_index,
+            |it| it.key,
+        );
+        if any_is_kept {
             // Two sorted runs, which this merges.
-            found.contacts.append(sorted);
             found.contacts.sort_by_key(|contact| contact.key);
         }
-        recycle(fresh);
+        jobs.outputs().iter_mut().for_each(recycle);
         drop_jostling(found, store);
         sides.sum_up(store, moved, found);
     }

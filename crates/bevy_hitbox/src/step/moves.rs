@@ -14,6 +14,7 @@ mod presses;
 mod revise;
 mod riders;
 mod swings;
+mod touches;
 
 use arrayvec::ArrayVec;
 use hitbox_core::bounds::rank;
@@ -26,6 +27,7 @@ use crate::{
 use outcomes::Outcomes;
 use plan::Plan;
 use riders::Riders;
+use touches::Touches;
 
 pub(super) use immovables::{Immovables, obstacles_of};
 pub(super) use moved::{Crossing, Moved};
@@ -54,6 +56,10 @@ impl Moves {
         &self.moved
     }
 
+    pub(super) fn touches_mut(&mut self) -> &mut Touches {
+        &mut self.moved.touches
+    }
+
     /// `pressed` comes from the last step, and is left as this one finds it.
     pub(super) fn run(&mut self, store: &mut Store, pressed: &mut Pressed, is_recorded: bool) {
         self.moved.begin(store, is_recorded);
@@ -62,7 +68,9 @@ impl Moves {
         let bouncing = store.dirty().changed.and(&store.kinds().bouncing).map(|it| store.body(it));
         let shots = bouncing.filter(|body| !body.is_dynamic() && body.has_path());
         self.active.extend(shots.map(|body| body.first().slot));
-        self.wave.extend(self.active.iter());
+        if !self.moved.immovables.is_empty(store) || self.riders.are_any {
+            self.wave.extend(self.active.iter());
+        }
         while !self.wave.is_empty() {
             self.run_wave(store, pressed);
             self.riders.next_wave(&mut self.wave);
@@ -113,6 +121,7 @@ impl Moves {
                 moved.carried.insert(first, achieved);
             }
             moved.take_paths(outcomes);
+            moved.touches.append(&mut outcomes.touches);
             moved.crushes.append(&mut outcomes.crushes);
             held.append(&mut outcomes.held);
         }

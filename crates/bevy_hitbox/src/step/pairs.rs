@@ -16,7 +16,7 @@ use super::separate::NearPairs;
 use crate::{
     Bounds,
     parallel::Jobs,
-    store::{Slot, Store},
+    store::{Slot, SlotSet, Store},
 };
 
 /// A search for the pairs of fewer bodies than this is not worth waking a thread for.
@@ -31,7 +31,7 @@ pub(super) struct Pairs {
     pub(super) all: Vec<[Slot; 2]>,
     jobs: Jobs<Vec<[Slot; 2]>>,
     movers: Vec<(Slot, Bounds, Layers)>,
-    known: near::Known,
+    crowd: near::Known,
     has_warned: bool,
 }
 
@@ -59,16 +59,24 @@ impl Search<'_> {
 impl Pairs {
     /// Finds the pairs of the bodies that have moved since the last call, and returns their number. Those of a crowd are
     /// taken from the list that it was separated by.
-    pub(super) fn search(&mut self, store: &mut Store, near: &NearPairs, limit: usize) -> usize {
+    ///
+    /// It leaves out the pairs with level geometry of the bodies whose contacts with that are `known`. Past the limit, none are.
+    pub(super) fn search(
+        &mut self,
+        store: &mut Store,
+        near: &NearPairs,
+        known: &mut SlotSet,
+        limit: usize,
+    ) -> usize {
         store.piles = default();
-        store.flush();
         if store.unsearched().is_empty() {
             return 0;
         }
         self.all.retain(|&pair| !store.unsearched().contains_either(pair));
         let mut kept = self.all.len();
-        if self.add_changed(store, near, limit).is_break() {
+        if self.add_changed(store, near, known, limit).is_break() {
             kept = 0;
+            known.clear();
             pile_up::search(store, limit, &mut self.all);
         }
         store.mark_searched();
@@ -76,34 +84,44 @@ impl Pairs {
     }
 
     /// It breaks off if there would be more than `limit` pairs in all.
-    fn add_changed(&mut self, store: &Store, near: &NearPairs, limit: usize) -> ControlFlow<()> {
+    fn add_changed(
+        &mut self,
+        store: &Store,
+        near: &NearPairs,
+        known: &SlotSet,
+        limit: usize,
+    ) -> ControlFlow<()> {
         let (tree, level, unsearched) =
             (store.dynamic_tree(), store.static_tree(), store.unsearched());
         self.movers.clear();
         // A few movers in a large level share few of its nodes, and are quicker asked for one by one.
-        let are_few = unsearched.len() * FEW_IN_LEVEL < level.len()
-            && !unsearched.iter().any(|slot| store.body(slot).role().is_level());
+        let are_few = (unsearched.len() - known.len()) * FEW_IN_LEVEL < level.len()
+            && !unsearched.iter().any(|slot| store.is_level(slot));
         let mut searches = ArrayVec::<_, 16>::new();
-        if self.known.find(near, store) {
-            self.known.add_pairs(near, store, &mut self.all, limit)?;
+        if self.crowd.find(near, store) {
+            self.crowd.add_pairs(near, store, &mut self.all, limit)?;
         } else {
             searches.extend(tree.pairs().changed().split().map(Search::Trees));
         }
         if are_few {
-            self.movers.extend(
-                unsearched.and(store.in_dynamic_tree()).map(|slot| store.body(slot).tree_entry()),
-            );
+            let movers = unsearched.select([store.in_dynamic_tree(), known], |[a, b]| a & !b);
+            self.movers.extend(movers.map(|slot| store.body(slot).tree_entry()));
             let runs = self.movers.chunks(self.movers.len().div_ceil(8).max(64));
             searches.extend(runs.map(Search::Level));
         } else {
             searches.extend(tree.pairs_with(level).changed().split().map(Search::Trees));
         }
         let is_large = unsearched.len().min(tree.len()) >= LEAST_TO_SHARE;
-        let least = if is_large { 1 } else { searches.len() };
+        let least = if is_large { 1 } else { searches.len().max(1) };
 
         self.jobs.search(&searches, least, &mut self.all, limit, |search, finds| {
             search.run(level, |pair| finds.add(pair));
-        })
+        })?;
+        if !are_few && !known.is_empty() {
+            let is_known = |body, solid| known.contains(body) && store.is_level(solid);
+            self.all.retain(|&[a, b]| !is_known(a, b) && !is_known(b, a));
+        }
+        ControlFlow::Continue(())
     }
 
     /// Warns once, if there is a pile or the path of a body was `overloaded`.

@@ -163,7 +163,11 @@ impl Crowd {
     fn run_round(&mut self, store: &mut Store, moves: &mut Moves, pressed: &Pressed) {
         for attempt in 1..=MOST_ATTEMPTS {
             let is_first_round = self.neighbours.with_paths;
-            self.separate_islands(Scene { store, moved: moves.moved(), pressed, is_first_round });
+            for member in self.neighbours.members.iter_mut().take_while(|_| !pressed.is_empty()) {
+                let presses = pressed.on(store.body(member.slot).entity());
+                member.held_axes = presses.fold(0, |axes, held| axes | 1 << held.side.axis());
+            }
+            self.separate_islands(Scene { store, moved: moves.moved(), is_first_round });
             // A short push cannot take one body past another, so the next round can mend what it does.
             let can_wait = |index, member: &Member| {
                 let push = (member.end - member.placed.position).abs();

@@ -161,8 +161,10 @@ impl<'a> Body<'a> {
     /// Its shape, if that is as simple as most are.
     #[inline(always)]
     pub(crate) fn upright(self) -> Option<Upright> {
-        let [center, half] =
-            self.store.boxes.centered(self.slot).filter(|_| !self.id().is_leaf())?;
+        if self.id().is_leaf() {
+            return None;
+        }
+        let [center, half] = self.store.boxes.centered(self.slot)?;
         Upright::new(center, half, self.store.outlines.get(self.slot))
     }
 
@@ -210,6 +212,12 @@ impl<'a> Body<'a> {
     #[inline(always)]
     pub(super) fn piece(self) -> Piece {
         self.store.pieces.get(self.slot).copied().unwrap_or(Piece::WHOLE)
+    }
+
+    /// How many bodies of its hitbox come before it.
+    #[inline(always)]
+    pub(crate) fn number(self) -> u32 {
+        self.piece().index
     }
 
     #[inline(always)]
@@ -325,15 +333,37 @@ impl<'a> Body<'a> {
 
     #[inline(always)]
     pub(crate) fn intended_bounds(self) -> Bounds {
-        self.placed().at(self.intended()).bounds()
+        if self.id().is_leaf() {
+            return self.placed().at(self.intended()).bounds();
+        }
+        let [min, max] =
+            self.store.boxes.extent(self.slot).map(|it| it + Vec3A::from(self.intended()));
+        Bounds { min: min.into(), max: max.into() }
     }
 
     /// For the first part of a dynamic solid: whether it went from a position to where the game put it
     /// without a jump. Without `Swept`, a move that is longer than the hitbox is one.
     #[inline(always)]
     pub(crate) fn is_a_move_from(self, start: Vec3) -> bool {
-        self.role().swept
-            || (self.intended() - start).abs().cmple(2.0 * self.envelope().half()).all()
+        self.role().swept || self.is_no_shorter_than(self.intended() - start)
+    }
+
+    /// Whether this part and those after it are as long as a move, on each axis.
+    #[inline(always)]
+    pub(super) fn is_no_shorter_than(self, way: Vec3) -> bool {
+        let [low, high] = self.extent();
+        Vec3A::from(way).abs().cmple(high - low).all()
+    }
+
+    /// The corners of its [envelope](Self::envelope), from its position.
+    #[inline(always)]
+    pub(super) fn extent(self) -> [Vec3A; 2] {
+        let ([mut low, mut high], mut part) = (self.store.boxes.extent(self.slot), self);
+        while let Some(next) = part.next() {
+            let extent = self.store.boxes.extent(next.slot);
+            (low, high, part) = (low.min(extent[0]), high.max(extent[1]), next);
+        }
+        [low, high]
     }
 
     /// Whether it would have a path in this step, were that to start there.

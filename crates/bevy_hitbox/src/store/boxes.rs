@@ -1,7 +1,7 @@
 //! The bodies' upright boxes: the column that every step reads.
 
 use bevy::prelude::*;
-use hitbox_core::shape::Placed;
+use hitbox_core::shape::{Placed, padded};
 
 use super::{Slot, SlotSet, Sparse};
 use crate::Bounds;
@@ -78,6 +78,17 @@ impl Boxes {
     pub(super) fn corners(&self, slot: Slot) -> [Vec3A; 2] {
         let (position, [low, high]) = (self.cores[slot as usize].position, self.extent(slot));
         [position + low, position + high]
+    }
+
+    /// The corners of [`Placed::padded`].
+    #[inline(always)]
+    pub(super) fn padded(&self, slot: Slot, times: f32) -> [Vec3A; 2] {
+        let Core { position, high } = self.cores[slot as usize];
+        let (low, coarseness) = match self.rests.get(slot) {
+            Some(rest) => (rest.low.into(), rest.coarseness.into()),
+            None => (Vec3A::ZERO - high, Vec3A::ZERO),
+        };
+        padded([position; 2], [low, high], coarseness, times)
     }
 
     #[inline(always)]

@@ -9,7 +9,6 @@ use bevy::{
     ecs::entity::{EntityHashMap, MapEntities},
     prelude::*,
 };
-use hitbox_core::shape::Placed;
 use smallvec::SmallVec;
 
 use super::{Body, Poses, Slot, Sparse, Store, Walker};
@@ -171,8 +170,7 @@ impl Body<'_> {
     /// For a first part whose ancestors have changed. A move that is no longer than the hitbox is its own, unless it swings:
     /// its old turns would mean something else now.
     fn has_leapt(self) -> bool {
-        let is_short =
-            |start: Vec3| (self.position() - start).abs().cmple(2.0 * self.envelope().half()).all();
+        let is_short = |start: Vec3| self.is_no_shorter_than(self.position() - start);
         self.role().swings || !self.recorded().is_some_and(is_short)
     }
 
@@ -184,12 +182,13 @@ impl Body<'_> {
     }
 
     /// Its entry in the history, were it in this box.
-    fn place_at(self, placed: &Placed) -> Place {
+    #[inline(always)]
+    fn place_at(self, bounds: Bounds) -> Place {
         Place {
             entity: self.entity(),
             parent: self.parent(),
             part: self.piece().index,
-            bounds: self.role().solid.map(|_| placed.bounds()),
+            bounds: self.role().solid.map(|_| bounds),
             is_grounded: false,
         }
     }
@@ -272,7 +271,7 @@ impl Store {
                 });
                 let has_path = body.role().has_history() && start.is_finite() && there.is_finite();
                 if has_path {
-                    history.insert(slot, there.position, body.place_at(&there));
+                    history.insert(slot, there.position, body.place_at(there.bounds()));
                 }
                 history.poses.remove(slot);
                 self.continuous.set(slot, has_path);
@@ -348,8 +347,9 @@ impl Store {
         self.share_history(history, shared);
     }
 
+    #[inline]
     fn record(&self, body: Body, history: &mut History) {
-        let place @ Place { entity, parent, part, .. } = body.place_at(&body.placed());
+        let place @ Place { entity, parent, part, .. } = body.place_at(body.bounds());
         history.places.insert(body.slot, place);
         if parent.is_some() && part == 0 {
             for ancestor in self.hierarchy.ancestors(entity) {
@@ -396,5 +396,7 @@ impl Store {
         for slot in Vec::from_iter(mobile.chain(self.kinds.with_history.iter())) {
             self.touch(slot);
         }
+        // Any may have another size than the history says.
+        self.dirty.altered.union_with(&self.kinds.with_history);
     }
 }

@@ -145,12 +145,8 @@ impl Store {
     /// Pushes a hitbox to a position, unless that would take it out of the range of `f32`.
     #[inline]
     pub(crate) fn push_hitbox(&mut self, first: Slot, position: Vec3) {
-        let [low, high] = self.body(first).parts().fold([Vec3A::ZERO; 2], |[low, high], part| {
-            let extent = self.boxes.extent(part.slot);
-            [low.min(extent[0]), high.max(extent[1])]
-        });
-        let at = Vec3A::from(position);
-        if ((at + low).is_finite_mask() & (at + high).is_finite_mask()).all() {
+        let ([low, high], at) = (self.body(first).extent(), Vec3A::from(position));
+        if ((at + low).cmpge(Vec3A::MIN) & (at + high).cmple(Vec3A::MAX)).all() {
             self.for_parts(first, |store, slot| {
                 store.note_push(slot);
                 store.boxes.set_position(slot, at);

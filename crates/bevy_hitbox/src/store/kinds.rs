@@ -49,7 +49,7 @@ kinds! {
     plain: role.solid.is_none()
         && role.owner == role.entity
         && !role.has_leaves
-        && *role != Role::VACANT,
+        && !role.is_vacant(),
     /// The level geometry that does not block from all sides: trigger cells and one-ways.
     passable: role.is_level() && (role.solid.is_none() || role.one_way.is_some()),
 }

@@ -74,6 +74,11 @@ impl Role {
         }
     }
 
+    #[inline]
+    pub(super) fn is_vacant(&self) -> bool {
+        self.entity == Entity::PLACEHOLDER
+    }
+
     /// Whether it is level geometry, which the static tree holds: a static solid, or a static grid's cells.
     #[inline]
     pub(crate) fn is_level(&self) -> bool {

@@ -1,5 +1,7 @@
 //! A set of slots, with a bit for each.
 
+use std::ops::Range;
+
 use fixedbitset::FixedBitSet;
 
 use super::Slot;
@@ -89,18 +91,27 @@ impl SlotSet {
     }
 
     pub(crate) fn iter(&self) -> impl Iterator<Item = Slot> {
-        slots_in(self.words().iter().copied())
+        let span = self.span();
+        slots_in(span.start, self.words()[span].iter().copied())
     }
 
     /// The slots that are in `other` too.
     pub(crate) fn and(&self, other: &Self) -> impl Iterator<Item = Slot> {
-        slots_in(self.words().iter().zip(other.words()).map(|(own, others)| own & others))
+        let (first, words) = self.words_with(other);
+        slots_in(first, words)
     }
 
     /// The number of those.
     pub(crate) fn count_in(&self, other: &Self) -> usize {
-        let both = self.words().iter().zip(other.words()).map(|(own, others)| own & others);
-        both.filter(|&word| word != 0).map(|word| word.count_ones() as usize).sum()
+        let words = self.words_with(other).1;
+        words.filter(|&word| word != 0).map(|word| word.count_ones() as usize).sum()
+    }
+
+    /// The words of the slots that are in both, and the place of the first.
+    fn words_with(&self, other: &Self) -> (usize, impl Iterator<Item = usize>) {
+        let span = if other.is_empty() { 0..0 } else { self.span() };
+        let others = other.words().get(span.start..).unwrap_or_default();
+        (span.start, self.words()[span].iter().zip(others).map(|(own, others)| own & others))
     }
 
     /// The slots that are not in `other`.
@@ -115,10 +126,23 @@ impl SlotSet {
         others: [&Self; N],
         test: impl Fn([usize; N]) -> usize,
     ) -> impl Iterator<Item = Slot> {
-        let others = others.map(Self::words);
-        slots_in(self.words().iter().enumerate().map(move |(index, own)| {
-            own & test(others.map(|words| words.get(index).copied().unwrap_or(0)))
-        }))
+        let (others, span) = (others.map(Self::words), self.span());
+        let words = self.words()[span.clone()].iter().zip(span.clone());
+        slots_in(
+            span.start,
+            words.map(move |(own, index)| {
+                own & test(others.map(|words| words.get(index).copied().unwrap_or(0)))
+            }),
+        )
+    }
+
+    /// The places of its words, less the long empty runs at both ends. A few movers in a large level have such runs.
+    fn span(&self) -> Range<usize> {
+        let (runs, rest) = self.words().as_chunks::<16>();
+        let is_empty = |run: &&[usize; 16]| run.iter().fold(0, |all, word| all | word) == 0;
+        let before = runs.iter().take_while(is_empty).count();
+        let after = runs[before..].iter().rev().take_while(|it| rest.is_empty() && is_empty(it));
+        16 * before..self.words().len() - 16 * after.count()
     }
 
     fn words(&self) -> &[usize] {
@@ -141,8 +165,8 @@ impl Inserter<'_> {
 }
 
 #[inline(always)]
-fn slots_in(words: impl Iterator<Item = usize>) -> impl Iterator<Item = Slot> {
-    let (mut words, mut word, mut first) = (words.enumerate(), 0, 0);
+fn slots_in(skipped: usize, words: impl Iterator<Item = usize>) -> impl Iterator<Item = Slot> {
+    let (mut words, mut word, mut first) = ((skipped..).zip(words), 0, 0);
     std::iter::from_fn(
         #[inline(always)]
         move || {

@@ -9,6 +9,7 @@
 use std::{mem, sync::OnceLock};
 
 use bevy::prelude::*;
+use hitbox_core::tolerance::CONTACT_MARGIN;
 use hitbox_tree::{DynamicTree, Layers, Padding, Rebuilt, StaticTree, Tree};
 
 use super::{Body, Boxes, Role, Slot, SlotSet, Store};
@@ -42,10 +43,10 @@ pub(super) struct Trees {
 impl Trees {
     /// Takes a body out of where its old role put it, and lets it arrive anew.
     pub(super) fn refile(&mut self, slot: Slot, old: &Role, new: &Role) {
-        if *old != Role::VACANT {
+        if !old.is_vacant() {
             self.take_out(slot);
         }
-        self.arrived.set(slot, *new != Role::VACANT);
+        self.arrived.set(slot, !new.is_vacant());
         self.unsearched.insert(slot);
     }
 
@@ -137,14 +138,27 @@ impl Trees {
 
 /// A dynamic solid must also find what it is flush with but for rounding.
 #[inline(always)]
+fn tree_corners(boxes: &Boxes, slot: Slot, dynamic: &SlotSet) -> [Vec3A; 2] {
+    if dynamic.contains(slot) { boxes.padded(slot, CONTACT_MARGIN) } else { boxes.corners(slot) }
+}
+
+#[inline(always)]
 fn tree_bounds(boxes: &Boxes, slot: Slot, dynamic: &SlotSet) -> Bounds {
-    if dynamic.contains(slot) { boxes.get(slot).padded(2.0) } else { boxes.bounds(slot) }
+    let [min, max] = tree_corners(boxes, slot, dynamic);
+    Bounds { min: min.into(), max: max.into() }
 }
 
 impl Body<'_> {
     /// The box that its tree holds.
+    #[inline]
     pub(crate) fn tree_bounds(self) -> Bounds {
         tree_bounds(&self.store.boxes, self.slot, &self.store.kinds.dynamic)
+    }
+
+    /// The corners of that box.
+    #[inline(always)]
+    pub(crate) fn tree_corners(self) -> [Vec3A; 2] {
+        tree_corners(&self.store.boxes, self.slot, &self.store.kinds.dynamic)
     }
 
     /// What a tree needs to hold it.

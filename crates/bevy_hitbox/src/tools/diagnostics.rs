@@ -30,7 +30,7 @@ impl CollisionDiagnosticsPlugin {
     ];
 
     /// The number of pairs that the broad phase found. Pairs in which nothing changed are not among
-    /// them.
+    /// them. A dynamic solid whose move has found the level geometry round it counts once for all of that.
     pub const CANDIDATES: DiagnosticPath = DiagnosticPath::const_new("collision/candidates");
 
     /// The number of open contacts.

@@ -125,7 +125,14 @@ impl Bands {
         }
         let order =
             |it: &Entry| u64::from(it.cell) << 32 | u64::from(it.start.cast_unsigned() ^ 1 << 31);
-        bucket_sort(&self.unsorted, &mut self.entries, &mut self.buckets, |it| it.cell, order);
+        self.entries.clear();
+        bucket_sort(
+            std::slice::from_ref(&self.unsorted),
+            &mut self.entries,
+            &mut self.buckets,
+            |it| it.cell,
+            order,
+        );
         Some((along, cells))
     }
 }

@@ -97,7 +97,7 @@ fn room(
     scene: &dyn Scene,
 ) -> f32 {
     let (member, axis) = (&members[first as usize], side.axis());
-    if member.weight == f32::INFINITY || scene.is_held(member.slot, None) {
+    if member.weight == f32::INFINITY || member.held_axes != 0 {
         return 0.0;
     }
     let here = member.placed.position[axis];

@@ -26,6 +26,7 @@ use crate::{
     Side,
     bounds::{ordered, rank},
     mover::FURTHEST_SQUEEZE,
+    shape::Placed,
     tolerance::STUCK,
 };
 use room::{Range, room};
@@ -56,8 +57,14 @@ struct Extent {
 
 impl Extent {
     fn of(member: &Member) -> Self {
-        let (bounds, slack) = (member.bounds(), member.placed.slack().into());
-        Self { min: bounds.min.into(), max: bounds.max.into(), slack }
+        Self::with_slack(member, member.placed.slack().into())
+    }
+
+    #[inline(always)]
+    fn with_slack(member: &Member, slack: Vec3A) -> Self {
+        let Placed { position, low, high, .. } = member.placed;
+        let [min, max] = [low, high].map(|corner| Vec3A::from(position) + Vec3A::from(corner));
+        Self { min, max, slack }
     }
 
     /// How deep two are in each other on each axis, and the tolerance for that.
@@ -340,7 +347,7 @@ impl Island {
             }
             if position != member.placed.position {
                 (member.placed.position, member.has_stepped_up) = (position, has_stepped_up);
-                extents[index] = Extent::of(member);
+                extents[index] = Extent::with_slack(member, extents[index].slack);
             }
         }
         fits

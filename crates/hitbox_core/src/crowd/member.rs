@@ -59,6 +59,8 @@ pub struct Member {
     pub steps_up: bool,
     /// Whether a push sideways has changed its height.
     pub has_stepped_up: bool,
+    /// A bit for each axis along which its hitbox is being crushed.
+    pub held_axes: u8,
     /// Whether an immovable solid may be in its region.
     pub is_near_wall: bool,
     /// Whether it has neighbours that `end` takes no account of.

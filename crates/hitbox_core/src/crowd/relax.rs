@@ -4,10 +4,11 @@
 //! soon have none left. Where there is no room, last sweeps take the rest from those that walked into it, so
 //! that overlap cannot build up from step to step. Walls are learnt from the mover, which has the last word.
 
+mod batch;
 mod contact;
 mod links;
 
-use glam::{DVec3, Vec3, Vec3A};
+use glam::{DVec3, Vec3, Vec4, Vec4Swizzles};
 
 use super::{
     Ground, Scene,
@@ -17,9 +18,11 @@ use crate::{
     bounds::{ordered, rank},
     mover::{Barriers, Course, FURTHEST_SQUEEZE, Move, Mover},
     pair::Penetration,
+    threads::Threads,
 };
+use batch::Motion;
 use contact::{Contact, Contacts, Footing, upright};
-use links::{Linkable, Links, Motion};
+use links::Links;
 
 /// An island makes about this many visits to pairs between two looks at its walls, in this many sweeps.
 const VISITS: usize = 8192;
@@ -83,7 +86,9 @@ pub(super) struct Relax {
     /// In a crowd, most pairs are these in place of contacts.
     links: Links,
     /// For each place, how far the links had moved it when its mass last heard of that.
-    linked: Vec<Vec3A>,
+    linked: Vec<Vec4>,
+    /// The pairs that are no links.
+    unlinked: Vec<[u32; 2]>,
     /// The places of those that the links can move, and that have contacts or walls too.
     shared: Vec<u32>,
     walls: Vec<Walls>,
@@ -100,14 +105,18 @@ impl Relax {
         leash: f32,
         scene: &dyn Scene,
     ) -> bool {
-        self.place(members, scene);
+        self.place(members);
         let sweeps = (VISITS / pairs.len()).clamp(LEAST_SWEEPS, MOST_SWEEPS);
         let is_crowd = sweeps < ENOUGH_SWEEPS;
         self.links.clear();
+        let threads = scene.threads();
         if is_crowd {
             self.offer_to_links(members, scene);
+            self.unlinked.clear();
+            self.links.build(pairs, &self.places, &mut self.unlinked, threads);
         }
-        self.contacts.build(members, pairs, &self.places, &mut self.links, scene);
+        let pairs = if is_crowd { &self.unlinked } else { pairs };
+        self.contacts.build(members, pairs, &self.places, scene);
         let is_driven = self.moves.iter().any(|&[_, own]| own != Vec3::ZERO);
         let before = if is_driven { f64::INFINITY } else { self.overlap() };
         // A crowd has too few sweeps for a body to be worked far along a wedge.
@@ -120,10 +129,15 @@ impl Relax {
             self.find_shared();
             has_room = (0..sweeps).any(|sweep| {
                 let backwards = sweep % 2 == 1;
-                !(self.links.sweep::<false>(backwards) | self.sweep(backwards, |_, _| [0.0; 2]))
+                let has_pushed = self.links.sweep::<false>(backwards, threads);
+                !(self.sweep(backwards, |_, _| [0.0; 2]) | has_pushed)
             });
             if !has_room {
-                self.give_up_advances(if is_crowd { LEAST_SWEEPS } else { sweeps }, is_crowd);
+                self.give_up_advances(
+                    if is_crowd { LEAST_SWEEPS } else { sweeps },
+                    is_crowd,
+                    threads,
+                );
             }
             let linked = 0..self.linked.len() as u32;
             linked.for_each(|place| self.take_from_links(place));
@@ -146,7 +160,7 @@ impl Relax {
         has_room
     }
 
-    fn place(&mut self, members: &[Member], scene: &dyn Scene) {
+    fn place(&mut self, members: &[Member]) {
         let firsts = members.iter().zip(0..).filter(|(member, _)| member.part == 0);
         self.order.clear();
         // By the highest axis on which they differ. A key holds z and y, or y and x if they all have one z.
@@ -173,7 +187,7 @@ impl Relax {
         self.places.resize(members.len(), 0);
         for (&(_, first), place) in self.order.iter().zip(0..) {
             let member = &members[first as usize];
-            let is_held = scene.is_held(member.slot, None);
+            let is_held = member.held_axes != 0;
             let inverse_mass = if is_held { 0.0 } else { member.weight.recip().min(f32::MAX) };
             self.masses.push(Mass {
                 position: member.placed.position.into(),
@@ -191,14 +205,13 @@ impl Relax {
             self.order.iter().zip(&self.masses).zip(&self.moves)
         {
             let member = &members[first as usize];
-            self.links.bodies.push(upright(member, scene).map(|shape| Linkable {
-                shape,
-                inverse_mass: mass.inverse_mass,
-                margin: member.margin,
-                footing: Footing::of(member, scene),
-            }));
-            let moved = (member.placed.position - start).into();
-            self.links.motions.push(Motion { moved, own: own.into() });
+            let moved = (member.placed.position - start).extend(0.0);
+            self.links.add_body(
+                upright(member, scene),
+                Motion { moved, own: own.extend(0.0) },
+                [mass.inverse_mass, member.margin],
+                Footing::of(member, scene),
+            );
             self.linked.push(moved);
         }
     }
@@ -219,15 +232,16 @@ impl Relax {
     fn take_from_links(&mut self, place: u32) {
         let (moved, place) = (self.links.motions[place as usize].moved, place as usize);
         let by = moved - std::mem::replace(&mut self.linked[place], moved);
-        if by != Vec3A::ZERO {
-            self.masses[place].push(by.as_dvec3(), &mut self.walls);
+        if by != Vec4::ZERO {
+            self.masses[place].push(by.xyz().as_dvec3(), &mut self.walls);
         }
     }
 
     #[inline]
     fn give_to_links(&mut self, place: u32) {
         let place = place as usize;
-        let moved = (self.masses[place].position - self.moves[place][0].as_dvec3()).as_vec3a();
+        let moved =
+            (self.masses[place].position - self.moves[place][0].as_dvec3()).as_vec3().extend(0.0);
         (self.links.motions[place].moved, self.linked[place]) = (moved, moved);
     }
 
@@ -267,7 +281,7 @@ impl Relax {
 
     /// Each of two first gives up its own advance on the other. In a crowd the heavier does not, or it
     /// could never wade through.
-    fn give_up_advances(&mut self, sweeps: usize, is_crowd: bool) {
+    fn give_up_advances(&mut self, sweeps: usize, is_crowd: bool, threads: Threads) {
         let advances = |pair: [(&Mass, &[Vec3; 2]); 2], Penetration { normal, depth }| {
             let advances = [(0, -normal), (1, normal)].map(|(index, towards)| {
                 let ((mass, &[start, own]), other) = (pair[index], pair[1 - index].0);
@@ -283,7 +297,8 @@ impl Relax {
             advances.map(|advance| advance * share)
         };
         for sweep in 0..sweeps {
-            if !(self.links.sweep::<true>(sweep % 2 == 1) | self.sweep(sweep % 2 == 1, advances)) {
+            let has_pushed = self.links.sweep::<true>(sweep % 2 == 1, threads);
+            if !(self.sweep(sweep % 2 == 1, advances) | has_pushed) {
                 break;
             }
         }

@@ -253,20 +253,22 @@ impl Row {
 
     #[inline]
     fn each_upwards(&mut self, visit: impl Fn(&Constraint, &Node, &mut Node)) {
+        let nodes = &mut self.nodes[..];
         for _ in 0..self.passes {
             for constraint in &self.constraints {
-                let [low, high] = ends(&mut self.nodes, constraint);
-                visit(constraint, low, high);
+                let low = nodes[constraint.low as usize];
+                visit(constraint, &low, &mut nodes[constraint.high as usize]);
             }
         }
     }
 
     #[inline]
     fn each_downwards(&mut self, visit: impl Fn(&Constraint, &mut Node, &Node)) {
+        let nodes = &mut self.nodes[..];
         for _ in 0..self.passes {
             for constraint in self.constraints.iter().rev() {
-                let [low, high] = ends(&mut self.nodes, constraint);
-                visit(constraint, low, high);
+                let high = nodes[constraint.high as usize];
+                visit(constraint, &mut nodes[constraint.low as usize], &high);
             }
         }
     }

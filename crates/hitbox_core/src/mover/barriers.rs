@@ -106,7 +106,16 @@ impl Barriers {
     }
 
     /// Where a body that wants to be at a position can be, if there is room.
+    #[inline]
     pub(super) fn nearest(&self, wanted: DVec3, gait: Option<Gait>) -> Option<DVec3> {
+        if self.has_walls() {
+            return self.nearest_among_walls(wanted, gait);
+        }
+        let floor = self.floor.map(|it| it.plane).filter(|it| it.depth(wanted) >= 0.0);
+        Some(floor.map_or(wanted, |floor| floor.above(wanted, &self.up)))
+    }
+
+    fn nearest_among_walls(&self, wanted: DVec3, gait: Option<Gait>) -> Option<DVec3> {
         let up = &self.up;
         let mut walls = Planes::from_iter(self.walls.iter().map(|wall| wall.plane));
         // A floor that only a ceiling brings the body down on is one more wall.
@@ -145,8 +154,7 @@ impl Barriers {
             return free;
         };
         let upright = Planes::from_iter(walls.iter().filter_map(|wall| wall.on(&floor, up)));
-        let point = up.level(project(wanted, &upright)?);
-        let point = point + up.vector() * floor.lift(point, up);
+        let point = floor.above(project(wanted, &upright)?, up);
         walls.iter().all(|wall| wall.on(&floor, up).is_some() || wall.holds(point)).then_some(point)
     }
 

@@ -28,14 +28,22 @@ pub(super) struct Prepared {
 }
 
 impl Prepared {
-    /// Whether a body is sure to stay out of the solid on its way from a position to where it is.
+    /// The share of a body's way, from a position to where it is, for which it is sure to stay out of the solid. There is none if
+    /// it does so all the way.
     #[inline]
-    pub(super) fn is_plainly_clear(&self, from: DVec3, body: &Placed) -> bool {
-        if let Some(plane) = self.separator.get().filter(|plane| plane.holds(from)) {
-            return plane.holds(body.position.into());
-        }
-        let plane = self.pairing.at(body).moved_to(from).any_separator();
-        self.separator.set(Some(plane));
-        plane.holds(from) && plane.holds(body.position.into())
+    pub(super) fn clear_until(&self, from: DVec3, body: &Placed) -> Option<f64> {
+        let plane = match self.separator.get().filter(|plane| plane.holds(from)) {
+            Some(plane) => plane,
+            None => {
+                let plane = self.pairing.any_separator(body, from);
+                self.separator.set(Some(plane));
+                if !plane.holds(from) {
+                    return Some(0.0);
+                }
+                plane
+            }
+        };
+        let [start, end] = [from, body.position.into()].map(|it| plane.depth(it));
+        (!plane.holds(body.position.into())).then(|| start.min(0.0) / (start.min(0.0) - end))
     }
 }

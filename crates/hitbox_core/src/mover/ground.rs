@@ -7,16 +7,14 @@ use smallvec::SmallVec;
 use super::{
     ledge,
     ledge::Riser,
-    level::{Grounds, Mobility},
+    level::{Grounds, Mobility, Obstacle},
     obstacles::Obstacles,
     settings::Settings,
 };
 use crate::{
     bounds::{ordered, rank},
-    pair::Resting,
     plane::{Plane, project},
     shape::BodyId,
-    tolerance::CAST_MARGIN,
 };
 
 /// Fixed floors that cover this share of what a platform does are as good. The rest is the rounding of tiles.
@@ -127,29 +125,15 @@ pub fn choose(
 /// What a body at a position stands on, among its obstacles. A step has the contacts already, and only [chooses](choose).
 pub fn find(position: Vec3, settings: &Settings, obstacles: &Obstacles) -> Option<Support> {
     let mut supports = SmallVec::<[Support; 4]>::new();
-    for (number, part) in obstacles.parts(position) {
-        obstacles.touching(number, &part, part.padded(CAST_MARGIN), |obstacle| {
-            obstacles.with_pair(&part, obstacle, |pair| {
-                let sides = obstacle.faces.sides;
-                let solids_slack = (obstacle.mobility == Mobility::Dynamic).then(|| part.slack());
-                let Some(mut touch) = pair.touch(Resting { solids_slack, ..Resting::on(sides) })
-                else {
-                    return;
-                };
-                if touch.is_at_corner {
-                    let surface =
-                        obstacles.surface(number, &part, |it| it.mobility != Mobility::Dynamic);
-                    touch = surface.rest_on(pair, sides, touch, &settings.up);
-                }
-                supports.push(Support {
-                    part: number,
-                    solid: obstacle.id,
-                    normal: touch.normal,
-                    cover: pair.cover(&touch),
-                });
-            });
-        });
-    }
+    obstacles.for_each_touch(position, |obstacle, pair, mut touch| {
+        let (part, solid) = (obstacle.part, obstacle.id);
+        if touch.is_at_corner {
+            let is_wall = |it: &Obstacle| it.mobility != Mobility::Dynamic;
+            let surface = obstacles.surface(part, &obstacles.part(part, position), is_wall);
+            touch = surface.rest_on(pair, obstacle.faces.sides, touch, &settings.up);
+        }
+        supports.push(Support { part, solid, normal: touch.normal, cover: pair.cover(&touch) });
+    });
     choose(supports.iter().copied(), settings, obstacles.level.grounds(), |it| {
         it.as_ledge(position, settings, obstacles)
     })

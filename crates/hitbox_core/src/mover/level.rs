@@ -132,8 +132,8 @@ impl Obstacle {
     /// Whether its path may come into a region.
     #[inline]
     pub(super) fn may_reach(&self, region: &Bounds) -> bool {
-        self.start.map_or(self.bounds, |start| start.union(&self.bounds)).touches(region)
-            || self.turns
+        self.bounds.touches(region)
+            || self.start.is_some_and(|it| self.turns || it.union(&self.bounds).touches(region))
     }
 }
 

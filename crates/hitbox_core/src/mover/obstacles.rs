@@ -10,13 +10,13 @@ use smallvec::SmallVec;
 
 use super::{
     gather::{Gathered, MOST_GATHERED, Prepared},
-    level::{Level, Obstacle},
+    level::{Level, Mobility, Obstacle},
     settings::Settings,
 };
 use crate::{
     Bounds, Side,
     bounds::{ordered, rank},
-    pair::{Pair, Pairing, Resting},
+    pair::{Pair, Pairing, Resting, Touch},
     plane::{Plane, is_slanted},
     shape::{BodyId, Outline, Placed},
     side::Sides,
@@ -189,21 +189,17 @@ impl<'a> Obstacles<'a> {
         work(pairing.at(part))
     }
 
-    /// Whether a part is known to stay out of an obstacle, on its way from a position to where it is.
+    /// Whether a part is known to be out of an obstacle.
     #[inline(always)]
-    fn is_plainly_clear(
-        &self,
-        part: &Placed,
-        obstacle: &Obstacle,
-        from: impl FnOnce() -> DVec3,
-    ) -> bool {
-        self.prepared(obstacle).is_some_and(|it| it.is_plainly_clear(from(), part))
+    fn is_plainly_clear(&self, part: &Placed, obstacle: &Obstacle) -> bool {
+        self.prepared(obstacle)
+            .is_some_and(|it| it.clear_until(part.position.into(), part).is_none())
     }
 
     /// Whether a part and its obstacle share more than their surfaces.
     #[inline]
     pub fn overlaps(&self, part: &Placed, obstacle: &Obstacle) -> bool {
-        !self.is_plainly_clear(part, obstacle, || part.position.into())
+        !self.is_plainly_clear(part, obstacle)
             && self.with_pair(
                 part,
                 obstacle,
@@ -215,7 +211,7 @@ impl<'a> Obstacles<'a> {
     /// Whether they overlap by more than rounding explains.
     #[inline]
     pub fn is_in(&self, part: &Placed, obstacle: &Obstacle) -> bool {
-        !self.is_plainly_clear(part, obstacle, || part.position.into())
+        !self.is_plainly_clear(part, obstacle)
             && self.with_pair(
                 part,
                 obstacle,
@@ -268,12 +264,16 @@ impl<'a> Obstacles<'a> {
         !is_left_out && !self.is_ignored(obstacle)
     }
 
-    /// A part's obstacles whose paths come into a region, if they are known without a search.
-    #[inline]
-    fn near(&self, part: u32, region: Bounds) -> Option<impl Iterator<Item = &Obstacle>> {
+    /// Those of a part's obstacles that pass a test, if all in a region are known without a search.
+    #[inline(always)]
+    fn gathered_in(
+        &self,
+        part: u32,
+        region: Bounds,
+        test: impl Fn(&Obstacle) -> bool,
+    ) -> Option<impl Iterator<Item = &Obstacle>> {
         let (_, list) = self.gathered.filter(|(known, _)| known.contains(&region))?;
-        let own = list.obstacles.iter().filter(move |it| it.part == part);
-        Some(own.filter(move |it| it.may_reach(&region) && self.counts(it)))
+        Some(list.obstacles.iter().filter(move |it| it.part == part && test(it) && self.counts(it)))
     }
 
     #[inline]
@@ -301,20 +301,44 @@ impl<'a> Obstacles<'a> {
     /// Calls `found` with a part's obstacles that touch a region, one-ways that let it through included.
     #[inline]
     pub fn around(&self, part: u32, region: Bounds, mut found: impl FnMut(&Obstacle)) {
-        let mut consider = |obstacle: &Obstacle| {
-            if obstacle.bounds.touches(&region) {
-                found(obstacle);
-            }
-        };
-        self.others(part).for_each(&mut consider);
-        if let Some(near) = self.near(part, region) {
-            return near.for_each(consider);
+        let touches = |obstacle: &Obstacle| obstacle.bounds.touches(&region);
+        self.others(part).filter(|it| touches(it)).for_each(&mut found);
+        if let Some(near) = self.gathered_in(part, region, touches) {
+            return near.for_each(found);
         }
         self.level.for_each_in(part, region, &mut |obstacle| {
-            if self.counts(&obstacle) {
-                consider(&obstacle);
+            if touches(&obstacle) && self.counts(&obstacle) {
+                found(&obstacle);
             }
         });
+    }
+
+    /// Calls `found` with each part at a position and each obstacle that it is in contact with.
+    #[inline]
+    pub fn for_each_touch(&self, position: Vec3, mut found: impl FnMut(&Obstacle, Pair, Touch)) {
+        for (number, part) in self.parts(position) {
+            self.touching(number, &part, part.padded(CONTACT_MARGIN), |obstacle| {
+                let solids_slack = (obstacle.mobility == Mobility::Dynamic).then(|| part.slack());
+                let resting = Resting { solids_slack, ..Resting::on(obstacle.faces.sides) };
+                self.with_pair(
+                    &part,
+                    obstacle,
+                    #[inline(always)]
+                    |pair| {
+                        if let Some(touch) = pair.touch(resting) {
+                            found(obstacle, pair, touch);
+                        }
+                    },
+                );
+            });
+        }
+    }
+
+    /// The obstacles that have been [gathered](Self::gather), if they are all that come into a region and none is ignored.
+    #[inline]
+    pub fn all_in(&self, region: &Bounds) -> Option<&[Obstacle]> {
+        let (known, list) = self.gathered?;
+        (known.contains(region) && self.ignored.is_empty()).then_some(&list.obstacles[..])
     }
 
     /// The surface that those of a part's obstacles which pass a test make round it.
@@ -366,18 +390,13 @@ impl<'a> Obstacles<'a> {
     /// floors that it walks on.
     pub fn flush_sides(&self, position: Vec3, settings: &Settings) -> Sides {
         let mut all = Sides::NONE;
-        for (part, placed) in self.parts(position) {
-            self.touching(part, &placed, placed.padded(CONTACT_MARGIN), |obstacle| {
-                let touch = self
-                    .with_pair(&placed, obstacle, |it| it.touch(Resting::on(obstacle.faces.sides)));
-                let Some(touch) = touch.filter(|it| it.is_flush) else { return };
-                if !is_slanted(touch.normal.into()) {
-                    all = all.union(Sides::only(touch.side));
-                } else if settings.walks() && settings.is_floor(touch.normal) {
-                    all = all.union(Sides::only(settings.up.side()));
-                }
-            });
-        }
+        self.for_each_touch(position, |_, _, touch| {
+            if touch.is_flush && !is_slanted(touch.normal.into()) {
+                all = all.union(Sides::only(touch.side));
+            } else if touch.is_flush && settings.walks() && settings.is_floor(touch.normal) {
+                all = all.union(Sides::only(settings.up.side()));
+            }
+        });
         all
     }
 

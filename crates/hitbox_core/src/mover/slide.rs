@@ -132,6 +132,11 @@ impl Slide {
     /// Whether the body began on all its barriers, and they leave nothing of its move. Its position is then left exactly as it was.
     fn is_at_rest(&self, slack: DVec3) -> bool {
         let start = self.start.as_dvec3();
+        // A floor by itself takes nothing of a level move.
+        let is_walking = || self.up.level(self.wanted.as_dvec3() - start).abs().cmpgt(slack).any();
+        if !self.barriers.has_walls() && is_walking() {
+            return false;
+        }
         let is_within = |tolerances: f64, Barrier { plane, is_moving }: &Barrier| {
             !is_moving && plane.depth(start).abs() <= tolerances * plane.normal.abs().dot(slack)
         };

@@ -90,7 +90,8 @@ fn seat(mut position: Vec3, settings: &Settings, obstacles: &Obstacles) -> Vec3 
                 let is_floor =
                     settings.is_floor(normal) && pair.is_among(obstacle.faces.sides, normal);
                 if is_floor && depth >= f64::from(-reach) {
-                    touches |= depth >= -pair.tolerance(normal);
+                    let margin = normal.abs().dot(part.margin().into());
+                    touches |= depth >= -pair.tolerance(normal).max(margin);
                     let flush = pair.plane(normal).flush(position.into(), down.opposite());
                     highest = Some(down.opposite().furthest(flush, highest.unwrap_or(flush)));
                 }

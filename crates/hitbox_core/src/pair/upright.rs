@@ -18,11 +18,13 @@ pub struct Upright {
     pub(crate) center: Vec3A,
     /// From the centre to the highest corner of its bounds. A rectangle's z is `f32::MAX`.
     pub(crate) half: Vec3A,
-    /// The same for its core, which is it without the radius.
+    /// The same for its core, which is it without the radius, and spans all of z in 2D too.
     pub(crate) core: Vec3A,
     pub(crate) radius: f32,
     /// As [`Placed::rounding`](crate::shape::Placed::rounding) gives it.
     rounding: Vec3A,
+    /// Its radius, with ample room for rounding.
+    reach: f32,
 }
 
 /// What two [`Upright`]s are to each other.
@@ -49,14 +51,24 @@ impl Upright {
             }
             _ => return None,
         };
-        let rounding =
-            Vec3A::select(half.cmplt(Vec3A::MAX), (center.abs() + half) * SLACK, Vec3A::ZERO);
-        Some(Self { center, half, core, radius, rounding })
+        let axes = half.cmplt(Vec3A::MAX);
+        let rounding = Vec3A::select(axes, (center.abs() + half) * SLACK, Vec3A::ZERO);
+        let (core, reach) =
+            (Vec3A::select(axes, core, half), radius + 16.0 * rounding.element_sum());
+        Some(Self { center, half, core, radius, rounding, reach })
+    }
+
+    /// Whether two are far from being in contact, as most that are near each other are.
+    #[inline(always)]
+    pub fn is_plainly_apart(&self, other: &Self) -> bool {
+        let gaps = (self.center - other.center).abs() - (self.core + other.core);
+        let reach = self.reach + other.reach;
+        gaps.max(Vec3A::ZERO).length_squared() > reach * reach
     }
 
     /// The axes that count, which in 2D leave out z.
     #[inline(always)]
-    pub(crate) fn axes(&self) -> BVec3A {
+    fn axes(&self) -> BVec3A {
         self.half.cmplt(Vec3A::MAX)
     }
 
@@ -110,17 +122,6 @@ impl Upright {
         if solid.radius > 0.0 {
             slack = slack.max(solid.rounding.min(self.half * 0.5));
         }
-        // Most that are near are plainly apart, which `f32` is enough to tell.
-        let gaps = Vec3A::select(
-            axes,
-            (self.center - solid.center).abs() - (self.core + solid.core),
-            Vec3A::ZERO,
-        );
-        let furthest = self.radius + solid.radius + 8.0 * (slack + solid.rounding).element_sum();
-        if gaps.max(Vec3A::ZERO).length_squared() > furthest * furthest {
-            return Meeting::Apart;
-        }
-
         let exact = |vector: Vec3A| Vec3A::select(axes, vector, Vec3A::ZERO).as_dvec3();
         let [low, high] = if solid.radius == 0.0 {
             [solid.center - solid.half, solid.center + solid.half].map(exact)

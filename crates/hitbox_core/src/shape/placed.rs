@@ -1,6 +1,6 @@
 //! A box in the world, and the rounding that keeps it flush.
 
-use glam::{BVec3A, Vec3, Vec3A};
+use glam::{BVec3A, Vec3, Vec3A, Vec3Swizzles};
 
 use crate::{
     Bounds, Side,
@@ -54,7 +54,7 @@ impl Placed {
     /// Whether it has no thickness on some axis.
     #[inline]
     pub fn is_thin(&self) -> bool {
-        self.low.cmpeq(self.high).any()
+        Vec3A::from(self.low).cmpeq(self.high.into()).any()
     }
 
     /// Its centre in the world.
@@ -140,26 +140,26 @@ impl Placed {
     /// Its slack, but never zero on an axis on which it has no thickness. Probes and contacts go by this.
     #[inline]
     pub fn margin(&self) -> Vec3 {
-        self.least_tolerance().into()
-    }
-
-    /// Its bounds, grown by so many times its [margin](Self::margin).
-    #[inline(always)]
-    pub fn padded(&self, times: f32) -> Bounds {
-        let (position, margin) = (Vec3A::from(self.position), times * self.least_tolerance());
-        let min = (position + Vec3A::from(self.low) - margin).max(Vec3A::MIN);
-        let max = (position + Vec3A::from(self.high) + margin).min(Vec3A::MAX);
-        Bounds { min: min.into(), max: max.into() }
-    }
-
-    #[inline(always)]
-    fn least_tolerance(&self) -> Vec3A {
-        let is_thin = Vec3A::from(self.low).cmpeq(self.high.into());
-        if !is_thin.any() {
-            return self.own_tolerance();
+        if !self.is_thin() {
+            return self.slack();
         }
         let least = self.rounding().max_element().max(f32::MIN_POSITIVE);
-        Vec3A::select(is_thin, Vec3A::splat(least), self.own_tolerance())
+        Vec3::select(self.low.cmpeq(self.high), Vec3::splat(least), self.slack())
+    }
+
+    /// Its bounds, grown by at least so many times its [margin](Self::margin).
+    #[inline(always)]
+    pub fn padded(&self, times: f32) -> Bounds {
+        self.padded_way(self.position, times)
+    }
+
+    /// The same round its way from another position.
+    #[inline(always)]
+    pub fn padded_way(&self, from: Vec3, times: f32) -> Bounds {
+        let [from, to, low, high] = [from, self.position, self.low, self.high].map(Vec3A::from);
+        let [min, max] =
+            padded([from.min(to), from.max(to)], [low, high], self.coarseness.into(), times);
+        Bounds { min: min.into(), max: max.into() }
     }
 
     #[inline(always)]
@@ -206,6 +206,21 @@ impl Placed {
         depth(&self.bounds(), other, side).abs() <= self.slack()[side.axis()]
             && self.is_in_line_with(other, side.axis())
     }
+}
+
+/// The corners of [`Placed::padded_way`], given the lowest and the highest position on the way.
+#[inline(always)]
+pub fn padded(
+    [least, most]: [Vec3A; 2],
+    [low, high]: [Vec3A; 2],
+    coarseness: Vec3A,
+    times: f32,
+) -> [Vec3A; 2] {
+    let (share, reach) = (times * SLACK, (-low).max(high));
+    let padding = (most.max(-least) + coarseness) * share + reach * (2.0 * share);
+    let padding = Vec3A::select(reach.cmplt(Vec3A::MAX), padding, Vec3A::ZERO);
+    let padding = padding.max(padding.yzx()).max(padding.zxy());
+    [(least + low - padding).max(Vec3A::MIN), (most + high + padding).min(Vec3A::MAX)]
 }
 
 /// The position at which a face that is `offset` from it lies on the coordinate `face`, or just beyond.

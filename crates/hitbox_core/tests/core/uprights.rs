@@ -37,9 +37,9 @@ fn two_uprights_have_the_contact_that_their_pairing_has() {
         let upright = |it: &Placed, outline: &Option<Outline>| {
             Upright::new(it.position.into(), it.high.into(), outline.as_ref()).unwrap()
         };
-        let found = match upright(&body, &outline)
-            .meet(&upright(&solid, &solids_outline), is_dynamic)
-        {
+        let [own, other] = [upright(&body, &outline), upright(&solid, &solids_outline)];
+        assert!(touch.is_none() || !own.is_plainly_apart(&other));
+        let found = match own.meet(&other, is_dynamic) {
             Meeting::Touch(touch, cover) => Some((touch.normal, touch.side, touch.overlaps, cover)),
             Meeting::Apart => None,
             Meeting::Unclear => continue,

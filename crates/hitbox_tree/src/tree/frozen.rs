@@ -6,7 +6,7 @@ use super::{
     ROOT, Tree,
     cast::{Cast, Next},
     inspect::NodeView,
-    node::{Entry, lanes},
+    node::{Entry, Node, lanes},
     query::Candidates,
     split::Split,
 };
@@ -48,14 +48,18 @@ impl FrozenTree {
     pub fn query_each(queries: &[(&Self, Bounds)], mut found: impl FnMut(usize, u32) -> bool) {
         for (queries, first) in queries.chunks(BATCH).zip((0..).step_by(BATCH)) {
             let mut waiting = SmallVec::<[_; 4 * BATCH]>::new();
-            waiting
-                .extend(queries.iter().enumerate().map(|(query, it)| (query, it.0.0.node(ROOT))));
-            let mut ended = 0_u64;
+            for (query, (tree, _)) in queries.iter().enumerate() {
+                waiting.push((query, tree.0.node(ROOT)));
+            }
+            let (mut batch, mut ended) = ([(0, &Node::EMPTY, 0); BATCH], 0_u64);
             while !waiting.is_empty() {
-                let batch = waiting.drain(waiting.len().saturating_sub(BATCH)..);
-                let tested =
-                    batch.map(|(query, node)| (query, node, node.touching::<3>(&queries[query].1)));
-                for (query, node, hits) in SmallVec::<[_; BATCH]>::from_iter(tested) {
+                let rest = waiting.len().saturating_sub(BATCH);
+                let batch = &mut batch[..waiting.len() - rest];
+                for (tested, &(query, node)) in batch.iter_mut().zip(&waiting[rest..]) {
+                    *tested = (query, node, node.touching::<3>(&queries[query].1));
+                }
+                waiting.truncate(rest);
+                for &mut (query, node, hits) in batch {
                     for lane in lanes(hits) {
                         if ended >> query & 1 != 0 {
                             break;

@@ -136,8 +136,9 @@ impl Crossings {
                 contacts.append(&mut met.contacts);
             }
         }
+        found.crossings.clear();
         bucket_sort(
-            &self.unsorted,
+            std::slice::from_ref(&self.unsorted),
             &mut found.crossings,
             &mut self.buckets,
             |it| it.0.first_index,

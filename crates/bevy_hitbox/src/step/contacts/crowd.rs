@@ -53,7 +53,9 @@ impl Digests {
         contacts: &mut Vec<BodyContact>,
     ) -> bool {
         let (Some(first), Some(second)) = (self.0.get(a), self.0.get(b)) else { return false };
-        if !first.layers.meets(second.layers) || first.order == second.order {
+        if first.shape.is_plainly_apart(&second.shape) {
+            return true;
+        } else if !first.layers.meets(second.layers) || first.order == second.order {
             return false;
         }
         let (slots, body, solid) = if first.order < second.order {

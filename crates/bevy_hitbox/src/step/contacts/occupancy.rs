@@ -8,18 +8,22 @@ use bevy::prelude::*;
 
 use crate::Bounds;
 
-/// A larger side would not stay in the cache, or its sums in a `u16`.
-const LONGEST_SIDE: usize = 255;
+/// The places in a row of the table, which a byte names. More would not stay in the cache, or their sums in a `u16`.
+const ROW: usize = 256;
+
+/// A row has a place before its cells and one after them.
+const LONGEST_SIDE: usize = ROW - 2;
 
 #[derive(Default)]
 pub(super) struct Occupancy {
-    origin: Vec3A,
-    cells_per_unit: Vec3A,
+    /// These three are along a row and across it, twice over.
+    origin: Vec4,
+    cells_per_unit: Vec4,
+    last_cell: Vec4,
     /// Whether rows run along z, as on the ground of a 3D level, and not along y.
     uses_z: bool,
-    side: usize,
     /// It has a row and a column of zeros before the cells.
-    sums: Vec<u16>,
+    sums: Vec<[u16; ROW]>,
 }
 
 impl Occupancy {
@@ -27,61 +31,66 @@ impl Occupancy {
     pub(super) fn build(&mut self, boxes: &[Bounds], cells: usize) {
         let all = boxes.iter().copied().reduce(|all, it| all.union(&it));
         let (min, size) = all.map_or((Vec3::ZERO, Vec3::ONE), |all| (all.min, all.size()));
-        self.side = cells.isqrt().clamp(1, LONGEST_SIDE);
-        self.origin = min.into();
-        self.cells_per_unit = (self.side as f32 / size).min(Vec3::MAX).into();
+        let side = cells.isqrt().clamp(1, LONGEST_SIDE);
         self.uses_z = size.z.is_finite() && size.z > size.y;
+        self.origin = self.flat([min.into(); 2]);
+        self.cells_per_unit = (side as f32 / self.flat([size.into(); 2])).min(Vec4::MAX);
+        self.last_cell = Vec4::splat((side - 1) as f32);
 
         // Each box marks its four corners, and one summing spreads that over the cells it covers.
-        let width = self.side + 2;
         self.sums.clear();
-        self.sums.resize(width * width, 0);
+        self.sums.resize(side + 2, [0; ROW]);
         for bounds in boxes {
-            let corners = self.corners([bounds.min.into(), bounds.max.into()]);
-            for (corner, sign) in corners.into_iter().zip([1, -1, -1, 1]) {
-                let cell = &mut self.sums[corner + width + 1];
+            let [left, below, right, above] = self.edges([bounds.min.into(), bounds.max.into()]);
+            for (x, y, sign) in
+                [(left, below, 1), (right, below, -1), (left, above, -1), (right, above, 1)]
+            {
+                let cell = &mut self.sums[y + 1][x + 1];
                 *cell = cell.wrapping_add_signed(sign);
             }
         }
-        self.sum_up();
-        self.sums.iter_mut().for_each(|boxes| *boxes = u16::from(*boxes != 0));
-        self.sum_up();
+        self.sum_up(|boxes| boxes);
+        self.sum_up(|boxes| u16::from(boxes != 0));
     }
 
-    fn sum_up(&mut self) {
-        let mut rows = self.sums.chunks_exact_mut(self.side + 2);
+    /// Replaces each cell with the sum of the `value`s at or before it.
+    fn sum_up(&mut self, value: impl Fn(u16) -> u16) {
+        let width = self.sums.len();
+        let mut rows = self.sums.iter_mut().map(|row| &mut row[..width]);
         let Some(mut above) = rows.next() else { return };
         for row in rows {
             let mut sum = 0_u16;
-            for (cell, above) in row.iter_mut().zip(&*above) {
-                sum = sum.wrapping_add(*cell);
-                *cell = sum.wrapping_add(*above);
+            for cell in row.iter_mut() {
+                sum = sum.wrapping_add(value(*cell));
+                *cell = sum;
             }
+            row.iter_mut().zip(&*above).for_each(|(cell, above)| *cell = cell.wrapping_add(*above));
             above = row;
         }
     }
 
-    /// The positions in `sums` of the four corners of the cells that a box touches. What lies outside
-    /// the map counts as in its outermost cells.
+    /// Two points without the axis that the map leaves out.
     #[inline(always)]
-    fn corners(&self, [min, max]: [Vec3A; 2]) -> [usize; 4] {
-        let last = Vec3A::splat((self.side - 1) as f32);
-        let cell = |point: Vec3A| {
-            let cell = ((point - self.origin) * self.cells_per_unit).max(Vec3A::ZERO).min(last);
-            // Adding 2²³ leaves the rounded number in the low bits, which is quicker than `as`.
-            let [x, y, z] = (cell + 8_388_608.0).to_array();
-            let whole = |it: f32| usize::from(it.to_bits() as u8);
-            [whole(x), whole(if self.uses_z { z } else { y })]
-        };
-        let ([left, bottom], [right, top], width) = (cell(min), cell(max), self.side + 2);
-        let (below, above) = (bottom * width, (top + 1) * width);
-        [below + left, below + right + 1, above + left, above + right + 1]
+    fn flat(&self, [a, b]: [Vec3A; 2]) -> Vec4 {
+        if self.uses_z { vec4(a.x, a.z, b.x, b.z) } else { vec4(a.x, a.y, b.x, b.y) }
+    }
+
+    /// The first column and row that a box touches, and those after the last. What lies outside the map counts as in its
+    /// outermost cells.
+    #[inline(always)]
+    fn edges(&self, corners: [Vec3A; 2]) -> [usize; 4] {
+        let cells = (self.flat(corners) - self.origin) * self.cells_per_unit;
+        // Adding 2²³ leaves the rounded number in the low bits, which is quicker than `as`.
+        let cells = cells.max(Vec4::ZERO).min(self.last_cell) + 8_388_608.0;
+        let [left, below, right, above] = cells.to_array().map(|it| it.to_bits() as u8);
+        [left, below, right.wrapping_add(1), above.wrapping_add(1)].map(usize::from)
     }
 
     /// It is true of each box that touches one of those in the map, and of a few more.
     #[inline(always)]
     pub(super) fn may_touch(&self, corners: [Vec3A; 2]) -> bool {
-        let [a, b, c, d] = self.corners(corners);
-        self.sums[a].wrapping_add(self.sums[d]) != self.sums[b].wrapping_add(self.sums[c])
+        let [left, below, right, above] = self.edges(corners);
+        let (below, above) = (&self.sums[below], &self.sums[above]);
+        below[left].wrapping_add(above[right]) != below[right].wrapping_add(above[left])
     }
 }

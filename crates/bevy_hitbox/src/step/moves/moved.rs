@@ -9,7 +9,7 @@ use hitbox_core::{
     shape::BodyId,
 };
 
-use super::{immovables::Immovables, outcomes::Outcomes, swings::Swings};
+use super::{immovables::Immovables, outcomes::Outcomes, swings::Swings, touches::Touches};
 use crate::{
     Bounds, CrushEvent, TraceEntry,
     store::{Body, Sparse, Store},
@@ -33,6 +33,7 @@ pub(in crate::step) struct Moved {
     pub(super) swings: Swings,
     /// What stopped or turned the paths. The hits of each hitbox follow each other, in order.
     pub(in crate::step) crossings: Vec<Crossing>,
+    pub(in crate::step) touches: Touches,
     pub(in crate::step) crushes: Vec<CrushEvent>,
     pub(in crate::step) immovables: Immovables,
     /// How far each rider was carried.
@@ -80,6 +81,7 @@ impl Moved {
         self.corners.clear();
         self.swings.clear();
         self.crossings.clear();
+        self.touches.clear();
         self.crushes.clear();
         self.carried.clear();
         self.immovables.update(store);

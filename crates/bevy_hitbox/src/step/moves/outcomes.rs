@@ -14,6 +14,7 @@ use super::{
     plan::Plan,
     presses,
     riders::Carry,
+    touches::Touches,
 };
 use crate::{
     Bounds, CrushEvent, TraceEntry,
@@ -31,6 +32,7 @@ pub(super) struct Outcomes {
     pub(super) bends: Vec<(Slot, usize)>,
     pub(super) corners: Vec<Corner>,
     pub(super) crossings: Vec<Crossing>,
+    pub(super) touches: Touches,
     pub(super) crushes: Vec<CrushEvent>,
     pub(super) held: Vec<Held>,
     pub(super) entries: Vec<(Entity, TraceEntry)>,
@@ -56,6 +58,7 @@ impl Outcomes {
         self.bends.clear();
         self.corners.clear();
         self.crossings.clear();
+        self.touches.clear();
         self.crushes.clear();
         self.held.clear();
         self.entries.clear();
@@ -76,7 +79,7 @@ impl Outcomes {
             && carry.is_none()
             && pressed.on(body.entity()).next().is_none()
         {
-            return;
+            return self.touches.note_none(body);
         }
         let (mover, level) = (&mut self.mover, immovables.level(body.store));
         let mut obstacles = obstacles_of(body, &level);
@@ -135,6 +138,9 @@ impl Outcomes {
         if is_crushed {
             self.held.extend(mover.presses.iter().map(|press| presses::held(body, press)));
             self.crushes.extend(presses::crush(body, &mover.presses, outcome.end, &obstacles));
+        }
+        if !is_crushed {
+            self.touches.note(body, outcome.end, near.len(), &obstacles);
         }
         // The next step must look at a crushed body again, even if it has not moved.
         if outcome.end != envelope.position || is_crushed {

@@ -22,9 +22,11 @@ impl<'a> Plan<'a> {
     #[inline(always)]
     pub(super) fn new(body: Body<'a>, carry: Option<Carry>, firm: &'a [Obstacle]) -> Self {
         let envelope = body.envelope().at(body.intended());
-        let [start, goal] = match body.previous().filter(|&start| body.is_a_move_from(start)) {
-            Some(start) => [start, carry.map_or(envelope.position, |carry| carry.goal)],
-            None => [envelope.position; 2],
+        let [start, goal] = match body.previous() {
+            Some(start) if body.is_a_move_from(start) => {
+                [start, carry.map_or(envelope.position, |carry| carry.goal)]
+            }
+            _ => [envelope.position; 2],
         };
         Self { body, envelope, start, goal, carry, firm }
     }
@@ -37,8 +39,7 @@ impl<'a> Plan<'a> {
     /// Where to look for obstacles: the reach, with room for rounding, and for floors that rise and fall.
     #[inline(always)]
     pub(super) fn region(&self) -> (Bounds, Layers) {
-        let [start, goal] = [self.envelope.at(self.start), self.envelope.at(self.goal)];
-        let mut region = start.padded(GATHER_MARGIN).union(&goal.padded(GATHER_MARGIN));
+        let mut region = self.envelope.at(self.goal).padded_way(self.start, GATHER_MARGIN);
         if let Some(walker) = self.body.walker().filter(|walker| walker.has_ground) {
             let run = (self.goal - self.start).xz().abs().element_sum();
             region.min.y =

@@ -34,7 +34,7 @@ pub(in crate::step) fn part_of_carry(carry: Vec3, moved: Vec3) -> Vec3 {
 #[derive(Default)]
 pub(super) struct Riders {
     /// Whether any platform may move in this step.
-    are_any: bool,
+    pub(super) are_any: bool,
     /// Each dynamic solid that is stood on, with one that stands on it, sorted.
     stacked: Vec<[Slot; 2]>,
     /// The bodies of the latest wave that have a move to pass on.

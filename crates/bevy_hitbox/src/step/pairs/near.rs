@@ -34,8 +34,8 @@ impl Known {
             return false;
         }
         self.boxes.extend(near.slots.iter().zip(&near.regions).map(|(&slot, region)| {
-            let (_, bounds, layers) = store.body(slot).tree_entry();
-            let (min, max) = (Vec3A::from(bounds.min), Vec3A::from(bounds.max));
+            let body = store.body(slot);
+            let ([min, max], layers) = (body.tree_corners(), body.layers_for_tree());
             let is_within =
                 (Vec3A::from(region.min).cmple(min) & max.cmple(region.max.into())).all();
             let is_known =

@@ -50,11 +50,13 @@ impl Backing {
         origins: &mut Sparse<Vec3>,
     ) {
         for first in (0..members.len() as u32).filter(|&index| members[index as usize].part == 0) {
-            if parts_of(members, first).any(|part| members[part as usize].is_unsolved) {
-                let firm = firm_by_itself(
-                    &members[first as usize],
-                    &Scene::new(store, moves.moved(), pressed),
-                );
+            let Member { is_whole, is_near_wall, weight, .. } = members[first as usize];
+            let may_be_firm = is_near_wall || !is_whole || weight == f32::INFINITY;
+            if may_be_firm
+                && parts_of(members, first).any(|part| members[part as usize].is_unsolved)
+            {
+                let firm =
+                    firm_by_itself(&members[first as usize], &Scene::new(store, moves.moved()));
                 self.next.extend((!firm.is_empty()).then_some((first, firm)));
             }
         }
@@ -70,7 +72,7 @@ impl Backing {
 
         // A wave reads only what the one before has left, so the order within it makes no difference.
         while self.begin_wave() {
-            self.spread(members, &Scene::new(store, moves.moved(), pressed));
+            self.spread(members, &Scene::new(store, moves.moved()));
             // Moves wait until all that is firm without them is known.
             if !self.next.is_empty() {
                 continue;
@@ -83,7 +85,7 @@ impl Backing {
                     (member.placed.position, member.end) = (end, end);
                 }
             }
-            self.renew_firm_faces(members, &Scene::new(store, moves.moved(), pressed));
+            self.renew_firm_faces(members, &Scene::new(store, moves.moved()));
         }
         moves.forget_repeated(store);
         for member in members.iter_mut().filter(|member| member.is_swept) {
@@ -140,7 +142,7 @@ impl Backing {
         self.stopped.dedup();
         for first in self.stopped.drain(..) {
             self.repeats[first as usize] += 1;
-            let scene = &Scene::new(store, moves.moved(), pressed);
+            let scene = &Scene::new(store, moves.moved());
             self.obstacles.clear();
             self.obstacles.extend(self.pairs.get(first).iter().filter_map(|&[own, other]| {
                 let firm = self.firm[first_of(members, other) as usize];

@@ -6,12 +6,12 @@ use hitbox_core::{
     mover::{Obstacles, Settings},
     path::Path,
     shape::{Outline, Placed},
+    threads::Threads,
     tolerance::GATHER_MARGIN,
 };
 
 use crate::{
-    Bounds,
-    state::pressed::Pressed,
+    Bounds, parallel,
     step::moves::{Moved, obstacles_of},
     store::{Body, Slot, Sparse, Store},
 };
@@ -31,15 +31,14 @@ const MARGIN: f32 = 0.25;
 
 /// Only in the first round of a step is there a `moved`: after that, the paths have been dealt with.
 #[inline(always)]
-pub(super) fn member(body: Body, part: u32, is_active: bool, moved: Option<&Moved>) -> Member {
-    let (first, placed, role) = (body.first(), body.placed(), body.role());
+pub(super) fn member(body: Body, is_active: bool, moved: Option<&Moved>) -> Member {
+    let (first, part, placed, role) = (body.first(), body.number(), body.placed(), body.role());
     let (walker, position) = (first.walker().expect("it is dynamic"), placed.position);
     let settings = &walker.settings;
     let (previous, intended) = (body.previous(), moved.map_or(position, |_| body.intended()));
-    let start = previous.filter(|&start| moved.is_some() && first.is_a_move_from(start));
+    let has_path = matches!(previous, Some(start) if first.is_a_move_from(start));
+    let start = if has_path && moved.is_some() { previous } else { None };
 
-    let has_path =
-        start.is_some() || moved.is_none() && previous.is_some_and(|it| first.is_a_move_from(it));
     let (low, high) = (Vec3A::from(placed.low), Vec3A::from(placed.high));
     let has_grown = || {
         let (at, before) = (Vec3A::from(position), body.previous_bounds());
@@ -93,6 +92,7 @@ pub(super) fn member(body: Body, part: u32, is_active: bool, moved: Option<&Move
         steps_up: walker.ground().is_some()
             && (settings.step_up.or(settings.floor_snap).is_some() || body.store.has_outlines()),
         has_stepped_up: false,
+        held_axes: 0,
         is_near_wall: true,
         is_unsolved: false,
     }
@@ -126,13 +126,12 @@ fn reach_of_help(settings: &Settings) -> Vec3A {
 pub(super) struct Scene<'a> {
     pub(super) store: &'a Store,
     pub(super) moved: &'a Moved,
-    pub(super) pressed: &'a Pressed,
     pub(super) is_first_round: bool,
 }
 
 impl<'a> Scene<'a> {
-    pub(super) fn new(store: &'a Store, moved: &'a Moved, pressed: &'a Pressed) -> Self {
-        Self { store, moved, pressed, is_first_round: true }
+    pub(super) fn new(store: &'a Store, moved: &'a Moved) -> Self {
+        Self { store, moved, is_first_round: true }
     }
 }
 
@@ -166,16 +165,14 @@ impl crowd::Scene for Scene<'_> {
         }
     }
 
-    fn is_held(&self, slot: Slot, axis: Option<usize>) -> bool {
-        let on_it = || self.pressed.on(self.store.body(slot).entity());
-        !self.pressed.is_empty()
-            && on_it().any(|held| axis.is_none_or(|axis| held.side.axis() == axis))
-    }
-
     fn with_obstacles(&self, slot: Slot, work: &mut dyn FnMut(&mut Obstacles)) {
         work(&mut obstacles_of(
             self.store.body(slot).first(),
             &self.moved.immovables.level(self.store),
         ));
+    }
+
+    fn threads(&self) -> Threads {
+        parallel::on_compute_threads
     }
 }

@@ -22,7 +22,7 @@ use super::{
 };
 use crate::{
     Bounds, Side,
-    parallel::Jobs,
+    parallel::{self, Jobs},
     rules,
     step::moves::{Immovables, Moved},
     store::{Body, Slot, SlotSet, Sparse, Store},
@@ -90,25 +90,17 @@ impl Neighbours {
             return false;
         }
 
-        recycle(&mut self.members);
         recycle(&mut self.pairs);
         self.resting.clear();
         self.added.clear();
         self.active.clone_from(active);
         self.with_paths = matches!(paths, Paths::Moves);
-        for first in bodies().filter(|body| body.first().slot == body.slot) {
-            let moved = self.with_paths.then_some(moved);
-            let start = if let Paths::From(starts) = paths { starts.get(first.slot) } else { None };
-            for (body, part) in first.parts().zip(0..) {
-                let member = self.members.push_mut(member(body, part, true, moved));
-                if let Some(&start) = start {
-                    *member = member.carried_from(start);
-                }
-            }
-        }
         self.tree.clear();
         recycle(&mut self.slots);
-        self.slots.extend(self.members.iter().map(|member| member.slot));
+        for first in bodies().filter(|body| body.first().slot == body.slot) {
+            first.parts().for_each(|part| self.slots.push(part.slot));
+        }
+        self.read_members(store, moved, paths);
         let limit = limit.saturating_mul(NEAR_PER_TOUCHING);
         let is_crowd = self.with_paths && self.members.len() >= LEAST_FOR_BANDS;
         let with_resting = is_crowd
@@ -135,6 +127,29 @@ impl Neighbours {
             .for_each(|(member, &it)| member.is_unsolved = it);
         self.look_for_walls(store, &moved.immovables);
         !self.pairs.is_empty()
+    }
+
+    /// Makes a member of each of the slots.
+    fn read_members(&mut self, store: &Store, moved: &Moved, paths: Paths) {
+        let (count, moved) = (self.slots.len(), self.with_paths.then_some(moved));
+        // Those of the last round are written over.
+        self.members.resize(count, member(store.body(self.slots[0]), true, None));
+        if self.with_paths && self.members.capacity() > 4 * count + 4096 {
+            self.members.shrink_to_fit();
+        }
+        let runs = self.members.chunks_mut(LEAST_TO_SHARE).zip(self.slots.chunks(LEAST_TO_SHARE));
+        parallel::for_each(runs, (count / LEAST_TO_SHARE).saturating_sub(1), |(members, slots)| {
+            for (place, &slot) in members.iter_mut().zip(slots) {
+                *place = member(store.body(slot), true, moved);
+            }
+        });
+        if let Paths::From(starts) = paths {
+            for member in &mut self.members {
+                if let Some(&start) = starts.get(store.body(member.slot).first().slot) {
+                    *member = member.carried_from(start);
+                }
+            }
+        }
     }
 
     fn fill_tree(&mut self, store: &Store) {
@@ -226,9 +241,9 @@ impl Neighbours {
     /// The place of a body at rest, whose whole hitbox joins if it has not.
     fn join(&mut self, body: Body) -> u32 {
         if self.resting.get(body.slot).is_none() {
-            for (part, index) in body.first().parts().zip(0..) {
+            for part in body.first().parts() {
                 self.resting.insert(part.slot, self.members.len() as u32);
-                let member = member(part, index, false, None);
+                let member = member(part, false, None);
                 let is_swept = self.with_paths && part.role().swept;
                 self.members.push(Member { has_jumped: false, is_swept, ..member });
             }

@@ -18,8 +18,11 @@ pub(super) const RUN: usize = 64;
 pub(super) fn changed_runs<T>(column: &ContiguousRef<T>) -> impl Iterator<Item = (usize, u64)> {
     // Unlike `is_newer_than`, this compiles to SIMD. It passes every tick that that does.
     let (last_run, this_run) = (column.last_run_tick(), column.this_run_tick());
-    let age = move |tick: &Tick| this_run.get().wrapping_sub(tick.get());
-    let is_new = move |tick: &Tick| age(tick) < age(&last_run);
+    // The ticks after the last run are the least numbers once they are shifted, and SIMD compares signed ones at once.
+    let shift = i32::MAX.cast_unsigned().wrapping_sub(last_run.get());
+    let shifted = move |tick: &Tick| tick.get().wrapping_add(shift).cast_signed();
+    let end = shifted(&this_run).wrapping_add(1);
+    let is_new = move |tick: &Tick| shifted(tick) < end;
     column.changed_ticks_slice().chunks(RUN).enumerate().filter_map(move |(run, ticks)| {
         let rows = match ticks.iter().map(|tick| u32::from(is_new(tick))).sum() {
             0 => return None,

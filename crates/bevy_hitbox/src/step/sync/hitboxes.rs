@@ -5,6 +5,7 @@ use bevy::prelude::*;
 use super::{
     components::{ComponentsItem, ComponentsQuery},
     grids,
+    transforms::note_if_rigid,
 };
 use crate::{
     frame::{Frame, PartFigure, add_figures, hull, is_finite, parent_chain::Link, split},
@@ -30,7 +31,7 @@ impl Hitboxes {
         world: &World,
     ) {
         // The stable sort makes use of the runs, one from each kind of change.
-        entities.sort_by_key(|entity| (entity.index_u32(), entity.to_bits()));
+        entities.sort_by_key(|entity| entity.to_bits().rotate_left(32));
         entities.dedup();
         components.update_archetypes(world);
         for &entity in &*entities {
@@ -137,6 +138,7 @@ impl Hitboxes {
             && hitbox.parts().any(|part| part.turns());
         let orientation =
             may_turn.then(|| Frame::new(found.transform, parents, hitbox.is_2d()).orientation());
+        let is_root = found.child_of.is_none() && !hitbox.is_compound();
         let first = store.set_hitbox(role, &self.figures);
         store.set_orientation(first, orientation);
         let turning = role.swings.then(|| Turning {
@@ -145,6 +147,9 @@ impl Hitboxes {
             parts: hitbox.parts().map(|part| part.turns()).collect(),
         });
         store.set_turning(first, turning);
+        if is_root && store.body(first).is_whole() && !store.needs_rotation(first) {
+            note_if_rigid(first, hitbox, found.transform, store);
+        }
         store.set_hits_left(first, found.hits_left());
         if role.solid == Some(Solid::Dynamic) {
             store.set_walker(first, found.walker());

@@ -7,7 +7,7 @@ use super::changes::changed_runs;
 use crate::{
     Hitbox,
     frame::{Figure, Frame, is_finite, parent_chain::ParentChain},
-    store::Store,
+    store::{Slot, Store},
 };
 
 pub(super) type Placing<'w, 's> =
@@ -63,10 +63,15 @@ fn place_root(entity: Entity, hitbox: &Hitbox, transform: &Transform, store: &mu
     if store.needs_rotation(slot) {
         return false;
     }
+    note_if_rigid(slot, hitbox, transform, store);
+    true
+}
+
+/// For the only body of an entity with no parent: spares it all but its translation from now on, if that is all that it follows.
+pub(super) fn note_if_rigid(slot: Slot, hitbox: &Hitbox, transform: &Transform, store: &mut Store) {
     if hitbox.offset() == Vec3::ZERO && (hitbox.is_round() || !hitbox.turns()) {
         store.set_rigid(slot, transform.scale);
     }
-    true
 }
 
 /// There is none for a hitbox of several bodies, or if it is not finite.

@@ -166,3 +166,31 @@ fn a_point_steps_up_a_ledge_at_the_origin() {
         assert_eq!(s.at(body).1, 4.0);
     });
 }
+
+#[test]
+fn a_point_that_lands_where_two_solids_meet_corner_to_corner_is_grounded() {
+    some(|s| {
+        s.spawn((17, 21), (10, 6), Solid::Static);
+        let floor = s.spawn((11, 11), (2, 14), Solid::Static);
+        let body = s.spawn((12, 19), (0, 0), (Solid::Dynamic, MaxSlope::degrees(47.0)));
+        s.step();
+        for _ in 0..3 {
+            let end = s.go(body, (2, -5)).vec();
+            assert!(end.distance(vec2(12.0, 18.0)) < 0.01, "{end}");
+            assert_eq!(s.edit(body).get::<Ground>().unwrap().entity(), Some(floor));
+        }
+    });
+}
+
+#[test]
+fn a_box_steps_up_a_ledge_that_it_only_clips() {
+    for walls in [Walls::Boxes, Walls::Polygons, Walls::Meshes] {
+        let mut s = Scene::default();
+        s.put(vec3(-8.0, -4.0, 8.0), walls.bundle(vec3(16.0, 8.0, 16.0), false));
+        s.put(vec3(8.0, -3.0, -8.0), walls.bundle(vec3(16.0, 10.0, 16.0), false));
+        let body = s.put(vec3(-3.97, 4.0, 4.0), (Hitbox::cuboid(8.0, 8.0, 8.0), Solid::Dynamic));
+        s.edit(body).insert(StepUp(4.4));
+        s.step();
+        assert_eq!(s.walk(body, vec3(0.0, -1.0, -2.0)), vec3(-3.97, 6.0, 2.0), "{walls:?}");
+    }
+}

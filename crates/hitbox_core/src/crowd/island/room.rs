@@ -1,5 +1,7 @@
 //! How far walls, crushers and its own weight let a hitbox be pushed.
 
+use glam::Vec3;
+
 use crate::{
     Side,
     crowd::{Member, Scene},
@@ -23,23 +25,23 @@ pub(super) fn room(
     leash: f32,
     scene: &dyn Scene,
 ) -> f32 {
-    let (axis, back) = (towards.axis(), towards.opposite());
-    let (here, start) = (first.placed.position[axis], first.start[axis]);
-    if scene.is_held(first.slot, Some(axis)) {
-        return here;
+    // Everything is mirrored so that the push goes upwards.
+    let (axis, sign) = (towards.axis(), towards.sign());
+    let along = |point: Vec3| sign * point[axis];
+    let lesser = |a: f32, b: f32| if a < b { a } else { b };
+    let greater = |a: f32, b: f32| if a > b { a } else { b };
+    let (here, start) = (along(first.placed.position), along(first.start));
+    if first.held_axes >> axis & 1 != 0 {
+        return first.placed.position[axis];
     }
-    let target = match range {
+    let mut furthest = along(first.previous) + leash;
+    if first.weight == f32::INFINITY {
         // It gives up its own move, and no more.
-        _ if first.weight == f32::INFINITY => back.furthest(target, towards.furthest(here, start)),
-        Range::Any => target,
-        Range::Near => {
-            let near =
-                towards.furthest(first.end[axis] + towards.sign() * first.margin / 2.0, start);
-            back.furthest(target, towards.furthest(here, near))
-        }
-    };
-    let furthest = towards.furthest(here, first.previous[axis] + towards.sign() * leash);
-    let target = back.furthest(target, furthest);
+        furthest = lesser(furthest, start);
+    } else if range == Range::Near {
+        furthest = lesser(furthest, greater(along(first.end) + first.margin / 2.0, start));
+    }
+    let target = sign * lesser(sign * target, greater(furthest, here));
     let is_in_the_open = first.is_whole
         && !first.is_near_wall
         && first.region.contains(&first.placed.with(axis, target).bounds());

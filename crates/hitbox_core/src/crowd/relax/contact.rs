@@ -1,8 +1,7 @@
 //! The pairs of an island, and how deep each is for any two positions.
 
-use glam::{DVec3, Vec3A};
+use glam::{DVec3, Vec2};
 
-use super::links::Links;
 use crate::{
     Side,
     crowd::{Ground, Groups, Member, Scene},
@@ -86,8 +85,6 @@ pub(super) struct Contacts {
     all: Vec<Contact>,
     /// They are large, so each is set where it is. Those beyond the ones in use are left over.
     others: Vec<Other>,
-    /// For each member that is a ball around its position, its radius and its tolerance.
-    balls: Vec<Option<(f32, f32)>>,
     /// The pairs of members by the lower place of their hitboxes, each with the higher place.
     by_place: Groups<(u32, [u32; 2])>,
 }
@@ -97,36 +94,32 @@ impl Contacts {
         &self.all
     }
 
-    /// `places` leads from a member to the place of its hitbox. Only the pairs that `links` does not take are kept.
+    /// `places` leads from a member to the place of its hitbox.
     pub(super) fn build(
         &mut self,
         members: &[Member],
         pairs: &[[u32; 2]],
         places: &[u32],
-        links: &mut Links,
         scene: &dyn Scene,
     ) {
+        self.all.clear();
+        if pairs.is_empty() {
+            return;
+        }
         let placed = pairs.iter().map(|&[a, b]| {
             let [first, second] = [a, b].map(|it| places[it as usize]);
             if first > second { (second, (first, [a, b])) } else { (first, (second, [b, a])) }
         });
         self.by_place.fill(members.len(), placed);
-        self.all.clear();
-        self.balls.clear();
+        let is_flat = members[0].placed.is_rectangle();
+        let ball = |it: &Member| ball(it, scene).filter(|_| it.placed.is_rectangle() == is_flat);
         let mut count = 0;
         for low in 0..members.len() as u32 {
             let group = self.by_place.get_mut(low);
             // The parts of a hitbox are in order among the members.
             group.sort_unstable();
-            for &(high, pair) in group.iter().filter(|it| !links.add([it.0, low])) {
-                if self.balls.is_empty() {
-                    let is_flat = members[0].placed.is_rectangle();
-                    let ball = |it: &Member| {
-                        ball(it, scene).filter(|_| it.placed.is_rectangle() == is_flat)
-                    };
-                    self.balls.extend(members.iter().map(ball));
-                }
-                let kind = match pair.map(|index| self.balls[index as usize]) {
+            for &(high, pair) in &*group {
+                let kind = match pair.map(|index| ball(&members[index as usize])) {
                     [Some(a), Some(b)] => Kind::Balls { radii: a.0 + b.0, tolerance: a.1.max(b.1) },
                     _ => {
                         if count == self.others.len() {
@@ -162,8 +155,8 @@ impl Contacts {
 /// For two on one point. The first two separate upwards, and a heap all round.
 #[cold]
 pub(super) fn any_way([high, low]: [u32; 2]) -> DVec3 {
-    let turn =
-        f64::from((high + low - 1).wrapping_mul(0x9E37_79B9).cast_signed()) / f64::from(i32::MAX);
+    let turn = f64::from((high + low).wrapping_sub(1).wrapping_mul(0x9E37_79B9).cast_signed())
+        / f64::from(i32::MAX);
     DVec3::new(2.0 * turn * (1.0 - turn.abs()), 1.0 - 2.0 * turn.abs(), 0.0).normalize()
 }
 
@@ -182,7 +175,8 @@ pub(super) fn upright(member: &Member, scene: &dyn Scene) -> Option<Upright> {
 
 /// The radius and the tolerance of such a member, if it is a ball that neither walks nor stands.
 fn ball(member: &Member, scene: &dyn Scene) -> Option<(f32, f32)> {
-    let shape = upright(member, scene).filter(|it| it.radius > 0.0 && it.core == Vec3A::ZERO)?;
+    let shape =
+        upright(member, scene).filter(|it| it.radius > 0.0 && it.core.truncate() == Vec2::ZERO)?;
     Footing::of(member, scene)
         .is_none()
         .then(|| (shape.radius, member.placed.slack().max_element() / 2.0))

@@ -1,221 +1,232 @@
 //! The pairs of a crowd that are two [`Upright`]s, which one formula separates whatever their shapes.
 //!
-//! A link holds how far apart the two were at the start of their moves. All else is then small, and `f32` holds it well, so each
-//! vector fits one SIMD register.
+//! The links are cut into *strips* by place. Strips that are not neighbours share no hitbox, so a sweep takes the even ones side by
+//! side and then the odd ones, with the same bits on any number of threads. Within a strip, a [`Batch`] holds four links that share no
+//! hitbox, and the result is that of taking them one by one.
 
-use glam::Vec3A;
+use std::{
+    ops::Range,
+    sync::atomic::{AtomicBool, Ordering},
+};
 
-use super::contact::{Footing, any_way, way_for_walkers};
-use crate::pair::{Penetration, Upright};
+use glam::{Vec3A, Vec4};
 
-/// A hitbox that can be linked.
-#[derive(Clone, Copy)]
-pub(super) struct Linkable {
-    /// Where it was at the start of its move.
-    pub(super) shape: Upright,
-    pub(super) inverse_mass: f32,
-    pub(super) margin: f32,
-    pub(super) footing: Option<Footing>,
+use super::{
+    batch::{Batch, LANES, Linkable, Motion},
+    contact::Footing,
+};
+use crate::{
+    buffers::recycle,
+    crowd::Groups,
+    pair::Upright,
+    threads::{Threads, share},
+};
+
+/// A strip has at least this many links, unless it is the last. A push gets through at most two strips in a sweep, so with
+/// fewer a crowd would overlap more.
+const STRIP: usize = 4096;
+
+#[derive(Default)]
+struct Strip {
+    /// The places of the lower ends of its links. Its batches count from the first of them.
+    lows: Range<usize>,
+    /// The place after the highest of their ends.
+    end: usize,
+    /// For each hitbox, the first batch that is after all of its links so far.
+    ready: Vec<u32>,
+    /// The links of each batch, and their number. The spare lanes link a hitbox with itself.
+    links: Vec<([[u32; 2]; LANES], usize)>,
+    batches: Vec<Batch>,
 }
 
-struct Link {
-    /// From the second to the first, and the two cores added up.
-    apart: Vec3A,
-    core: Vec3A,
-    /// The places of the two hitboxes, the higher first.
-    ends: [u32; 2],
-    radii: f32,
-    /// The two are in each other by more than rounding if the square of their cores' distance is below this.
-    least_square: f32,
-    tolerance: f32,
-    /// Each one's share of a push, and whether it gives up its advance. The heavier does not, or it could never wade through.
-    shares: [f32; 2],
-    gives_up: [bool; 2],
-    has_walker: bool,
-}
-
-/// How far a hitbox is from the start of its move, and that move.
+/// What tells whether a push could bring two hitboxes together.
 #[derive(Clone, Copy)]
-pub(super) struct Motion {
-    pub(super) moved: Vec3A,
-    pub(super) own: Vec3A,
+struct Reach {
+    center: Vec3A,
+    /// The core, and in `w` the radius with the margin. That is NaN for a hitbox that cannot be linked.
+    extent: Vec4,
 }
 
 #[derive(Default)]
 pub(super) struct Links {
-    /// These two are by place.
-    pub(super) bodies: Vec<Option<Linkable>>,
+    /// These four are by place. They are empty unless the island is a crowd.
     pub(super) motions: Vec<Motion>,
-    /// By the lower place, and then the higher.
-    all: Vec<Link>,
+    bodies: Vec<Linkable>,
+    footings: Vec<Option<Footing>>,
+    reaches: Vec<Reach>,
+    /// The places of the two ends of each link, the lower first. Then the higher ends, by the lower.
+    found: Vec<[u32; 2]>,
+    highs: Groups<u32>,
+    /// Those beyond the ones in use are left over.
+    strips: Vec<Strip>,
+    strips_in_use: usize,
 }
 
 impl Links {
     pub(super) fn clear(&mut self) {
-        self.bodies.clear();
         self.motions.clear();
-        self.all.clear();
+        self.bodies.clear();
+        self.footings.clear();
+        self.reaches.clear();
+        self.strips_in_use = 0;
     }
 
     pub(super) fn is_empty(&self) -> bool {
-        self.all.is_empty()
+        self.strips_in_use == 0
     }
 
-    /// Takes in two hitboxes, and returns whether they are of a kind for it.
+    /// Takes in the hitbox at the next place. It can be linked if it has a `shape`, which is where its move began.
     #[inline(always)]
-    pub(super) fn add(&mut self, ends: [u32; 2]) -> bool {
-        let [Some(Some(a)), Some(Some(b))] = ends.map(|it| self.bodies.get(it as usize)) else {
-            return false;
+    pub(super) fn add_body(
+        &mut self,
+        shape: Option<Upright>,
+        motion: Motion,
+        [inverse_mass, margin]: [f32; 2],
+        footing: Option<Footing>,
+    ) {
+        let (body, reach) = match shape {
+            Some(shape) => (
+                Linkable::new(&shape, inverse_mass),
+                Reach {
+                    center: shape.center + Vec3A::from_vec4(motion.moved),
+                    extent: shape.core.extend(shape.radius + margin),
+                },
+            ),
+            None => (Linkable::default(), Reach { center: Vec3A::ZERO, extent: Vec4::NAN }),
         };
-        let axes = a.shape.axes() & b.shape.axes();
-        let apart = Vec3A::select(axes, a.shape.center - b.shape.center, Vec3A::ZERO);
-        let core = Vec3A::select(axes, a.shape.core + b.shape.core, Vec3A::MAX);
-        let radii = a.shape.radius + b.shape.radius;
+        self.motions.push(motion);
+        self.bodies.push(body);
+        self.footings.push(footing);
+        self.reaches.push(reach);
+    }
 
-        // Their boxes are near, but round corners may still keep them out of reach.
-        let now =
-            apart + self.motions[ends[0] as usize].moved - self.motions[ends[1] as usize].moved;
-        let reach = radii + a.margin + b.margin;
-        if (now.abs() - core).max(Vec3A::ZERO).length_squared() > reach * reach {
-            return true;
+    /// Links those of some `pairs` of members that it can, and lists the `others`. `places` leads from a member to its hitbox.
+    pub(super) fn build(
+        &mut self,
+        pairs: &[[u32; 2]],
+        places: &[u32],
+        others: &mut Vec<[u32; 2]>,
+        threads: Threads,
+    ) {
+        let (reaches, mut count) = (&self.reaches[..], 0);
+        self.found.resize(pairs.len(), [0; 2]);
+        for &pair in pairs {
+            let [a, b] = pair.map(|index| places[index as usize]);
+            let [own, other] = [a, b].map(|place| &reaches[place as usize]);
+            let extent = own.extent + other.extent;
+            if extent.w.is_nan() {
+                others.push(pair);
+                continue;
+            }
+            // Their boxes are near, but round corners may still keep them out of reach.
+            let gaps = (own.center - other.center).abs() - Vec3A::from_vec4(extent);
+            self.found[count] = [a.min(b), a.max(b)];
+            count += usize::from(gaps.max(Vec3A::ZERO).length_squared() <= extent.w * extent.w);
         }
-        let tolerance = a.shape.slack().max(b.shape.slack()).max_element() / 2.0;
-        let least = (radii - tolerance).max(0.0);
-        let [first, second] = [a.inverse_mass, b.inverse_mass];
-        let scale = (first + second).max(f32::MIN_POSITIVE).recip();
-        self.all.push(Link {
-            apart,
-            core,
-            ends,
-            radii,
-            least_square: (least * least).max(f32::MIN_POSITIVE),
-            tolerance,
-            shares: [first * scale, second * scale],
-            gives_up: [first >= second, second >= first],
-            has_walker: a.footing.is_some() | b.footing.is_some(),
+        self.highs.fill(reaches.len(), self.found[..count].iter().map(|&[low, high]| (low, high)));
+        self.cut_into_strips();
+
+        let Self { bodies, footings, highs, strips, strips_in_use, .. } = self;
+        let has_walkers = footings.iter().any(Option::is_some);
+        let strips = strips[..*strips_in_use].iter_mut();
+        share(threads, strips, strips_in_use.saturating_sub(1), |strip| {
+            let first = strip.lows.start;
+            strip.fill(highs, &bodies[first..], has_walkers.then(|| &footings[first..]));
         });
-        true
+    }
+
+    /// A strip ends no sooner than all that the one before it reaches.
+    fn cut_into_strips(&mut self) {
+        let (count, mut first, mut reached) = (self.reaches.len(), 0, 0);
+        while first < count {
+            let (mut low, mut links, mut end) = (first, 0, first);
+            while low < count && (links < STRIP || low < reached) {
+                let highs = self.highs.get_mut(low as u32);
+                highs.sort_unstable();
+                end = highs.last().map_or(end, |&high| end.max(high as usize + 1));
+                (low, links) = (low + 1, links + highs.len());
+            }
+            if links > 0 {
+                if self.strips_in_use == self.strips.len() {
+                    self.strips.push(Strip::default());
+                }
+                let strip = &mut self.strips[self.strips_in_use];
+                (strip.lows, strip.end) = (first..low, end);
+                self.strips_in_use += 1;
+            }
+            (first, reached) = (low, end);
+        }
     }
 
     /// Separates each pair once, and returns whether any had to be. If they are to `GIVE_UP`, each of two first gives up its own
     /// advance on the other.
-    pub(super) fn sweep<const GIVE_UP: bool>(&mut self, backwards: bool) -> bool {
-        let Self { bodies, motions, all } = self;
-        let (bodies, motions, mut any) = (&bodies[..], &mut motions[..], false);
-        if backwards {
-            all.iter().rev().for_each(|link| any |= link.separate::<GIVE_UP>(motions, bodies));
-        } else {
-            all.iter().for_each(|link| any |= link.separate::<GIVE_UP>(motions, bodies));
+    pub(super) fn sweep<const GIVE_UP: bool>(&mut self, backwards: bool, threads: Threads) -> bool {
+        let Self { motions, bodies, footings, strips, strips_in_use, .. } = self;
+        let any = AtomicBool::new(false);
+        for parity in if backwards { [1, 0] } else { [0, 1] } {
+            let strips = strips[..*strips_in_use].iter().skip(parity).step_by(2);
+            let (helpers, mut rest, mut taken) =
+                (strips.len().saturating_sub(1), &mut motions[..], 0);
+            let jobs = strips.map(|strip| {
+                let own = rest.split_off_mut(..strip.end - taken).expect("strips are in order");
+                let skipped = strip.lows.start - std::mem::replace(&mut taken, strip.end);
+                (strip, &mut own[skipped..])
+            });
+            share(threads, jobs, helpers, |(strip, motions)| {
+                let all = (&bodies[strip.lows.start..], &footings[strip.lows.start..]);
+                let mut has_pushed = false;
+                let separate =
+                    |batch: &Batch| has_pushed |= batch.separate::<GIVE_UP>(motions, all);
+                match backwards {
+                    true => strip.batches.iter().rev().for_each(separate),
+                    false => strip.batches.iter().for_each(separate),
+                }
+                any.fetch_or(has_pushed, Ordering::Relaxed);
+            });
         }
-        any
+        any.into_inner()
     }
 
     pub(super) fn depths(&self) -> impl Iterator<Item = f64> {
-        self.all.iter().filter_map(|link| {
-            let [a, b] = link.ends.map(|place| self.motions[place as usize].moved);
-            link.overlap(a - b, &self.bodies).map(|(_, depth)| depth.into())
+        self.strips[..self.strips_in_use].iter().flat_map(move |strip| {
+            let first = strip.lows.start;
+            let all = (&self.bodies[first..], &self.footings[first..]);
+            let depths = strip.batches.iter().map(move |it| it.depths(&self.motions[first..], all));
+            depths.flat_map(|depths| depths.as_dvec4().to_array())
         })
     }
 }
 
-impl Link {
-    #[inline(always)]
-    fn separate<const GIVE_UP: bool>(
-        &self,
-        motions: &mut [Motion],
-        bodies: &[Option<Linkable>],
-    ) -> bool {
-        let [first, second] = self.ends.map(|place| place as usize);
-        let (a, b) = (motions[first], motions[second]);
-        let Some((normal, depth)) = self.overlap(a.moved - b.moved, bodies) else { return false };
-        let mut pushes = self.shares.map(|share| share * depth);
-        if GIVE_UP {
-            // As far as it has come towards the other, and no further than it asked to.
-            let advance = |it: Motion, towards: Vec3A, gives_up: bool| {
-                let advance = it
-                    .moved
-                    .dot_into_vec(towards)
-                    .min(it.own.dot_into_vec(towards))
-                    .max(Vec3A::ZERO)
-                    .x;
-                if gives_up { advance } else { 0.0 }
-            };
-            let advances =
-                [advance(a, -normal, self.gives_up[0]), advance(b, normal, self.gives_up[1])];
-            let sum = advances[0] + advances[1];
-            pushes = match sum > depth {
-                true => advances.map(|it| it * (depth / sum)),
-                false => [0, 1].map(|end| advances[end] + (depth - sum) * self.shares[end]),
-            };
-        }
-        motions[first].moved = a.moved + normal * pushes[0];
-        motions[second].moved = b.moved - normal * pushes[1];
-        true
-    }
-
-    /// The way by which the first must leave the second once it has `moved` so much more, if it is in it by more than rounding.
-    #[inline(always)]
-    fn overlap(&self, moved: Vec3A, bodies: &[Option<Linkable>]) -> Option<(Vec3A, f32)> {
-        let apart = self.apart + moved;
-        let away = apart - apart.max(-self.core).min(self.core);
-        let square = away.length_squared();
-        if square >= self.least_square {
-            return None;
-        }
-        let way = if square >= f32::MIN_POSITIVE {
-            let distance = square.sqrt();
-            (away / distance, self.radii - distance)
-        } else {
-            self.way_out_of_core(apart)?
-        };
-        Some(if self.has_walker { self.for_walkers(way, bodies) } else { way })
-    }
-
-    /// Ties go to y, then x, then z.
-    #[inline]
-    fn way_out_of_core(&self, apart: Vec3A) -> Option<(Vec3A, f32)> {
-        let depths = self.core - apart.abs();
-        let depth = depths.min_element();
-        if self.radii + depth <= self.tolerance {
-            return None;
-        }
-        let shallowest = depths.cmple(Vec3A::splat(depth)).bitmask();
-        let axis = [Vec3A::X, Vec3A::Y, Vec3A::Z]
-            [if shallowest & 2 != 0 { 1 } else { 2 - 2 * (shallowest as usize & 1) }];
-        let normal = match apart.dot(axis) {
-            0.0 if depth == 0.0 => {
-                // Upright capsules on one line can part only across it.
-                let way = any_way(self.ends).as_vec3a();
-                if self.core.y > 0.0 && self.core.z == 0.0 {
-                    Vec3A::new(way.x, 0.0, way.y)
-                } else if self.core.y > 0.0 {
-                    axis
-                } else {
-                    way
+impl Strip {
+    /// Puts each link in the first batch that has room and comes after the earlier links of its ends. The lists begin at the
+    /// strip's first place.
+    fn fill(
+        &mut self,
+        highs: &Groups<u32>,
+        bodies: &[Linkable],
+        footings: Option<&[Option<Footing>]>,
+    ) {
+        let (ready, links, first, mut open) =
+            (&mut self.ready, &mut self.links, self.lows.start, 0);
+        ready.clear();
+        ready.resize(self.end - first, 0);
+        recycle(links);
+        for low in 0..self.lows.len() {
+            for high in highs.get((first + low) as u32).iter().map(|&it| it as usize - first) {
+                let mut batch = (ready[low].max(ready[high]) as usize).max(open);
+                while links.get(batch).is_some_and(|it| it.1 == LANES) {
+                    open += usize::from(open == batch);
+                    batch += 1;
                 }
-            }
-            along => {
-                if along < 0.0 {
-                    -axis
-                } else {
-                    axis
+                if batch == links.len() {
+                    links.push(Default::default());
                 }
+                let (lanes, count) = &mut links[batch];
+                (lanes[*count], *count) = ([high as u32, low as u32], *count + 1);
+                (ready[low], ready[high]) = (batch as u32 + 1, batch as u32 + 1);
             }
-        };
-        Some((normal, self.radii + depth))
-    }
-
-    #[inline(never)]
-    fn for_walkers(
-        &self,
-        (normal, depth): (Vec3A, f32),
-        bodies: &[Option<Linkable>],
-    ) -> (Vec3A, f32) {
-        let footings = self.ends.map(|place| bodies[place as usize].as_ref()?.footing);
-        let way = way_for_walkers(
-            Penetration { normal: normal.as_dvec3(), depth: depth.into() },
-            footings,
-        );
-        (way.normal.as_vec3a(), way.depth as f32)
+        }
+        recycle(&mut self.batches);
+        self.batches.extend(self.links.iter().map(|it| Batch::new(it.0, bodies, footings)));
     }
 }

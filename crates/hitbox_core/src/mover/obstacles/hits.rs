@@ -1,11 +1,13 @@
 //! What the current leg of a sweep runs into.
 
+use arrayvec::ArrayVec;
 use glam::{DVec3, Vec3};
 
 use super::Obstacles;
 use crate::{
     Bounds,
     mover::{
+        gather::MOST_GATHERED,
         level::{Mobility, Obstacle},
         sweep::{Hit, Sweep},
     },
@@ -31,8 +33,29 @@ impl Obstacles<'_> {
             latest as f32 + f32::EPSILON
         };
         self.others(sweep.part).for_each(|it| _ = consider(it));
-        if let Some(near) = self.near(sweep.part, sweep.reach()) {
-            return near.for_each(|it| _ = consider(it));
+        let reach = sweep.reach();
+        if let Some(near) = self.gathered_in(sweep.part, reach, |it| it.may_reach(&reach)) {
+            // A cast against a shape is dear, so those that can be met soonest go first.
+            let mut shapes = ArrayVec::<_, MOST_GATHERED>::new();
+            for obstacle in near {
+                match self.prepared(obstacle).filter(|_| !sweep.goal.is_thin()) {
+                    Some(prepared) => {
+                        let from = self.start_beside(sweep, obstacle);
+                        if let Some(time) = prepared.clear_until(from, &sweep.goal) {
+                            shapes.push((time, obstacle));
+                        }
+                    }
+                    None => _ = consider(obstacle),
+                }
+            }
+            shapes.sort_by(|a, b| a.0.total_cmp(&b.0));
+            let mut until = f32::INFINITY;
+            for &(time, obstacle) in &shapes {
+                if time <= until.into() {
+                    until = consider(obstacle);
+                }
+            }
+            return;
         }
         let mut until = 1.0 + f32::EPSILON;
         self.level.for_each_along(
@@ -126,12 +149,6 @@ impl Obstacles<'_> {
 
     #[inline]
     fn hit(&self, sweep: &Sweep, obstacle: &Obstacle) -> Option<pair::Hit> {
-        let is_thin = sweep.goal.is_thin();
-        if !is_thin
-            && self.is_plainly_clear(&sweep.goal, obstacle, || self.start_beside(sweep, obstacle))
-        {
-            return None;
-        }
         let face = self.with_pair(
             &sweep.goal,
             obstacle,
@@ -141,7 +158,7 @@ impl Obstacles<'_> {
         let is_passed = !obstacle.faces.are_all()
             && face.may_bend
             && self.is_at_passed_joint(&sweep.hit_on(obstacle, &face), sweep);
-        match (is_passed, is_thin) {
+        match (is_passed, sweep.goal.is_thin()) {
             (true, _) => None,
             (false, true) => self.thin_hit(sweep, obstacle, face),
             (false, false) => Some(face),

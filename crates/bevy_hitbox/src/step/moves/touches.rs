@@ -1,0 +1,86 @@
+//! The contacts with level geometry that moves end in.
+//!
+//! A move has gathered and paired all that is near it. If nothing moves the body again, the later stages need not search for
+//! those solids or pair them anew.
+
+use bevy::prelude::*;
+use hitbox_core::{
+    buffers::recycle,
+    mover::{Mobility, Obstacles},
+    pair::Touch,
+    shape::BodyId,
+    tolerance::CONTACT_MARGIN,
+};
+
+use crate::store::{Body, Slot, SlotSet, Store};
+
+#[derive(Default)]
+pub(in crate::step) struct Touches {
+    /// Each body whose contacts with the level have been listed, and where it was then.
+    ends: Vec<(Slot, Vec3)>,
+    /// Each with how much of the body it covers.
+    all: Vec<([BodyId; 2], Touch, f32)>,
+    /// The bodies for which the list still holds, once it has been [confirmed](Self::confirm).
+    pub(in crate::step) known: SlotSet,
+}
+
+impl Touches {
+    pub(super) fn clear(&mut self) {
+        recycle(&mut self.ends);
+        recycle(&mut self.all);
+        self.known.clear();
+    }
+
+    pub(super) fn append(&mut self, other: &mut Self) {
+        self.ends.append(&mut other.ends);
+        self.all.append(&mut other.all);
+    }
+
+    /// Notes a body that has no solid near it.
+    #[inline]
+    pub(super) fn note_none(&mut self, body: Body) {
+        self.ends.extend(is_simple(body).then(|| (body.slot, body.position())));
+    }
+
+    /// Lists the contacts of a body at its `end`, unless any of the bodies `near` it needs the rules to decide.
+    #[inline]
+    pub(super) fn note(&mut self, body: Body, end: Vec3, near: usize, obstacles: &Obstacles) {
+        let all = obstacles.all_in(&obstacles.envelope(end).padded(CONTACT_MARGIN));
+        let all_block =
+            all.is_some_and(|all| all.len() == near && all.iter().all(|it| it.faces.are_all()));
+        if !all_block || !is_simple(body) {
+            return;
+        }
+        let (before, mut is_at_seam) = (self.all.len(), false);
+        obstacles.for_each_touch(end, |obstacle, pair, touch| {
+            if obstacle.mobility == Mobility::Static {
+                is_at_seam |= touch.is_at_corner;
+                self.all.push((obstacle.ids(), touch, pair.cover(&touch)));
+            }
+        });
+        if is_at_seam { self.all.truncate(before) } else { self.ends.push((body.slot, end)) }
+    }
+
+    /// Finds the bodies that have changed in this step, and have stayed where their moves left them.
+    pub(in crate::step) fn confirm(&mut self, store: &Store) {
+        if self.ends.is_empty() || store.pushed().iter().any(|&it| store.kinds().fixed.contains(it))
+        {
+            return;
+        }
+        let has_stayed = |&&(slot, end): &&(Slot, Vec3)| {
+            store.body(slot).position() == end && store.dirty().changed.contains(slot)
+        };
+        self.known.extend(self.ends.iter().filter(has_stayed).map(|it| it.0));
+    }
+
+    /// The contacts of the [known](Self::known) bodies.
+    pub(in crate::step) fn iter(&self) -> impl Iterator<Item = &([BodyId; 2], Touch, f32)> {
+        self.all.iter().filter(|([body, _], ..)| self.known.contains(body.slot))
+    }
+}
+
+/// Whether all that stops a body blocks it, and its position is all that a push can change.
+#[inline]
+fn is_simple(body: Body) -> bool {
+    body.is_dynamic() && body.is_whole() && !body.role().bounces && !body.role().has_parent
+}
