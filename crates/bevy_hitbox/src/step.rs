@@ -159,7 +159,13 @@ pub(crate) fn narrow_phase(world: &mut World) {
             return;
         }
         let CollisionState { pressed, contacts: open, .. } = world.resource();
-        contacts.run(store, pairs, moves.moved(), pressed, *pair_limit);
+        contacts.run(
+            store,
+            (pairs, stages.separate.near_pairs()),
+            moves.moved(),
+            pressed,
+            *pair_limit,
+        );
         stops.run(store, moves, follow, contacts.found_mut(), open);
         write_back.run(follow, store, warnings, world);
         stages.sync.read_again(&follow.grids);

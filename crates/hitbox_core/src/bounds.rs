@@ -97,3 +97,15 @@ pub fn bounds_around(points: &[Vec3]) -> Bounds {
         [Vec3::min, Vec3::max].map(|pick| points.iter().copied().reduce(pick).unwrap_or_default());
     Bounds { min, max }
 }
+
+/// As `f32::min`, in one instruction, for numbers that are not NaN.
+#[inline(always)]
+pub(crate) fn lesser(a: f32, b: f32) -> f32 {
+    if a < b { a } else { b }
+}
+
+/// The same for `f32::max`.
+#[inline(always)]
+pub(crate) fn greater(a: f32, b: f32) -> f32 {
+    if a > b { a } else { b }
+}

@@ -189,6 +189,12 @@ impl<'a> Pair<'a> {
         if self.is_flat() { self.slack.with_z(0.0) } else { self.slack }
     }
 
+    /// Its slack, but never zero where the body has no thickness.
+    #[inline(always)]
+    fn margin(&self) -> Vec3 {
+        if self.body.is_thin() { self.body.margin() } else { self.slack }
+    }
+
     /// How far rounding can move a face with this normal.
     #[inline(always)]
     pub fn tolerance(&self, normal: DVec3) -> f64 {

@@ -22,6 +22,7 @@ use hitbox_core::{
 use super::{
     moves::{Crossing, Moved},
     pairs::Pairs,
+    separate::NearPairs,
 };
 use crate::{
     Ground, Side, Touching,
@@ -106,7 +107,7 @@ impl NarrowPhase {
     pub(super) fn run(
         &mut self,
         store: &Store,
-        pairs: &Pairs,
+        (pairs, near): (&Pairs, &NearPairs),
         moved: &Moved,
         pressed: &Pressed,
         limit: usize,
@@ -123,26 +124,14 @@ impl NarrowPhase {
             stays
         });
 
-        digests.read(store, pairs.all.len(), pressed);
+        digests.add_contacts(near, &pairs.listed, store, pressed, jobs);
         // A pair with leaves is the work of several.
         let cost = if store.kinds().with_leaves.is_empty() { 1 } else { 4 };
         let least = if cost * changed.len() < 1000 { usize::MAX } else { 500 / cost };
         jobs.share(&pairs.all, least, |pairs, contacts| {
-            if digests.is_empty() {
-                return pairs
-                    .chunks(READ_AHEAD)
-                    .for_each(|run| add_contacts_of_pairs(run, store, pressed, contacts));
+            for run in pairs.chunks(READ_AHEAD) {
+                add_contacts_of_pairs(run, store, pressed, contacts);
             }
-            let mut others = ArrayVec::<_, READ_AHEAD>::new();
-            for &pair in pairs {
-                if !digests.add_contact(pair, store, contacts) {
-                    others.push(pair);
-                    if others.is_full() {
-                        add_contacts_of_pairs(&others.take(), store, pressed, contacts);
-                    }
-                }
-            }
-            add_contacts_of_pairs(&others, store, pressed, contacts);
         });
         let rest = jobs.first_output();
         rest.extend(moved.touches.iter().map(|&(ids, ref touch, cover)| {
@@ -196,7 +185,7 @@ fn drop_jostling(Found { contacts, crossings, .. }: &mut Found, store: &Store) {
     };
     crossings.retain(|(key, Crossing { ids, blocks, .. })| {
         !blocks
-            || !ids.iter().copied().all(jostles)
+            || !ids.iter().copied().rev().all(jostles)
             || contacts.binary_search_by_key(key, |it| it.key).is_ok()
     });
 }

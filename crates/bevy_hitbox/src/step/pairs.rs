@@ -3,7 +3,7 @@
 //! Only pairs in which something changed are looked for, and level geometry is never tested against
 //! itself. Loose bodies are in no tree, and find their pairs along their paths.
 
-mod near;
+mod crowd;
 mod pile_up;
 
 use std::ops::ControlFlow;
@@ -29,9 +29,10 @@ const FEW_IN_LEVEL: usize = 8;
 pub(super) struct Pairs {
     /// In no set order.
     pub(super) all: Vec<[Slot; 2]>,
+    /// The bodies whose pairs with each other are not among those, but in the crowd's [`NearPairs`].
+    pub(super) listed: SlotSet,
     jobs: Jobs<Vec<[Slot; 2]>>,
     movers: Vec<(Slot, Bounds, Layers)>,
-    crowd: near::Known,
     has_warned: bool,
 }
 
@@ -57,8 +58,8 @@ impl Search<'_> {
 }
 
 impl Pairs {
-    /// Finds the pairs of the bodies that have moved since the last call, and returns their number. Those of a crowd are
-    /// taken from the list that it was separated by.
+    /// Finds the pairs of the bodies that have moved since the last call, and returns their number. Those within a crowd are
+    /// left to the list that it was separated by.
     ///
     /// It leaves out the pairs with level geometry of the bodies whose contacts with that are `known`. Past the limit, none are.
     pub(super) fn search(
@@ -69,28 +70,37 @@ impl Pairs {
         limit: usize,
     ) -> usize {
         store.piles = default();
+        self.listed.clear();
         if store.unsearched().is_empty() {
             return 0;
         }
         self.all.retain(|&pair| !store.unsearched().contains_either(pair));
-        let mut kept = self.all.len();
-        if self.add_changed(store, near, known, limit).is_break() {
-            kept = 0;
+        let kept = self.all.len();
+        crowd::find_listed(near, store, &mut self.listed);
+        // The list has pairs that do not touch, so near the limit only a search can tell.
+        let listed = if self.listed.is_empty() { 0 } else { near.pairs.len() };
+        let mut flow = match limit.checked_sub(listed) {
+            Some(room) => self.add_changed(store, known, room),
+            None => ControlFlow::Break(()),
+        };
+        if flow.is_break() && listed > 0 {
+            self.listed.clear();
+            self.all.truncate(kept);
+            flow = self.add_changed(store, known, limit);
+        }
+        let found = if flow.is_break() {
             known.clear();
             pile_up::search(store, limit, &mut self.all);
-        }
+            self.all.len()
+        } else {
+            self.all.len() - kept + if self.listed.is_empty() { 0 } else { listed }
+        };
         store.mark_searched();
-        self.all.len() - kept
+        found
     }
 
     /// It breaks off if there would be more than `limit` pairs in all.
-    fn add_changed(
-        &mut self,
-        store: &Store,
-        near: &NearPairs,
-        known: &SlotSet,
-        limit: usize,
-    ) -> ControlFlow<()> {
+    fn add_changed(&mut self, store: &Store, known: &SlotSet, limit: usize) -> ControlFlow<()> {
         let (tree, level, unsearched) =
             (store.dynamic_tree(), store.static_tree(), store.unsearched());
         self.movers.clear();
@@ -98,10 +108,10 @@ impl Pairs {
         let are_few = (unsearched.len() - known.len()) * FEW_IN_LEVEL < level.len()
             && !unsearched.iter().any(|slot| store.is_level(slot));
         let mut searches = ArrayVec::<_, 16>::new();
-        if self.crowd.find(near, store) {
-            self.crowd.add_pairs(near, store, &mut self.all, limit)?;
-        } else {
+        if self.listed.is_empty() {
             searches.extend(tree.pairs().changed().split().map(Search::Trees));
+        } else {
+            crowd::add_other_pairs(&self.listed, store, &mut self.all, limit)?;
         }
         if are_few {
             let movers = unsearched.select([store.in_dynamic_tree(), known], |[a, b]| a & !b);

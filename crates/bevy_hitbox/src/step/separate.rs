@@ -113,8 +113,11 @@ impl Crowd {
             body.recorded() == Some(body.position()) && body.intended() == body.position()
         };
         let mut activate = |body: Body| {
-            if self.active.insert(body.first().slot) {
-                self.active.extend(body.first().parts().skip(1).map(|part| part.slot));
+            let first = body.first();
+            if self.active.insert(first.slot)
+                && let Some(second) = first.next()
+            {
+                self.active.extend(second.parts().map(|part| part.slot));
             }
         };
         for body in changed.and(dynamic).map(|slot| store.body(slot)) {

@@ -119,9 +119,13 @@ impl<'a> Body<'a> {
     pub(crate) fn rough_reach(self) -> [Vec3A; 2] {
         let (store, first) = (self.store, self.first().slot);
         let (end, [low, high]) = (Vec3A::from(self.position()), store.boxes.extent(self.slot));
-        let start = store.history_of(first).map_or(end, Vec3A::from);
-        let drifted = store.drifts.bodies.get(first).map_or(start, |it| start + Vec3A::from(it.by));
-        [start.min(drifted).min(end) + low, start.max(drifted).max(end) + high]
+        let start = store.history_of(first).map_or(end, |&it| it.into());
+        let (mut least, mut most) = (start.min(end), start.max(end));
+        if let Some(drift) = store.drifts.bodies.get(first) {
+            let drifted = start + Vec3A::from(drift.by);
+            (least, most) = (least.min(drifted), most.max(drifted));
+        }
+        [least + low, most + high]
     }
 
     #[inline(always)]

@@ -55,6 +55,7 @@ impl Hierarchy {
     }
 
     /// The link of an entity that is an ancestor of a member.
+    #[inline]
     pub(crate) fn link(&self, entity: Entity) -> Option<&Link> {
         self.nodes.get(&entity).map(|node| &node.link)
     }

@@ -213,8 +213,8 @@ impl Body<'_> {
 
 impl Store {
     #[inline(always)]
-    pub(super) fn history_of(&self, slot: Slot) -> Option<Vec3> {
-        self.history.positions.get(slot).copied()
+    pub(super) fn history_of(&self, slot: Slot) -> Option<&Vec3> {
+        self.history.positions.get(slot)
     }
 
     pub(crate) fn drops(&self) -> &[Fall] {

@@ -90,7 +90,7 @@ impl<'a> LeafSearches<'a> {
             for (index, leaf) in leaves.drain(..) {
                 let ((number, composite, region), (instance, whole)) =
                     (self.0[index], &instances[index]);
-                if goes_on[index] && instance.leaf(leaf, whole).0.bounds().touches(&region) {
+                if goes_on[index] && instance.leaf_box(leaf, whole).bounds().touches(&region) {
                     goes_on[index] = found(number, Body { leaf, ..composite });
                 }
             }
@@ -144,7 +144,7 @@ impl<'a> Body<'a> {
     pub(super) fn leaf_box(self) -> Placed {
         match self.cells() {
             Some(cells) => cells.leaf_box(self.leaf, &self.whole()),
-            None => self.leaf_figure().0,
+            None => self.instance().0.leaf_box(self.leaf, &self.whole()),
         }
     }
 
@@ -214,7 +214,7 @@ impl<'a> Body<'a> {
         }
         let (instance, whole) = self.instance();
         instance.query(region, &whole, |leaf| {
-            let touches = instance.leaf(leaf, &whole).0.bounds().touches(&region);
+            let touches = instance.leaf_box(leaf, &whole).bounds().touches(&region);
             if touches {
                 found(Self { leaf, ..self }).into_flow()
             } else {

@@ -347,7 +347,11 @@ impl Island {
             }
             if position != member.placed.position {
                 (member.placed.position, member.has_stepped_up) = (position, has_stepped_up);
-                extents[index] = Extent::with_slack(member, extents[index].slack);
+                let extent = Extent::with_slack(member, extents[index].slack);
+                let region = [Vec3A::from(member.region.min), member.region.max.into()];
+                member.is_near_wall |=
+                    !(region[0].cmple(extent.min) & extent.max.cmple(region[1])).all();
+                extents[index] = extent;
             }
         }
         fits

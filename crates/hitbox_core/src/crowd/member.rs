@@ -61,7 +61,7 @@ pub struct Member {
     pub has_stepped_up: bool,
     /// A bit for each axis along which its hitbox is being crushed.
     pub held_axes: u8,
-    /// Whether an immovable solid may be in its region.
+    /// Whether an immovable solid may be in its way: one is in its region, it has left that, or its hitbox has other parts.
     pub is_near_wall: bool,
     /// Whether it has neighbours that `end` takes no account of.
     pub is_unsolved: bool,

@@ -330,9 +330,8 @@ impl Relax {
                 is_cut = goal != whole;
             }
             let goal = goal.as_vec3();
-            let is_in_the_open = member.is_whole
-                && !member.is_near_wall
-                && member.region.contains(&member.placed.at(goal).bounds());
+            let is_in_the_open =
+                !member.is_near_wall && member.region.contains(&member.placed.at(goal).bounds());
             if aim == start || is_in_the_open {
                 if aim != start && is_cut {
                     mass.position = goal.into();

@@ -8,10 +8,11 @@
 mod constraint;
 mod pressure;
 
-use std::hint::select_unpredictable;
-
 use super::groups::Groups;
-use crate::buffers::recycle;
+use crate::{
+    bounds::{greater, lesser},
+    buffers::recycle,
+};
 use pressure::{Pressure, balance};
 
 pub(super) use constraint::Constraint;
@@ -83,10 +84,11 @@ impl Row {
     /// `is_hit` says that their paths met, which they may not once others have held them back.
     #[inline]
     pub(super) fn constrain(&mut self, constraint: Constraint, is_hit: bool) {
-        let [low, high] = ends(&mut self.nodes, &constraint);
-        let overlaps = constraint.overlaps(low.here, high.here);
-        low.overlaps |= overlaps & !is_hit;
-        high.overlaps |= overlaps & !is_hit;
+        let (nodes, low, high) =
+            (&mut self.nodes[..], constraint.low as usize, constraint.high as usize);
+        let overlaps = constraint.overlaps(nodes[low].here, nodes[high].here);
+        nodes[low].overlaps |= overlaps & !is_hit;
+        nodes[high].overlaps |= overlaps & !is_hit;
         if is_hit && overlaps {
             self.hits.push(constraint);
         }
@@ -188,25 +190,24 @@ impl Row {
         real.clone_from(&self.constraints);
         let mut count = 0;
         for constraint in &self.constraints {
-            let [low, high] = ends(&mut self.nodes, constraint);
+            let (low, high) =
+                (&self.nodes[constraint.low as usize], &self.nodes[constraint.high as usize]);
             real[count] = *constraint;
-            let [low, high] = [
-                select_unpredictable(low.balance > low.here, low.balance, low.here),
-                select_unpredictable(high.balance < high.here, high.balance, high.here),
-            ];
+            let (low, high) = (greater(low.balance, low.here), lesser(high.balance, high.here));
             count += usize::from(low + constraint.top >= high + constraint.bottom);
         }
         real.truncate(count);
         let all = std::mem::replace(&mut self.constraints, real);
         self.each_upwards(|constraint, low, high| {
-            let limit = low.limit[UP].max(low.here);
-            high.pressure[UP]
-                .add(&low.pressure[UP], 1.0, are_equal, |to| constraint.about_above(to.min(limit)));
+            let limit = greater(low.limit[UP], low.here);
+            high.pressure[UP].add(&low.pressure[UP], 1.0, are_equal, |to| {
+                constraint.about_above(lesser(to, limit))
+            });
         });
         self.each_downwards(|constraint, low, high| {
-            let limit = high.limit[DOWN].min(high.here);
+            let limit = lesser(high.limit[DOWN], high.here);
             low.pressure[DOWN].add(&high.pressure[DOWN], -1.0, are_equal, |to| {
-                constraint.about_below(to.max(limit))
+                constraint.about_below(greater(to, limit))
             });
         });
         self.real = std::mem::replace(&mut self.constraints, all);
@@ -283,5 +284,5 @@ fn ends<'a>(nodes: &'a mut [Node], constraint: &Constraint) -> [&'a mut Node; 2]
 
 #[inline]
 fn within(value: f32, [highest, lowest]: [f32; 2]) -> f32 {
-    value.min(highest).max(lowest)
+    greater(lesser(value, highest), lowest)
 }

@@ -17,7 +17,7 @@ use super::{
     snap, step_up,
     step_up::Stance,
     sweep::{Hit, Sweep},
-    travel::{Sweeps, Turn, travel},
+    travel::{Turn, travel},
 };
 use crate::tolerance::CORNERED;
 
@@ -81,7 +81,7 @@ pub struct Mover {
     pub log: Log,
     /// The faces that held back the latest push.
     pub barriers: Barriers,
-    sweeps: Sweeps,
+    sweeps: Vec<Sweep>,
     search: Search,
 }
 
@@ -139,11 +139,9 @@ impl Mover {
         let course = &Course { start: course.start + carry.unwrap_or_default(), ..*course };
 
         sweeps.clear();
-        sweeps.extend(
-            obstacles
-                .parts(start)
-                .map(|(number, part)| Sweep::new(number, &part, course.goal, carry)),
-        );
+        for (number, part) in obstacles.parts(start) {
+            sweeps.push(Sweep::new(number, &part, course.goal, carry));
+        }
         let mut slide = Slide::new([start, course.goal], settings.up, settings.min_floor_dot);
         let mut stance = Stance::new([start, course.goal], course.is_grounded, &settings.up);
         let (mut floor, mut bends, mut stopped) = (None, curve::Bends::new(), BVec3::FALSE);
@@ -261,14 +259,14 @@ fn is_set_back(
     }
     let (wanted, went) = ((course.goal - start).as_dvec3(), (end - start).as_dvec3());
     let is_slight =
-        went.length() <= CORNERED * f64::from(obstacles.envelope(start).slack().max_element());
+        || went.length() <= CORNERED * f64::from(obstacles.envelope(start).slack().max_element());
     // Only a walker is held by a slope. Any other body slides down it.
     let stands = || {
-        (is_grounded && !rises && (settings.walks() || is_slight))
-            && settings.up.level(wanted).dot(went) <= 0.0
+        settings.up.level(wanted).dot(went) <= 0.0
+            && (is_grounded && !rises && (settings.walks() || is_slight()))
             && ground::find(start, settings, obstacles).is_some()
     };
-    let is_cornered = is_slight && wanted.dot(went) <= 0.0 && settings.up.height(went) >= 0.0;
+    let is_cornered = wanted.dot(went) <= 0.0 && settings.up.height(went) >= 0.0 && is_slight();
     (is_cornered || stands())
         && slide.barriers.all().all(|it| !it.is_moving)
         && obstacles.is_free(start)

@@ -66,24 +66,25 @@ impl<'a> Obstacles<'a> {
         level: &'a dyn Level,
         parts: impl IntoIterator<Item = (u32, Placed, Option<&'a Outline>)>,
     ) -> Self {
+        let mut parts = parts.into_iter();
+        let (number, placed, outline) = parts.next().expect("a body has a part");
         let mut obstacles = Self {
             level,
             others: &[],
             previous: None,
-            parts: SmallVec::new(),
-            outlines: SmallVec::new(),
+            parts: SmallVec::from_buf([(number, placed)]),
+            outlines: outline.map_or_else(SmallVec::new, |it| SmallVec::from_buf([(number, it)])),
             ignored: SmallVec::new(),
             only_resting: false,
             gathered: None,
         };
         for (part, placed, outline) in parts {
             obstacles.parts.push((part, placed));
-            if let Some(outline) = outline {
-                obstacles.outlines.push((part, outline));
-            }
+            obstacles.outlines.extend(outline.map(|it| (part, it)));
         }
-        debug_assert!(!obstacles.parts.is_empty(), "a body has a part");
-        obstacles.outlines.sort_unstable_by_key(|&(part, _)| part);
+        if obstacles.outlines.len() > 1 {
+            obstacles.outlines.sort_unstable_by_key(|&(part, _)| part);
+        }
         obstacles
     }
 

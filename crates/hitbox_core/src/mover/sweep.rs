@@ -109,7 +109,7 @@ impl Sweep {
     /// A box around the current leg.
     #[inline]
     pub(super) fn reach(&self) -> Bounds {
-        self.from.bounds.rounded().union(&self.goal.bounds()).grown(CAST_MARGIN * self.goal.slack())
+        self.goal.padded_way(self.from.position.as_vec3(), CAST_MARGIN)
     }
 
     /// Where the current leg starts, rounded to a position that an entity can have.

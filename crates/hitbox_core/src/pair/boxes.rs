@@ -54,7 +54,7 @@ pub fn impact(shape: &Placed, mover: &Leg, target: &Leg) -> Option<Impact> {
     let (starts, ends) = (gaps(&mover.from, &target.from), gaps(&mover.to, &target.to));
     let closings: [f64; 6] = array::from_fn(|side| starts[side] - ends[side]);
     // Most that are near are passed by, or slid along.
-    let has_thickness = shape.half().cmpgt(Vec3::ZERO).all();
+    let has_thickness = !shape.is_thin();
     if has_thickness && (0..6).any(|side| starts[side] >= 0.0 && closings[side] <= 0.0) {
         return None;
     }

@@ -79,8 +79,7 @@ impl Pair<'_> {
             breadth: impact.breadth,
             point: impact.point,
             plane: Plane::beyond(side, self.body.flush(self.solid, side)),
-            is_at_corner: impact.breadth
-                <= f64::from(CAST_MARGIN * self.body.margin().max_element()),
+            is_at_corner: impact.breadth <= f64::from(CAST_MARGIN * self.margin().max_element()),
             may_bend: false,
         })
     }

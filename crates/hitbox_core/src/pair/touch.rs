@@ -110,7 +110,7 @@ impl Pair<'_> {
     /// The contact of the two, if the body is in the solid or as near as rounding can leave it.
     #[inline(always)]
     pub fn touch(&self, resting: Resting) -> Option<Touch> {
-        let slack = if self.body.is_thin() { self.body.margin() } else { self.slack };
+        let slack = self.margin();
         match self.shapes {
             None => Self { slack, ..*self }.touch_box(resting),
             Some(_) => Self { slack, ..*self }.touch_shape(resting),

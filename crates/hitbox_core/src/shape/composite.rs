@@ -206,8 +206,20 @@ impl Instance {
         x_axis * vertex.x + y_axis * vertex.y + z_axis * vertex.z + self.offset
     }
 
+    /// A leaf's box.
+    #[inline(always)]
+    pub fn leaf_box(&self, leaf: Leaf, whole: &Placed) -> Placed {
+        whole.with_extent(match &self.composite.leaves {
+            Leaves::Edges => around([self.corner(leaf), self.corner(leaf + 1)]),
+            Leaves::Facets(triangles) | Leaves::Faces(triangles) => {
+                let [a, b, c] = triangles[leaf as usize];
+                around([self.corner(a), self.corner(b), self.corner(c)])
+            }
+        })
+    }
+
     /// A leaf's box and outline.
-    #[inline]
+    #[inline(always)]
     pub fn leaf(&self, leaf: Leaf, whole: &Placed) -> (Placed, Outline) {
         let (extent, outline) = match &self.composite.leaves {
             Leaves::Edges => {

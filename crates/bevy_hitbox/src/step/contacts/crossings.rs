@@ -87,6 +87,8 @@ struct Scene<'a> {
     moved: &'a Moved,
     /// Where there is anything for a loose body to meet.
     occupancy: Option<&'a Occupancy>,
+    /// Whether no path bends or swings.
+    are_all_plain: bool,
     /// The layers of all in the dynamic tree.
     mobile_layers: Layers,
     /// The two trees of paths, and then the store's two.
@@ -117,6 +119,7 @@ impl Crossings {
         let scene = Scene {
             store,
             moved,
+            are_all_plain: moved.are_all_plain(),
             mobile_layers: store.dynamic_tree().layers(),
             occupancy: is_mapped.then_some(&self.occupancy),
             trees: [&self.moving[0], &self.moving[1], store.static_tree(), store.dynamic_tree()],
@@ -228,14 +231,14 @@ impl<'a> Scene<'a> {
 
     /// Takes the next few bodies off a list, and leaves out those that plainly meet nothing.
     fn take_run(&self, slots: &mut &[Slot]) -> ArrayVec<Slot, RUN> {
-        let mut run = ArrayVec::new();
-        while !run.is_full()
-            && let Some(&slot) = slots.split_off_first()
-        {
-            if self.may_meet(slot) {
-                run.push(slot);
+        let (mut run, mut rest) = (ArrayVec::new(), slots.iter());
+        for &slot in rest.by_ref().filter(|&&slot| self.may_meet(slot)) {
+            run.push(slot);
+            if run.is_full() {
+                break;
             }
         }
+        *slots = rest.as_slice();
         run
     }
 
@@ -246,7 +249,9 @@ impl<'a> Scene<'a> {
             return self.can_cross_level(body) || self.mobile_layers.meets(body.layers_for_tree());
         }
         match self.occupancy {
-            Some(map) if self.moved.is_plain(body) => map.may_touch(body.rough_reach()),
+            Some(map) if self.are_all_plain || self.moved.is_plain(body) => {
+                map.may_touch(body.rough_reach())
+            }
             _ => true,
         }
     }

@@ -1,94 +1,128 @@
-//! The contacts within a crowd. Each body is in several pairs, so all that those need of it is read once.
+//! The contacts within a crowd, from the list of near pairs that it was separated by. Each body is in several of those, so all
+//! that they need of it is read once.
 
+use arrayvec::ArrayVec;
 use hitbox_core::{
     bounds::ordered,
+    buffers::recycle,
     pair::{Meeting, Upright},
 };
 use hitbox_tree::Layers;
 
-use super::{Blocking, BodyContact};
+use super::{Blocking, BodyContact, READ_AHEAD, add_contacts_of_pairs};
 use crate::{
+    Bounds,
+    parallel::Jobs,
     rules,
     state::{contacts::Key, pressed::Pressed},
-    store::{Body, Slot, Sparse, Store},
+    step::separate::NearPairs,
+    store::{Body, Slot, SlotSet, Store},
 };
 
-/// There are digests only if the step has this many pairs for each dynamic solid that has changed.
-const LEAST_PAIRS_EACH: usize = 2;
+/// Fewer near pairs than this are not worth waking a thread for.
+const LEAST_TO_SHARE: usize = 2000;
 
 /// A dynamic solid of a simple shape, which nothing but its layers lets through another.
 struct Digest {
     shape: Upright,
+    slot: Slot,
     layers: Layers,
     entity_index: u32,
     /// The beginning of its precedence.
-    order: i64,
+    order: u64,
     has_footing: bool,
 }
 
+/// By place in the list.
 #[derive(Default)]
-pub(super) struct Digests(Sparse<Digest>);
+pub(super) struct Digests(Vec<Option<Digest>>);
 
 impl Digests {
-    pub(super) fn read(&mut self, store: &Store, pairs: usize, pressed: &Pressed) {
-        self.0.clear();
-        let (changed, dynamic) = (&store.dirty().changed, &store.kinds().dynamic);
-        if pressed.is_empty() && pairs >= LEAST_PAIRS_EACH * changed.count_in(dynamic) {
-            for body in changed.and(dynamic).map(|slot| store.body(slot)) {
-                self.0.set(body.slot, Digest::of(body));
-            }
-        }
-    }
-
-    pub(super) fn is_empty(&self) -> bool {
-        self.0.keys().is_empty()
-    }
-
-    /// Adds the contact of a pair, if it has one. Returns whether their digests were enough to tell.
-    #[inline(always)]
-    pub(super) fn add_contact(
-        &self,
-        [a, b]: [Slot; 2],
+    /// Adds the contacts among the `listed` bodies to the outputs of some jobs.
+    pub(super) fn add_contacts(
+        &mut self,
+        near: &NearPairs,
+        listed: &SlotSet,
         store: &Store,
-        contacts: &mut Vec<BodyContact>,
-    ) -> bool {
-        let (Some(first), Some(second)) = (self.0.get(a), self.0.get(b)) else { return false };
-        if first.shape.is_plainly_apart(&second.shape) {
-            return true;
-        } else if !first.layers.meets(second.layers) || first.order == second.order {
-            return false;
+        pressed: &Pressed,
+        jobs: &mut Jobs<Vec<BodyContact>>,
+    ) {
+        recycle(&mut self.0);
+        if listed.is_empty() {
+            return;
         }
-        let (slots, body, solid) = if first.order < second.order {
-            ([a, b], first, second)
-        } else {
-            ([b, a], second, first)
-        };
-        let (touch, cover) = match body.shape.meet(&solid.shape, true) {
-            Meeting::Touch(touch, cover) => (touch, cover),
-            Meeting::Apart => return true,
-            Meeting::Unclear => return false,
-        };
-        let blocking = match body.has_footing || solid.has_footing {
-            true => Blocking::of(store.body(slots[0]), store.body(slots[1]), &touch, cover),
-            false => Blocking::on_side(touch.side, &touch, cover),
-        };
-        let key = Key::of_indices([body.entity_index, solid.entity_index]);
-        contacts.push(BodyContact { key, ids: slots.map(Into::into), blocking: Some(blocking) });
-        true
+        for body in near.slots.iter().map(|&slot| store.body(slot)) {
+            let is_simple = listed.contains(body.slot) && pressed.is_empty();
+            self.0.push(if is_simple { Digest::of(body) } else { None });
+        }
+        let digests = &self.0[..];
+        jobs.share(&near.pairs, LEAST_TO_SHARE, |pairs, contacts| {
+            let mut others = ArrayVec::<_, READ_AHEAD>::new();
+            for &[a, b] in pairs {
+                if let (Some(first), Some(second)) = (&digests[a as usize], &digests[b as usize])
+                    && add_contact([first, second], store, contacts)
+                {
+                    continue;
+                }
+                let slots = [near.slots[a as usize], near.slots[b as usize]];
+                let [own, other] = slots.map(|slot| store.body(slot).tree_bounds());
+                if slots.iter().all(|&slot| listed.contains(slot)) && own.touches(&other) {
+                    others.push(slots);
+                }
+                if others.is_full() {
+                    add_contacts_of_pairs(&others.take(), store, pressed, contacts);
+                }
+            }
+            add_contacts_of_pairs(&others, store, pressed, contacts);
+        });
     }
 }
 
+/// Adds the contact of a pair, if it has one. Returns whether their digests were enough to tell.
+#[inline(always)]
+fn add_contact(
+    [first, second]: [&Digest; 2],
+    store: &Store,
+    contacts: &mut Vec<BodyContact>,
+) -> bool {
+    if first.shape.is_plainly_apart(&second.shape) {
+        return true;
+    } else if !first.layers.meets(second.layers) || first.order == second.order {
+        return false;
+    }
+    let (body, solid) = if first.order < second.order { (first, second) } else { (second, first) };
+    let (touch, cover) = match body.shape.meet(&solid.shape, true) {
+        Meeting::Touch(touch, cover) => (touch, cover),
+        Meeting::Apart => return true,
+        Meeting::Unclear => return false,
+    };
+    let blocking = match body.has_footing || solid.has_footing {
+        true => Blocking::of(store.body(body.slot), store.body(solid.slot), &touch, cover),
+        false => Blocking::on_side(touch.side, &touch, cover),
+    };
+    let key = Key::of_indices([body.entity_index, solid.entity_index]);
+    contacts.push(BodyContact {
+        key,
+        ids: [body.slot.into(), solid.slot.into()],
+        blocking: Some(blocking),
+    });
+    true
+}
+
 impl Digest {
-    #[inline]
+    #[inline(always)]
     fn of(body: Body) -> Option<Self> {
+        if !rules::blocks_by_layers_alone(body) || body.role().pushes_sideways {
+            return None;
+        }
+        let place = |at: f32| u64::from(ordered(at).cast_unsigned() ^ 1 << 31);
+        let Bounds { min, .. } = body.bounds();
         Some(Self {
-            shape: body
-                .upright()
-                .filter(|_| rules::blocks_by_layers_alone(body) && !body.role().pushes_sideways)?,
+            shape: body.upright()?,
+            slot: body.slot,
             layers: rules::layers_blocking(body),
             entity_index: body.entity_index(),
-            order: i64::from(body.event_rank()) << 32
-                | i64::from(ordered(body.bounds().min.x).cast_unsigned() ^ 1 << 31),
+            order: u64::from(body.event_rank()) << 61 | place(min.x) << 29 | place(min.y) >> 3,
             has_footing: body.role().has_footing,
         })
     }

@@ -1,5 +1,7 @@
 //! Sums up each dynamic solid's blocking contacts, side by side.
 
+use std::iter;
+
 use bevy::prelude::*;
 use hitbox_core::{
     bounds::ordered,
@@ -23,6 +25,8 @@ use crate::{
 struct Covers {
     sides: [Widest; 6],
     below: Floors,
+    /// The place of its latest support.
+    support: Option<u32>,
 }
 
 impl Covers {
@@ -39,8 +43,9 @@ pub(super) struct Sides {
     covers: Sparse<Covers>,
     /// The crushed bodies, each with the way that it is pressed and a static solid that it is in.
     walls: Vec<(Slot, Side, BodyId)>,
-    /// Those of the bodies that have a `Ground`, or can be part way up a ledge, each with its first part.
-    supports: Vec<(Slot, Support)>,
+    /// Those of the bodies that have a `Ground`, or can be part way up a ledge, each with the place of the same body's
+    /// one before.
+    supports: Vec<(Support, Option<u32>)>,
 }
 
 impl Sides {
@@ -88,13 +93,15 @@ impl Sides {
                 }
             }
         }
-        self.supports.sort_unstable_by_key(|&(first, _)| first);
         for (&slot, covers) in self.covers.keys().iter().zip(self.covers.values()) {
             let (body, mut solids) = (store.body(slot), covers.solids(store));
             let Some(walker) = body.walker() else { continue };
             let has_footing = store.kinds().with_footing.contains(slot);
-            let support =
-                if has_footing { self.stand(body, walker, moved, &mut solids) } else { None };
+            let support = if has_footing {
+                self.stand(body, walker, covers, moved, &mut solids)
+            } else {
+                None
+            };
             let mut entities = [None; 6];
             for (entity, solid) in entities.iter_mut().zip(solids) {
                 *entity = solid.map(|it| store.at(it).entity());
@@ -124,11 +131,12 @@ impl Sides {
         &self,
         body: Body,
         walker: &Walker,
+        covers: &Covers,
         moved: &Moved,
         solids: &mut [Option<BodyId>; 6],
     ) -> Option<Support> {
-        let supports = self.supports[self.supports.partition_point(|it| it.0 < body.slot)..].iter();
-        let supports = supports.take_while(|it| it.0 == body.slot).map(|it| it.1);
+        let at = |place: Option<u32>| Some(&self.supports[place? as usize]);
+        let supports = iter::successors(at(covers.support), |it| at(it.1)).map(|it| it.0);
         let below = solids[Side::Below as usize];
         let as_ledge = |it: Support| as_ledge(it, body, walker, moved);
         let support = ground::choose(supports.clone(), &walker.settings, body.store, as_ledge)?;
@@ -156,9 +164,9 @@ impl Sides {
         if normal.y < 0.0 || !store.kinds().with_footing.contains(part) {
             return;
         }
-        let first = store.body(part).first().slot;
-        if self.covers.get(first).is_some() {
-            self.supports.push((first, Support { part, solid, normal, cover }));
+        if let Some(covers) = self.covers.get_mut(store.body(part).first().slot) {
+            let before = covers.support.replace(self.supports.len() as u32);
+            self.supports.push((Support { part, solid, normal, cover }, before));
         }
     }
 

@@ -107,6 +107,11 @@ impl Moved {
         self.swings.reaches.get(body.slot).copied().unwrap_or_else(|| self.path(body).bounds())
     }
 
+    /// Whether no path bends or swings.
+    pub(in crate::step) fn are_all_plain(&self) -> bool {
+        self.bends.keys().is_empty() && self.swings.reaches.keys().is_empty()
+    }
+
     /// Whether it neither bends nor swings.
     #[inline(always)]
     pub(in crate::step) fn is_plain(&self, body: Body) -> bool {

@@ -50,8 +50,8 @@ impl Backing {
         origins: &mut Sparse<Vec3>,
     ) {
         for first in (0..members.len() as u32).filter(|&index| members[index as usize].part == 0) {
-            let Member { is_whole, is_near_wall, weight, .. } = members[first as usize];
-            let may_be_firm = is_near_wall || !is_whole || weight == f32::INFINITY;
+            let Member { is_near_wall, weight, .. } = members[first as usize];
+            let may_be_firm = is_near_wall || weight == f32::INFINITY;
             if may_be_firm
                 && parts_of(members, first).any(|part| members[part as usize].is_unsolved)
             {
@@ -83,6 +83,7 @@ impl Backing {
                 for part in parts_of(members, first) {
                     let member = &mut members[part as usize];
                     (member.placed.position, member.end) = (end, end);
+                    member.is_near_wall |= !member.region.contains(&member.bounds());
                 }
             }
             self.renew_firm_faces(members, &Scene::new(store, moves.moved()));
@@ -181,7 +182,7 @@ fn firm_by_itself(first: &Member, scene: &Scene) -> Sides {
         // One that advances can still be stopped.
         firm = first.sides().iter().copied().filter(|&side| !first.advances(side)).collect();
     }
-    if first.is_near_wall || !first.is_whole {
+    if first.is_near_wall {
         let mut backed = Sides::NONE;
         scene.with_obstacles(first.slot, &mut |it| {
             backed = it.flush_sides(position, scene.settings(first.slot))

@@ -1,4 +1,4 @@
-//! What this stage knows of near pairs, for the broad phase to reuse.
+//! What this stage knows of near pairs, for the later stages to reuse.
 
 use hitbox_core::buffers::recycle;
 

@@ -257,14 +257,14 @@ impl Neighbours {
                 .members
                 .iter_mut()
                 .filter(|it| it.is_unsolved)
-                .for_each(|it| it.is_near_wall = false);
+                .for_each(|it| it.is_near_wall = !it.is_whole);
         }
         let mut paired = self.members.iter_mut().filter(|it| it.is_unsolved).peekable();
         while paired.peek().is_some() {
             let mut run = ArrayVec::<_, 64>::from_iter(paired.by_ref().take(64));
             let regions = run.iter().map(|it| (it.region, store.body(it.slot).layers_for_tree()));
             let regions = ArrayVec::<_, 64>::from_iter(regions);
-            run.iter_mut().for_each(|member| member.is_near_wall = false);
+            run.iter_mut().for_each(|member| member.is_near_wall = !member.is_whole);
             immovables.find_any(store, &regions, |index| run[index].is_near_wall = true);
         }
     }

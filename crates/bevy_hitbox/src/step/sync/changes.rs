@@ -23,7 +23,14 @@ pub(super) fn changed_runs<T>(column: &ContiguousRef<T>) -> impl Iterator<Item =
     let shifted = move |tick: &Tick| tick.get().wrapping_add(shift).cast_signed();
     let end = shifted(&this_run).wrapping_add(1);
     let is_new = move |tick: &Tick| shifted(tick) < end;
+    // Quicker still, the sign of a difference shows a run in which all ticks are old, but not very old.
+    let is_recent = this_run.get().wrapping_sub(last_run.get()).cast_signed() >= 0;
+    let signs = move |all: u32, tick: &Tick| all | last_run.get().wrapping_sub(tick.get());
     column.changed_ticks_slice().chunks(RUN).enumerate().filter_map(move |(run, ticks)| {
+        let whole = <&[Tick; RUN]>::try_from(ticks);
+        if is_recent && whole.is_ok_and(|it| it.iter().fold(0, signs).cast_signed() >= 0) {
+            return None;
+        }
         let rows = match ticks.iter().map(|tick| u32::from(is_new(tick))).sum() {
             0 => return None,
             u64::BITS => u64::MAX,

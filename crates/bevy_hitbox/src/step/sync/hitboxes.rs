@@ -1,6 +1,9 @@
 //! Reads an entity with a hitbox or a grid in full.
 
+use std::slice;
+
 use bevy::prelude::*;
+use hitbox_core::buffers::{bucket_sort, recycle};
 
 use super::{
     components::{ComponentsItem, ComponentsQuery},
@@ -17,6 +20,8 @@ use crate::{
 #[derive(Default)]
 pub(super) struct Hitboxes {
     figures: Vec<PartFigure>,
+    unsorted: Vec<Entity>,
+    buckets: Vec<u32>,
     /// The entities that have a `Touching` to clear.
     pub(super) released: Vec<Entity>,
 }
@@ -30,8 +35,16 @@ impl Hitboxes {
         warnings: &mut Warnings,
         world: &World,
     ) {
-        // The stable sort makes use of the runs, one from each kind of change.
-        entities.sort_by_key(|entity| entity.to_bits().rotate_left(32));
+        recycle(&mut self.unsorted);
+        self.unsorted.append(entities);
+        let unsorted = slice::from_ref(&self.unsorted);
+        bucket_sort(
+            unsorted,
+            entities,
+            &mut self.buckets,
+            |it| it.index_u32(),
+            |it| (it.index_u32(), it.to_bits()),
+        );
         entities.dedup();
         components.update_archetypes(world);
         for &entity in &*entities {

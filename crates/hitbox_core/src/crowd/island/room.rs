@@ -4,7 +4,9 @@ use glam::Vec3;
 
 use crate::{
     Side,
+    bounds::{greater, lesser},
     crowd::{Member, Scene},
+    shape::Placed,
 };
 
 /// How far a push may take a member.
@@ -28,8 +30,6 @@ pub(super) fn room(
     // Everything is mirrored so that the push goes upwards.
     let (axis, sign) = (towards.axis(), towards.sign());
     let along = |point: Vec3| sign * point[axis];
-    let lesser = |a: f32, b: f32| if a < b { a } else { b };
-    let greater = |a: f32, b: f32| if a > b { a } else { b };
     let (here, start) = (along(first.placed.position), along(first.start));
     if first.held_axes >> axis & 1 != 0 {
         return first.placed.position[axis];
@@ -42,8 +42,9 @@ pub(super) fn room(
         furthest = lesser(furthest, greater(along(first.end) + first.margin / 2.0, start));
     }
     let target = sign * lesser(sign * target, greater(furthest, here));
-    let is_in_the_open = first.is_whole
-        && !first.is_near_wall
-        && first.region.contains(&first.placed.with(axis, target).bounds());
+    let (region, Placed { low, high, .. }) = (&first.region, &first.placed);
+    let is_in_the_open = !first.is_near_wall
+        && region.min[axis] <= target + low[axis]
+        && target + high[axis] <= region.max[axis];
     if is_in_the_open { target } else { first.pushed(towards, target, scene)[axis] }
 }

@@ -2,9 +2,7 @@
 //!
 //! A link holds how far apart two hitboxes were at the start of their moves. All else is then small, and `f32` holds it well.
 
-use std::array;
-
-use glam::{Mat4, Vec3A, Vec4};
+use glam::{BVec4A, Mat4, Vec3A, Vec4};
 
 use super::contact::{Footing, any_way, way_for_walkers};
 use crate::{
@@ -63,6 +61,12 @@ pub(super) struct Batch {
     walkers: u32,
 }
 
+/// As `array::from_fn`, which the compiler does not always inline.
+#[inline(always)]
+fn each_lane<T>(value: impl Fn(usize) -> T) -> [T; LANES] {
+    [value(0), value(1), value(2), value(3)]
+}
+
 /// Turns rows into columns.
 #[inline(always)]
 fn transposed([a, b, c, d]: [Vec4; LANES]) -> [Vec4; LANES] {
@@ -71,8 +75,13 @@ fn transposed([a, b, c, d]: [Vec4; LANES]) -> [Vec4; LANES] {
 }
 
 #[inline(always)]
+fn picked<T>(all: &[T], places: [u32; LANES]) -> [&T; LANES] {
+    each_lane(|lane| &all[places[lane] as usize])
+}
+
+#[inline(always)]
 fn side_by_side(vector: impl Fn(usize) -> Vec4) -> Vectors {
-    let [x, y, z, _] = transposed([vector(0), vector(1), vector(2), vector(3)]);
+    let [x, y, z, _] = transposed(each_lane(vector));
     [x, y, z]
 }
 
@@ -94,14 +103,15 @@ impl Batch {
         bodies: &[Linkable],
         footings: Option<&[Option<Footing>]>,
     ) -> Self {
-        let ends = [0, 1].map(|end| links.map(|link| link[end]));
-        let [a, b] = ends.map(|places| places.map(|place| &bodies[place as usize]));
-        let [[ax, ay, az, first], [bx, by, bz, second]] =
-            [a, b].map(|it| transposed(it.map(|it| it.center)));
-        let [x, y, z, radii] = transposed(array::from_fn(|lane| a[lane].core + b[lane].core));
-        let [own, others] = [a, b].map(|it| Vec4::from_array(it.map(|it| it.tolerance)));
+        let ends = [each_lane(|lane| links[lane][0]), each_lane(|lane| links[lane][1])];
+        let (a, b) = (picked(bodies, ends[0]), picked(bodies, ends[1]));
+        let [ax, ay, az, first] = transposed(each_lane(|lane| a[lane].center));
+        let [bx, by, bz, second] = transposed(each_lane(|lane| b[lane].center));
+        let [x, y, z, radii] = transposed(each_lane(|lane| a[lane].core + b[lane].core));
+        let own = Vec4::from(each_lane(|lane| a[lane].tolerance));
+        let others = Vec4::from(each_lane(|lane| b[lane].tolerance));
         let least = (radii - own.max(others)).max(Vec4::ZERO);
-        let is_spare = Vec4::from_array(links.map(|[a, b]| f32::from(a == b))).cmpgt(Vec4::ZERO);
+        let is_spare = BVec4A::from_array(each_lane(|lane| ends[0][lane] == ends[1][lane]));
         let tiny = Vec4::splat(f32::MIN_POSITIVE);
         let scale = (first + second).max(tiny).recip();
         let walkers = footings.map_or(0, |footings| {
@@ -126,40 +136,42 @@ impl Batch {
         motions: &mut [Motion],
         bodies: Bodies,
     ) -> bool {
-        let ends = self.ends.map(|places| places.map(|place| place as usize));
-        let [a, b] = ends.map(|places| places.map(|place| &motions[place]));
+        let (a, b) = (picked(motions, self.ends[0]), picked(motions, self.ends[1]));
         let moved = side_by_side(|lane| a[lane].moved - b[lane].moved);
         let Some((normal, depth)) = self.overlap(&moved, bodies) else { return false };
-        let mut pushes = self.shares.map(|share| share * depth);
+        let [first_share, second_share] = self.shares;
+        let (mut first, mut second) = (first_share * depth, second_share * depth);
         if GIVE_UP {
-            // As far as it has come towards the other, and no further than it asked to. The heavier gives up nothing, or it
-            // could never wade through.
-            let advance = |end: usize, it: [&Motion; LANES], towards: f32| {
-                let moved = dot(&side_by_side(|lane| it[lane].moved), &normal) * towards;
-                let own = dot(&side_by_side(|lane| it[lane].own), &normal) * towards;
-                let gives_up = self.shares[end].cmpge(self.shares[1 - end]);
-                Vec4::select(gives_up, moved.min(own).max(Vec4::ZERO), Vec4::ZERO)
+            // Each has advanced as far as it has come towards the other, and no further than it asked to. The heavier gives up
+            // nothing, or it could never wade through.
+            let along = |vectors: Vectors| dot(&vectors, &normal);
+            let seconds_way = along(side_by_side(|lane| b[lane].moved));
+            let firsts_way = along(moved) + seconds_way;
+            let first_advance = -firsts_way.max(along(side_by_side(|lane| a[lane].own)));
+            let second_advance = seconds_way.min(along(side_by_side(|lane| b[lane].own)));
+            let kept = |advance: Vec4, gives_up| {
+                Vec4::select(gives_up, advance.max(Vec4::ZERO), Vec4::ZERO)
             };
-            let advances = [advance(0, a, -1.0), advance(1, b, 1.0)];
-            let sum = advances[0] + advances[1];
-            let given_up = sum.min(depth);
-            let (scale, rest) =
-                (given_up / sum.max(Vec4::splat(f32::MIN_POSITIVE)), depth - given_up);
-            pushes = [0, 1].map(|end| advances[end] * scale + rest * self.shares[end]);
+            first = kept(first_advance, first_share.cmpge(second_share));
+            second = kept(second_advance, second_share.cmpge(first_share));
+            let given_up = (first + second).min(depth);
+            let scale = given_up / (first + second).max(Vec4::splat(f32::MIN_POSITIVE));
+            first = first * scale + (depth - given_up) * first_share;
+            second = second * scale + (depth - given_up) * second_share;
         }
-        for (places, push) in ends.into_iter().zip([pushes[0], -pushes[1]]) {
-            let [x, y, z] = each_axis(|axis| normal[axis] * push);
-            for (place, by) in places.into_iter().zip(transposed([x, y, z, Vec4::ZERO])) {
-                motions[place].moved += by;
-            }
+        let normals = transposed([normal[0], normal[1], normal[2], Vec4::ZERO]);
+        for lane in 0..LANES {
+            motions[self.ends[0][lane] as usize].moved += normals[lane] * first[lane];
+            motions[self.ends[1][lane] as usize].moved -= normals[lane] * second[lane];
         }
         true
     }
 
     /// How deep each two are in each other.
     pub(super) fn depths(&self, motions: &[Motion], bodies: Bodies) -> Vec4 {
-        let [a, b] = self.ends.map(|places| places.map(|place| motions[place as usize].moved));
-        self.overlap(&side_by_side(|lane| a[lane] - b[lane]), bodies).map_or(Vec4::ZERO, |it| it.1)
+        let (a, b) = (picked(motions, self.ends[0]), picked(motions, self.ends[1]));
+        let moved = side_by_side(|lane| a[lane].moved - b[lane].moved);
+        self.overlap(&moved, bodies).map_or(Vec4::ZERO, |(_, depths)| depths)
     }
 
     /// The ways by which the first hitboxes must leave the second once they have `moved` so much more, if any is in the other by
@@ -196,8 +208,10 @@ impl Batch {
         (bodies, footings): Bodies,
     ) -> Option<(Vectors, Vec4)> {
         for lane in set_bits((in_core | walkers).into()) {
-            let of_lane = |vectors: &Vectors| Vec3A::from_array(vectors.map(|it| it[lane]));
-            let ends = self.ends.map(|places| places[lane]);
+            let of_lane = |vectors: &Vectors| {
+                Vec3A::new(vectors[0][lane], vectors[1][lane], vectors[2][lane])
+            };
+            let ends = [self.ends[0][lane], self.ends[1][lane]];
             let (mut normal, mut depth) = (of_lane(&normals), depths[lane]);
             if in_core >> lane & 1 != 0 {
                 (normal, depth) = way_out_of_core(of_lane(apart), of_lane(&self.core), ends);

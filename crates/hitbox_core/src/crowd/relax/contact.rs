@@ -1,6 +1,6 @@
 //! The pairs of an island, and how deep each is for any two positions.
 
-use glam::{DVec3, Vec2};
+use glam::{DVec3, Vec2, Vec3A};
 
 use crate::{
     Side,
@@ -166,11 +166,17 @@ pub(super) fn any_way([high, low]: [u32; 2]) -> DVec3 {
 pub(super) fn upright(member: &Member, scene: &dyn Scene) -> Option<Upright> {
     let Placed { low, high, .. } = member.placed;
     let outline = member.has_outline.then(|| scene.outline(member.slot)).flatten();
-    let is_plain = member.is_whole
-        && low == -high
-        && !member.pushes_sideways
-        && (member.has_jumped || member.start.distance(member.end) < high.min_element() / 2.0);
-    Upright::new(member.start.into(), high.into(), outline).filter(|_| is_plain)
+    let (start, end) = (Vec3A::from(member.start), Vec3A::from(member.end));
+    let (low, high) = (Vec3A::from(low), Vec3A::from(high));
+    let is_short = || 4.0 * start.distance_squared(end) < high.min_element() * high.min_element();
+    if !member.is_whole
+        || low != -high
+        || member.pushes_sideways
+        || !member.has_jumped && !is_short()
+    {
+        return None;
+    }
+    Upright::new(start, high, outline)
 }
 
 /// The radius and the tolerance of such a member, if it is a ball that neither walks nor stands.

@@ -2,7 +2,7 @@
 
 use std::hint::select_unpredictable;
 
-use crate::shape::flush_beyond;
+use crate::{bounds::greater, shape::flush_beyond};
 
 /// A part of one hitbox that must stay below a part of another.
 #[derive(Clone, Copy, Default)]
@@ -64,6 +64,6 @@ impl Constraint {
 #[inline]
 fn about_flush(face: f32, offset: f32) -> f32 {
     let position = face - offset;
-    let rounding = position.abs().max(face.abs()) * f32::EPSILON;
+    let rounding = greater(position.abs(), face.abs()) * f32::EPSILON;
     position + select_unpredictable(position + offset < face, rounding, 0.0)
 }
