@@ -93,7 +93,6 @@ pub fn choose(
     as_ledge: impl Fn(Support) -> Option<Support>,
 ) -> Option<Support> {
     let up = &settings.up;
-    let supports = supports.filter(|it| !settings.can_bear(-it.normal));
     let upwards = || supports.clone().filter(|it| settings.can_bear(it.normal));
     let (floors, mut widest) =
         (upwards().filter(|it| settings.is_floor(it.normal)), Floors::default());

@@ -254,7 +254,7 @@ fn is_set_back(
     obstacles: &Obstacles,
 ) -> bool {
     let Course { settings, is_grounded, rises, .. } = *course;
-    if !slide.is_slanted || end == start {
+    if end == start || !slide.is_slanted && !slide.barriers.is_empty() {
         return false;
     }
     let (wanted, went) = ((course.goal - start).as_dvec3(), (end - start).as_dvec3());
@@ -267,7 +267,8 @@ fn is_set_back(
             && ground::find(start, settings, obstacles).is_some()
     };
     let is_cornered = wanted.dot(went) <= 0.0 && settings.up.height(went) >= 0.0 && is_slight();
-    (is_cornered || stands())
+    // A fall that is within rounding hits nothing, and the way out of the slope would then lead down it.
+    (is_cornered || (slide.is_slanted || is_slight()) && stands())
         && slide.barriers.all().all(|it| !it.is_moving)
         && obstacles.is_free(start)
 }

@@ -161,7 +161,7 @@ impl Sides {
         normal: Vec3,
         cover: f32,
     ) {
-        if normal.y < 0.0 || !store.kinds().with_footing.contains(part) {
+        if !store.kinds().with_footing.contains(part) {
             return;
         }
         if let Some(covers) = self.covers.get_mut(store.body(part).first().slot) {

@@ -61,3 +61,26 @@ fn a_box_that_is_held_up_by_the_very_top_of_a_steep_face_is_grounded() {
     assert_eq!(s.step().go(body, (0, -1)), (-30.0, 77.0));
     assert_eq!(s.edit(body).get::<Ground>().unwrap().entity(), Some(rock));
 }
+
+#[test]
+fn a_walker_that_is_wedged_between_a_steep_face_and_an_overhang_is_grounded() {
+    let mut s = Scene::default();
+    let walls = [vec2(10.0, 40.0), vec2(-8.0, -40.0), vec2(50.0, 40.0)];
+    s.node((0, 0), (Hitbox::polyline(walls), Solid::Static));
+    let body = s.node((22, 20), (Hitbox::circle(6.0), Solid::Dynamic, MaxSlope::degrees(45.0)));
+    s.step();
+    (0..20).for_each(|_| _ = s.go(body, (0, -4)));
+    assert_eq!(s.edit(body).get::<Ground>().unwrap().normal(), Some(Vec3::Y));
+}
+
+#[test]
+fn a_walker_does_not_creep_down_a_slope_under_a_fall_that_is_mere_rounding() {
+    let mut s = Scene::default();
+    let slope = Hitbox::polyline([vec2(-10.0, -8.0), vec2(10.0, 8.0)]);
+    s.node((7000, 0), (slope, Solid::Static));
+    let body = s.node((7000, 1), (Hitbox::circle(0.4), Solid::Dynamic, MaxSlope::degrees(45.0)));
+    let start = s.step().go(body, (0, -1));
+    for _ in 0..20 {
+        assert_eq!(s.go(body, (0.0, -0.0008)), start);
+    }
+}
