@@ -124,8 +124,8 @@ impl Run {
             Scene::Terrain => !positions(&mut app).iter().all(crate::terrain::is_on_it),
             _ => false,
         };
-        self.crowding =
-            scene.is_horde().then(|| Crowding::of(positions(&mut app), scene == Scene::RoundHorde));
+        self.crowding = matches!(scene, Scene::Horde | Scene::RoundHorde)
+            .then(|| Crowding::of(positions(&mut app), scene == Scene::RoundHorde));
     }
 }
 
@@ -143,7 +143,7 @@ fn print(scene: Scene, n: usize, runs: &[Run]) -> Result<(), String> {
             Scene::Walkers | Scene::Lift | Scene::Hills | Scene::Terrain => {
                 (0.8..1.25).contains(&(run.travel / ours.travel))
             }
-            Scene::Horde | Scene::RoundHorde => run.travel > 0.0,
+            _ if scene.is_horde() => run.travel > 0.0,
             _ => run.starts.abs_diff(ours.starts) as f64 <= AGREEMENT * ours.starts as f64,
         }
     };

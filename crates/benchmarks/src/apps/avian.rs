@@ -6,14 +6,16 @@ use bevy::prelude::*;
 
 use super::{
     engine::{EMPTY, Engine, Starts, move_transforms, spawn},
-    scene::{BULLET, HIKER, Kind, LENGTH_UNIT, Motion, Scene, Thing, WALKER, range, steer},
+    scene::{
+        BULLET, HIKER, Kind, LENGTH_UNIT, LONG_PRESSER, Motion, Scene, Thing, WALKER, range, steer,
+    },
 };
 
 pub fn setups(scene: Scene) -> Vec<Engine> {
     let bodies = Engine { name: "avian", setup: "bodies", add, spawn: spawn_kind::<true> };
     let bare = Engine { setup: "bare colliders", spawn: spawn_kind::<false>, ..bodies };
     match scene {
-        Scene::Terrain => Vec::new(),
+        Scene::Terrain | Scene::Barrels => Vec::new(),
         _ if scene.is_horde() => vec![bodies],
         _ => vec![bodies, bare],
     }
@@ -35,7 +37,7 @@ fn add(app: &mut App, scene: Scene) {
         Scene::Walkers | Scene::Lift | Scene::Hills => {
             app.add_systems(FixedUpdate, walk.after(steer))
         }
-        Scene::Horde | Scene::RoundHorde => app.add_systems(FixedUpdate, press.after(steer)),
+        _ if scene.is_horde() => app.add_systems(FixedUpdate, press.after(steer)),
         Scene::Bullets | Scene::Ignoring | Scene::Shots => {
             app.add_systems(FixedUpdate, (shoot, move_transforms).chain().after(steer))
         }
@@ -75,7 +77,7 @@ fn spawn_kind<const HAS_BODIES: bool>(world: &mut World, kind: Kind, things: &[T
             spawn(world, things, |size| (sensor_3d(size), solid::RigidBody::Kinematic));
         }
         Kind::Mover3d => spawn(world, things, sensor_3d),
-        Kind::Terrain | Kind::Rambler => unreachable!("it has no set-up for the terrain"),
+        Kind::Terrain | Kind::Rambler | Kind::Barrel => unreachable!("it has no set-up for these"),
         Kind::Tile | Kind::Target if HAS_BODIES => {
             spawn(world, things, |size| (flat(size), RigidBody::Static));
         }
@@ -84,9 +86,12 @@ fn spawn_kind<const HAS_BODIES: bool>(world: &mut World, kind: Kind, things: &[T
             spawn(world, things, |_| (Collider::polyline(range(), None), RigidBody::Static))
         }
         Kind::Range => spawn(world, things, |_| Collider::polyline(range(), None)),
-        Kind::Presser | Kind::RoundPresser => spawn(world, things, |size| {
-            let shape =
-                if kind == Kind::Presser { flat(size) } else { Collider::circle(size.x / 2.0) };
+        Kind::Presser | Kind::RoundPresser | Kind::LongPresser => spawn(world, things, |size| {
+            let shape = match kind {
+                Kind::Presser => flat(size),
+                Kind::RoundPresser => Collider::circle(size.x / 2.0),
+                _ => Collider::capsule(LONG_PRESSER[0], LONG_PRESSER[1]),
+            };
             (shape, RigidBody::Dynamic, LockedAxes::ROTATION_LOCKED, Friction::ZERO)
         }),
         Kind::Walker | Kind::Hiker | Kind::Bullet => spawn(world, things, |_| ()),

@@ -3,7 +3,7 @@ use bevy_hitbox::prelude::*;
 
 use super::{
     engine::{EMPTY, Engine, Starts, spawn},
-    scene::{HIKER, Kind, MAX_SLOPE, SNAP, Scene, Thing, range},
+    scene::{BARREL, HIKER, Kind, LONG_PRESSER, MAX_SLOPE, SNAP, Scene, Thing, range},
 };
 use crate::terrain::{self, DROP, RAMBLER};
 
@@ -31,6 +31,13 @@ fn spawn_kind(world: &mut World, kind: Kind, things: &[Thing]) {
         Kind::Presser => spawn(world, things, |size| (flat(size), Solid::Dynamic)),
         Kind::RoundPresser => {
             spawn(world, things, |size| (Hitbox::circle(size.x / 2.0), Solid::Dynamic))
+        }
+        Kind::LongPresser => spawn(world, things, |_| {
+            (Hitbox::capsule_2d(LONG_PRESSER[0], LONG_PRESSER[1]), Solid::Dynamic)
+        }),
+        Kind::Barrel => {
+            let barrel = Hitbox::from(Cylinder::new(BARREL[0], BARREL[1]));
+            spawn(world, things, |_| (barrel.clone(), Solid::Dynamic));
         }
         Kind::Range => spawn(world, things, |_| (Hitbox::polyline(range()), Solid::Static)),
         Kind::Hiker => spawn(world, things, |_| {

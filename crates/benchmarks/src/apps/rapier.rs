@@ -6,8 +6,8 @@ use bevy_rapier2d::prelude::*;
 use super::{
     engine::{Engine, Starts, move_transforms, spawn},
     scene::{
-        BULLET, HIKER, Kind, LENGTH_UNIT, MAX_SLOPE, Motion, SNAP, Scene, Thing, WALKER, range,
-        steer,
+        BULLET, HIKER, Kind, LENGTH_UNIT, LONG_PRESSER, MAX_SLOPE, Motion, SNAP, Scene, Thing,
+        WALKER, range, steer,
     },
 };
 
@@ -15,7 +15,7 @@ pub fn setups(scene: Scene) -> Vec<Engine> {
     let bodies = Engine { name: "rapier", setup: "bodies", add, spawn: spawn_kind::<true> };
     let bare = Engine { setup: "bare colliders", spawn: spawn_kind::<false>, ..bodies };
     match scene {
-        Scene::Swarm3d | Scene::Terrain => Vec::new(),
+        Scene::Swarm3d | Scene::Terrain | Scene::Barrels => Vec::new(),
         Scene::Swarm | Scene::Circles | Scene::Level => vec![bodies, bare],
         _ => vec![bodies],
     }
@@ -31,7 +31,7 @@ fn add(app: &mut App, scene: Scene) {
         Scene::Walkers | Scene::Lift | Scene::Hills => {
             app.add_systems(FixedUpdate, walk.after(steer))
         }
-        Scene::Horde | Scene::RoundHorde => app.add_systems(FixedUpdate, press.after(steer)),
+        _ if scene.is_horde() => app.add_systems(FixedUpdate, press.after(steer)),
         Scene::Bullets | Scene::Ignoring | Scene::Shots => {
             app.add_systems(FixedUpdate, (shoot, move_transforms).chain().after(steer))
         }
@@ -61,7 +61,7 @@ fn spawn_kind<const HAS_BODIES: bool>(world: &mut World, kind: Kind, things: &[T
             spawn(world, things, |size| (sensor(size), RigidBody::KinematicPositionBased));
         }
         Kind::Mover | Kind::Circle => spawn(world, things, sensor),
-        Kind::Mover3d | Kind::Terrain | Kind::Rambler => {
+        Kind::Mover3d | Kind::Terrain | Kind::Rambler | Kind::Barrel => {
             unreachable!("the 3D scenes have set-ups of their own")
         }
         Kind::Lift => spawn(world, things, |size| {
@@ -69,10 +69,13 @@ fn spawn_kind<const HAS_BODIES: bool>(world: &mut World, kind: Kind, things: &[T
         }),
         Kind::Tile | Kind::Target => spawn(world, things, |size| square(size.x)),
         Kind::Range => spawn(world, things, |_| Collider::polyline(range(), None)),
-        Kind::Presser | Kind::RoundPresser => spawn(world, things, |size| {
+        Kind::Presser | Kind::RoundPresser | Kind::LongPresser => spawn(world, things, |size| {
             let free = (GravityScale(0.0), Friction::new(0.0), LockedAxes::ROTATION_LOCKED);
-            let shape =
-                if kind == Kind::Presser { square(size.x) } else { Collider::ball(size.x / 2.0) };
+            let shape = match kind {
+                Kind::Presser => square(size.x),
+                Kind::RoundPresser => Collider::ball(size.x / 2.0),
+                _ => Collider::capsule_y(LONG_PRESSER[1] / 2.0, LONG_PRESSER[0]),
+            };
             (shape, RigidBody::Dynamic, Velocity::zero(), free)
         }),
         Kind::Walker | Kind::Hiker => {

@@ -6,7 +6,7 @@ use bevy_rapier3d::prelude::*;
 use super::{
     engine::{EMPTY, Engine, spawn},
     rapier::count,
-    scene::{Kind, LENGTH_UNIT, MAX_SLOPE, Motion, Scene, Thing, steer},
+    scene::{BARREL, Kind, LENGTH_UNIT, MAX_SLOPE, Motion, Scene, Thing, steer},
 };
 use crate::terrain::{self, DROP, RAMBLER};
 
@@ -16,18 +16,18 @@ pub fn setups(scene: Scene) -> Vec<Engine> {
     match scene {
         Scene::Swarm3d => vec![bodies, bare],
         Scene::Terrain => vec![Engine { setup: "controller", spawn: spawn_on_terrain, ..bodies }],
+        Scene::Barrels => vec![Engine { spawn: spawn_barrels, ..bodies }],
         _ => Vec::new(),
     }
 }
 
 fn add(app: &mut App, scene: Scene) {
-    let length_unit = if scene == Scene::Terrain {
-        app.add_systems(FixedUpdate, walk.after(steer));
-        1.0
-    } else {
-        (EMPTY.add)(app, scene);
-        LENGTH_UNIT
-    };
+    match scene {
+        Scene::Terrain => _ = app.add_systems(FixedUpdate, walk.after(steer)),
+        Scene::Barrels => _ = app.add_systems(FixedUpdate, press.after(steer)),
+        _ => (EMPTY.add)(app, scene),
+    }
+    let length_unit = if scene == Scene::Terrain { 1.0 } else { LENGTH_UNIT };
     let dt = Time::<Fixed>::default().timestep().as_secs_f32();
     let plugin = RapierPhysicsPlugin::<NoUserData>::default();
     app.insert_resource(TimestepMode::Fixed { dt, substeps: 1 })
@@ -44,6 +44,20 @@ fn spawn_kind<const HAS_BODIES: bool>(world: &mut World, _: Kind, things: &[Thin
         spawn(world, things, |size| (sensor(size), RigidBody::KinematicPositionBased));
     } else {
         spawn(world, things, sensor);
+    }
+}
+
+fn spawn_barrels(world: &mut World, _: Kind, things: &[Thing]) {
+    let barrel = Collider::cylinder(BARREL[1] / 2.0, BARREL[0]);
+    spawn(world, things, |_| {
+        let free = (GravityScale(0.0), Friction::new(0.0), LockedAxes::ROTATION_LOCKED);
+        (barrel.clone(), RigidBody::Dynamic, Velocity::zero(), free)
+    });
+}
+
+fn press(mut bodies: Query<(&mut Velocity, &Motion)>, time: Res<Time>) {
+    for (mut velocity, motion) in &mut bodies {
+        velocity.linear = motion.velocity / time.delta_secs();
     }
 }
 

@@ -15,6 +15,10 @@ const TILE: f32 = 16.0;
 pub const LENGTH_UNIT: f32 = 16.0;
 pub const WALKER: f32 = 12.0;
 pub const PRESSER: f32 = 10.0;
+/// A long presser's radius, and its length without the caps.
+pub const LONG_PRESSER: [f32; 2] = [4.0, 2.0];
+/// A barrel's radius and height.
+pub const BARREL: [f32; 2] = [5.0, 14.0];
 pub const BULLET: f32 = 2.0;
 /// A hiker's radius, and its length without the caps.
 pub const HIKER: [f32; 2] = [5.0, 10.0];
@@ -50,6 +54,10 @@ pub enum Scene {
     Horde,
     /// The same, of circles.
     RoundHorde,
+    /// The same, of boxes, circles and capsules in turn.
+    MixedHorde,
+    /// Upright cylinders, in rows of ten that press toward one line.
+    Barrels,
     /// Capsules that walk on polylines of 100,000 edges, and ignore each other.
     Hills,
     /// The same in 3D, on a mesh of 500,000 triangles.
@@ -72,6 +80,8 @@ pub enum Kind {
     Walker,
     Presser,
     RoundPresser,
+    LongPresser,
+    Barrel,
     Range,
     Hiker,
     Terrain,
@@ -100,21 +110,24 @@ impl Scene {
         match self {
             Self::Swarm => &[1000, 10_000, 100_000],
             Self::Level | Self::Walkers | Self::Lift | Self::Hills | Self::Terrain => &[1000],
-            Self::Swarm3d | Self::Circles | Self::Horde | Self::RoundHorde => &[10_000],
+            Self::Swarm3d | Self::Circles => &[10_000],
+            Self::Horde | Self::RoundHorde => &[500, 2000, 10_000],
+            Self::MixedHorde => &[2000],
+            Self::Barrels => &[10, 100],
             Self::Idle | Self::Spawning => &[TILES],
             Self::Bullets | Self::Ignoring | Self::Shots => &[50_000],
         }
     }
 
     pub fn is_horde(self) -> bool {
-        matches!(self, Self::Horde | Self::RoundHorde)
+        matches!(self, Self::Horde | Self::RoundHorde | Self::MixedHorde | Self::Barrels)
     }
 
     /// The steps before timing starts, and the timed ones.
     pub fn steps(self, n: usize) -> (usize, usize) {
         match self {
             Self::Spawning => (0, 1),
-            Self::Horde | Self::RoundHorde => (60, 40),
+            _ if self.is_horde() => (60, 40),
             _ => (20, if n > 10_000 && self != Self::Idle { 40 } else { 100 }),
         }
     }
@@ -167,11 +180,21 @@ impl Scene {
                 });
                 [still(Kind::Terrain, Vec3::ZERO, 0.0)].into_iter().chain(ramblers).collect()
             }
-            Self::Horde | Self::RoundHorde => {
-                let kind = if self == Self::Horde { Kind::Presser } else { Kind::RoundPresser };
+            Self::Horde | Self::RoundHorde | Self::MixedHorde => {
+                let kinds: &[Kind] = match self {
+                    Self::Horde => &[Kind::Presser],
+                    Self::RoundHorde => &[Kind::RoundPresser],
+                    _ => &[Kind::Presser, Kind::RoundPresser, Kind::LongPresser],
+                };
                 let middle = Vec3::splat(6.0 * (n as f32).sqrt()).with_z(0.0);
-                let presser = |at| heading(rng, kind, at - middle, PRESSER, 1.0, f32::MAX);
-                lattice(n, 12.0).map(presser).collect()
+                let presser = |(at, &kind)| heading(rng, kind, at - middle, PRESSER, 1.0, f32::MAX);
+                lattice(n, 12.0).zip(kinds.iter().cycle()).map(presser).collect()
+            }
+            Self::Barrels => {
+                let place = |index| vec3((index % 10) as f32 - 4.5, 0.0, (index / 10) as f32 * 4.0);
+                let barrel =
+                    |index| heading(rng, Kind::Barrel, 12.0 * place(index), 0.0, 1.0, f32::MAX);
+                (0..n).map(barrel).collect()
             }
             Self::Bullets | Self::Ignoring | Self::Shots => {
                 let mut things =
@@ -251,7 +274,8 @@ pub fn steer(
     for (&Transform { translation: at, .. }, mut motion) in &mut things {
         let Motion { velocity, world_side } = *motion;
         motion.velocity = match *scene {
-            Scene::Horde | Scene::RoundHorde => (-at).clamp_length_max(1.0),
+            Scene::Barrels => Vec3::X * (-at.x).clamp(-1.0, 1.0),
+            scene if scene.is_horde() => (-at).clamp_length_max(1.0),
             Scene::Hills | Scene::Terrain => velocity,
             Scene::Walkers | Scene::Lift if step.is_multiple_of(32) => {
                 velocity.xy().perp().extend(0.0)
