@@ -25,7 +25,7 @@ use std::{hint::black_box, mem, sync::Arc};
 
 use bevy::{ecs::entity::EntityHashMap, prelude::*};
 use hitbox_core::{
-    buffers::set_bits,
+    buffers::{push_sparingly, set_bits},
     shape::{BodyId, Outline, Placed},
 };
 use smallvec::SmallVec;
@@ -163,7 +163,7 @@ impl Store {
         let slot = self.free.pop().unwrap_or(self.slot_count() as Slot);
         if slot as usize == self.slot_count() {
             self.boxes.grow();
-            self.roles.push(Role::VACANT);
+            push_sparingly(&mut self.roles, Role::VACANT);
             self.entity_indices.push(0);
         }
         self.boxes.set(slot, placed);

@@ -9,6 +9,15 @@ pub fn recycle<T>(buffer: &mut Vec<T>) {
     }
 }
 
+/// Adds to a column that lasts as long as its bodies. It grows by an eighth, where doubling could leave half of it unused.
+#[inline(always)]
+pub fn push_sparingly<T>(column: &mut Vec<T>, value: T) {
+    if column.len() == column.capacity() {
+        column.reserve_exact(column.len() / 8 + 16);
+    }
+    column.push(value);
+}
+
 /// The positions of the set bits of a word, lowest first.
 #[inline(always)]
 pub fn set_bits(mut word: u64) -> impl Iterator<Item = usize> {

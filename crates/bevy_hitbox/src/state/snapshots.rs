@@ -4,7 +4,10 @@
 use std::{borrow::Cow, hint::black_box};
 
 use bevy::ecs::entity::{EntityMapper, MapEntities};
-use hitbox_core::shape::{BodyId, Outline};
+use hitbox_core::{
+    buffers::push_sparingly,
+    shape::{BodyId, Outline},
+};
 
 use super::snapshot::{Snapshot, Traits, intended_of};
 use crate::{
@@ -80,8 +83,8 @@ impl Snapshots {
                 self.traits[row as usize] = Traits::of(body);
             } else {
                 row = self.users.len() as Row;
-                self.bounds.push(shape.bounds);
-                self.traits.push(Traits::of(body));
+                push_sparingly(&mut self.bounds, shape.bounds);
+                push_sparingly(&mut self.traits, Traits::of(body));
                 self.users.push(0);
             }
             self.intended.set(row, intended_of(body));

@@ -1,7 +1,10 @@
 //! The bodies' upright boxes: the column that every step reads.
 
 use bevy::prelude::*;
-use hitbox_core::shape::{Placed, padded};
+use hitbox_core::{
+    buffers::push_sparingly,
+    shape::{Placed, padded},
+};
 
 use super::{Slot, SlotSet, Sparse};
 use crate::Bounds;
@@ -32,8 +35,8 @@ pub(super) struct Boxes {
 impl Boxes {
     /// Adds a slot.
     pub(super) fn grow(&mut self) {
-        self.cores.push(Core::default());
-        self.scales.push(Vec3::NAN);
+        push_sparingly(&mut self.cores, Core::default());
+        push_sparingly(&mut self.scales, Vec3::NAN);
     }
 
     #[inline(always)]

@@ -1,5 +1,7 @@
 //! A column that few bodies have a value in.
 
+use hitbox_core::buffers::push_sparingly;
+
 use super::Slot;
 
 const NO_ROW: u32 = u32::MAX;
@@ -58,7 +60,7 @@ impl<T> Sparse<T> {
         }
         self.rows[slot as usize] = self.keys.len() as u32;
         self.keys.push(slot);
-        self.values.push(value);
+        push_sparingly(&mut self.values, value);
     }
 
     #[inline(always)]

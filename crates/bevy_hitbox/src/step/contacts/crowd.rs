@@ -51,6 +51,7 @@ impl Digests {
         if listed.is_empty() {
             return;
         }
+        self.0.reserve_exact(near.slots.len());
         for body in near.slots.iter().map(|&slot| store.body(slot)) {
             let is_simple = listed.contains(body.slot) && pressed.is_empty();
             self.0.push(if is_simple { Digest::of(body) } else { None });

@@ -13,8 +13,6 @@ use bevy::{
     prelude::*,
 };
 
-use hitbox_core::buffers::recycle;
-
 use super::changes::RUN;
 
 pub(super) struct ArchetypeDiff {
@@ -111,7 +109,10 @@ impl RowChanges {
             left.iter()
                 .filter(|it| std::mem::replace(&mut gone[index(it)], Entity::PLACEHOLDER) == **it),
         );
-        recycle(left);
-        recycle(came);
+        // The next comparison may be a long time coming.
+        for list in [left, came] {
+            list.clear();
+            list.shrink_to(before.len() / 8 + 4096);
+        }
     }
 }

@@ -227,6 +227,9 @@ impl Strip {
             }
         }
         recycle(&mut self.batches);
+        if self.batches.capacity() < self.links.len() {
+            self.batches.reserve_exact(self.links.len() + self.links.len() / 8);
+        }
         self.batches.extend(self.links.iter().map(|it| Batch::new(it.0, bodies, footings)));
     }
 }
