@@ -34,6 +34,9 @@ use crate::{
 /// With nothing to drive it, a body that is in another moves by this share of its margin in a step.
 const EASE: f32 = 0.5;
 
+/// A push that is passed on is no longer than the longest so far, but for rounding.
+const PASSED_ON: f32 = 1.125;
+
 /// What the solvers read of a member beyond its own fields. Each method takes the member's slot.
 pub trait Scene {
     /// Whether the members are where their own moves left them, and no push has yet.

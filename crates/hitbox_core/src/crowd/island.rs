@@ -13,7 +13,7 @@ use std::hint::select_unpredictable;
 use glam::{Vec3, Vec3A};
 
 use super::{
-    EASE, Scene,
+    EASE, PASSED_ON, Scene,
     encounter::{Encounter, Encounters, straight_impact},
     escape, heap,
     heap::{Thinned, thin_out},
@@ -37,9 +37,6 @@ const RELIEF: f64 = 0.99;
 /// A pair that was put in each other and has no room separates along no axis on which it is deeper than this many margins, which is 64
 /// times the larger body's shortest side. Such a leap would be worse than the overlap.
 const FURTHEST_DETOUR: f32 = 256.0;
-
-/// A push that is passed on is no longer than the longest so far, but for rounding.
-const PASSED_ON: f32 = 1.125;
 
 /// An island with more pairs than this is a crowd. Its bodies are not let down one by one, and those that are stuck in each other
 /// look for no way out.
@@ -380,7 +377,10 @@ fn leash(members: &[Member], scene: &dyn Scene) -> f32 {
         if member.is_placed {
             return f32::INFINITY;
         }
-        went = went.max(member.previous.distance_squared(member.placed.position));
+        // A crushed body that eases out of its pusher does so faster than anything pushes it.
+        if member.held_axes == 0 {
+            went = went.max(member.previous.distance_squared(member.placed.position));
+        }
         let intended = if is_first_round { member.intended } else { scene.intended(member.slot) };
         asked = asked.max(member.previous.distance_squared(intended));
         margin = margin.max(member.margin);

@@ -11,7 +11,7 @@ mod links;
 use glam::{DVec3, Vec3, Vec4, Vec4Swizzles};
 
 use super::{
-    Ground, Scene,
+    Ground, PASSED_ON, Scene,
     member::{Member, parts_of},
 };
 use crate::{
@@ -350,7 +350,13 @@ impl Relax {
             };
             let mut end = goal;
             scene.with_obstacles(member.slot, &mut |it| {
-                end = self.mover.move_body(&course, it, &mut ()).end
+                end = self.mover.move_body(&course, it, &mut ()).end;
+                // A slope adds to the way, which must not take a body off its leash.
+                let [went, allowed] = [end, goal].map(|it| it.distance(member.previous));
+                if f64::from(went) > leash && went > PASSED_ON * allowed {
+                    let goal = start.lerp(goal, allowed / went);
+                    end = self.mover.move_body(&Course { goal, ..course }, it, &mut ()).end;
+                }
             });
             if end != aim || end != goal {
                 any |= (end - aim).abs().cmpgt(member.placed.slack()).any();

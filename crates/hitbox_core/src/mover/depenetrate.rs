@@ -80,7 +80,7 @@ impl Search {
         let free = free.or_else(|| {
             self.run(&Ask { within: f32::INFINITY, ..ask }, obstacles, &Obstacles::is_in)
         });
-        let free = free.unwrap_or_else(|| straight::way_out(start, up, obstacles));
+        let free = free.unwrap_or_else(|| straight::way_out(start, up, keeps_side, obstacles));
         let ask = for_rounding(body.at(free), start, settings);
         // In a gap that fits but for rounding, the static solids at least are kept clear.
         let overlaps_static = |obstacles: &Obstacles, part: &Placed, solid: &Obstacle| {
@@ -126,6 +126,6 @@ fn for_rounding(body: Placed, origin: Vec3, settings: &Settings) -> Ask<'_> {
         within: CONTACT_MARGIN * body.slack().length(),
         settings,
         keeps_side: false,
-        keeps_height: settings.walks(),
+        keeps_height: true,
     }
 }

@@ -286,6 +286,7 @@ fn help_at(
     let help = if is_floor && settings.walks() {
         Some((snap::stand_on(hit, &settings.up, obstacles), TraceAction::Land))
     } else if let Some(turn) = step_up::at_ledge(settings, stance, sweep, hit, obstacles) {
+        stance.moving_ledges += u8::from(hit.is_moving);
         Some((turn, TraceAction::StepUp))
     } else {
         corner::round_corner(settings, sweep, hit, obstacles)

@@ -15,6 +15,10 @@ use super::{
 };
 use crate::{plane::Plane, tolerance::NEARLY_SQUARE, up::Up};
 
+/// The ledges of solids that move help a body this often in a move. One can hold it up and still be in its way, but one that keeps
+/// coming has to push it.
+const MOST_MOVING_LEDGES: u8 = 4;
+
 /// What a body has stood on so far in its move.
 pub(super) struct Stance {
     start: Vec3,
@@ -25,6 +29,7 @@ pub(super) struct Stance {
     is_standing: bool,
     /// The height of the highest point that it has stood on.
     footing: f64,
+    pub(super) moving_ledges: u8,
 }
 
 impl Stance {
@@ -36,6 +41,7 @@ impl Stance {
             has_slid: false,
             is_standing,
             footing: f64::MIN,
+            moving_ledges: 0,
         }
     }
 
@@ -55,7 +61,8 @@ pub(super) fn at_ledge(
     obstacles: &Obstacles,
 ) -> Option<Turn> {
     let (limit, up, normal) = (settings.step_up?, &settings.up, hit.face.plane.normal);
-    if hit.side() == up.side().opposite() {
+    let is_spent = hit.is_moving && stance.moving_ledges == MOST_MOVING_LEDGES;
+    if is_spent || hit.side() == up.side().opposite() {
         return None;
     }
     let is_climbing = stance.is_standing && (!stance.has_slid || stance.heading.dot(normal) < 0.0);

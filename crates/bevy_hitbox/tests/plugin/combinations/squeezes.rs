@@ -241,3 +241,17 @@ fn a_walker_that_lands_between_two_crates_has_its_ground() {
     }
     assert_eq!(s.step().edit(walker).get::<Ground>().unwrap().entity(), Some(floor));
 }
+
+#[test]
+fn a_ball_that_a_wedged_crate_presses_onto_a_thin_floor_stays_above_it() {
+    let mut s = Scene::default();
+    let corners = [(-150, 100), (-150, -100), (150, -100)].map(Pair::vec);
+    s.node((0, 0), (Hitbox::polyline(corners), Solid::Static));
+    let roof = (Hitbox::rectangle(49.628006, 5.095804).rotating(), Solid::Static);
+    let roof = s.node((-114.44268, -58.5543), roof);
+    s.pose(roof).rotate_z(0.49923095);
+    let load = s.body((-128.15498, -81.80775), (12, 18.903328));
+    let ball = s.node((-140.92671, -93.006485), (Hitbox::circle(6.9935102), Solid::Dynamic));
+    s.step().shift(load, (-1.7969725, 0.6));
+    assert!(s.go(ball, (0, -3)).1 > -93.01, "{:?}", s.at(ball));
+}

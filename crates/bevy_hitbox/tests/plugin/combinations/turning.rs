@@ -68,3 +68,19 @@ fn a_walker_in_the_corner_of_a_ship_that_sails_heaves_and_rolls_stays_on_its_dec
         }
     }
 }
+
+#[test]
+fn a_body_with_step_up_does_not_get_through_a_ship_that_presses_it_against_a_rock() {
+    let mut s = Scene::default();
+    s.node((-54.467575, -54.270718), (Hitbox::circle(12.11274), Solid::Static));
+    let corners = [(-35, -25), (35, -25), (35, 25), (-35, 25), (-35, -25)].map(Pair::vec);
+    let ship = s.node((-83.93052, -40.571026), (Hitbox::polyline(corners), Solid::Kinematic));
+    s.pose(ship).rotate_z(-0.25);
+    let body = (Hitbox::circle(6.193596), Solid::Dynamic, StepUp(4.0));
+    let body = s.node((-53.037807, -36.020298), body);
+    s.step().pose(ship).rotate_z(-0.0625);
+    let end = s.shift(ship, (-11.079387, -4.038766)).go(body, (0.3, -3)).vec().extend(0.0);
+    let ship = *s.pose(ship);
+    let in_ship = ship.rotation.inverse() * (end - ship.translation);
+    assert!(in_ship.x < 35.0 || !s.crushes.is_empty(), "it is at {in_ship} in the ship");
+}

@@ -11,6 +11,7 @@ use foldhash::HashSet;
 use glam::{DVec3, Vec3};
 
 use crate::{
+    Bounds,
     mover::{
         barriers::{Barrier, Barriers, MOST_WALLS},
         level::Obstacle,
@@ -32,6 +33,8 @@ const WORK_ON_SLANT: usize = 12;
 /// Each round of refining squares the gap that is left to a curve.
 const MOST_REFINEMENTS: usize = 8;
 
+const EVERYWHERE: Bounds = Bounds { min: Vec3::NEG_INFINITY, max: Vec3::INFINITY };
+
 /// What a search looks for: a position `within` a distance of `body`. The one-ways that count are those that block at
 /// `origin`.
 #[derive(Clone, Copy)]
@@ -44,7 +47,7 @@ pub(super) struct Ask<'a> {
     /// Whether the body must stay on its side of each polyline and mesh.
     pub(super) keeps_side: bool,
     pub(super) settings: &'a Settings,
-    /// Whether a steep face is left sideways if there is room, so that a walker stays on its floor.
+    /// Whether a steep face is left sideways if there is room, so that a body stays on its floor.
     pub(super) keeps_height: bool,
 }
 
@@ -72,6 +75,7 @@ struct Candidate {
 #[derive(Default)]
 pub(in crate::mover) struct Search {
     waiting: BinaryHeap<Reverse<Candidate>>,
+    /// The positions that have been among those.
     seen: HashSet<[u32; 3]>,
     visits: Vec<Visit>,
     /// The ways out of the blockers, each with the place of its visit.
@@ -116,7 +120,7 @@ impl Search {
         let (mut blocker, mut basis) = (first, Basis::new());
         while work.get() < MOST_WORK {
             self.visit(blocker, basis, ask, obstacles);
-            let next = self.next_unseen(|position| is_behind_wall(position, ask, obstacles))?;
+            let next = self.next_allowed(|position| is_behind_wall(position, ask, obstacles))?;
             let (position, exit @ (_, visit)) = (
                 Vec3::from(next.position_bits.map(f32::from_bits)),
                 self.exits[next.exit as usize],
@@ -126,19 +130,15 @@ impl Search {
             let Some(found) = blocker_at(position) else {
                 return Some(self.finish(position, &basis, ask, obstacles, blocker_at));
             };
-            self.seen.insert(next.position_bits);
             work.update(|it| it + if is_slanted(&basis) { WORK_ON_SLANT } else { 0 });
             blocker = found;
         }
         None
     }
 
-    fn next_unseen(&mut self, is_barred: impl Fn(Vec3) -> bool) -> Option<Candidate> {
+    fn next_allowed(&mut self, is_barred: impl Fn(Vec3) -> bool) -> Option<Candidate> {
         let mut all = std::iter::from_fn(|| self.waiting.pop()).map(|it| it.0);
-        all.find(|it| {
-            !self.seen.contains(&it.position_bits)
-                && !is_barred(it.position_bits.map(f32::from_bits).into())
-        })
+        all.find(|it| !is_barred(it.position_bits.map(f32::from_bits).into()))
     }
 
     /// Adds a candidate for each way out of a blocker.
@@ -154,16 +154,23 @@ impl Search {
         // Each plane takes it further, but for rounding.
         let (rounding, visit) = (slack.length(), self.visits.len());
         let so_far = distance(start, part.position) - rounding;
+        let is_square = ask.settings.up.is_axis();
+        let room = basis.iter().try_fold(EVERYWHERE, |room, (plane, _)| in_front(room, plane));
         let mut add = |plane: Plane| {
-            basis.push((plane, visit));
-            let furthest = f64::from(ask.within)
-                + if is_slanted(&basis) { ALONG_WEDGE * rounding } else { 0.0 };
-            let found =
-                nearest(basis.iter().map(|face| face.0), ask).map(|at| (at, distance(start, at)));
-            basis.pop();
-            if let Some((at, distance)) = found
+            let (found, leeway) = match room.and_then(|room| in_front(room, &plane)) {
+                Some(Bounds { min, max }) if is_square => {
+                    (min.cmple(max).all().then(|| start.max(min).min(max)), 0.0)
+                }
+                _ => {
+                    let planes = basis.iter().map(|face| face.0).chain([plane]);
+                    (nearest(planes, ask), ALONG_WEDGE * rounding)
+                }
+            };
+            let furthest = f64::from(ask.within) + leeway;
+            if let Some((at, distance)) = found.map(|at| (at, distance(start, at)))
                 && (so_far..=furthest).contains(&distance)
                 && ask.body.at(at).is_finite()
+                && self.seen.insert(at.to_array().map(f32::to_bits))
             {
                 self.waiting.push(Reverse(Candidate {
                     distance: distance.to_bits(),
@@ -304,6 +311,15 @@ fn straight_up(
     Some(position)
 }
 
+/// The positions of a box that are in front of a plane, unless that is slanted.
+#[inline(always)]
+fn in_front(mut room: Bounds, plane: &Plane) -> Option<Bounds> {
+    let (side, at) = plane.bound()?;
+    let corner = if side.is_positive() { &mut room.min } else { &mut room.max };
+    corner[side.axis()] = side.furthest(corner[side.axis()], at);
+    Some(room)
+}
+
 #[inline]
 fn is_slanted(basis: &Basis) -> bool {
     basis.iter().any(|(plane, _)| plane.is_slanted())
@@ -320,16 +336,6 @@ fn nearest(
     planes: impl Iterator<Item = Plane> + Clone,
     &Ask { body, settings, keeps_height, .. }: &Ask,
 ) -> Option<Vec3> {
-    if settings.up.is_axis() && !planes.clone().any(|plane| plane.is_slanted()) {
-        let (mut position, bounds) = (body.position, planes.filter_map(|plane| plane.bound()));
-        bounds.clone().for_each(|(side, at)| {
-            position[side.axis()] = side.furthest(position[side.axis()], at)
-        });
-        return bounds
-            .into_iter()
-            .all(|(side, at)| !side.is_beyond(at, position[side.axis()]))
-            .then_some(position);
-    }
     let (start, up) = (body.position.as_dvec3(), &settings.up);
     let floors = planes.clone().filter(|plane| settings.walks() && settings.is_floor(plane.normal));
     let floor = floors.max_by(|a, b| a.lift(start, up).total_cmp(&b.lift(start, up)));
@@ -342,7 +348,8 @@ fn nearest(
         barriers.nearest_position(start, None)
     };
     let upright = |plane: Plane| {
-        plane.on(&level, up).filter(|_| up.height(plane.normal) > 0.0).unwrap_or(plane)
+        let is_steep = up.height(plane.normal) > 0.0 && !settings.is_floor(plane.normal);
+        plane.on(&level, up).filter(|_| is_steep).unwrap_or(plane)
     };
     let sideways = (keeps_height && floor.is_none()).then(|| behind(&upright)).flatten();
     sideways.or_else(|| behind(&|plane| plane))

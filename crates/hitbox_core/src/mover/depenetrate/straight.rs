@@ -7,17 +7,18 @@ use crate::{Side, mover::obstacles::Obstacles};
 /// A way that has passed this many obstacles leaves the whole of each grid or mesh that is still in it.
 const MOST_PASSED: usize = 1 << 13;
 
-/// Up wins a tie.
-pub(super) fn way_out(start: Vec3, up: Side, obstacles: &Obstacles) -> Vec3 {
-    let (mut best, mut within) = (start, f32::INFINITY);
+/// Up wins a tie. A body that `keeps_side` goes through a polyline or a mesh only if it has no other way.
+pub(super) fn way_out(start: Vec3, up: Side, keeps_side: bool, obstacles: &Obstacles) -> Vec3 {
+    let (mut best, mut within) = (None, f32::INFINITY);
     let others =
         Side::usable(obstacles.envelope(start).is_rectangle()).iter().filter(|&&side| side != up);
     for &side in [up].iter().chain(others) {
-        if let Some(end) = towards(side, start, within, obstacles) {
-            (best, within) = (end, (end - start).abs().max_element());
+        let is_allowed = |&end: &Vec3| !keeps_side || !obstacles.center_crosses_sheet(start, end);
+        if let Some(end) = towards(side, start, within, obstacles).filter(is_allowed) {
+            (best, within) = (Some(end), (end - start).abs().max_element());
         }
     }
-    best
+    best.unwrap_or_else(|| if keeps_side { way_out(start, up, false, obstacles) } else { start })
 }
 
 /// The first free position towards a side, if that is nearer than `within`.
