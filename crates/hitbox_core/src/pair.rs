@@ -345,6 +345,9 @@ impl<'a> Pair<'a> {
         if self.is_round() {
             return is_deep(self.penetration());
         }
+        if tolerances > -GRAZED && self.plain_way_apart().is_some() {
+            return false;
+        }
         // Most ways are far deeper than any tolerance.
         let (mut all, ample) =
             (true, tolerances.abs() * f64::from(self.slack.element_sum()) + noise.abs());

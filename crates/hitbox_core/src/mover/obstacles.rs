@@ -157,8 +157,18 @@ impl<'a> Obstacles<'a> {
 
     #[inline(always)]
     fn prepared(&self, obstacle: &Obstacle) -> Option<&Prepared> {
-        let index = obstacle.pairing?;
+        let index = match obstacle.pairing {
+            None if obstacle.is_box && self.outlines.is_empty() => return None,
+            None => self.gathered_twin(obstacle)?.pairing?,
+            Some(index) => index,
+        };
         self.gathered?.1.pairings.get(usize::from(index))
+    }
+
+    /// A search beyond the gathered region finds many of the same obstacles again.
+    #[inline(never)]
+    fn gathered_twin(&self, obstacle: &Obstacle) -> Option<&Obstacle> {
+        self.gathered?.1.obstacles.iter().find(|it| it.ids() == obstacle.ids())
     }
 
     /// Lends the pair of a part and its obstacle, where that ends the step.

@@ -114,6 +114,9 @@ impl Pair<'_> {
 
     fn reach(&self, travel: DVec3, hits_along_faces: bool) -> Option<FirstTouch> {
         let (from, travel) = (self.flat(self.at), self.flat(travel));
+        if self.plain_way_apart().is_some_and(|it| self.plane(it).depth(from + travel) < 0.0) {
+            return None;
+        }
         let entry = self.as_shapes(|it| {
             it.entry(&Move {
                 hits_along_faces,

@@ -38,12 +38,9 @@ impl Obstacles<'_> {
             // A cast against a shape is dear, so those that can be met soonest go first.
             let mut shapes = ArrayVec::<_, MOST_GATHERED>::new();
             for obstacle in near {
-                match self.prepared(obstacle).filter(|_| !sweep.goal.is_thin()) {
-                    Some(prepared) => {
-                        let from = self.start_beside(sweep, obstacle);
-                        if let Some(time) = prepared.clear_until(from, &sweep.goal) {
-                            shapes.push((time, obstacle));
-                        }
+                match obstacle.pairing {
+                    Some(_) => {
+                        shapes.extend(self.clear_until(sweep, obstacle).map(|it| (it, obstacle)))
                     }
                     None => _ = consider(obstacle),
                 }
@@ -63,12 +60,21 @@ impl Obstacles<'_> {
             sweep.leg(),
             &|it| self.box_past(sweep, it),
             &mut |obstacle| {
-                if self.counts(&obstacle) {
+                if self.counts(&obstacle) && self.clear_until(sweep, &obstacle).is_some() {
                     until = consider(&obstacle);
                 }
                 until
             },
         );
+    }
+
+    /// The share of the current leg for which it is known to stay out of an obstacle. There is none if it does so all the way.
+    #[inline(always)]
+    fn clear_until(&self, sweep: &Sweep, obstacle: &Obstacle) -> Option<f64> {
+        match self.prepared(obstacle).filter(|_| !sweep.goal.is_thin()) {
+            Some(prepared) => prepared.clear_until(self.start_beside(sweep, obstacle), &sweep.goal),
+            None => Some(0.0),
+        }
     }
 
     /// The first hit of any part, given a sweep for each.
