@@ -142,7 +142,7 @@ pub(crate) fn broad_phase(world: &mut World) {
             store.flush();
             let (near, touches) = (stages.separate.near_pairs(), stages.moves.touches_mut());
             touches.confirm(store);
-            stages.pairs.search(store, near, &mut touches.known, *pair_limit) + touches.known.len()
+            stages.pairs.search(store, near, touches, *pair_limit)
         } else {
             0
         };

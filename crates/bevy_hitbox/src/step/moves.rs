@@ -27,7 +27,7 @@ use crate::{
 use outcomes::Outcomes;
 use plan::Plan;
 use riders::Riders;
-use touches::Touches;
+pub(super) use touches::Touches;
 
 pub(super) use immovables::{Immovables, obstacles_of};
 pub(super) use moved::{Crossing, Moved};
@@ -108,7 +108,8 @@ impl Moves {
                     regions.push(plan.region());
                     plans.push(plan);
                 }
-                moved.immovables.find_near(store, &regions, &mut outcomes.near);
+                outcomes.touches.pairs +=
+                    moved.immovables.find_near(store, &regions, &mut outcomes.near);
                 for (plan, index) in plans.iter().zip(0..) {
                     outcomes.move_body(plan, regions[index].0, index, &moved.immovables, pressed);
                 }

@@ -1,5 +1,6 @@
 //! The broad phase: keeps a list of the pairs whose boxes touch, by traversing tree against tree.
 //!
+//! It leaves out the pairs that earlier stages have found: those within a crowd, and those of a moved body with the level.
 //! Only pairs in which something changed are looked for, and level geometry is never tested against
 //! itself. Loose bodies are in no tree, and find their pairs along their paths.
 
@@ -12,7 +13,7 @@ use arrayvec::ArrayVec;
 use bevy::prelude::*;
 use hitbox_tree::{Layers, Tree};
 
-use super::separate::NearPairs;
+use super::{moves::Touches, separate::NearPairs};
 use crate::{
     Bounds,
     parallel::Jobs,
@@ -31,6 +32,8 @@ pub(super) struct Pairs {
     pub(super) all: Vec<[Slot; 2]>,
     /// The bodies whose pairs with each other are not among those, but in the crowd's [`NearPairs`].
     pub(super) listed: SlotSet,
+    /// At least as many as the pairs that are missing from `all`. Those of bodies that have since come to rest count too.
+    left_out: usize,
     jobs: Jobs<Vec<[Slot; 2]>>,
     movers: Vec<(Slot, Bounds, Layers)>,
     has_warned: bool,
@@ -58,15 +61,15 @@ impl Search<'_> {
 }
 
 impl Pairs {
-    /// Finds the pairs of the bodies that have moved since the last call, and returns their number. Those within a crowd are
-    /// left to the list that it was separated by.
+    /// Finds the pairs of the bodies that have moved since the last call. Returns how many this and earlier stages have found.
     ///
-    /// It leaves out the pairs with level geometry of the bodies whose contacts with that are `known`. Past the limit, none are.
+    /// Whether there is a pile must not depend on what was left out, since a restored state leaves out other pairs. So near the
+    /// `limit` it searches for them all.
     pub(super) fn search(
         &mut self,
         store: &mut Store,
         near: &NearPairs,
-        known: &mut SlotSet,
+        touches: &mut Touches,
         limit: usize,
     ) -> usize {
         store.piles = default();
@@ -77,29 +80,38 @@ impl Pairs {
         self.all.retain(|&pair| !store.unsearched().contains_either(pair));
         let kept = self.all.len();
         crowd::find_listed(near, store, &mut self.listed);
-        // The list has pairs that do not touch, so near the limit only a search can tell.
-        let listed = if self.listed.is_empty() { 0 } else { near.pairs.len() };
-        let mut flow = match limit.checked_sub(listed) {
-            Some(room) => self.add_changed(store, known, room),
-            None => ControlFlow::Break(()),
-        };
-        if flow.is_break() && listed > 0 {
-            self.listed.clear();
-            self.all.truncate(kept);
-            flow = self.add_changed(store, known, limit);
+        let in_crowd = if self.listed.is_empty() { 0 } else { near.pairs.len() };
+        let in_moves = if touches.known.is_empty() { 0 } else { touches.pairs };
+        self.left_out += in_crowd + in_moves;
+
+        let room = limit.checked_sub(self.left_out);
+        if room.is_some_and(|room| self.add_changed(store, &touches.known, room).is_continue()) {
+            store.mark_searched();
+            return self.all.len() - kept + in_crowd + in_moves;
         }
-        let found = if flow.is_break() {
-            known.clear();
+        self.listed.clear();
+        touches.known.clear();
+        if std::mem::take(&mut self.left_out) == 0 || self.find_all(store, limit).is_break() {
             pile_up::search(store, limit, &mut self.all);
-            self.all.len()
-        } else {
-            self.all.len() - kept + if self.listed.is_empty() { 0 } else { listed }
-        };
+        }
         store.mark_searched();
-        found
+        self.all.len()
     }
 
-    /// It breaks off if there would be more than `limit` pairs in all.
+    /// Searches anew for every pair, changed or not. It breaks off if there are more than `limit`.
+    #[cold]
+    fn find_all(&mut self, store: &Store, limit: usize) -> ControlFlow<()> {
+        let (tree, level) = (store.dynamic_tree(), store.static_tree());
+        let searches = tree.pairs().split().into_iter().chain(tree.pairs_with(level).split());
+        let searches = ArrayVec::<_, 16>::from_iter(searches.map(Search::Trees));
+        self.all.clear();
+        self.jobs.search(&searches, 1, &mut self.all, limit, |search, finds| {
+            search.run(level, |pair| finds.add(pair));
+        })
+    }
+
+    /// Adds the pairs in which anything has changed, but for those of the `known` bodies with the level. It breaks off if
+    /// there would be more than `limit` in all.
     fn add_changed(&mut self, store: &Store, known: &SlotSet, limit: usize) -> ControlFlow<()> {
         let (tree, level, unsearched) =
             (store.dynamic_tree(), store.static_tree(), store.unsearched());

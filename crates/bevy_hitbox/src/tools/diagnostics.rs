@@ -29,8 +29,8 @@ impl CollisionDiagnosticsPlugin {
         (Report, DiagnosticPath::const_new("collision/report")),
     ];
 
-    /// The number of pairs that the broad phase found. Pairs in which nothing changed are not among
-    /// them. A dynamic solid whose move has found the level geometry round it counts once for all of that.
+    /// The number of pairs of nearby hitboxes that the step found. Those in which nothing changed are mostly left out.
+    /// Round a dynamic solid it searches with a margin, so not all of them touch.
     pub const CANDIDATES: DiagnosticPath = DiagnosticPath::const_new("collision/candidates");
 
     /// The number of open contacts.

@@ -96,3 +96,27 @@ fn a_bullet_that_flies_through_a_heap_still_meets_the_wall_behind_it() {
     s.step().go(bullet, (100, 0));
     assert_eq!((s.counts(), s.starts_of(bullet)[0].other), ((1, 0), wall));
 }
+
+/// The moves find the crates' pairs with the level, so the broad phase has never listed those of crates at rest.
+#[test]
+fn a_restored_state_is_a_pile_just_when_the_original_is() {
+    for (triggers, is_pile) in [(20, false), (33, true)] {
+        let totals = [false, true].map(|restores| {
+            let mut s = limited();
+            let crates = Vec::from_iter((0..600).map(|index| {
+                s.wall((index * 40, -4), (8, 8));
+                s.body((index * 40, 5), (8, 8))
+            }));
+            s.step();
+            crates.iter().for_each(|&body| _ = s.shift(body, (0, -2)));
+            s.step().step().step();
+            if restores {
+                let state = s.world().resource::<bevy_hitbox::CollisionState>().clone();
+                s.world().insert_resource(state);
+            }
+            (0..triggers).for_each(|_| _ = s.trigger((0, 500), (8, 8)));
+            s.step().counts().0
+        });
+        assert_eq!(totals, [if is_pile { 0 } else { triggers * (triggers - 1) / 2 }; 2]);
+    }
+}

@@ -64,20 +64,22 @@ impl Immovables {
         store.static_tree().is_empty() && self.kinematic.is_empty()
     }
 
-    /// Lists the solids that come into each region, and starts reading them.
+    /// Lists the solids that come into each region, and starts reading them. Returns the number of pairs of a region
+    /// and a box in a tree.
     pub(super) fn find_near(
         &self,
         store: &Store,
         regions: &[(Bounds, Layers)],
         near: &mut Vec<Near>,
-    ) {
+    ) -> usize {
         near.clear();
         near.resize_with(regions.len(), Near::new);
         let mut add = |index: usize, body: Body| near[index].try_push(body.id()).is_ok();
-        let mut searches = LeafSearches::default();
+        let (mut searches, mut pairs) = (LeafSearches::default(), 0);
         for tree in [store.static_tree(), &*self.kinematic] as [&Tree; 2] {
             tree.query_many(regions, |index, slot| {
                 let solid = store.body(slot);
+                pairs += 1;
                 if solid.has_leaves() {
                     searches.add(
                         index,
@@ -93,6 +95,7 @@ impl Immovables {
         }
         searches.run(add);
         store.preload(near.iter().flatten().map(|id| id.slot));
+        pairs
     }
 
     /// Calls `found` with the index of each region that any solid comes into.

@@ -22,6 +22,8 @@ pub(in crate::step) struct Touches {
     all: Vec<([BodyId; 2], Touch, f32)>,
     /// The bodies for which the list still holds, once it has been [confirmed](Self::confirm).
     pub(in crate::step) known: SlotSet,
+    /// How many pairs with immovable solids the moves have found. The known bodies have no more than that.
+    pub(in crate::step) pairs: usize,
 }
 
 impl Touches {
@@ -29,11 +31,13 @@ impl Touches {
         recycle(&mut self.ends);
         recycle(&mut self.all);
         self.known.clear();
+        self.pairs = 0;
     }
 
     pub(super) fn append(&mut self, other: &mut Self) {
         self.ends.append(&mut other.ends);
         self.all.append(&mut other.all);
+        self.pairs += std::mem::take(&mut other.pairs);
     }
 
     /// Notes a body that has no solid near it.
@@ -79,7 +83,7 @@ impl Touches {
     }
 }
 
-/// Whether all that stops a body blocks it, and its position is all that a push can change.
+/// Whether a body's contacts follow from where its move ends. A compound, a child and one that bounces need the full rules.
 #[inline]
 fn is_simple(body: Body) -> bool {
     body.is_dynamic() && body.is_whole() && !body.role().bounces && !body.role().has_parent
