@@ -319,10 +319,10 @@ impl Relax {
                 mass.walls.map_or(DVec3::ZERO, |it| self.walls[it as usize].raised),
             );
             let (aim, push) = (mass.position.as_vec3(), mass.position - raised - start.as_dvec3());
-            let (mut goal, mut is_cut) = (start.as_dvec3() + push, false);
+            let (mut goal, mut is_cut, mut leash) = (start.as_dvec3() + push, false, leash);
             if leash < f64::MAX {
                 let (whole, previous) = (goal, member.previous.as_dvec3());
-                let leash = leash.max(previous.distance(start.into()));
+                leash = leash.max(previous.distance(start.into()));
                 goal = start.as_dvec3() + push.clamp_length_max(furthest);
                 if goal.distance(previous) > leash {
                     goal = previous + (goal - previous).clamp_length_max(leash);
@@ -352,9 +352,10 @@ impl Relax {
             scene.with_obstacles(member.slot, &mut |it| {
                 end = self.mover.move_body(&course, it, &mut ()).end;
                 // A slope adds to the way, which must not take a body off its leash.
-                let [went, allowed] = [end, goal].map(|it| it.distance(member.previous));
-                if f64::from(went) > leash && went > PASSED_ON * allowed {
-                    let goal = start.lerp(goal, allowed / went);
+                let [began, went, allowed] =
+                    [start, end, goal].map(|it| it.distance(member.previous));
+                if f64::from(went) > leash && went > began.max(PASSED_ON * allowed) {
+                    let goal = start.lerp(goal, ((allowed - began) / (went - began)).max(0.0));
                     end = self.mover.move_body(&Course { goal, ..course }, it, &mut ()).end;
                 }
             });
