@@ -4,6 +4,7 @@ use hitbox_core::{
     mover::{Obstacles, Settings},
     path::Path,
     shape::Outline,
+    threads::Threads,
 };
 
 use crate::level::{Figure, List, circle, rectangle};
@@ -39,12 +40,12 @@ impl Scene for Crowd {
         Ground::None
     }
 
-    fn is_held(&self, _: u32, _: Option<usize>) -> bool {
-        false
-    }
-
     fn with_obstacles(&self, slot: u32, work: &mut dyn FnMut(&mut Obstacles)) {
         work(&mut self.walls.obstacles(&self.bodies[slot as usize].0));
+    }
+
+    fn threads(&self) -> Threads {
+        |_, work| work()
     }
 }
 
@@ -74,6 +75,7 @@ fn separate(walls: Vec<Figure>, bodies: Vec<(Figure, f32)>) -> Vec<Vec2> {
             walks: false,
             steps_up: false,
             has_stepped_up: false,
+            held_axes: 0,
             is_near_wall: true,
             is_unsolved: true,
         },
