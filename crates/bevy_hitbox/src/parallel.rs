@@ -102,7 +102,7 @@ pub(crate) fn for_each<J>(
     threads::share(on_compute_threads, jobs, helpers, work);
 }
 
-/// Bevy's, as [`Threads`](threads::Threads).
+/// Runs `work` here and on up to so many of Bevy's compute threads. It is the plugin's [`Threads`](threads::Threads).
 pub(crate) fn on_compute_threads(helpers: usize, work: &(dyn Fn() + Sync)) {
     let Some(pool) = ComputeTaskPool::try_get() else { return work() };
     pool.scope(|scope| {

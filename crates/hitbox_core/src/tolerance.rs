@@ -27,6 +27,12 @@ pub const NEAR: f64 = 2.5;
 /// has left in a floor fall through.
 pub const GRAZED: f64 = 4.0;
 
+/// Two shapes this far apart are not tested for contact. It must be well above [`TOUCHING`], or contacts would be lost.
+pub const PLAINLY_APART: f32 = 16.0;
+
+/// A body stops this far short of the point where two solids meet corner to corner. It must be less than [`FLUSH`].
+pub const SHORT_OF_PINCH: f64 = 0.25;
+
 /// A search for what a body touches reaches this far beyond it. It must exceed [`TOUCHING`].
 pub const CONTACT_MARGIN: f32 = 2.0;
 

@@ -87,7 +87,7 @@ impl Snapshot<'_> {
         self.traits.label.part_at(point, &self.bounds)
     }
 
-    /// Some bits from each of its cache lines.
+    /// Reads both ends of it, so that it is in the cache when it is needed. The value means nothing.
     #[inline(always)]
     pub(super) fn prefetch(&self) -> u32 {
         let Traits { entity, event_rank, .. } = self.traits;

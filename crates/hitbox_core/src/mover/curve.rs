@@ -41,7 +41,7 @@ pub(super) fn follow(
         if bends.iter().all(touches) {
             break;
         }
-        // Once it has left one, the tangent of no curve holds where it goes.
+        // It has left one surface. It keeps to the flat ones that it still touches, and is let off the round ones.
         let mut left: Bends;
         (bends, left) =
             bends.into_iter().partition(|bend| !is_round(bend, end, obstacles) && touches(bend));

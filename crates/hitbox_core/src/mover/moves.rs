@@ -267,7 +267,7 @@ fn is_set_back(
             && ground::find(start, settings, obstacles).is_some()
     };
     let is_cornered = wanted.dot(went) <= 0.0 && settings.up.height(went) >= 0.0 && is_slight();
-    // A fall that is within rounding hits nothing, and the way out of the slope would then lead down it.
+    // A fall within rounding hits nothing. Left alone, push-out would then slide a standing body down its slope.
     (is_cornered || (slide.is_slanted || is_slight()) && stands())
         && slide.barriers.all().all(|it| !it.is_moving)
         && obstacles.is_free(start)

@@ -15,8 +15,7 @@ use super::{
 };
 use crate::{plane::Plane, tolerance::NEARLY_SQUARE, up::Up};
 
-/// The ledges of solids that move help a body this often in a move. One can hold it up and still be in its way, but one that keeps
-/// coming has to push it.
+/// A body steps onto moving solids this often at most in one move. After that they push it, so that the move ends.
 const MOST_MOVING_LEDGES: u8 = 4;
 
 /// What a body has stood on so far in its move.

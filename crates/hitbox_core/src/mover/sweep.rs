@@ -40,7 +40,7 @@ impl Hit {
         self.face.plane.normal.as_vec3() + 0.0
     }
 
-    /// Whether the face may have yet to move towards the body. Any other only backs it.
+    /// Whether the face moves towards the body, or may as it turns. Only such a face pushes; any other just blocks.
     #[inline]
     pub(super) fn advances(&self) -> bool {
         self.is_moving

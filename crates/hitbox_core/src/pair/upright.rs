@@ -9,7 +9,7 @@ use crate::{
     Side,
     plane::straightened,
     shape::Outline,
-    tolerance::{SLACK, TOUCHING},
+    tolerance::{PLAINLY_APART, SLACK, TOUCHING},
 };
 
 /// A box whose corners are rounded by a radius.
@@ -54,7 +54,7 @@ impl Upright {
         let axes = half.cmplt(Vec3A::MAX);
         let rounding = Vec3A::select(axes, (center.abs() + half) * SLACK, Vec3A::ZERO);
         let (core, reach) =
-            (Vec3A::select(axes, core, half), radius + 16.0 * rounding.element_sum());
+            (Vec3A::select(axes, core, half), radius + PLAINLY_APART * rounding.element_sum());
         Some(Self { center, half, core, radius, rounding, reach })
     }
 

@@ -153,7 +153,7 @@ impl Placed {
         self.padded_way(self.position, times)
     }
 
-    /// The same round its way from another position.
+    /// The box round its way `from` another position, grown as by [`padded`](Self::padded).
     #[inline(always)]
     pub fn padded_way(&self, from: Vec3, times: f32) -> Bounds {
         let [from, to, low, high] = [from, self.position, self.low, self.high].map(Vec3A::from);

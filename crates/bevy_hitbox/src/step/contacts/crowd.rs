@@ -28,7 +28,7 @@ struct Digest {
     slot: Slot,
     layers: Layers,
     entity_index: u32,
-    /// The beginning of its precedence.
+    /// Sorts the two sides of a contact. From the top: 3 bits of event rank, 32 of the least x, and 29 of the least y.
     order: u64,
     has_footing: bool,
 }

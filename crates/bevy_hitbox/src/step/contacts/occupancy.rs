@@ -8,7 +8,7 @@ use bevy::prelude::*;
 
 use crate::Bounds;
 
-/// The places in a row of the table, which a byte names. More would not stay in the cache, or their sums in a `u16`.
+/// The length of a row of the table, so that a `u8` indexes it. A larger table would leave the cache, and overflow its `u16` sums.
 const ROW: usize = 256;
 
 /// A row has a place before its cells and one after them.
@@ -16,7 +16,7 @@ const LONGEST_SIDE: usize = ROW - 2;
 
 #[derive(Default)]
 pub(super) struct Occupancy {
-    /// These three are along a row and across it, twice over.
+    /// These three hold the table's two axes twice, so that both corners of a box are mapped at once.
     origin: Vec4,
     cells_per_unit: Vec4,
     last_cell: Vec4,

@@ -25,7 +25,7 @@ use crate::{
 struct Covers {
     sides: [Widest; 6],
     below: Floors,
-    /// The place of its latest support.
+    /// The head of its list in [`Sides::supports`].
     support: Option<u32>,
 }
 
@@ -43,8 +43,8 @@ pub(super) struct Sides {
     covers: Sparse<Covers>,
     /// The crushed bodies, each with the way that it is pressed and a static solid that it is in.
     walls: Vec<(Slot, Side, BodyId)>,
-    /// Those of the bodies that have a `Ground`, or can be part way up a ledge, each with the place of the same body's
-    /// one before.
+    /// The supports of the bodies that have a `Ground`, or can be part way up a ledge. Those of one body form a linked
+    /// list: each has the index of the one before it.
     supports: Vec<(Support, Option<u32>)>,
 }
 

@@ -18,12 +18,12 @@ pub(super) const RUN: usize = 64;
 pub(super) fn changed_runs<T>(column: &ContiguousRef<T>) -> impl Iterator<Item = (usize, u64)> {
     // Unlike `is_newer_than`, this compiles to SIMD. It passes every tick that that does.
     let (last_run, this_run) = (column.last_run_tick(), column.this_run_tick());
-    // The ticks after the last run are the least numbers once they are shifted, and SIMD compares signed ones at once.
+    // Ticks wrap. The shift takes the first tick after the last run to `i32::MIN`, so one signed comparison tests the range.
     let shift = i32::MAX.cast_unsigned().wrapping_sub(last_run.get());
     let shifted = move |tick: &Tick| tick.get().wrapping_add(shift).cast_signed();
     let end = shifted(&this_run).wrapping_add(1);
     let is_new = move |tick: &Tick| shifted(tick) < end;
-    // Quicker still, the sign of a difference shows a run in which all ticks are old, but not very old.
+    // Most runs have no change. If `last_run - tick` is not negative for any of its ticks, none is newer than the last run.
     let is_recent = this_run.get().wrapping_sub(last_run.get()).cast_signed() >= 0;
     let signs = move |all: u32, tick: &Tick| all | last_run.get().wrapping_sub(tick.get());
     column.changed_ticks_slice().chunks(RUN).enumerate().filter_map(move |(run, ticks)| {

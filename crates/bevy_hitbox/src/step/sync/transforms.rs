@@ -67,7 +67,8 @@ fn place_root(entity: Entity, hitbox: &Hitbox, transform: &Transform, store: &mu
     true
 }
 
-/// For the only body of an entity with no parent: spares it all but its translation from now on, if that is all that it follows.
+/// Marks a body as rigid if its entity's rotation cannot change it, so that later steps copy only the translation. The entity
+/// must have no parent and no other body.
 pub(super) fn note_if_rigid(slot: Slot, hitbox: &Hitbox, transform: &Transform, store: &mut Store) {
     if hitbox.offset() == Vec3::ZERO && (hitbox.is_round() || !hitbox.turns()) {
         store.set_rigid(slot, transform.scale);

@@ -40,7 +40,7 @@ pub(super) struct Motion {
     pub(super) own: Vec4,
 }
 
-/// The hitboxes that the ends of links count along.
+/// The shapes and footings that the ends of a link index.
 type Bodies<'a> = (&'a [Linkable], &'a [Option<Footing>]);
 
 /// The x, y and z of four vectors.

@@ -135,7 +135,7 @@ impl Links {
         });
     }
 
-    /// A strip ends no sooner than all that the one before it reaches.
+    /// A strip extends past every hitbox that the one before it links to, so strips two apart share no hitbox.
     fn cut_into_strips(&mut self) {
         let (count, mut first, mut reached) = (self.reaches.len(), 0, 0);
         while first < count {

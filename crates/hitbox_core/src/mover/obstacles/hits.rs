@@ -17,7 +17,7 @@ use crate::{
     plane::Plane,
     shape::Placed,
     surface::{is_in_seam, is_passing_joint},
-    tolerance::{CAST_MARGIN, F64_ROUNDING},
+    tolerance::{CAST_MARGIN, F64_ROUNDING, SHORT_OF_PINCH},
 };
 
 impl Obstacles<'_> {
@@ -219,7 +219,7 @@ impl Obstacles<'_> {
             && !is_in_seam(across, behind)
             && !is_in_seam(across, beyond);
         if is_pinched {
-            face.plane.offset += f64::from(rounding) / 4.0;
+            face.plane.offset += SHORT_OF_PINCH * f64::from(rounding);
             return Some(pair::Hit { plane: face.plane.rounded(), ..face });
         }
         // Elsewhere, a solid that the part is leaving does not count.

@@ -1,4 +1,4 @@
-//! Pairs many bodies with no tree, and keeps the list for the broad phase.
+//! Pairs a crowd by sorting it into bands, and keeps the list for the later stages.
 
 use super::{NearPairs, Neighbours};
 use crate::{rules, store::Store};
