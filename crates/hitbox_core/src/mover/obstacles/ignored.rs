@@ -18,18 +18,22 @@ impl Obstacles<'_> {
 
     /// Ignores a solid that presses the body at a position towards a side.
     pub(in crate::mover) fn ignore_press(&mut self, by: &Obstacle, side: Side, position: Vec3) {
-        let plane = self.with_pair(&self.part(by.part, position), by, |pair| {
+        let planes = self.with_pair(&self.part(by.part, position), by, |pair| {
             // The shortest way out of one leaf may be into the next, so it is the face that presses.
-            let (mut normal, mut most) = (side.normal().as_dvec3(), 0.0);
+            let straight = side.normal().as_dvec3();
+            let (mut normal, mut most) = (straight, 0.0);
             pair.for_each_way_out(|way| {
-                let along = way.normal.dot(side.normal().into());
+                let along = way.normal.dot(straight);
                 if along > most && pair.is_face_of_solid(way.normal) {
                     (normal, most) = (way.normal, along);
                 }
             });
-            pair.plane(normal)
+            // Or it is a corner, which all the leaves that meet there share.
+            let [face, corner] = [normal, straight].map(|it| pair.plane(it));
+            let is_at_corner = corner.depth(pair.position()) < face.depth(pair.position());
+            [Some(face), is_at_corner.then_some(corner)]
         });
-        self.ignore(by, plane);
+        planes.into_iter().flatten().for_each(|plane| self.ignore(by, plane));
     }
 
     #[inline]
