@@ -150,8 +150,9 @@ impl Backing {
                 obstacle(&members[own as usize], &members[other as usize], firm, scene)
             }));
             let member = &members[first as usize];
-            // Push-out can go as far as the body came, or half its side. Anything more is a leap.
-            let most = member.start.distance(member.intended) + 2.0 * member.margin;
+            // Push-out can go as far as the body came, and half its side, which is two margins. Anything more is a leap.
+            // The region has one margin already.
+            let most = member.start.distance(member.intended) + member.margin;
             let near = member.region.grown(Vec3::splat(most));
             let is_near = |end| near.contains(&member.placed.at(end).bounds());
             let end = moves.repeat(store.body(member.slot), &self.obstacles, pressed, is_near);
