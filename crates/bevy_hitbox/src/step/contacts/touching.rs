@@ -6,7 +6,7 @@ use bevy::prelude::*;
 use hitbox_core::{
     bounds::ordered,
     mover::{
-        Faces,
+        Faces, Obstacle,
         ground::{self, Floors, Support, Widest},
     },
     shape::BodyId,
@@ -204,14 +204,23 @@ impl Sides {
     }
 }
 
-/// A ledge may be a crate.
+/// A ledge may be a crate, and so may the floor in front of it.
 fn as_ledge(support: Support, body: Body, walker: &Walker, moved: &Moved) -> Option<Support> {
-    let solid = body.store.at(support.solid);
-    let others = solid.is_dynamic().then(|| {
+    let (store, level) = (body.store, moved.immovables.level(body.store));
+    let as_obstacle = |solid: Body| {
         solid.as_obstacle(support.part, Faces::from_outside(rules::blocking_sides(solid)))
-    });
-    let level = moved.immovables.level(body.store);
-    let mut obstacles = obstacles_of(body, &level);
-    obstacles.others = others.as_slice();
-    support.as_ledge(body.position(), &walker.settings, &obstacles)
+    };
+    let among = |crates: &[Obstacle]| {
+        let mut obstacles = obstacles_of(body, &level);
+        obstacles.others = crates;
+        support.as_ledge(body.position(), &walker.settings, &obstacles)
+    };
+    let (part, solid) = (store.body(support.part), store.at(support.solid));
+    among(solid.is_dynamic().then(|| as_obstacle(solid)).as_slice()).or_else(|| {
+        let reach = part.bounds().grown(Vec3::splat(walker.settings.step_up?));
+        let near = store.dynamic_tree().query(reach).map(|slot| store.body(slot));
+        let crates = near.filter(|&it| it.is_dynamic() && rules::can_block(part, it));
+        let crates = Vec::from_iter(crates.map(as_obstacle));
+        (crates.len() > usize::from(solid.is_dynamic())).then(|| among(&crates))?
+    })
 }

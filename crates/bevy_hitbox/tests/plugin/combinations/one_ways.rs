@@ -110,3 +110,24 @@ fn a_press_does_not_push_a_body_into_a_one_way_that_moves_aside_or_away() {
         });
     }
 }
+
+#[test]
+fn a_walker_stands_on_the_end_of_a_slanted_one_way_over_a_crate_as_over_a_wall() {
+    for solid in [Solid::Static, Solid::Dynamic] {
+        let mut s = Scene::default();
+        s.wall((-20, 37), (40, 10));
+        let plank = (Hitbox::rectangle(89.0, 6.0).rotating(), Solid::Static, OneWay::default());
+        let plank = s.node((-60, 37), plank);
+        s.pose(plank).rotate_z(0.5);
+        let below = s.spawn((-18, 50), (16, 16), solid);
+        let walker = s.character((-13, 67), Hitbox::rectangle(16.0, 16.0));
+        s.step();
+        for _ in 0..10 {
+            if solid == Solid::Dynamic {
+                s.shift(below, (0, -0.3));
+            }
+            s.go(walker, (0, -6));
+        }
+        assert!(s.has_ground(walker), "{solid:?}, at {:?}", s.at(walker));
+    }
+}
