@@ -13,6 +13,7 @@ mod island;
 mod member;
 mod partition;
 mod relax;
+mod retreat;
 mod row;
 mod settle;
 
@@ -37,6 +38,9 @@ const EASE: f32 = 0.5;
 /// A push that is passed on is no longer than the longest so far, but for rounding.
 const PASSED_ON: f32 = 1.125;
 
+/// Two are stuck in each other if they are deeper than this share of their margin.
+const STUCK_DEPTH: f32 = 1.0 / 8.0;
+
 /// What the solvers read of a member beyond its own fields. Each method takes the member's slot.
 pub trait Scene {
     /// Whether the members are where their own moves left them, and no push has yet.
@@ -44,6 +48,9 @@ pub trait Scene {
 
     /// Where the game put it, before any round.
     fn intended(&self, slot: u32) -> Vec3;
+
+    /// How far its ground has carried its hitbox.
+    fn carried(&self, slot: u32) -> Vec3;
 
     /// Its outline, unless it is an upright box.
     fn outline(&self, slot: u32) -> Option<&Outline>;

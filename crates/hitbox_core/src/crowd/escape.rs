@@ -6,13 +6,10 @@
 use glam::Vec3;
 
 use super::{
-    EASE, Scene,
+    EASE, STUCK_DEPTH, Scene,
     member::{Member, first_of, parts_of},
 };
 use crate::{Side, bounds::ordered};
-
-/// Two are stuck if they are deeper than this share of their margin, and were so after the last step.
-const STUCK_DEPTH: f32 = 1.0 / 8.0;
 
 /// No way out is looked for between two hitboxes with more pairs of parts than this.
 const MOST_PART_PAIRS: usize = 256;
@@ -37,17 +34,13 @@ pub(super) fn run(members: &mut [Member], pairs: &[[u32; 2]], scene: &dyn Scene)
     }
 }
 
+/// Whether two are stuck, and were so after the last step.
 fn are_stuck([a, b]: [&Member; 2], scene: &dyn Scene) -> bool {
-    let is_deep = |a: &Member, b: &Member| {
-        let least = f64::from(STUCK_DEPTH * a.margin.min(b.margin));
-        a.bounds().overlaps(&b.bounds())
-            && b.with_pair(a, scene, |it| it.penetration().depth > least)
-    };
     !a.is_placed
         && !b.is_placed
         && !a.separates_sideways(b)
-        && is_deep(a, b)
-        && is_deep(&a.at(a.previous), &b.at(b.previous))
+        && a.is_sunk_in(b, STUCK_DEPTH, scene)
+        && a.at(a.previous).is_sunk_in(&b.at(b.previous), STUCK_DEPTH, scene)
 }
 
 /// Which of two hitboxes gives way, and where to.

@@ -19,6 +19,7 @@ use super::{
     heap::{Thinned, thin_out},
     member::{Member, first_of},
     relax::Relax,
+    retreat::Retreat,
     row::{Constraint, Row, UP},
     settle,
 };
@@ -93,6 +94,7 @@ pub struct Island {
     row: Row,
     box_pairs: Vec<[u32; 2]>,
     relax: Relax,
+    retreat: Retreat,
 }
 
 impl Island {
@@ -121,6 +123,7 @@ impl Island {
             self.separate_boxes(all, places, pairs, scene)
         };
         if !has_room && pairs.len() <= MOST_IN_HANDFUL {
+            self.retreat.run(&mut self.members, pairs, scene);
             escape::run(&mut self.members, pairs, scene);
         }
         let ends = places.iter().zip(&self.members);

@@ -125,6 +125,13 @@ impl Member {
         work(pairing.at(&body.placed))
     }
 
+    /// Whether it is in another by more than a share of their margin.
+    pub(super) fn is_sunk_in(&self, other: &Self, share: f32, scene: &dyn Scene) -> bool {
+        let least = f64::from(share * self.margin.min(other.margin));
+        self.bounds().overlaps(&other.bounds())
+            && other.with_pair(self, scene, |it| it.penetration().depth > least)
+    }
+
     /// For the first part of a hitbox: where a push towards a coordinate takes it among the immovable solids.
     pub fn pushed(&self, towards: Side, target: f32, scene: &dyn Scene) -> Vec3 {
         let (mut position, settings) = (self.placed.position, scene.settings(self.slot));

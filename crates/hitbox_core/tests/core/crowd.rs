@@ -24,6 +24,10 @@ impl Scene for Crowd {
         self.bodies[slot as usize].0.placed.position
     }
 
+    fn carried(&self, _: u32) -> Vec3 {
+        Vec3::ZERO
+    }
+
     fn outline(&self, slot: u32) -> Option<&Outline> {
         self.bodies[slot as usize].0.outline.as_ref()
     }

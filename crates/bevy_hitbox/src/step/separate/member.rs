@@ -144,6 +144,10 @@ impl crowd::Scene for Scene<'_> {
         self.store.body(slot).intended()
     }
 
+    fn carried(&self, slot: Slot) -> Vec3 {
+        self.moved.carried.get(self.store.body(slot).first().slot).copied().unwrap_or_default()
+    }
+
     fn outline(&self, slot: Slot) -> Option<&Outline> {
         self.store.body(slot).stored_outline()
     }

@@ -255,3 +255,56 @@ fn a_ball_that_a_wedged_crate_presses_onto_a_thin_floor_stays_above_it() {
     s.step().shift(load, (-1.7969725, 0.6));
     assert!(s.go(ball, (0, -3)).1 > -93.01, "{:?}", s.at(ball));
 }
+
+#[test]
+fn the_sharp_corner_of_a_press_crushes_a_body_on_a_slope_and_does_not_throw_it() {
+    let corners = [(-30, 0), (30, 0), (10, 12), (-10, 12)].map(Pair::vec);
+    for first in 0..corners.len() {
+        let mut s = Scene::default();
+        s.wall((-118, 90), (16, 220));
+        let slope = s.node((-72, 36), (Hitbox::rectangle(64.0, 6.0).rotating(), Solid::Static));
+        s.pose(slope).rotate_z(0.1);
+        let outline = Hitbox::polygon((0..4).map(|index| corners[(first + index) % 4]));
+        let press = s.node((-78, 57), (outline, Solid::Kinematic));
+        let body = s.node((-104, 46.4), (Hitbox::rectangle(12.0, 20.0), Solid::Dynamic, Swept));
+        let before = s.step().at(body).vec();
+        s.go(press, (0, -1));
+        assert!(before.distance(s.at(body).vec()) < 0.001, "from {before} to {:?}", s.at(body));
+        assert_eq!(Vec::from_iter(s.crushes.iter().map(|it| it.by)), [press]);
+    }
+}
+
+#[test]
+fn a_ball_that_a_pressed_crate_drives_into_a_notch_does_not_leap_out() {
+    let mut s = Scene::default();
+    let slope = Hitbox::triangle(vec2(-16.0, 32.0), vec2(0.0, 32.0), vec2(-16.0, 48.0));
+    s.node((0, 0), (slope, Solid::Static));
+    let rock = Hitbox::polygon([(13, -15), (15, 13), (-13, 15), (-15, -13)].map(Pair::vec));
+    s.node((20, 22), (rock, Solid::Static));
+    let press = s.spawn((-23, 72), (46, 8), Solid::Kinematic);
+    let load = s.node((-4, 58), (Hitbox::rectangle(12.0, 20.0), Solid::Dynamic, Swept));
+    let ball = s.node((1, 41), (Hitbox::circle(7.0), Solid::Dynamic));
+    s.step().shift(press, (0, -1)).shift(load, (2, 0));
+    let end = s.go(ball, (0, -0.3)).vec();
+    assert!(end.distance(vec2(1.0, 41.0)) < 4.0, "{end}");
+}
+
+#[test]
+fn a_crate_that_falls_into_a_wedge_beside_a_capsule_does_not_sink_into_it() {
+    let mut s = Scene::default();
+    s.wall((72, 20), (16, 8));
+    s.wall((98, 90), (16, 220));
+    let bar = s.node((34, 74), (Hitbox::rectangle(89.0, 8.0).rotating(), Solid::Static));
+    s.pose(bar).rotate_z(-4.0);
+    let shapes = [Hitbox::capsule_2d(6.0, 8.0), Hitbox::rectangle(16.0, 16.0)];
+    let capsule = s.node((69.6, 34), (shapes[0].clone(), Solid::Dynamic, Swept));
+    let load = s.node((82, 50), (shapes[1].clone(), Solid::Dynamic));
+    s.step();
+    for step in 1..40 {
+        let fall = (0.0, -0.28 * step.min(24) as f32);
+        s.shift(capsule, fall).go(load, fall);
+        let [a, b] = [capsule, load].map(|body| *s.pose(body));
+        let depth = shapes[0].penetration(a, &shapes[1], b).map_or(0.0, |it| it.depth);
+        assert!(depth < 0.4, "{depth} deep in step {step}");
+    }
+}

@@ -1,0 +1,110 @@
+//! Takes back moves that have left bodies in each other.
+//!
+//! The solvers can find no room where there was some before the step, as in a wedge or between the parts of a hitbox. The bodies
+//! then go back along their ways together, and no further than they must. So an overlap cannot build up from step to step.
+
+use glam::Vec3;
+
+use super::{
+    Ground, STUCK_DEPTH, Scene,
+    member::{Member, first_of, parts_of},
+};
+use crate::mover::{Course, Move, Mover};
+
+/// The least retreat is found to one part in two to this power.
+const BISECTIONS: usize = 6;
+
+#[derive(Default)]
+pub(super) struct Retreat {
+    /// The pairs that were clear of each other before they moved.
+    pairs: Vec<[u32; 2]>,
+    /// The first parts of the hitboxes that go back.
+    retreating: Vec<u32>,
+    /// The members, as the latest try has left them.
+    tried: Vec<Member>,
+    mover: Mover,
+}
+
+impl Retreat {
+    /// It changes nothing unless every pair that began clear can end so.
+    pub(super) fn run(&mut self, members: &mut [Member], pairs: &[[u32; 2]], scene: &dyn Scene) {
+        let began_clear = |pair: &&[u32; 2]| {
+            let [a, b] = pair.map(|index| &members[index as usize]);
+            let [from_a, from_b] = [a, b].map(|it| it.at(origin(it, scene)));
+            !a.is_placed && !b.is_placed && !from_a.is_sunk_in(&from_b, STUCK_DEPTH, scene)
+        };
+        self.pairs.clear();
+        self.pairs.extend(pairs.iter().filter(began_clear));
+        if !self.choose(members, scene) {
+            return;
+        }
+        let (mut too_little, mut enough) = (0.0, 1.0);
+        for _ in 0..BISECTIONS {
+            let share = f32::midpoint(too_little, enough);
+            self.go_back(members, share, scene);
+            match self.sunk(scene).next() {
+                Some(_) => too_little = share,
+                None => enough = share,
+            }
+        }
+        self.go_back(members, enough, scene);
+        members.copy_from_slice(&self.tried);
+    }
+
+    /// Lists those that are in each other, and those in their way back. Returns whether there are any, and all can get clear.
+    fn choose(&mut self, members: &[Member], scene: &dyn Scene) -> bool {
+        self.retreating.clear();
+        loop {
+            self.go_back(members, 1.0, scene);
+            let sunk = Vec::from_iter(self.sunk(scene).flatten().map(|it| first_of(members, it)));
+            if sunk.is_empty() {
+                return !self.retreating.is_empty();
+            }
+            let count = self.retreating.len();
+            self.retreating.extend(sunk);
+            self.retreating.sort_unstable();
+            self.retreating.dedup();
+            if self.retreating.len() == count {
+                return false;
+            }
+        }
+    }
+
+    /// Tries a share of the way back.
+    fn go_back(&mut self, members: &[Member], share: f32, scene: &dyn Scene) {
+        self.tried.clear();
+        self.tried.extend_from_slice(members);
+        for &first in &self.retreating {
+            let member = &members[first as usize];
+            let (start, settings) = (member.placed.position, scene.settings(member.slot));
+            let mut end = start.lerp(origin(member, scene), share);
+            let course = Course {
+                kind: Move::Push,
+                start,
+                goal: end,
+                settings,
+                is_grounded: scene.ground(member.slot) == Ground::Immovable,
+                rises: settings.up.height(end - start) > 0.0,
+            };
+            scene.with_obstacles(member.slot, &mut |obstacles| {
+                end = self.mover.move_body(&course, obstacles, &mut ()).end;
+            });
+            for part in parts_of(members, first) {
+                self.tried[part as usize].placed.position = end;
+            }
+        }
+    }
+
+    /// The pairs that the latest try has left in each other.
+    fn sunk(&self, scene: &dyn Scene) -> impl Iterator<Item = [u32; 2]> {
+        self.pairs.iter().copied().filter(move |pair| {
+            let [a, b] = pair.map(|index| &self.tried[index as usize]);
+            a.is_sunk_in(b, STUCK_DEPTH, scene)
+        })
+    }
+}
+
+/// Where a member would be if only its ground had moved it.
+fn origin(member: &Member, scene: &dyn Scene) -> Vec3 {
+    member.previous + scene.carried(member.slot)
+}
