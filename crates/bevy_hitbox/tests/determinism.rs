@@ -20,10 +20,10 @@ use bevy_hitbox::{prelude::*, tree::Padding};
 use yard::{Bullet, Record};
 
 /// What every build profile and machine must arrive at. A change to the rules changes it.
-const HASH: u64 = 13_332_320_530_229_122_990;
+const HASH: u64 = 13_539_469_457_164_090_272;
 
 /// The same with slopes, round bodies, meshes and hulls.
-const HASH_WITH_HILLS: u64 = 11_269_816_752_954_474_370;
+const HASH_WITH_HILLS: u64 = 10_462_641_859_178_059_653;
 
 /// The same with ships, conveyors and coins.
 const HASH_WITH_HARBOURS: u64 = 12_704_482_021_541_456_185;
