@@ -68,8 +68,13 @@ pub(super) fn sidestep(
             max: part.high.max(part.high + ahead),
         })
     };
+    // One that slides along a floor is level with the foot of the wall that it has hit, and would not be in that.
+    let (middle, Bounds { min, max }) = (body.center(), hit.obstacle.bounds);
+    let mut inwards =
+        Vec3::from((middle - slack).cmple(min)) - Vec3::from((middle + slack).cmpge(max));
+    (inwards[axis], inwards[side.axis()]) = (way.sign(), 0.0);
     let is_in_the_way = |_: &Obstacles, part: &Placed, solid: &Obstacle| {
-        let part = &thickened(part, way.normal());
+        let part = &thickened(part, inwards);
         if !solid.faces.sides.contains(side) || !part.is_in(&solid.bounds) {
             return false;
         }

@@ -168,6 +168,20 @@ fn a_point_steps_up_a_ledge_at_the_origin() {
 }
 
 #[test]
+fn a_point_on_a_floor_is_forgiven_the_corner_of_a_wall_that_stands_on_it() {
+    for depth in [0.0, 8.0] {
+        let mut s = Scene::default();
+        s.put(vec3(0.0, -4.0, 0.0), (Hitbox::cuboid(64.0, 8.0, 64.0), Solid::Static));
+        let wall = Hitbox::cuboid(4.0, 6.0 + depth, 8.0);
+        s.put(vec3(22.0, 3.0 - depth / 2.0, 4.0), (wall, Solid::Static));
+        let point = (Hitbox::cuboid(0.0, 0.0, 0.0), Solid::Dynamic, CornerForgiveness(1.7));
+        let point = s.put(vec3(19.5, 0.0, 7.0), point);
+        s.step().pose(point).translation += vec3(2.0, -2.0, 0.0);
+        assert_eq!(s.step().pose(point).translation, vec3(21.5, 0.0, 8.0));
+    }
+}
+
+#[test]
 fn a_point_that_lands_where_two_solids_meet_corner_to_corner_is_grounded() {
     some(|s| {
         s.spawn((17, 21), (10, 6), Solid::Static);
