@@ -341,7 +341,7 @@ impl Island {
                 position = member.placed.with(axis, end).position;
                 if member.steps_up && axis != 1 && end != here[axis] {
                     let towards = if end > here[axis] { up } else { up.opposite() };
-                    position.y = member.pushed(towards, end, scene).y;
+                    position = member.pushed(towards, end, scene);
                 }
                 has_stepped_up = member.has_stepped_up || axis != 1 && position.y != here.y;
             }
