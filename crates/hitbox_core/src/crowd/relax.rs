@@ -11,7 +11,7 @@ mod links;
 use glam::{DVec3, Vec3, Vec4, Vec4Swizzles};
 
 use super::{
-    Ground, PASSED_ON, Scene,
+    Ground, Scene,
     member::{Member, parts_of},
 };
 use crate::{
@@ -354,7 +354,7 @@ impl Relax {
                 // A slope adds to the way, which must not take a body off its leash.
                 let [began, went, allowed] =
                     [start, end, goal].map(|it| it.distance(member.previous));
-                if f64::from(went) > leash && went > began.max(PASSED_ON * allowed) {
+                if f64::from(went) > leash && went > began.max(allowed) {
                     let goal = start.lerp(goal, ((allowed - began) / (went - began)).max(0.0));
                     end = self.mover.move_body(&Course { goal, ..course }, it, &mut ()).end;
                 }
