@@ -182,17 +182,18 @@ impl Mover {
             Some((hit, turn))
         });
         obstacles.ignore_nothing();
-        let mut end = sweeps[0].goal.position;
-        log.travel(end);
+        let slid = sweeps[0].goal.position;
+        log.travel(slid);
 
-        end = presses.push(end, obstacles);
+        let mut end = presses.push(slid, obstacles);
         log.note(TraceAction::Push, end, presses.last().map(|press| press.by.id));
         let pushed = end;
         let has_left_its_spot = || {
             f64::from(start.distance(end))
                 > CORNERED * f64::from(sweeps[0].goal.slack().max_element())
         };
-        if !bends.is_empty() && has_left_its_spot() && presses.is_empty() {
+        // The slide's planes tell nothing of a place to which a press has taken the body.
+        if !bends.is_empty() && has_left_its_spot() && presses.is_empty() && pushed == slid {
             end = curve::follow(end, bends, may_pass, &slide, obstacles);
             log.travel(end);
         }

@@ -308,3 +308,64 @@ fn a_crate_that_falls_into_a_wedge_beside_a_capsule_does_not_sink_into_it() {
         assert!(depth < 0.4, "{depth} deep in step {step}");
     }
 }
+
+#[test]
+fn a_crate_that_is_pushed_up_a_slope_does_not_enter_a_spike_that_it_could_step_over() {
+    let mut s = Scene::default();
+    let spike = Hitbox::polygon([(-15, -14), (19, -6), (-4, 20)].map(Pair::vec));
+    let rock = s.node((59, 20), (spike.clone(), Solid::Static));
+    let plank = (Hitbox::rectangle(61.0, 8.0).rotating(), Solid::Kinematic, MovingPlatform);
+    let plank = s.node((52, 34), plank);
+    s.pose(plank).rotate_z(0.44);
+    let block = Hitbox::rectangle(16.0, 16.0);
+    let player = s.node((16.1, 52.5), (Hitbox::rectangle(12.0, 20.0), Solid::Dynamic, Swept));
+    for at in [(30.1, 50.5), (18.7, 34.5)] {
+        s.node(at, (block.clone(), Solid::Dynamic, Swept));
+    }
+    let last = s.node((46.05, 47.39), (block.clone(), Solid::Dynamic, StepUp(4.0)));
+    s.step().pose(plank).rotate_z(-0.01);
+    s.go(player, (2, 0));
+    let [own, others] = [last, rock].map(|it| *s.pose(it));
+    let depth = block.penetration(own, &spike, others).map_or(0.0, |it| it.depth);
+    assert!(depth < 1e-4, "{depth}");
+}
+
+#[test]
+fn a_crushed_crate_that_slips_off_a_ceiling_beside_a_ball_does_not_leap() {
+    let mut s = Scene::default();
+    s.node((45, 48), (Hitbox::circle(15.0), Solid::Static));
+    let plank = (Hitbox::rectangle(90.0, 8.0).rotating(), Solid::Kinematic, MovingPlatform);
+    let plank = s.node((-1, 39.6), plank);
+    s.pose(plank).rotate_z(0.2);
+    let ceiling = s.spawn((-3, 70), (45, 8), Solid::Kinematic);
+    let body = (Hitbox::rectangle(16.0, 16.0), Solid::Dynamic, MaxSlope::degrees(50.0));
+    let body = s.node((22, 58), body);
+    s.step();
+    for _ in 0..10 {
+        let before = s.at(body).vec();
+        s.shift(plank, (0, 0.5)).shift(ceiling, (-0.7, -0.5)).pose(plank).rotate_z(-0.001);
+        let end = s.go(body, (if before.y < 56.0 { 0.1 } else { 0.0 }, -0.3)).vec();
+        assert!(before.distance(end) < 10.0, "from {before} to {end}");
+    }
+}
+
+#[test]
+fn the_rounds_of_a_crowd_do_not_add_up_to_a_leap_on_a_slope() {
+    let mut s = Scene::default();
+    s.node(
+        (0, 0),
+        (Hitbox::polyline([(40, 44), (80, 22), (120, 27)].map(Pair::vec)), Solid::Static),
+    );
+    let bar = s.node((80, 81), (Hitbox::rectangle(78.0, 8.0).rotating(), Solid::Kinematic));
+    s.pose(bar).rotate_z(2.16);
+    let ball = s.node((87.2, 31), (Hitbox::circle(8.0), Solid::Dynamic, MaxSlope::degrees(50.0)));
+    s.node((71.2, 39.2), (Hitbox::rectangle(16.0, 16.0), Solid::Dynamic, Swept));
+    s.step();
+    for step in 0..44 {
+        let before = s.at(ball).vec();
+        s.shift(bar, (0, -1)).pose(bar).rotate_z(0.0095);
+        let end = s.go(ball, (if step < 11 { -2 } else { 2 }, 0)).vec();
+        // The bar's end moves by under 1.5. It squeezes the ball out four times as far, and the crate can double that once.
+        assert!(before.distance(end) < 12.0, "from {before} to {end}");
+    }
+}
