@@ -112,11 +112,16 @@ fn gap(position: Vec3, obstacles: &Obstacles, positive: Side, up: Side) -> Optio
     let (shortfall, slack) =
         (rising.sign() * (low.flush - high.flush), high.part.union(low.part).slack()[axis]);
     let is_static = |wall: &Wall| wall.obstacle.mobility == Mobility::Static;
-    let (side, against) = if is_static(&high) && !is_static(&low) {
-        (rising, high)
+    let (side, against, by) = if is_static(&high) && !is_static(&low) {
+        (rising, high, low)
     } else {
-        (rising.opposite(), low)
+        (rising.opposite(), low, high)
     };
+    // To be left in a thin static wall must not be to end on its far side.
+    let (middle, far) = (by.part.with(axis, against.flush).center()[axis], side.opposite());
+    if is_static(&by) && far.is_beyond(middle, face(&by.obstacle.bounds, far)) {
+        return None;
+    }
     let is_too_narrow = width > slack && shortfall > slack && !is_buried(&low, obstacles);
     is_too_narrow.then_some(Gap { shortfall, side, against })
 }
