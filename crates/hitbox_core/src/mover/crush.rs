@@ -163,14 +163,17 @@ impl Presses {
 
     /// Keeps the presses that crush the body where it ends, the deepest first.
     #[inline]
-    pub(super) fn keep_crushing(&mut self, end: Vec3, obstacles: &Obstacles) {
+    pub(super) fn keep_crushing(&mut self, end: Vec3, obstacles: &mut Obstacles) {
         if self.is_empty() {
             return;
         }
         self.0.retain(|press| {
             let has_gone_through = press.blow.is_some() && press.is_due(end, obstacles)
                 || press.depth_in_passing(end, obstacles).is_some();
-            has_gone_through || obstacles.overlaps(&obstacles.part(press.by.part, end), &press.by)
+            has_gone_through
+                || obstacles.overlaps(&obstacles.part(press.by.part, end), &press.by)
+                // The leaf that presses has gone by, and the body is still in one that lies behind it.
+                || press.is_due(end, obstacles) && obstacles.is_in_any_leaf(&press.by, end)
         });
         self.0.sort_by_key(|press| (ordered(-press.depth(end, obstacles)), rank(&press.by.bounds)));
     }

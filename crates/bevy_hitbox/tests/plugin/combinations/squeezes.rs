@@ -369,3 +369,28 @@ fn the_rounds_of_a_crowd_do_not_add_up_to_a_leap_on_a_slope() {
         assert!(before.distance(end) < 12.0, "from {before} to {end}");
     }
 }
+
+#[test]
+fn a_body_that_is_carried_into_the_side_of_a_hull_that_presses_it_is_still_crushed() {
+    let mut s = Scene::default();
+    let hull = Walls::Meshes.hitbox(vec3(70.0, 50.0, 50.0), true);
+    let ship = s.node((-42, -40), (hull, Solid::Kinematic));
+    let lift = s.spawn((-18, -85), (88, 10), (Solid::Kinematic, MovingPlatform));
+    let body = s.body((-34, -72.5), (12, 15));
+    s.step();
+    for _ in 0..2 {
+        s.shift(ship, (-2.5, -4)).shift(lift, (10, 5.5)).step();
+        assert_eq!(Vec::from_iter(s.crushes.iter().map(|it| (it.entity, it.by))), [(body, ship)]);
+    }
+}
+
+#[test]
+fn a_body_that_grows_over_a_slit_beside_a_thin_wall_stays_on_its_side_of_that() {
+    let mut s = Scene::default();
+    s.node((0, 0), (Hitbox::polyline([vec2(150.0, -100.0), vec2(150.0, 100.0)]), Solid::Static));
+    s.wall((123.55539, 27.18673), (46.217163, 2.2880406));
+    let body = s.node((143.88103, 34.449715), (Hitbox::circle(6.1189647), Solid::Dynamic));
+    s.step().edit(body).insert(Hitbox::capsule_2d(6.0, 7.281687));
+    assert_eq!(s.go(body, (2.870154, -3)).0, 144.0);
+    assert!(s.crushes.is_empty());
+}

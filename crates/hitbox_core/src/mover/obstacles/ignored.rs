@@ -36,6 +36,16 @@ impl Obstacles<'_> {
         planes.into_iter().flatten().for_each(|plane| self.ignore(by, plane));
     }
 
+    /// Whether the body at a position is in any leaf of an obstacle's hitbox, ignored or not.
+    pub(in crate::mover) fn is_in_any_leaf(&mut self, of: &Obstacle, position: Vec3) -> bool {
+        let ignored = std::mem::take(&mut self.ignored);
+        let blocker = self.blocker(position, position, |obstacles, part, leaf| {
+            leaf.id.slot == of.id.slot && obstacles.is_in(part, leaf)
+        });
+        self.ignored = ignored;
+        blocker.is_some()
+    }
+
     #[inline]
     pub(in crate::mover) fn ignore_nothing(&mut self) {
         self.ignored.clear();
