@@ -6,7 +6,7 @@
 use glam::Vec3;
 
 use super::{
-    EASE, STUCK_DEPTH, Scene,
+    EASE, Scene,
     member::{Member, first_of, parts_of},
 };
 use crate::{Side, bounds::ordered};
@@ -39,8 +39,8 @@ fn are_stuck([a, b]: [&Member; 2], scene: &dyn Scene) -> bool {
     !a.is_placed
         && !b.is_placed
         && !a.separates_sideways(b)
-        && a.is_sunk_in(b, STUCK_DEPTH, scene)
-        && a.at(a.previous).is_sunk_in(&b.at(b.previous), STUCK_DEPTH, scene)
+        && a.is_stuck_in(b, scene)
+        && a.at(a.previous).is_stuck_in(&b.at(b.previous), scene)
 }
 
 /// Which of two hitboxes gives way, and where to.

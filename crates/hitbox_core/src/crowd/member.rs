@@ -2,11 +2,11 @@
 
 use glam::Vec3;
 
-use super::Scene;
+use super::{Ground, STUCK_DEPTH, Scene};
 use crate::{
     Bounds, Side,
     bounds::{ordered, rank},
-    mover::push_along,
+    mover::{Course, Move, push_along},
     pair::{Pair, Pairing},
     path::Path,
     shape::Placed,
@@ -125,11 +125,25 @@ impl Member {
         work(pairing.at(&body.placed))
     }
 
-    /// Whether it is in another by more than a share of their margin.
-    pub(super) fn is_sunk_in(&self, other: &Self, share: f32, scene: &dyn Scene) -> bool {
-        let least = f64::from(share * self.margin.min(other.margin));
+    /// Whether it is in another by more than [`STUCK_DEPTH`].
+    pub(super) fn is_stuck_in(&self, other: &Self, scene: &dyn Scene) -> bool {
+        let least = f64::from(STUCK_DEPTH * self.margin.min(other.margin));
         self.bounds().overlaps(&other.bounds())
             && other.with_pair(self, scene, |it| it.penetration().depth > least)
+    }
+
+    /// For the first part of a hitbox: the course of a push from where it is to a goal.
+    #[inline]
+    pub(super) fn course_to<'a>(&self, goal: Vec3, scene: &'a dyn Scene) -> Course<'a> {
+        let (start, settings) = (self.placed.position, scene.settings(self.slot));
+        Course {
+            kind: Move::Push,
+            start,
+            goal,
+            settings,
+            is_grounded: scene.ground(self.slot) == Ground::Immovable,
+            rises: settings.up.height(goal - start) > 0.0,
+        }
     }
 
     /// For the first part of a hitbox: where a push towards a coordinate takes it among the immovable solids.
@@ -183,4 +197,12 @@ pub fn first_of(members: &[Member], index: u32) -> u32 {
 pub fn parts_of(members: &[Member], first: u32) -> std::ops::Range<u32> {
     let others = members[first as usize + 1..].iter().take_while(|member| member.part > 0);
     first..first + 1 + others.count() as u32
+}
+
+/// Puts all the parts of a hitbox at a position, given its first.
+#[inline]
+pub(super) fn put_hitbox(members: &mut [Member], first: u32, position: Vec3) {
+    for part in parts_of(members, first) {
+        members[part as usize].placed.position = position;
+    }
 }

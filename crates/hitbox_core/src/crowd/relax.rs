@@ -11,12 +11,12 @@ mod links;
 use glam::{DVec3, Vec3, Vec4, Vec4Swizzles};
 
 use super::{
-    Ground, Scene,
-    member::{Member, parts_of},
+    Scene,
+    member::{Member, parts_of, put_hitbox},
 };
 use crate::{
     bounds::{ordered, rank},
-    mover::{Barriers, Course, FURTHEST_SQUEEZE, Move, Mover},
+    mover::{Barriers, Course, FURTHEST_SQUEEZE, Mover},
     pair::Penetration,
     threads::Threads,
 };
@@ -153,9 +153,7 @@ impl Relax {
             return false;
         }
         for (&(_, first), mass) in self.order.iter().zip(&self.masses) {
-            for part in parts_of(members, first) {
-                members[part as usize].placed.position = mass.position.as_vec3();
-            }
+            put_hitbox(members, first, mass.position.as_vec3());
         }
         has_room
     }
@@ -338,16 +336,8 @@ impl Relax {
                 }
                 continue;
             }
-            let settings = scene.settings(member.slot);
-            let course = Course {
-                kind: Move::Push,
-                start,
-                goal,
-                settings,
-                is_grounded: scene.ground(member.slot) == Ground::Immovable,
-                rises: settings.up.height(goal - start) > 0.0
-                    || settings.up.height(member.intended - member.previous) > 0.0,
-            };
+            let mut course = member.course_to(goal, scene);
+            course.rises |= course.settings.up.height(member.intended - member.previous) > 0.0;
             let mut end = goal;
             scene.with_obstacles(member.slot, &mut |it| {
                 end = self.mover.move_body(&course, it, &mut ()).end;

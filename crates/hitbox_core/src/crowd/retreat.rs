@@ -6,10 +6,10 @@
 use glam::Vec3;
 
 use super::{
-    Ground, STUCK_DEPTH, Scene,
-    member::{Member, first_of, parts_of},
+    Scene,
+    member::{Member, first_of, put_hitbox},
 };
-use crate::mover::{Course, Move, Mover};
+use crate::mover::Mover;
 
 /// The least retreat is found to one part in two to this power.
 const BISECTIONS: usize = 6;
@@ -31,7 +31,7 @@ impl Retreat {
         let began_clear = |pair: &&[u32; 2]| {
             let [a, b] = pair.map(|index| &members[index as usize]);
             let [from_a, from_b] = [a, b].map(|it| it.at(origin(it, scene)));
-            !a.is_placed && !b.is_placed && !from_a.is_sunk_in(&from_b, STUCK_DEPTH, scene)
+            !a.is_placed && !b.is_placed && !from_a.is_stuck_in(&from_b, scene)
         };
         self.pairs.clear();
         self.pairs.extend(pairs.iter().filter(began_clear));
@@ -42,7 +42,7 @@ impl Retreat {
         for _ in 0..BISECTIONS {
             let share = f32::midpoint(too_little, enough);
             self.go_back(members, share, scene);
-            match self.sunk(scene).next() {
+            match self.stuck(scene).next() {
                 Some(_) => too_little = share,
                 None => enough = share,
             }
@@ -56,12 +56,12 @@ impl Retreat {
         self.retreating.clear();
         loop {
             self.go_back(members, 1.0, scene);
-            let sunk = Vec::from_iter(self.sunk(scene).flatten().map(|it| first_of(members, it)));
-            if sunk.is_empty() {
+            let stuck = Vec::from_iter(self.stuck(scene).flatten().map(|it| first_of(members, it)));
+            if stuck.is_empty() {
                 return !self.retreating.is_empty();
             }
             let count = self.retreating.len();
-            self.retreating.extend(sunk);
+            self.retreating.extend(stuck);
             self.retreating.sort_unstable();
             self.retreating.dedup();
             if self.retreating.len() == count {
@@ -76,30 +76,20 @@ impl Retreat {
         self.tried.extend_from_slice(members);
         for &first in &self.retreating {
             let member = &members[first as usize];
-            let (start, settings) = (member.placed.position, scene.settings(member.slot));
-            let mut end = start.lerp(origin(member, scene), share);
-            let course = Course {
-                kind: Move::Push,
-                start,
-                goal: end,
-                settings,
-                is_grounded: scene.ground(member.slot) == Ground::Immovable,
-                rises: settings.up.height(end - start) > 0.0,
-            };
+            let mut end = member.placed.position.lerp(origin(member, scene), share);
+            let course = member.course_to(end, scene);
             scene.with_obstacles(member.slot, &mut |obstacles| {
                 end = self.mover.move_body(&course, obstacles, &mut ()).end;
             });
-            for part in parts_of(members, first) {
-                self.tried[part as usize].placed.position = end;
-            }
+            put_hitbox(&mut self.tried, first, end);
         }
     }
 
     /// The pairs that the latest try has left in each other.
-    fn sunk(&self, scene: &dyn Scene) -> impl Iterator<Item = [u32; 2]> {
+    fn stuck(&self, scene: &dyn Scene) -> impl Iterator<Item = [u32; 2]> {
         self.pairs.iter().copied().filter(move |pair| {
             let [a, b] = pair.map(|index| &self.tried[index as usize]);
-            a.is_sunk_in(b, STUCK_DEPTH, scene)
+            a.is_stuck_in(b, scene)
         })
     }
 }

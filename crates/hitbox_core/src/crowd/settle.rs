@@ -4,7 +4,7 @@
 
 use super::{
     Scene,
-    member::{Member, first_of, parts_of},
+    member::{Member, first_of, put_hitbox},
 };
 use crate::{Side, side::Sides};
 
@@ -27,8 +27,7 @@ pub(super) fn run(members: &mut [Member], pairs: &[[u32; 2]], scene: &dyn Scene)
         let height = heights.fold(member.end.y, f32::max);
         if height < member.placed.position.y {
             let position = member.pushed(Side::Below, height, scene);
-            parts_of(members, first)
-                .for_each(|part| members[part as usize].placed.position = position);
+            put_hitbox(members, first, position);
         }
     }
 }

@@ -221,6 +221,7 @@ fn as_ledge(support: Support, body: Body, walker: &Walker, moved: &Moved) -> Opt
         let near = store.dynamic_tree().query(reach).map(|slot| store.body(slot));
         let crates = near.filter(|&it| it.is_dynamic() && rules::can_block(part, it));
         let crates = Vec::from_iter(crates.map(as_obstacle));
-        (crates.len() > usize::from(solid.is_dynamic())).then(|| among(&crates))?
+        let has_other_crates = crates.len() > usize::from(solid.is_dynamic());
+        if has_other_crates { among(&crates) } else { None }
     })
 }
