@@ -11,10 +11,11 @@ const STEPS: usize = 250;
 
 fn play_games(is_2d: bool) {
     let (mut faults, mut crushes, mut hits) = (Vec::new(), 0, 0);
-    for seed in 0..seeds(24) {
+    let first = std::env::var("HITBOX_FIRST_GAME").map_or(0, |it| it.parse().unwrap());
+    for seed in first..first + seeds(24) {
         let game = random::game(seed, is_2d, STEPS);
         let frames = game.play();
-        crushes += frames.iter().filter(|it| !it.crushed.is_empty()).count();
+        crushes += frames.iter().filter(|it| !it.crushes.is_empty()).count();
         hits += frames.iter().flat_map(|it| &it.shots).filter(|it| it.has_hit).count();
         faults.extend(judge::first_fault(&game, &frames).map(|fault| (seed, game, fault)));
     }

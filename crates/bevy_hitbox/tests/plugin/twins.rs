@@ -29,8 +29,12 @@ fn compare(
             let is_tie = || stage.is_tie(twin, &original, step);
             let Ok(was_compared) = check(a, b).or_else(|()| is_tie().then_some(false).ok_or(()))
             else {
+                stage.is_traced = true;
+                let [own, others] =
+                    [(Twin::Walls(Walls::Boxes), None), (twin, Some(&original[..]))]
+                        .map(|(twin, original)| stage.play(twin, original).swap_remove(step).trace);
                 faults.push(format!(
-                    "seed {seed}, step {step}: {}\n  moved by {}\n  {a:?}\n  {b:?}",
+                    "seed {seed}, step {step}: {}\n  moved by {}\n  {a:?}\n  {own}\n  {b:?}\n  {others}",
                     stage.describe(a.at),
                     stage.moves[step]
                 ));

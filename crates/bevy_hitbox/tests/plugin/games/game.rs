@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use bevy_hitbox::CollisionRecorder;
+
 use crate::{
     oracle::{Form, Posed},
     scene::*,
@@ -67,10 +69,17 @@ pub(super) struct Game {
 #[derive(Debug)]
 pub(super) struct Frame {
     pub(super) things: Vec<(Shape, Transform)>,
-    pub(super) crushed: Vec<usize>,
+    pub(super) crushes: Vec<Crush>,
     /// The two things of each event, and whether it is a start.
     pub(super) events: Vec<([usize; 2], bool)>,
     pub(super) shots: Vec<Shot>,
+}
+
+#[derive(Debug)]
+pub(super) struct Crush {
+    pub(super) body: usize,
+    pub(super) by: usize,
+    pub(super) against: usize,
 }
 
 #[derive(Debug)]
@@ -136,9 +145,13 @@ impl Thing {
 impl Game {
     /// The first frame is that of the step in which all is spawned.
     pub(super) fn play(&self) -> Vec<Frame> {
-        let mut s = Scene::default();
+        self.play_in(&mut Scene::default()).0
+    }
+
+    /// Returns the things' entities too.
+    fn play_in(&self, s: &mut Scene) -> (Vec<Frame>, Vec<Entity>) {
         let parent = s.put(PARENT, ());
-        let entities = Vec::from_iter(self.things.iter().map(|it| it.spawn(&mut s, self.is_2d)));
+        let entities = Vec::from_iter(self.things.iter().map(|it| it.spawn(s, self.is_2d)));
         let mut shapes = Vec::from_iter(self.things.iter().map(|it| it.shape.clone()));
         let number = |entity| entities.iter().position(|&it| it == entity);
         let mut frames = Vec::new();
@@ -153,9 +166,9 @@ impl Game {
                         *shape = Shape::Convex(form.clone());
                         s.edit(entity).insert(shape.hitbox(self.is_2d));
                     }
-                    Some(Change::Parent) => toggle_parent(&mut s, entity, parent),
+                    Some(Change::Parent) => toggle_parent(s, entity, parent),
                     Some(Change::Flip) => s.pose(entity).scale.x *= -1.0,
-                    &Some(Change::Shot(by)) => shots.push(fire(&mut s, entity, by, self.is_2d)),
+                    &Some(Change::Shot(by)) => shots.push(fire(s, entity, by, self.is_2d)),
                     None => {}
                 }
                 let mut pose = s.pose(entity);
@@ -166,18 +179,28 @@ impl Game {
                 }
             }
             s.step();
-            let poses = Vec::from_iter(entities.iter().map(|&it| pose_in_world(&mut s, it)));
+            let poses = Vec::from_iter(entities.iter().map(|&it| pose_in_world(s, it)));
             let events = s.events.iter();
             frames.push(Frame {
                 things: shapes.iter().cloned().zip(poses).collect(),
-                crushed: s.crushes.iter().filter_map(|it| number(it.entity)).collect(),
+                crushes: s
+                    .crushes
+                    .iter()
+                    .filter_map(|it| {
+                        Some(Crush {
+                            body: number(it.entity)?,
+                            by: number(it.by)?,
+                            against: number(it.against)?,
+                        })
+                    })
+                    .collect(),
                 events: events
                     .filter_map(|it| Some(([number(it.entity)?, number(it.other)?], it.started())))
                     .collect(),
-                shots: shots.into_iter().map(|shot| land(&mut s, shot)).collect(),
+                shots: shots.into_iter().map(|shot| land(s, shot)).collect(),
             });
         }
-        frames
+        (frames, entities)
     }
 }
 
@@ -211,19 +234,28 @@ fn land(s: &mut Scene, (shot, [from, goal]): (Entity, [Vec3; 2])) -> Shot {
 
 impl fmt::Display for Game {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let frames = self.play();
+        let mut s = Scene::default();
+        s.world().init_resource::<CollisionRecorder>();
+        let (frames, entities) = self.play_in(&mut s);
+        let recorder = s.app.world().resource::<CollisionRecorder>();
         for (index, Thing { shape, solid, extras, pose, script }) in self.things.iter().enumerate()
         {
             let (at, turn) = (pose.translation, pose.rotation.to_scaled_axis());
             writeln!(f, "{index}: {solid:?} {shape:?} {extras:?} at {at}, turned {turn}")?;
             let steps = script.iter().zip(&frames[1..]).skip(self.steps.saturating_sub(4));
             for (Action { by, turn, change }, frame) in steps {
-                let (end, is_crushed) =
-                    (frame.things[index].1.translation, frame.crushed.contains(&index));
+                let (end, is_crushed) = (
+                    frame.things[index].1.translation,
+                    frame.crushes.iter().any(|it| it.body == index),
+                );
                 writeln!(
                     f,
                     "    by {by}, turn {turn}, {change:?}: to {end}, crushed {is_crushed}"
                 )?;
+            }
+            let entity = entities[index];
+            if let Some(trace) = recorder.trace(recorder.steps().end - 1, entity) {
+                writeln!(f, "    {entity}: {}", trace.to_string().replace('\n', " "))?;
             }
         }
         Ok(())

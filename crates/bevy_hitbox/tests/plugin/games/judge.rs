@@ -12,7 +12,7 @@ const TOLERANCE: f32 = 0.02;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Kind {
-    /// A body is in a static solid, or in a kinematic one with no crush.
+    /// A body is in an immovable solid with no crush, or a kinematic one has pressed it into a static one.
     Inside,
     /// A body has gone through the wall of the room, or with no crush through that of a ship.
     Through,
@@ -98,8 +98,12 @@ impl Step<'_> {
 
     fn fault_between(&self, body: usize, solid: usize) -> Option<Kind> {
         let thing = &self.game.things[solid];
-        let is_crushed =
-            self.frames.map(|it| it.crushed.contains(&body) && thing.solid == Solid::Kinematic);
+        let is_crushed = self.frames.map(|frame| {
+            let mut own = frame.crushes.iter().filter(|it| it.body == body);
+            // Only another static solid can leave a body in a static one.
+            let is_static = |it: usize| self.game.things[it].solid == Solid::Static;
+            own.any(|it| !is_static(solid) || it.by == solid && is_static(it.against))
+        });
         if is_crushed[1] {
             return None;
         }

@@ -1,6 +1,6 @@
 //! One body among random walls, and the twins of that scene.
 
-use bevy_hitbox::Walking;
+use bevy_hitbox::{CollisionRecorder, Walking};
 use fastrand::Rng;
 
 use super::{SAME_PLACE, are_alike};
@@ -85,6 +85,7 @@ pub(super) struct Stage {
     pub(super) help: Help,
     start: Vec3,
     pub(super) moves: Vec<Vec3>,
+    pub(super) is_traced: bool,
 }
 
 /// What a step leaves. Walls are named by their places in the list.
@@ -97,6 +98,8 @@ pub(super) struct Frame {
     /// The contacts that both the step before and the step after have.
     pub(super) before_and_after: Vec<usize>,
     pub(super) is_crushed: bool,
+    /// What was done to the body, if the play is traced.
+    pub(super) trace: String,
 }
 
 impl Stage {
@@ -154,6 +157,7 @@ impl Stage {
             help,
             start: vec3(0.37, 13.9, if is_2d { 0.0 } else { 0.21 }),
             moves,
+            is_traced: false,
         }
     }
 
@@ -213,6 +217,9 @@ impl Stage {
     /// Each step of a twin starts where the `original` was, so that rounding cannot add up.
     pub(super) fn play(&self, twin: Twin, original: Option<&[Frame]>) -> Vec<Frame> {
         let mut s = Scene::default();
+        if self.is_traced {
+            s.world().init_resource::<CollisionRecorder>();
+        }
         let walls = self.add_walls(&mut s, twin);
         let body = self.add_body(&mut s, twin);
         let number = |entity| walls.iter().position(|&wall| wall == entity).unwrap();
@@ -242,7 +249,11 @@ impl Stage {
                 Vec::from_iter(s.contacts_of(body).iter().map(|it| number(it.other)));
             contacts.sort_unstable();
             let ground = ground.entity().map(number).zip(ground.normal());
+            let recorder = s.app.world().get_resource::<CollisionRecorder>();
+            let trace = recorder.and_then(|it| it.trace(it.steps().end - 1, body));
+            let trace = trace.map_or_else(String::new, |it| it.to_string().replace('\n', " "));
             frames.push(Frame {
+                trace,
                 from,
                 at,
                 ground,
