@@ -5,11 +5,13 @@
 //! 3. Each [`Island`] of neighbours is separated by itself, on any thread. If a push goes further than
 //!    neighbours were looked for, more are found along it and the island starts over.
 //! 4. [`loads`] lets what stands on a pushed platform follow it.
-//! 5. [`piles`] keeps still the bodies that only fall, if all that would not lower them.
+//! 5. [`landing`] lets down the walkers that all this has left in the air.
+//! 6. [`piles`] keeps still the bodies that only fall, if all that would not lower them.
 //!
 //! A body that ends where not all its neighbours are known has another round, from there.
 
 mod backing;
+mod landing;
 mod loads;
 mod member;
 mod near;
@@ -28,6 +30,7 @@ use crate::{
     store::{Body, Slot, SlotSet, Sparse, Store},
 };
 use backing::Backing;
+use landing::Landing;
 use loads::Loads;
 use member::{Paths, Scene};
 pub(super) use near::NearPairs;
@@ -58,6 +61,7 @@ pub(super) struct Crowd {
     /// For each hitbox that this stage has moved, where the last stage had left it.
     origins: Sparse<Vec3>,
     loads: Loads,
+    landing: Landing,
     piles: Piles,
     pushers: Pushers,
 }
@@ -79,6 +83,7 @@ impl Crowd {
         }
         self.origins.clear();
         self.backing.run(store, &mut self.neighbours, moves, pressed, &mut self.origins);
+        self.landing.begin(&self.neighbours.members);
         self.run_round(store, moves, pressed);
         self.piles.find(&self.neighbours.members, &self.partition, store);
         self.run_more_rounds(store, moves, pressed, limit);
@@ -96,6 +101,7 @@ impl Crowd {
             self.run_round(store, moves, pressed);
             self.run_more_rounds(store, moves, pressed, limit);
         }
+        self.landing.run(store, moves, &self.origins);
         self.piles.keep_still(store, moves, &mut self.origins);
         moves.cut_short(store, &self.origins);
     }

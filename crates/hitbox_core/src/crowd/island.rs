@@ -382,7 +382,11 @@ fn leash(members: &[Member], scene: &dyn Scene) -> f32 {
         }
         // A crushed body that eases out of its pusher does so faster than anything pushes it.
         if member.held_axes == 0 {
-            went = went.max(member.previous.distance_squared(member.placed.position));
+            // A row keeps to the leash along its own axis, so a slope would lengthen that with each round.
+            let way = member.placed.position - member.previous;
+            let is_by_axis = !is_first_round && member.steps_up && !member.has_outline;
+            went =
+                went.max(if is_by_axis { (way * way).max_element() } else { way.length_squared() });
         }
         let intended = if is_first_round { member.intended } else { scene.intended(member.slot) };
         asked = asked.max(member.previous.distance_squared(intended));

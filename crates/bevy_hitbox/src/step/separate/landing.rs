@@ -1,0 +1,81 @@
+//! Lets a falling walker down again if a push has taken it off what held it up, or that from under it.
+//!
+//! It would otherwise hang a little above a slope or a pile, with no ground to jump from.
+
+use bevy::prelude::*;
+use hitbox_core::{
+    bounds::{ordered, rank},
+    crowd::Member,
+    mover::{Faces, Obstacle, ground, push_along},
+    side::Sides,
+};
+
+use crate::{
+    Side, TraceAction, TraceEntry, rules,
+    step::moves::{Moves, obstacles_of},
+    store::{Body, Slot, Sparse, Store},
+};
+
+#[derive(Default)]
+pub(super) struct Landing {
+    /// The walkers that fall among others, each with its position before any push.
+    falling: Vec<(Slot, Vec3)>,
+}
+
+impl Landing {
+    pub(super) fn begin(&mut self, members: &[Member]) {
+        let falls = |it: &&Member| it.walks && it.part == 0 && it.intended.y < it.previous.y;
+        self.falling.extend(members.iter().filter(falls).map(|it| (it.slot, it.placed.position)));
+    }
+
+    /// `origins` says who has been pushed. The lowest come down first.
+    pub(super) fn run(&mut self, store: &mut Store, moves: &mut Moves, origins: &Sparse<Vec3>) {
+        self.falling.retain(|&(slot, unpushed)| {
+            let body = store.body(slot);
+            let is_ground_pushed = body.ground().is_some_and(|it| origins.get(it.slot).is_some());
+            body.position() != unpushed || is_ground_pushed
+        });
+        self.falling.sort_by_cached_key(|&(slot, _)| {
+            let bounds = store.body(slot).bounds();
+            (ordered(bounds.min.y), rank(&bounds))
+        });
+        for (slot, unpushed) in self.falling.drain(..) {
+            store.flush();
+            let body = store.body(slot);
+            let (from, to) = (body.position(), lowered(body, unpushed.y, moves));
+            if from.y - to.y > body.placed().slack().y {
+                if let Some(entries) = moves.entries() {
+                    entries.push((body.entity(), TraceEntry::new(TraceAction::Snap, from, to)));
+                }
+                store.push_hitbox(slot, to);
+            }
+        }
+    }
+}
+
+/// Where a body ends that drops to its height before any push, or further within its own fall if it then has a ground. One that is in
+/// another stays where it is.
+fn lowered(body: Body, unpushed: f32, moves: &Moves) -> Vec3 {
+    let (store, position) = (body.store, body.position());
+    let settings = &body.walker().expect("it is dynamic").settings;
+    let lowest = unpushed.min(body.intended().y).min(position.y);
+    let mut others = Vec::<Obstacle>::new();
+    for part in body.parts() {
+        let way = part.bounds().union(&part.placed().with(1, lowest).bounds());
+        let near = store.dynamic_tree().query(way).map(|slot| store.body(slot));
+        let blocking = near.filter(|&it| it.is_dynamic() && rules::can_block(part, it));
+        others
+            .extend(blocking.map(|it| it.as_obstacle(part.slot, Faces::from_outside(Sides::ALL))));
+    }
+    let level = moves.moved().immovables.level(store);
+    let mut obstacles = obstacles_of(body, &level);
+    obstacles.others = &others;
+    if !obstacles.is_free(position) {
+        return position;
+    }
+    let end = push_along(position, Side::Below, lowest, settings, false, &mut obstacles);
+    if end.y >= unpushed.min(position.y) || ground::find(end, settings, &obstacles).is_some() {
+        return end;
+    }
+    position.with_y(unpushed.min(position.y))
+}
