@@ -39,6 +39,10 @@ pub use swing_cast::{SwingCast, Swinging};
 pub use touch::{Normals, Resting, Touch};
 pub use upright::{Meeting, Upright};
 
+/// A face of a one-way with an inside blocks only if its normal has more than this along the blocking side. With less, the
+/// end of a plank would become a wall as soon as that tilts.
+const LEAST_LEAN: f64 = 0.25;
+
 /// The least move that takes one shape out of another.
 #[derive(Clone, Copy, Debug)]
 pub struct Penetration {
@@ -384,11 +388,12 @@ impl<'a> Pair<'a> {
         any
     }
 
-    /// Whether the solid's surface with this normal belongs to some sides. A face does if it looks their way at all, and
-    /// a corner or a curve if it does so more than any other way.
+    /// Whether the solid's surface with this normal belongs to some sides. A face does if it leans their way, and a corner
+    /// or a curve if it looks that way more than any other.
     #[inline]
     pub fn is_among(&self, sides: Sides, normal: DVec3) -> bool {
-        let looks_to = |side: Side| normal.dot(side.normal().into()) > 0.0;
+        let least = || if self.is_solid_a_sheet() { 0.0 } else { LEAST_LEAN };
+        let looks_to = |side: Side| normal.dot(side.normal().into()) > least();
         sides == Sides::ALL
             || sides.contains(Side::towards(normal.as_vec3()))
             || sides.iter().any(looks_to) && self.is_face_of_solid(normal)

@@ -2,8 +2,10 @@
 
 mod belts;
 mod corners;
+mod landings;
 mod one_ways;
 mod paths;
+mod pinches;
 mod shots;
 mod squeezes;
 mod turning;

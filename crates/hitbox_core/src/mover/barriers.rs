@@ -10,7 +10,7 @@ use super::groove;
 use crate::{
     Side,
     plane::{Plane, project},
-    tolerance::{ALONG_WEDGE, ROUNDING_ROOM},
+    tolerance::{ALONG_WEDGE, GRAZED, ROUNDING_ROOM},
     up::Up,
 };
 
@@ -89,6 +89,15 @@ impl Barriers {
     pub(super) fn remove_moving(&mut self) {
         self.walls.retain(|wall| !wall.is_moving);
         self.floor = self.floor.filter(|floor| !floor.is_moving);
+    }
+
+    /// Forgets the resting faces that a body has got behind, round their ends.
+    pub(super) fn remove_passed(&mut self, here: DVec3, slack: Vec3) {
+        let holds = |it: &Barrier| {
+            it.is_moving || it.plane.depth(here) <= GRAZED * it.plane.normal.abs().dot(slack.into())
+        };
+        self.walls.retain(|it| holds(it));
+        self.floor = self.floor.filter(holds);
     }
 
     /// Forgets the walls with a normal.

@@ -5,10 +5,15 @@ use std::ops::Deref;
 use glam::Vec3;
 use smallvec::SmallVec;
 
-use super::{level::Obstacle, obstacles::Obstacles};
+use super::{
+    level::Obstacle,
+    obstacles::Obstacles,
+    sweep::{Hit, Sweep},
+};
 use crate::{
     Side,
     bounds::{face, ordered, rank},
+    plane::Plane,
     shape::BodyId,
 };
 
@@ -25,8 +30,15 @@ pub struct Press {
     pub side: Side,
     /// What keeps the body from giving way, once that is known.
     pub against: Option<BodyId>,
-    /// If it ran into the body in this step: where the body was then, as seen from where the solid ends.
-    blow: Option<Vec3>,
+    /// There is one if it ran into the body in this step.
+    blow: Option<Blow>,
+}
+
+/// Where a body was when a solid struck it, and the face that did, as seen from where the solid ends.
+#[derive(Clone, Copy)]
+struct Blow {
+    at: Vec3,
+    face: Plane,
 }
 
 impl Press {
@@ -63,7 +75,7 @@ impl Press {
 
     /// How deep a solid that struck the body was in it on the way, if the body had no room to keep ahead of it.
     fn depth_in_passing(&self, position: Vec3, obstacles: &Obstacles) -> Option<f32> {
-        let (struck, part) = (self.blow?.as_dvec3(), obstacles.part(self.by.part, position));
+        let (struck, part) = (self.blow?.at.as_dvec3(), obstacles.part(self.by.part, position));
         obstacles.with_pair(&part, &self.by, |pair| {
             let face = pair.moved_to(struck).separator();
             if pair.is_clear_along(face.normal) || pair.is_in() {
@@ -77,6 +89,24 @@ impl Press {
             let deepest = (1..8).map(depth_at).fold(0.0, f64::max) as f32;
             (deepest > RUN_THROUGH * part.half().min_element()).then_some(deepest)
         })
+    }
+
+    /// Passes a leaf's blow on to the leaf behind the same face that the body at a position is in line with.
+    fn pass_on(&mut self, position: Vec3, obstacles: &Obstacles) {
+        let Some(Blow { at, face }) = self.blow.filter(|_| self.by.id.is_leaf()) else { return };
+        let (struck, part, mut most) = (self.by, obstacles.part(self.by.part, position), 0.0);
+        obstacles.around(struck.part, part.bounds().union(&part.at(at).bounds()), |&leaf| {
+            let press = Self { by: leaf, ..*self };
+            if leaf.id.slot == struck.id.slot
+                && obstacles.is_behind(&leaf, face)
+                && press.is_due(position, obstacles)
+            {
+                let depth = press.depth(position, obstacles);
+                if depth > most {
+                    (*self, most) = (press, depth);
+                }
+            }
+        });
     }
 
     /// Whether the body at a position has yet to get out of its way.
@@ -114,16 +144,31 @@ impl Presses {
         }
     }
 
-    /// Adds a solid that has just run into the body.
-    pub(super) fn add_blow(&mut self, by: Obstacle, side: Side, at: Vec3) {
-        self.0.push(Press { blow: Some(at), ..Press::new(by, side, None) });
+    /// Adds a solid that has just run into the body, and has the rest of the path ignore it.
+    pub(super) fn add_blow(
+        &mut self,
+        hit: &Hit,
+        side: Side,
+        sweep: &Sweep,
+        obstacles: &mut Obstacles,
+    ) {
+        let blow = Blow { at: obstacles.beside(sweep, hit).position, face: hit.face.plane };
+        self.0.push(Press { blow: Some(blow), ..Press::new(hit.obstacle, side, None) });
+        obstacles.ignore(&hit.obstacle, blow.face);
     }
 
     /// At the end of a path, lets each press push the body as far as it will go, and keeps those
     /// that it is still in.
     #[inline]
     pub(super) fn push(&mut self, mut position: Vec3, obstacles: &Obstacles) -> Vec3 {
+        // The body is left in the later of two that oppose, and must not be taken through a sheet.
+        self.0.sort_by_key(|Press { by, .. }| {
+            !obstacles.with_pair(&obstacles.part(by.part, position), by, |it| it.is_solid_a_sheet())
+        });
         self.0.retain(|press| {
+            if !press.is_due(position, obstacles) {
+                press.pass_on(position, obstacles);
+            }
             if !press.is_due(position, obstacles) {
                 let has_gone_through = press.depth_in_passing(position, obstacles).is_some();
                 if has_gone_through {

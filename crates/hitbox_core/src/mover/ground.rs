@@ -20,6 +20,10 @@ use crate::{
 /// Fixed floors that cover this share of what a platform does are as good. The rest is the rounding of tiles.
 const AS_FULLY: f64 = 0.999;
 
+/// In radians: a shaft that narrows by this much can wedge a body. With less, rounding could ground one that falls down a shaft
+/// of its own width.
+const LEAST_TAPER: f64 = 1.0 / 2048.0;
+
 /// A contact that may hold a body up.
 #[derive(Clone, Copy, Debug)]
 pub struct Support {
@@ -105,7 +109,8 @@ pub fn choose(
     let key = |it: &Support| {
         (ordered(it.cover), rank(&grounds.bounds(it.solid)), it.normal.to_array().map(ordered))
     };
-    let steep = upwards().max_by_key(key)?;
+    let leaning = supports.clone().filter(|it| up.height(it.normal) > LEAST_TAPER);
+    let steep = upwards().max_by_key(key).or_else(|| leaning.max_by_key(key))?;
     if let Some(ledge) =
         settings.step_up.and_then(|_| upwards().filter_map(as_ledge).max_by_key(key))
     {

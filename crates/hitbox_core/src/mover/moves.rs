@@ -112,14 +112,20 @@ impl Mover {
         self.presses.ignore_in(obstacles, outcome.end);
         let came_from =
             (course.kind == Move::Jump && course.start != course.goal).then_some(course.start);
+        let arrival = outcome.end;
         outcome.end = self.search.depenetrate(
-            outcome.end,
+            arrival,
             came_from,
             course.settings,
             obstacles,
             &mut self.presses,
         );
         self.log.push_out(outcome.end, obstacles);
+        if outcome.end != arrival && course.kind == Move::Walk && self.presses.is_empty() {
+            let settled = snap::settle_again([arrival, outcome.end], course, obstacles);
+            outcome.end = settled.unwrap_or(outcome.end);
+            self.log.note(TraceAction::Snap, outcome.end, None);
+        }
         self.presses.keep_crushing(outcome.end, obstacles);
         outcome
     }
@@ -146,7 +152,7 @@ impl Mover {
         let mut stance = Stance::new([start, course.goal], course.is_grounded, &settings.up);
         let (mut floor, mut bends, mut stopped) = (None, curve::Bends::new(), BVec3::FALSE);
         let (may_pass, mut has_bounced) = (listener.may_pass(), false);
-        travel(sweeps, &mut slide, |sweeps| {
+        let has_arrived = travel(sweeps, &mut slide, |sweeps| {
             let mut answer = |hit| (hit, listener.respond(&hit, &sweeps[0]));
             let (hit, response) = if may_pass {
                 obstacles.all_hits(sweeps).map(answer).find(|(_, it)| !it.passes_through())?
@@ -176,11 +182,17 @@ impl Mover {
             // Hit each solid that advances on the body once. If the body cannot then clear it, it is being pressed.
             // A ledge has only held it up, and can still be in its way.
             if hit.advances() && !matches!(action, TraceAction::Bounce | TraceAction::StepUp) {
-                presses.add_blow(hit.obstacle, side, obstacles.beside(&sweeps[0], &hit).position);
-                obstacles.ignore(&hit.obstacle, hit.face.plane);
+                presses.add_blow(&hit, side, &sweeps[0], obstacles);
             }
             Some((hit, turn))
         });
+        // A body that has given up stands still, and the solids go on.
+        while !has_arrived && let Some(hit) = obstacles.first_hit(sweeps) {
+            match hit.advances() {
+                true => presses.add_blow(&hit, hit.side(), &sweeps[0], obstacles),
+                false => obstacles.ignore(&hit.obstacle, hit.face.plane),
+            }
+        }
         obstacles.ignore_nothing();
         let slid = sweeps[0].goal.position;
         log.travel(slid);
@@ -293,6 +305,10 @@ fn help_at(
         corner::round_corner(settings, sweep, hit, obstacles)
             .map(|it| (Turn::Sidestep { to: it.to, aside: it.aside }, TraceAction::Nudge))
     };
+    let help = help.filter(|(turn, _)| match *turn {
+        Turn::Sidestep { to, aside } => !obstacles.is_sidestep_cut_off(sweep, hit, to, aside),
+        _ => true,
+    });
     if is_floor || matches!(help, Some((Turn::Stand { .. }, _))) {
         stance.stand_at(settings.up.height(hit.face.point));
     }

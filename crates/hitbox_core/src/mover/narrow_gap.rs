@@ -12,6 +12,7 @@ use super::{
 use crate::{
     Bounds, Side,
     bounds::{face, intersection, ordered, rank},
+    pair::Penetration,
     plane::is_slanted,
     shape::Placed,
     surface,
@@ -44,7 +45,8 @@ pub(super) fn find(position: Vec3, up: Side, obstacles: &Obstacles) -> SmallVec<
         .filter(|side| side.is_positive())
         .filter_map(|&side| gap(position, obstacles, side, up));
     let Some(Gap { side, against, .. }) = gaps.min_by_key(|gap| ordered(gap.shortfall)) else {
-        return pinned(position, obstacles).into_iter().collect();
+        let press = pinned(position, obstacles).or_else(|| pinched(position, obstacles));
+        return press.into_iter().collect();
     };
     let presses = walls(position, obstacles, side.opposite())
         .into_iter()
@@ -70,6 +72,44 @@ fn pinned(position: Vec3, obstacles: &Obstacles) -> Option<Press> {
     let against =
         obstacles.stop(position, side, obstacles.flush(&part, &obstacle, side)).map(|it| it.solid);
     (against.is_some() || obstacle.start.is_some()).then(|| Press::new(obstacle, side, against))
+}
+
+/// Of two solids on opposite sides of the body's middle, the kinematic one, if the way out of the nearer leads into the other.
+fn pinched(position: Vec3, obstacles: &Obstacles) -> Option<Press> {
+    let mut all = SmallVec::<[_; 4]>::new();
+    for (number, part) in obstacles.parts(position) {
+        obstacles.touching(number, &part, part.bounds(), |solid| {
+            if obstacles.is_in(&part, solid) {
+                all.push((way_to_middle(&part, solid, obstacles), part, *solid));
+            }
+        });
+    }
+    let nearest = all.into_iter().max_by_key(|it| (ordered(it.0.depth as f32), rank(&it.2.bounds)));
+    let (away, part, first) = nearest.filter(|(away, ..)| away.depth < 0.0)?;
+    let exit = obstacles.with_pair(&part, &first, |pair| {
+        let own_side =
+            first.faces.sides.iter().find(|_| !pair.is_among(first.faces.sides, away.normal));
+        pair.plane(own_side.map_or(away.normal, |side| side.normal().into()))
+    });
+    let outside = position + (exit.normal * exit.depth(position.into())).as_vec3();
+    let is_kinematic = |solid: &Obstacle| solid.mobility == Mobility::Kinematic;
+    let Blocker { obstacle: second, .. } =
+        obstacles.blocker(outside, position, |obstacles, part, solid| {
+            (is_kinematic(&first) || is_kinematic(solid))
+                && obstacles.is_in(part, solid)
+                && way_to_middle(&part.at(position), solid, obstacles).normal.dot(exit.normal) < 0.0
+        })?;
+    let side = Side::towards(exit.normal.as_vec3());
+    Some(match is_kinematic(&first) {
+        true => Press::new(first, side, Some(second.id)),
+        false => Press::new(second, side.opposite(), Some(first.id)),
+    })
+}
+
+/// How a part's middle would leave a solid.
+fn way_to_middle(part: &Placed, solid: &Obstacle, obstacles: &Obstacles) -> Penetration {
+    let speck = part.with_extent(Bounds::from_corners(part.offset(), part.offset()));
+    obstacles.level.pairing(&speck, None, solid.id).at(&speck).penetration()
 }
 
 fn walls(position: Vec3, obstacles: &Obstacles, side: Side) -> SmallVec<[Wall; 4]> {

@@ -26,6 +26,8 @@ pub(super) struct Slide {
     pub(super) barriers: Barriers,
     /// The height at which the body is above all of its floor's solid, and so has finished climbing it.
     crest: f64,
+    /// How far that floor had yet to rise when the body met it.
+    pub(super) floor_rise: f64,
     /// The normal of the floor before that one.
     earlier_floor: DVec3,
     /// If the body walks, the least dot product of a floor's normal with up.
@@ -43,6 +45,7 @@ impl Slide {
             up,
             barriers: Barriers::new(up),
             crest: f64::INFINITY,
+            floor_rise: 0.0,
             earlier_floor: DVec3::ZERO,
             min_floor_dot,
             is_slanted: false,
@@ -71,7 +74,7 @@ impl Slide {
             }
             self.earlier_floor = latest.plane.normal;
         }
-        self.crest = crest;
+        (self.crest, self.floor_rise) = (crest, 0.0);
     }
 
     /// How far the body wants to go.
@@ -94,13 +97,11 @@ impl Slide {
             return (self.start, 1.0);
         }
         let mut goal = self.barriers.nearest_position(wanted, gait);
-        let moving = self.barriers.all().filter(|it| it.is_moving);
-        if let Some(push) = moving.map(|it| it.plane.depth(here).max(0.0)).reduce(f64::max) {
-            let furthest = FURTHEST_SQUEEZE * (push + here.distance(wanted));
-            if goal.is_none_or(|goal| here.distance(goal.into()) > furthest) {
-                self.barriers.remove_moving();
-                goal = self.barriers.nearest_position(wanted, gait);
-            }
+        if self.barriers.all().any(|it| it.is_moving)
+            && goal.is_none_or(|goal| self.is_squirted(sweep, goal.into()))
+        {
+            self.barriers.remove_moving();
+            goal = self.barriers.nearest_position(wanted, gait);
         }
         let goal = goal.filter(|&goal| sweep.goal.at(goal).is_finite()).unwrap_or(here.as_vec3());
         let up = &self.up;
@@ -108,13 +109,24 @@ impl Slide {
             self.barriers.floor.is_some_and(|floor| floor.plane.normal != up.vector());
         let leeway = up.vector().abs().dot(sweep.goal.slack().into());
         if is_climbing && up.height(goal) > self.crest.max(up.height(wanted)) + leeway {
-            let rise = up.height(goal) - up.height(here);
-            return (
-                goal,
-                if rise > 0.0 { ((self.crest - up.height(here)) / rise).max(0.0) } else { 0.0 },
-            );
+            let height = up.height(here) + self.floor_rise;
+            let rise = up.height(goal) - height;
+            return (goal, if rise > 0.0 { ((self.crest - height) / rise).max(0.0) } else { 0.0 });
         }
         (goal, 1.0)
+    }
+
+    /// Whether the way to a goal is longer than the moving barriers' push and the body's own move explain.
+    fn is_squirted(&self, sweep: &Sweep, goal: DVec3) -> bool {
+        let here = sweep.from.position;
+        let moving = self.barriers.all().filter(|it| it.is_moving);
+        let push = moving.map(|it| it.plane.depth(here)).fold(0.0, f64::max);
+        let (own, way) = (here.distance(self.wanted.into()), here.distance(goal));
+        let furthest = FURTHEST_SQUEEZE * (push + f64::from(sweep.goal.slack().length()));
+        // A slope adds to a walker's own move, so the push is also tried without that.
+        let is_wedge_too_sharp =
+            || self.barriers.clamp(here).is_none_or(|it| here.distance(it) > furthest);
+        way > FURTHEST_SQUEEZE * (push + own) || way > furthest + own && is_wedge_too_sharp()
     }
 
     /// The goal of a body at a position.

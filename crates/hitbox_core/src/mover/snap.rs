@@ -4,6 +4,7 @@ use glam::Vec3;
 
 use super::{
     course::Course,
+    ground,
     level::Obstacle,
     obstacles::Obstacles,
     settings::Settings,
@@ -15,7 +16,7 @@ use super::{
 };
 use crate::{
     pair::Penetration,
-    tolerance::{CAST_MARGIN, NEARLY_SQUARE},
+    tolerance::{CAST_MARGIN, CORNERED, NEARLY_SQUARE},
     up::Up,
 };
 
@@ -67,10 +68,31 @@ pub(super) fn settle(end: Vec3, course: &Course, slide: &Slide, obstacles: &Obst
         let aside = |it: Vec3| settings.up.level(it - course.start).length();
         aside(it) <= aside(end).max(course.start.distance(course.goal).into())
     };
-    let (end, is_exact) = landed.filter(|(it, _)| is_near(it)).unwrap_or((end, true));
+    let landed = landed.filter(|(it, _)| is_near(it));
+    // A slide down a curve has followed its tangent, which leads off it.
+    let has_slid = |it: Vec3| settings.up.level(it) != settings.up.level(end);
+    let again =
+        landed.filter(|it| has_slid(it.0)).and_then(|(it, _)| land(it, depth, course, obstacles));
+    let again = again.filter(|(it, _)| is_near(it)).map(|(it, _)| (it, false));
+    let (end, is_exact) = again.or(landed).unwrap_or((end, true));
     let falls = || depth > 0.0 || settings.up.height(course.goal - course.start) < 0.0;
     let is_in_crease = slide.is_slanted && slide.barriers.has_walls() && falls();
     if is_exact && !is_in_crease { end } else { seat(end, settings, obstacles) }
+}
+
+/// Where a body comes down that was on a floor at one position, and has been pushed out to another by mere rounding.
+pub(super) fn settle_again(
+    [from, to]: [Vec3; 2],
+    course: &Course,
+    obstacles: &Obstacles,
+) -> Option<Vec3> {
+    let rounding = CORNERED * f64::from(obstacles.envelope(to).slack().max_element());
+    let is_off_its_floor = f64::from(from.distance(to)) <= rounding
+        && course.settings.walks()
+        && !course.rises
+        && ground::find(to, course.settings, obstacles).is_none();
+    let (end, _) = is_off_its_floor.then(|| land(to, rounding, course, obstacles))??;
+    obstacles.blocker(end, end, Obstacles::overlaps).is_none().then_some(end)
 }
 
 /// Closes the gap to a floor that a body has landed on, if that is more than a contact allows.
@@ -139,5 +161,9 @@ fn land(from: Vec3, depth: f64, course: &Course, obstacles: &Obstacles) -> Optio
         };
         Some((hit, support.unwrap_or(otherwise)))
     });
-    has_landed.then_some((sweeps[0].goal.position, is_exact))
+    // A body that has stepped up too far for what is there comes down onto that, even if it is no floor.
+    let end = sweeps[0].goal.position;
+    let has_overshot =
+        settings.step_up.is_some() && end != goal && up.height(end - course.start) > 0.0;
+    (has_landed || has_overshot).then_some((end, is_exact))
 }

@@ -61,15 +61,14 @@ pub(super) fn at_ledge(
 ) -> Option<Turn> {
     let (limit, up, normal) = (settings.step_up?, &settings.up, hit.face.plane.normal);
     let is_spent = hit.is_moving && stance.moving_ledges == MOST_MOVING_LEDGES;
-    if is_spent || hit.side() == up.side().opposite() {
+    let is_level = up.level(normal).length() <= NEARLY_SQUARE;
+    if is_spent || is_level || hit.side() == up.side().opposite() {
         return None;
     }
     let is_climbing = stance.is_standing && (!stance.has_slid || stance.heading.dot(normal) < 0.0);
     let here = sweep.position_at(hit.face.time);
     let rest = sweep.goal.position.as_dvec3() - here;
-    let falls = up.height(rest) < 0.0
-        && settings.can_bear(normal)
-        && up.level(normal).length() > NEARLY_SQUARE;
+    let falls = up.height(rest) < -NEARLY_SQUARE * rest.length() && settings.can_bear(normal);
     let walks_in = is_climbing && up.level(rest).dot(normal) < 0.0;
     if !falls && !walks_in {
         return None;
@@ -92,11 +91,10 @@ pub(super) fn at_ledge(
     let (point, position) = (hit.face.point.as_dvec3() + to_come, (here + to_come).as_vec3());
     let at_start = walks_in.then(|| ledge::highest_footing(stance.start, settings, obstacles));
     let footing = at_start.map_or(f64::MIN, |it| it.max(stance.footing));
-    let ledge = ledge::find(
-        &Riser { part: hit.obstacle.part, position, point, normal, footing },
-        settings,
-        obstacles,
-    )?;
+    let riser = Riser { part: hit.obstacle.part, position, point, normal, footing };
+    let Some(ledge) = ledge::find(&riser, settings, obstacles) else {
+        return walks_in.then(|| onto_rounded_top(settings, sweep, hit, obstacles))?;
+    };
     if falls {
         return Some(Turn::Stand {
             floor: Plane::through(here + to_come, up.vector()),
@@ -135,4 +133,35 @@ pub(super) fn at_ledge(
             .then_some(Turn::Sidestep { to, aside })
     };
     heights.find_map(lift_to)
+}
+
+/// A corner of a box can meet the end of a log where that has no flat top. The box steps up if it would then come down on a floor.
+fn onto_rounded_top(
+    settings: &Settings,
+    sweep: &Sweep,
+    hit: &Hit,
+    obstacles: &Obstacles,
+) -> Option<Turn> {
+    let (up, here) = (&settings.up, obstacles.beside(sweep, hit));
+    let highest = up.height(here.position) + f64::from(settings.step_up?);
+    let is_low = || {
+        let part = obstacles.part(hit.obstacle.part, here.position);
+        obstacles.with_pair(&part, &hit.obstacle, |pair| pair.plane(up.vector()).offset <= highest)
+    };
+    let is_box = obstacles.outline(hit.obstacle.part).is_none();
+    if !is_box || settings.can_bear(hit.face.plane.normal) || !is_low() {
+        return None;
+    }
+    let first_hit =
+        |from: Vec3, to: Vec3| obstacles.first_hit(&sweeps_afterwards(from, to, obstacles));
+    let [above, ahead] = [here, sweep.goal].map(|it| up.at_height(it.position, highest).as_vec3());
+    if first_hit(here.position, above).or_else(|| first_hit(above, ahead)).is_some() {
+        return None;
+    }
+    let floor =
+        first_hit(ahead, up.at_height(ahead, up.height(here.position)).as_vec3())?.face.plane;
+    let to =
+        Plane { normal: up.vector(), offset: highest + floor.lift(ahead.into(), up) }.rounded();
+    let is_up = to.depth(here.position.into()) > here.slack().length().into();
+    (is_up && settings.is_floor(floor.normal)).then_some(Turn::Sidestep { to, aside: DVec3::ZERO })
 }

@@ -252,7 +252,10 @@ impl Sweep {
         self.restart_at(self.from.position + aside);
         match to.bound() {
             Some((way, coordinate)) => {
-                self.shift(way.axis(), coordinate);
+                // A solid that moves can end behind where the body has got to already.
+                if way.is_beyond(coordinate, self.here().position[way.axis()]) {
+                    self.shift(way.axis(), coordinate);
+                }
                 self.hold(way, coordinate);
             }
             None => self.restart_at(self.from.position + to.normal * to.depth(self.from.position)),

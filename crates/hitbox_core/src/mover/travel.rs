@@ -49,26 +49,27 @@ pub(super) fn sweeps_afterwards(start: Vec3, goal: Vec3, obstacles: &Obstacles) 
 }
 
 /// Takes the sweeps of a body's parts to their end. `next_turn` finds the next hit that changes their way, and they all
-/// turn at it.
+/// turn at it. Returns whether they got there, and did not give up on the way.
 #[inline]
 pub(super) fn travel(
     sweeps: &mut [Sweep],
     slide: &mut Slide,
     mut next_turn: impl FnMut(&[Sweep]) -> Option<(Hit, Turn)>,
-) {
+) -> bool {
     let mut on_the_spot = 0;
     for _ in 0..MOST_TURNS {
         let before = sweeps[0].from.position;
         match &next_turn(sweeps) {
             Some((hit, Turn::Stop)) => {
-                return sweeps.iter_mut().for_each(|it| it.goal = it.at(hit));
+                sweeps.iter_mut().for_each(|it| it.goal = it.at(hit));
+                return true;
             }
             Some((hit, turn)) => take_turn(sweeps, slide, hit, *turn),
             None if sweeps[0].until < 1.0 => {
                 sweeps.iter_mut().for_each(Sweep::finish_leg);
                 slide.level_off();
             }
-            None => return,
+            None => return true,
         }
         if slide.is_slanted {
             let (goal, until) = slide.aim(&sweeps[0]);
@@ -81,6 +82,7 @@ pub(super) fn travel(
         }
     }
     sweeps.iter_mut().for_each(|sweep| sweep.goal = sweep.here());
+    false
 }
 
 #[inline]
@@ -111,11 +113,19 @@ fn take_turn(sweeps: &mut [Sweep], slide: &mut Slide, hit: &Hit, turn: Turn) {
     }
     match turn {
         Turn::Bounce => *slide = Slide::new([here.as_vec3(), sweeps[0].goal.position], up, None),
-        Turn::Stand { floor, crest } => slide.stand_on(Barrier { plane: floor, is_moving }, crest),
+        Turn::Stand { floor, crest } => {
+            slide.stand_on(Barrier { plane: floor, is_moving }, crest);
+            if let Some(time) = sweeps[0].obstacles_time().filter(|_| is_moving) {
+                slide.floor_rise = up.height(hit.obstacle.travel()) * (1.0 - time);
+            }
+        }
         Turn::Sidestep { to, .. } if to.normal == up.vector() => {
             slide.stand_on(Barrier::resting(to), to.offset)
         }
-        Turn::Sidestep { to, .. } => slide.add_wall(Barrier::resting(to), here),
+        Turn::Sidestep { to, .. } => {
+            slide.barriers.remove_passed(here, sweeps[0].goal.slack());
+            slide.add_wall(Barrier::resting(to), here);
+        }
         Turn::Slide | Turn::Stop => slide.add_wall(Barrier { plane: face, is_moving }, here),
     }
 }

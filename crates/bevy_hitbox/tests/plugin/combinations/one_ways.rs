@@ -131,3 +131,15 @@ fn a_walker_stands_on_the_end_of_a_slanted_one_way_over_a_crate_as_over_a_wall()
         assert!(s.has_ground(walker), "{solid:?}, at {:?}", s.at(walker));
     }
 }
+
+#[test]
+fn the_end_of_a_plank_that_tilts_is_no_wall() {
+    for angle in [0.001, 0.1, 0.2] {
+        let mut s = Scene::default();
+        let plank = (Hitbox::rectangle(80.0, 8.0).rotating(), Solid::Static, OneWay::default());
+        let plank = s.node((0, 0), plank);
+        s.pose(plank).rotate_z(angle);
+        let body = s.node((50, 40.0 * angle - 3.0), (Hitbox::circle(3.0), Solid::Dynamic, Swept));
+        assert_eq!(s.step().go(body, (-12, 0)).0, 38.0, "{angle}");
+    }
+}

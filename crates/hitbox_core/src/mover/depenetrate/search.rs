@@ -220,7 +220,8 @@ impl Search {
         if end == position && !is_slanted(basis) {
             return end;
         }
-        let end = straight_up(start, end, ask.settings, obstacles, blocker_at).unwrap_or(end);
+        let lifted = straight_up(start, end, ask.settings, obstacles, blocker_at);
+        let end = lifted.filter(|&it| !is_behind_wall(it, ask, obstacles)).unwrap_or(end);
         // A body that is pushed back to where it was, but for rounding, keeps its bits.
         let is_same = |a: Vec3, b: Vec3| {
             f64::from((a - b).abs().max_element()) <= FLUSH * f64::from(slack.max_element())

@@ -7,10 +7,14 @@ use glam::{DVec3, Vec3};
 
 use super::Obstacles;
 use crate::{
-    mover::level::Obstacle,
+    mover::{
+        level::Obstacle,
+        sweep::{Hit, Sweep},
+    },
     pair::Penetration,
+    plane::Plane,
     shape::Placed,
-    tolerance::{CAST_MARGIN, SLACK},
+    tolerance::{CAST_MARGIN, NEARLY_SQUARE, SLACK},
 };
 
 impl Obstacles<'_> {
@@ -54,6 +58,32 @@ impl Obstacles<'_> {
             return if body.is_rectangle() { by.with_z(0.0) } else { by };
         }
         self.level.spin(obstacle.part, obstacle.id.slot).carry(body, body.position.into(), 0.0)
+    }
+
+    /// Whether a moving solid is in the way of a sidestep at the moment of a hit. Its room is found where the solids end.
+    pub(in crate::mover) fn is_sidestep_cut_off(
+        &self,
+        sweep: &Sweep,
+        hit: &Hit,
+        to: Plane,
+        aside: DVec3,
+    ) -> bool {
+        let (here, time) = (sweep.position_at(hit.face.time) + aside, sweep.fraction(hit));
+        let way = to.normal * to.depth(here).max(0.0);
+        let all = self.gathered.iter().flat_map(|(_, list)| &list.obstacles).chain(self.others);
+        let mut moving = all.filter(|it| it.start.is_some() && it.id.slot != hit.obstacle.id.slot);
+        sweep.obstacles_time().is_some()
+            && moving.any(|solid| {
+                let part = self.part(solid.part, here.as_vec3());
+                let from = here + self.carry(&part, here, time, solid);
+                self.with_pair(&part, solid, |pair| {
+                    let touch = pair.moved_to(from).first_touch(way);
+                    touch.is_some_and(|it| {
+                        it.normal.dot(to.normal) < -NEARLY_SQUARE
+                            && pair.is_among(solid.faces.sides, it.normal)
+                    })
+                })
+            })
     }
 
     /// Takes a body out of the moving solids that it starts in, as it does when it has grown. It would pass through them.

@@ -60,7 +60,8 @@ impl Obstacles<'_> {
         })
     }
 
-    fn is_behind(&self, leaf: &Obstacle, plane: Plane) -> bool {
+    /// Whether a leaf reaches no further than a plane.
+    pub(in crate::mover) fn is_behind(&self, leaf: &Obstacle, plane: Plane) -> bool {
         self.with_pair(&self.part(leaf.part, leaf.bounds.center()), leaf, |pair| {
             pair.plane(plane.normal).offset <= plane.offset + pair.tolerance(plane.normal)
         })
