@@ -20,16 +20,16 @@ use bevy_hitbox::{prelude::*, tree::Padding};
 use yard::{Bullet, Record};
 
 /// What every build profile and machine must arrive at. A change to the rules changes it.
-const HASH: u64 = 13_539_469_457_164_090_272;
+const HASH: u64 = 9_970_480_821_333_747_183;
 
 /// The same with slopes, round bodies, meshes and hulls.
-const HASH_WITH_HILLS: u64 = 10_462_641_859_178_059_653;
+const HASH_WITH_HILLS: u64 = 4_940_575_609_275_850_881;
 
 /// The same with ships, conveyors and coins.
-const HASH_WITH_HARBOURS: u64 = 12_704_482_021_541_456_185;
+const HASH_WITH_HARBOURS: u64 = 14_220_991_141_826_633_786;
 
 /// The same with swings, ricochets and pools.
-const HASH_WITH_ARENAS: u64 = 15_405_777_250_195_171_607;
+const HASH_WITH_ARENAS: u64 = 14_491_156_920_248_937_481;
 
 fn play(padding: Padding, shuffle: u64) -> [u64; 4] {
     // Large enough that each stage is shared among threads.

@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 
 use super::{
     level::Obstacle,
-    obstacles::Obstacles,
+    obstacles::{Obstacles, center::Breach},
     sweep::{Hit, Sweep},
 };
 use crate::{
@@ -157,10 +157,31 @@ impl Presses {
         obstacles.ignore(&hit.obstacle, blow.face);
     }
 
+    /// Adds a sheet that has got past the body's centre with no blow, and returns whether it is new.
+    ///
+    /// A cast misses a solid that the body starts in, and among solids that move a body can start a leg in one.
+    pub(super) fn add_breach(
+        &mut self,
+        &Breach { sheet, at, normal }: &Breach,
+        obstacles: &Obstacles,
+    ) -> bool {
+        let part = obstacles.part(sheet.part, at.as_vec3());
+        let is_known = |it: &Press| {
+            it.by.id.slot == sheet.id.slot && it.side.normal().as_dvec3().dot(normal) > 0.5
+        };
+        if self.iter().any(is_known) {
+            return false;
+        }
+        let face = obstacles.with_pair(&part, &sheet, |pair| pair.plane(normal));
+        let press = Press::new(sheet, Side::towards(normal.as_vec3()), None);
+        self.0.push(Press { blow: Some(Blow { at: part.position, face }), ..press });
+        true
+    }
+
     /// At the end of a path, lets each press push the body as far as it will go, and keeps those
     /// that it is still in.
     #[inline]
-    pub(super) fn push(&mut self, mut position: Vec3, obstacles: &Obstacles) -> Vec3 {
+    pub(super) fn push(&mut self, mut position: Vec3, obstacles: &mut Obstacles) -> Vec3 {
         // The body is left in the later of two that oppose, and must not be taken through a sheet.
         self.0.sort_by_key(|Press { by, .. }| {
             !obstacles.with_pair(&obstacles.part(by.part, position), by, |it| it.is_solid_a_sheet())
@@ -181,7 +202,10 @@ impl Presses {
                 return has_gone_through && press.against.is_some();
             }
             let target = press.target(position, obstacles);
+            // A thin solid that has gone right through the body does not stop it from behind.
+            press.blow.inspect(|blow| obstacles.ignore(&press.by, blow.face));
             let stop = obstacles.stop(position, press.side, target);
+            obstacles.ignore_nothing();
             position[press.side.axis()] = stop.map_or(target, |it| it.coordinate);
             press.against = stop.map(|it| it.solid);
             press.is_due(position, obstacles)
@@ -218,7 +242,7 @@ impl Presses {
             has_gone_through
                 || obstacles.overlaps(&obstacles.part(press.by.part, end), &press.by)
                 // The leaf that presses has gone by, and the body is still in one that lies behind it.
-                || press.is_due(end, obstacles) && obstacles.is_in_any_leaf(&press.by, end)
+                || obstacles.is_in_any_leaf(&press.by, end)
         });
         self.0.sort_by_key(|press| (ordered(-press.depth(end, obstacles)), rank(&press.by.bounds)));
     }

@@ -17,7 +17,7 @@ use super::{
     snap, step_up,
     step_up::Stance,
     sweep::{Hit, Sweep},
-    travel::{Turn, travel},
+    travel::{Turn, sweeps_afterwards, travel},
 };
 use crate::tolerance::CORNERED;
 
@@ -142,6 +142,7 @@ impl Mover {
             true => (course.start, Some(Vec3::ZERO)),
             false => begin_walk(course, obstacles, presses, search, log),
         };
+        let origin = course.start;
         let course = &Course { start: course.start + carry.unwrap_or_default(), ..*course };
 
         sweeps.clear();
@@ -198,6 +199,10 @@ impl Mover {
         log.travel(slid);
 
         let mut end = presses.push(slid, obstacles);
+        let has_turned_among_movers = carry.is_none() && sweeps[0].path().corners().len() > 1;
+        if (start != course.start || has_turned_among_movers) && obstacles.any_moves() {
+            end = undo_breaches([origin, end], &sweeps[0], presses, obstacles);
+        }
         log.note(TraceAction::Push, end, presses.last().map(|press| press.by.id));
         let pushed = end;
         let has_left_its_spot = || {
@@ -248,12 +253,35 @@ fn begin_walk(
     obstacles.previous = obstacles.previous.map(|it| carry.map_or(it, |by| it + by));
 
     // A body that grew into the floor would otherwise fall through it, or snag on the next tile.
-    let start = carried.unwrap_or_else(|| obstacles.leave_moving(course.start));
+    let mut start = carried.unwrap_or_else(|| obstacles.leave_moving(course.start));
     obstacles.only_resting = carried.is_none();
+    if carried.is_none() && start != course.start {
+        let sweeps = sweeps_afterwards(course.start, start, obstacles);
+        start = obstacles.first_hit(&sweeps).map_or(start, |hit| sweeps[0].at(&hit).position);
+    }
     let free = search.depenetrate(start, None, course.settings, obstacles, &mut Presses::default());
     log.push_out(if carried.is_some() { course.start + (free - start) } else { free }, obstacles);
     obstacles.only_resting = false;
     (free, carry)
+}
+
+/// Where a body ends that has gone from one position to another, once the sheets that have got past its centre have pushed it back.
+fn undo_breaches(
+    [start, mut end]: [Vec3; 2],
+    sweep: &Sweep,
+    presses: &mut Presses,
+    obstacles: &mut Obstacles,
+) -> Vec3 {
+    let offset = sweep.goal.offset().as_dvec3();
+    let corners = sweep.path().corners().iter().map(|(time, it)| (*time, it.center() - offset));
+    let mut way = Vec::from_iter([(0.0, start.into())].into_iter().chain(corners));
+    way.extend([sweep.goal.position, end].map(|it| (1.0, it.as_dvec3())));
+    for breach in obstacles.breaches(&way) {
+        if presses.add_breach(&breach, obstacles) {
+            end = presses.push(end, obstacles);
+        }
+    }
+    end
 }
 
 /// Whether a body has ended no further along its heading than it began, and could have stayed there. In a corner of slanted faces

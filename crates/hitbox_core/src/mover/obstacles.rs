@@ -1,6 +1,6 @@
 //! What one body must stay out of, and the questions that the mover asks about it.
 
-mod center;
+pub(super) mod center;
 mod frame;
 mod hits;
 mod ignored;

@@ -100,8 +100,10 @@ impl Slide {
         if self.barriers.all().any(|it| it.is_moving)
             && goal.is_none_or(|goal| self.is_squirted(sweep, goal.into()))
         {
+            // The body is crushed. With those faces gone, the rest of its own move would take it through them.
             self.barriers.remove_moving();
-            goal = self.barriers.nearest_position(wanted, gait);
+            self.wanted = here.as_vec3();
+            goal = self.barriers.nearest_position(here, gait);
         }
         let goal = goal.filter(|&goal| sweep.goal.at(goal).is_finite()).unwrap_or(here.as_vec3());
         let up = &self.up;

@@ -151,9 +151,11 @@ impl Search {
         if basis.is_full() {
             basis.remove(0);
         }
-        // Each plane takes it further, but for rounding.
+        // Each plane takes it further, but for rounding, and for a floor's lift, which is not the shortest way.
         let (rounding, visit) = (slack.length(), self.visits.len());
-        let so_far = distance(start, part.position) - rounding;
+        let is_lifted = |_: &f32| is_slanted(&basis);
+        let share = ask.settings.min_floor_dot.filter(is_lifted).map_or(1.0, f64::from);
+        let so_far = share * distance(start, part.position) - rounding;
         let is_square = ask.settings.up.is_axis();
         let room = basis.iter().try_fold(EVERYWHERE, |room, (plane, _)| in_front(room, plane));
         let mut add = |plane: Plane| {

@@ -27,13 +27,13 @@ impl Obstacles<'_> {
 
     fn start_carried_by(&self, first: &Obstacle, start: Vec3, goal: Vec3) -> Option<Vec3> {
         let (body, (known, list)) = (self.envelope(start), self.gathered?);
-        let by = self.rigid_carry(&body, first);
+        let by = self.rigid_carry(&body, 0.0, first);
         let goes_along = |other: &Obstacle| {
             let reach = other.bounds.min.abs().max(other.bounds.max.abs()).truncate().max_element();
             let rounding = CAST_MARGIN * body.slack().max_element() + SLACK * reach;
             other.id.slot == first.id.slot
                 || other.start.is_some()
-                    && self.rigid_carry(&body, other).distance(by) <= rounding.into()
+                    && self.rigid_carry(&body, 0.0, other).distance(by) <= rounding.into()
         };
         let mut carried = start.as_dvec3() + by;
         let mut all = list.obstacles.iter().chain(self.others).all(goes_along);
@@ -45,22 +45,22 @@ impl Obstacles<'_> {
         // The body stays upright, so a turn can leave it a little in a one-way, which would then let it through.
         for one_way in list.obstacles.iter().filter(|it| all && it.turns && !it.faces.are_all()) {
             let part = self.part(one_way.part, start);
-            carried +=
-                self.carry(&part, start.into(), 0.0, one_way) - self.rigid_carry(&part, one_way);
+            carried += self.carry(&part, start.into(), 0.0, one_way)
+                - self.rigid_carry(&part, 0.0, one_way);
         }
         Some(carried.as_vec3()).filter(|&it| all && body.at(it).is_finite())
     }
 
-    /// How far an obstacle would take a body along in the whole step, were that fixed to it.
-    fn rigid_carry(&self, body: &Placed, obstacle: &Obstacle) -> DVec3 {
+    /// How far an obstacle would take a body along from a time to the end of the step, were that fixed to it.
+    pub(super) fn rigid_carry(&self, body: &Placed, time: f64, obstacle: &Obstacle) -> DVec3 {
         if !obstacle.turns {
-            let by = obstacle.travel();
+            let by = obstacle.travel() * (1.0 - time);
             return if body.is_rectangle() { by.with_z(0.0) } else { by };
         }
-        self.level.spin(obstacle.part, obstacle.id.slot).carry(body, body.position.into(), 0.0)
+        self.level.spin(obstacle.part, obstacle.id.slot).carry(body, body.position.into(), time)
     }
 
-    /// Whether a moving solid is in the way of a sidestep at the moment of a hit. Its room is found where the solids end.
+    /// Whether a solid is in the way of a sidestep at the moment of a hit. Among solids that move, its room is found where they end.
     pub(in crate::mover) fn is_sidestep_cut_off(
         &self,
         sweep: &Sweep,
@@ -71,9 +71,12 @@ impl Obstacles<'_> {
         let (here, time) = (sweep.position_at(hit.face.time) + aside, sweep.fraction(hit));
         let way = to.normal * to.depth(here).max(0.0);
         let all = self.gathered.iter().flat_map(|(_, list)| &list.obstacles).chain(self.others);
-        let mut moving = all.filter(|it| it.start.is_some() && it.id.slot != hit.obstacle.id.slot);
+        let mut others = all.filter(|it| hit.is_moving || it.start.is_some());
         sweep.obstacles_time().is_some()
-            && moving.any(|solid| {
+            && others.any(|solid| {
+                if solid.id == hit.obstacle.id {
+                    return false;
+                }
                 let part = self.part(solid.part, here.as_vec3());
                 let from = here + self.carry(&part, here, time, solid);
                 self.with_pair(&part, solid, |pair| {
@@ -102,7 +105,10 @@ impl Obstacles<'_> {
         if !is_near || self.is_ignored(obstacle) {
             return start;
         }
-        let carried = start.as_dvec3() + self.carry(&part, start.into(), 0.0, obstacle);
+        // A cast forgives more of a turn the longer the move is. This forgives no more than for the shortest.
+        let rigid = start.as_dvec3() + self.rigid_carry(&part, 0.0, obstacle);
+        let carried =
+            start.as_dvec3() + self.carry(&part.at(rigid.as_vec3()), start.into(), 0.0, obstacle);
         self.with_pair(&part, obstacle, |pair| {
             let pair = pair.moved_to(carried);
             let Penetration { normal, depth } = pair.penetration();
