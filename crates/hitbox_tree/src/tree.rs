@@ -25,7 +25,7 @@ use std::hint::black_box;
 
 use crate::{Bounds, Layers, Padding};
 use build::Scratch;
-use ids::{Ids, Record};
+use ids::Ids;
 use node::{Entry, Node, Place, lanes};
 use split::Split;
 
@@ -123,23 +123,12 @@ impl Tree {
         self.nodes.len() as u32 - 1
     }
 
-    /// The record of an object that a lane names.
-    #[inline]
-    fn record(&self, id: u32) -> &Record {
-        self.ids.get(id).expect("lanes name known objects")
-    }
-
-    #[inline]
-    fn record_mut(&mut self, id: u32) -> &mut Record {
-        self.ids.get_mut(id).expect("lanes name known objects")
-    }
-
     /// Fills a lane and points its new occupant back at it.
     #[inline]
     fn attach(&mut self, place: Place, entry: &Entry) {
         self.node_mut(place.node()).put(place.lane(), entry);
         if entry.is_object {
-            self.record_mut(entry.child).place = place;
+            self.ids.set_place(entry.child, place);
         } else {
             self.node_mut(entry.child).parent = Some(place);
         }
@@ -148,7 +137,7 @@ impl Tree {
     /// The box that the nodes above an entry must contain.
     #[inline]
     fn outer_bounds(&self, entry: &Entry) -> Bounds {
-        let padded = (entry.is_object && !self.is_tight).then(|| self.record(entry.child).padded);
+        let padded = (entry.is_object && !self.is_tight).then(|| self.ids.padded(entry.child));
         padded.filter(|&padded| padded != Bounds::EMPTY).unwrap_or(entry.bounds)
     }
 

@@ -6,7 +6,6 @@ use smallvec::SmallVec;
 
 use super::{
     ROOT, Tree,
-    ids::Record,
     node::{Entry, Node, Place, WIDTH, lanes},
     split::{Group, Point, Points, Split},
 };
@@ -173,13 +172,13 @@ impl Tree {
             layers = layers.union(entry.layers);
             changed |= u8::from(entry.changed) << lane;
             if entry.is_object {
-                // Padding afresh saves reading the old box from wherever its record lies.
-                let padded =
-                    if self.is_tight { Bounds::EMPTY } else { self.padding.around(&entry.bounds) };
+                // Padding afresh saves reading the old box from wherever it lies.
+                let padded = (!self.is_tight).then(|| self.padding.around(&entry.bounds));
                 if !self.is_frozen {
-                    self.ids.set(entry.child, Record { padded, place: Place::new(index, lane) });
+                    self.ids.set_place(entry.child, Place::new(index, lane));
+                    padded.inspect(|&it| self.ids.set_padded(entry.child, it));
                 }
-                bounds = bounds.union(if self.is_tight { &entry.bounds } else { &padded });
+                bounds = bounds.union(&padded.unwrap_or(entry.bounds));
                 objects |= 1 << lane;
             } else {
                 bounds = bounds.union(&entry.bounds);

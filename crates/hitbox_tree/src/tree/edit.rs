@@ -10,7 +10,6 @@ use glam::Vec3A;
 
 use super::{
     ROOT, Tree,
-    ids::Record,
     node::{Entry, Place, WIDTH, lanes, least},
     split::{Point, Spread},
 };
@@ -88,19 +87,19 @@ impl Tree {
     /// # Errors
     /// If the id is unknown.
     pub fn remove(&mut self, id: u32) -> Result<Bounds, TreeError> {
-        let record = self.ids.remove(id).ok_or(TreeError::UnknownId(id))?;
-        Ok(self.unlink(record.place).bounds)
+        let place = self.ids.remove(id).ok_or(TreeError::UnknownId(id))?;
+        Ok(self.unlink(place).bounds)
     }
 
     /// Takes an id for an object that is in no lane yet.
     #[inline]
     fn register(&mut self, id: u32, bounds: Bounds, layers: Layers) -> Result<Entry, TreeError> {
         check_bounds(id, &bounds)?;
-        if self.ids.get(id).is_some() {
+        if self.ids.place(id).is_some() {
             return Err(TreeError::RepeatedId(id));
         }
         self.all_rectangles &= bounds.is_rectangle();
-        self.ids.insert(id, Record { padded: Bounds::EMPTY, place: Place::default() });
+        self.ids.insert(id);
         Ok(Entry { bounds, layers, child: id, is_object: true, changed: true })
     }
 
@@ -109,7 +108,7 @@ impl Tree {
         let mut padded = object.bounds;
         if !self.is_tight {
             padded = self.padding.around(&padded);
-            self.record_mut(object.child).padded = padded;
+            self.ids.set_padded(object.child, padded);
         }
         let (mut index, flat) = (ROOT, self.all_rectangles);
         loop {

@@ -8,28 +8,22 @@ use crate::Bounds;
 /// Ids below this are looked up by index. Raising it lets one high id cost more than 16 MiB.
 const TABLE_LIMIT: u32 = 1 << 22;
 
-/// A position that no record has.
+/// A position that no object has.
 const VACANT: u32 = u32::MAX;
-
-/// What the tree knows of an object besides its lane.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Record {
-    /// It is empty if the object has no padding.
-    pub(super) padded: Bounds,
-    pub(super) place: Place,
-}
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Ids {
     table: Vec<u32>,
     hashed: HashMap<u32, u32>,
-    records: Vec<Record>,
+    places: Vec<Place>,
+    /// The padded boxes, in the order of the places. It ends after the last object that has one, so a tight tree needs none.
+    padded: Vec<Bounds>,
     free: Vec<u32>,
 }
 
 impl Ids {
     pub(super) fn len(&self) -> usize {
-        self.records.len() - self.free.len()
+        self.places.len() - self.free.len()
     }
 
     #[inline]
@@ -46,46 +40,57 @@ impl Ids {
     }
 
     #[inline]
-    pub(super) fn get(&self, id: u32) -> Option<&Record> {
-        self.records.get(self.position(id))
+    pub(super) fn place(&self, id: u32) -> Option<Place> {
+        self.places.get(self.position(id)).copied()
     }
 
+    /// It is empty if the object has no padding.
     #[inline]
-    pub(super) fn get_mut(&mut self, id: u32) -> Option<&mut Record> {
-        let position = self.position(id);
-        self.records.get_mut(position)
+    pub(super) fn padded(&self, id: u32) -> Bounds {
+        self.padded.get(self.position(id)).copied().unwrap_or(Bounds::EMPTY)
     }
 
-    /// Replaces the record of an id that is there.
+    /// The id must be there.
     #[inline]
-    pub(super) fn set(&mut self, id: u32, record: Record) {
+    pub(super) fn set_place(&mut self, id: u32, place: Place) {
         let position = self.position(id);
-        self.records[position] = record;
+        self.places[position] = place;
+    }
+
+    /// The id must be there.
+    #[inline]
+    pub(super) fn set_padded(&mut self, id: u32, padded: Bounds) {
+        let position = self.position(id);
+        if position >= self.padded.len() {
+            self.padded.resize(self.places.len(), Bounds::EMPTY);
+        }
+        self.padded[position] = padded;
     }
 
     pub(super) fn clear(&mut self) {
         self.table.clear();
         self.hashed.clear();
-        self.records.clear();
+        self.places.clear();
+        self.padded.clear();
         self.free.clear();
     }
 
-    /// Every record, and some leftovers.
-    pub(super) fn records_mut(&mut self) -> impl Iterator<Item = &mut Record> {
-        self.records.iter_mut()
+    pub(super) fn forget_padding(&mut self) {
+        self.padded = Vec::new();
     }
 
     pub(super) fn reserve(&mut self, more: usize) {
-        self.records.reserve(more.saturating_sub(self.free.len()));
+        self.places.reserve(more.saturating_sub(self.free.len()));
     }
 
-    /// Adds an id that is not there yet.
+    /// Adds an id that is not there yet, with no padding and in no lane.
     #[inline]
-    pub(super) fn insert(&mut self, id: u32, record: Record) {
-        let position = self.free.pop().unwrap_or(self.records.len() as u32);
-        match self.records.get_mut(position as usize) {
-            Some(reused) => *reused = record,
-            None => self.records.push(record),
+    pub(super) fn insert(&mut self, id: u32) {
+        let position = self.free.pop().unwrap_or(self.places.len() as u32);
+        if position as usize == self.places.len() {
+            self.places.push(Place::default());
+        } else if let Some(padded) = self.padded.get_mut(position as usize) {
+            *padded = Bounds::EMPTY;
         }
         if id < TABLE_LIMIT {
             if self.table.len() <= id as usize {
@@ -97,19 +102,20 @@ impl Ids {
         }
     }
 
-    pub(super) fn remove(&mut self, id: u32) -> Option<Record> {
-        let record = *self.get(id)?;
+    pub(super) fn remove(&mut self, id: u32) -> Option<Place> {
+        let place = self.place(id)?;
         let position = match self.table.get_mut(id as usize) {
             Some(position) => std::mem::replace(position, VACANT),
             None => self.hashed.remove(&id)?,
         };
         self.free.push(position);
-        Some(record)
+        Some(place)
     }
 
     pub(super) fn memory(&self) -> usize {
         size_of::<u32>()
             * (self.table.capacity() + self.free.capacity() + 2 * self.hashed.capacity())
-            + size_of::<Record>() * self.records.capacity()
+            + size_of::<Place>() * self.places.capacity()
+            + size_of::<Bounds>() * self.padded.capacity()
     }
 }

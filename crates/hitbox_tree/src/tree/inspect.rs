@@ -89,7 +89,7 @@ pub struct TreeStats {
 impl Tree {
     /// The object with this id.
     pub fn get(&self, id: u32) -> Option<Object> {
-        let place = self.ids.get(id)?.place;
+        let place = self.ids.place(id)?;
         Some(self.object_in(self.node(place.node()), place.lane()))
     }
 
@@ -128,11 +128,7 @@ impl Tree {
         Object {
             id,
             bounds: node.bounds(lane),
-            padded: self
-                .ids
-                .get(id)
-                .map_or(Bounds::EMPTY, |it| it.padded)
-                .union(&node.bounds(lane)),
+            padded: self.ids.padded(id).union(&node.bounds(lane)),
             layers: node.layers[lane],
         }
     }

@@ -66,7 +66,7 @@ impl Tree {
     #[inline(always)]
     fn overwrite(&mut self, id: u32, bounds: &Bounds) -> Result<(), TreeError> {
         check_bounds(id, bounds)?;
-        let place = self.ids.get(id).ok_or(TreeError::UnknownId(id))?.place;
+        let place = self.ids.place(id).ok_or(TreeError::UnknownId(id))?;
         self.write_lane(place, bounds);
         // Marking the node itself would wait for it to be read from memory.
         self.scratch.moved[place.node() as usize] |= 1 << place.lane();
@@ -76,7 +76,7 @@ impl Tree {
     /// `fits` has what is already known of the nodes, if anything is.
     pub(super) fn refit_all(&mut self, fits: &[Option<Fit>]) {
         if !mem::replace(&mut self.is_tight, true) {
-            self.ids.records_mut().for_each(|record| record.padded = Bounds::EMPTY);
+            self.ids.forget_padding();
         }
         let mut strays = mem::take(&mut self.scratch.strays);
         self.node_mut(ROOT).disturbed = true;
@@ -87,7 +87,9 @@ impl Tree {
             self.rebuilt_since_regroup = 0;
         }
         // All leave before any comes back, because the nodes above do not contain them.
-        strays.iter().for_each(|stray| _ = self.unlink(self.record(stray.child).place));
+        strays.iter().for_each(|stray| {
+            _ = self.unlink(self.ids.place(stray.child).expect("lanes name known objects"))
+        });
         strays.drain(..).for_each(|stray| self.link(&stray));
         self.scratch.strays = strays;
     }

@@ -15,14 +15,14 @@ impl Tree {
     #[inline]
     pub(crate) fn set_bounds(&mut self, id: u32, bounds: Bounds) -> Result<bool, TreeError> {
         check_bounds(id, &bounds)?;
-        let record = self.ids.get_mut(id).ok_or(TreeError::UnknownId(id))?;
-        let place = record.place;
-        let escaped = !record.padded.contains(&bounds);
+        let place = self.ids.place(id).ok_or(TreeError::UnknownId(id))?;
+        let escaped = !self.ids.padded(id).contains(&bounds);
         self.write_lane(place, &bounds);
         self.mark_changed(place);
         if escaped {
             let padded = self.padding.around(&bounds);
-            (self.record_mut(id).padded, self.is_tight) = (padded, false);
+            self.ids.set_padded(id, padded);
+            self.is_tight = false;
             self.make_room(place, &padded);
         }
         Ok(escaped)
@@ -33,7 +33,7 @@ impl Tree {
     /// # Errors
     /// If the id is unknown.
     pub fn set_layers(&mut self, id: u32, layers: Layers) -> Result<(), TreeError> {
-        let place = self.ids.get(id).ok_or(TreeError::UnknownId(id))?.place;
+        let place = self.ids.place(id).ok_or(TreeError::UnknownId(id))?;
         self.mark_changed(place);
         self.node_mut(place.node()).layers[place.lane()] = layers;
         self.refit_above(place.node());

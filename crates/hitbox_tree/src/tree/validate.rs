@@ -39,8 +39,8 @@ impl Tree {
         for lane in lanes(node.used()) {
             let (entry, place) = (node.entry(lane), Place::new(index, lane));
             if entry.is_object {
-                let record = self.ids.get(entry.child).filter(|record| record.place == place);
-                check(record.is_some(), "an object's id does not lead back to its lane")?;
+                let leads_back = self.ids.place(entry.child) == Some(place);
+                check(leads_back, "an object's id does not lead back to its lane")?;
                 check(
                     self.outer_bounds(&entry).contains(&entry.bounds),
                     "an object is outside its padding",
