@@ -114,6 +114,12 @@ impl Pairing {
         Self { least_slack: self.least_slack.max(slack), ..self }
     }
 
+    /// Whether it keeps what it has worked out, so that a second question costs far less than the first.
+    #[inline]
+    pub fn is_worth_keeping(&self) -> bool {
+        !self.are_boxes && self.shapes.has_many_axes()
+    }
+
     /// A plane that lies between the two if any does, with the body at a position. Between hulls it can be much quicker to find
     /// than that of the shortest way.
     #[inline]
@@ -281,6 +287,17 @@ impl<'a> Pair<'a> {
         self.shapes.filter(|it| it.has_hull())?.direction_apart(self.flat(self.at), margin)
     }
 
+    /// If the solid is a triangle and the two have many axes: the nearer way out across its plane, which is far quicker to find than
+    /// the others.
+    #[inline]
+    fn way_off_sheet(&self) -> Option<Penetration> {
+        let shapes =
+            self.shapes.filter(|it| it.has_many_axes() && it.leaf_normal() != DVec3::ZERO)?;
+        let [front, back] = [shapes.leaf_normal(), -shapes.leaf_normal()]
+            .map(|normal| Penetration { normal, depth: self.plane(normal).depth(self.at) });
+        Some(if front.depth < back.depth { front } else { back })
+    }
+
     /// The plane with this normal that the solid itself lies against.
     pub fn solids_face(&self, normal: DVec3) -> Plane {
         Plane { normal, offset: self.as_shapes(|shapes| shapes.solids_reach(normal)) }
@@ -349,7 +366,9 @@ impl<'a> Pair<'a> {
         if self.is_round() {
             return is_deep(self.penetration());
         }
-        if tolerances > -GRAZED && self.plain_way_apart().is_some() {
+        if self.way_off_sheet().is_some_and(|way| !is_deep(way))
+            || tolerances > -GRAZED && self.plain_way_apart().is_some()
+        {
             return false;
         }
         // Most ways are far deeper than any tolerance.

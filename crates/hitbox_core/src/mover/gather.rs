@@ -3,15 +3,43 @@
 //! A move asks about each of them several times. So a pair of shapes is built once, and keeps a plane that separates
 //! the two. Whatever is in front of that plane needs no closer look.
 
-use std::cell::Cell;
+use std::{
+    cell::{Cell, RefCell},
+    rc::Rc,
+};
 
 use glam::DVec3;
 
 use super::level::Obstacle;
-use crate::{pair::Pairing, plane::Plane, shape::Placed};
+use crate::{
+    pair::Pairing,
+    plane::Plane,
+    shape::{BodyId, Placed},
+};
 
 /// With more than this many obstacles around a move, a search is quicker than a list.
 pub const MOST_GATHERED: usize = 48;
+
+/// A move keeps no more pairings than this, each of a few kilobytes.
+const MOST_KEPT: usize = 256;
+
+/// The pairings [worth keeping](Pairing::is_worth_keeping) with obstacles that were not gathered.
+#[derive(Default)]
+pub(super) struct Kept(RefCell<Vec<([BodyId; 2], Rc<Pairing>)>>);
+
+impl Kept {
+    pub(super) fn get(&self, obstacle: &Obstacle) -> Option<Rc<Pairing>> {
+        self.0.borrow().iter().find(|it| it.0 == obstacle.ids()).map(|it| it.1.clone())
+    }
+
+    pub(super) fn add(&self, obstacle: &Obstacle, pairing: Pairing) -> Rc<Pairing> {
+        let (mut all, pairing) = (self.0.borrow_mut(), Rc::new(pairing));
+        if all.len() < MOST_KEPT {
+            all.push((obstacle.ids(), pairing.clone()));
+        }
+        pairing
+    }
+}
 
 /// A list that is kept from one move to the next, to save allocating.
 #[derive(Default)]

@@ -9,7 +9,7 @@ use glam::{DVec3, Vec3};
 use smallvec::SmallVec;
 
 use super::{
-    gather::{Gathered, MOST_GATHERED, Prepared},
+    gather::{Gathered, Kept, MOST_GATHERED, Prepared},
     level::{Level, Mobility, Obstacle},
     settings::Settings,
 };
@@ -57,6 +57,7 @@ pub struct Obstacles<'a> {
     pub(super) only_resting: bool,
     /// A region, and all the obstacles that reach into it.
     gathered: Option<(Bounds, &'a Gathered)>,
+    kept: Kept,
 }
 
 impl<'a> Obstacles<'a> {
@@ -77,6 +78,7 @@ impl<'a> Obstacles<'a> {
             ignored: SmallVec::new(),
             only_resting: false,
             gathered: None,
+            kept: Kept::default(),
         };
         for (part, placed, outline) in parts {
             obstacles.parts.push((part, placed));
@@ -152,7 +154,11 @@ impl<'a> Obstacles<'a> {
 
     #[inline]
     fn pairing(&self, part: &Placed, obstacle: &Obstacle) -> Pairing {
-        self.level.pairing(part, self.outline(obstacle.part), obstacle.id)
+        let (kept, prepared) = (self.kept.get(obstacle), self.prepared(obstacle));
+        match kept.as_deref().or(prepared.map(|it| &it.pairing)) {
+            Some(pairing) if pairing.is_worth_keeping() => pairing.clone(),
+            _ => self.level.pairing(part, self.outline(obstacle.part), obstacle.id),
+        }
     }
 
     #[inline(always)]
@@ -195,8 +201,14 @@ impl<'a> Obstacles<'a> {
         obstacle: &Obstacle,
         work: impl FnOnce(Pair) -> T,
     ) -> T {
-        let mut pairing = Pairing::default();
-        self.level.pair(part, self.outline(obstacle.part), obstacle.id, &mut pairing);
+        if let Some(kept) = self.kept.get(obstacle) {
+            return work(kept.at(part));
+        }
+        let (own, mut pairing) = (self.part(obstacle.part, part.position), Pairing::default());
+        self.level.pair(&own, self.outline(obstacle.part), obstacle.id, &mut pairing);
+        if pairing.is_worth_keeping() {
+            return work(self.kept.add(obstacle, pairing).at(part));
+        }
         work(pairing.at(part))
     }
 

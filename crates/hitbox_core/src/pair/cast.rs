@@ -2,7 +2,7 @@
 
 use glam::{DVec3, Vec3};
 
-use super::{Pair, entry::Move, impact};
+use super::{Pair, Penetration, entry::Move, impact};
 use crate::{
     Side,
     path::{Exact, Leg},
@@ -114,7 +114,14 @@ impl Pair<'_> {
 
     fn reach(&self, travel: DVec3, hits_along_faces: bool) -> Option<FirstTouch> {
         let (from, travel) = (self.flat(self.at), self.flat(travel));
-        if self.plain_way_apart().is_some_and(|it| self.plane(it).depth(from + travel) < 0.0) {
+        let stays_off = |Penetration { normal, depth }| {
+            depth.max(depth - travel.dot(normal)) < self.tolerance(normal)
+        };
+        let stays_apart = |normal| self.plane(normal).depth(from + travel) < 0.0;
+        if self.shapes.is_some_and(|it| it.has_many_axes())
+            && (self.way_off_sheet().is_some_and(stays_off)
+                || self.plain_way_apart().is_some_and(stays_apart))
+        {
             return None;
         }
         let entry = self.as_shapes(|it| {

@@ -265,6 +265,11 @@ impl Convex {
     }
 
     #[inline]
+    pub(super) fn is_flat(&self) -> bool {
+        self.is_flat
+    }
+
+    #[inline]
     pub(super) fn leaf_normal(&self) -> DVec3 {
         self.normal
     }

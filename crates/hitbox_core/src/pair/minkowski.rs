@@ -20,7 +20,7 @@ pub(super) struct Minkowski {
     pub(super) closed: Option<Closed>,
     /// These count only if there is no closed form.
     general: [Convex; 2],
-    /// If either of those is a hull, their axes with the body at the origin. They are found when first asked for.
+    /// If those [have many](Self::has_many_axes), their axes with the body at the origin. They are found when first asked for.
     axes: OnceLock<Vec<Penetration>>,
 }
 
@@ -259,10 +259,10 @@ impl Minkowski {
 
     #[inline(always)]
     fn for_each_general_axis(&self, at: DVec3, mut found: impl FnMut(Penetration)) {
-        if !self.has_hull() {
+        if !self.has_many_axes() {
             return self.with_convex(|body, solid| body.for_each_axis(at, solid, found));
         }
-        for &Penetration { normal, depth } in self.axes_of_hulls() {
+        for &Penetration { normal, depth } in self.kept_axes() {
             found(Penetration { normal, depth: depth - at.dot(normal) });
         }
     }
@@ -272,14 +272,29 @@ impl Minkowski {
         self.closed.is_none() && self.general.iter().any(Convex::is_hull)
     }
 
+    /// Whether its axes take long to find: either is a hull, or they are two solids in 3D with no curve.
+    #[inline(always)]
+    pub(super) fn has_many_axes(&self) -> bool {
+        let is_angular = |it: &Convex| !it.is_round() && !it.is_flat();
+        self.has_hull() || self.closed.is_none() && self.general.iter().all(is_angular)
+    }
+
     /// A shortcut for hulls whose axes are not known yet.
     pub(super) fn direction_apart(&self, at: DVec3, margin: f64) -> Option<DVec3> {
         let [body, solid] = &self.general;
         self.axes.get().is_none().then(|| body.direction_apart(at, solid, margin))?
     }
 
-    fn axes_of_hulls(&self) -> &[Penetration] {
-        self.axes.get_or_init(|| self.general[0].ways_out_of_hulls(&self.general[1]))
+    fn kept_axes(&self) -> &[Penetration] {
+        let [body, solid] = &self.general;
+        self.axes.get_or_init(|| {
+            if self.has_hull() {
+                return body.ways_out_of_hulls(solid);
+            }
+            let mut all = Vec::with_capacity(32);
+            body.for_each_axis(DVec3::ZERO, solid, |way| all.push(way));
+            all
+        })
     }
 
     /// About the middle of where the two touch, when the body would leave along `normal`.
