@@ -143,7 +143,7 @@ impl Boxes {
             let is_flat = core.high.cmpeq(vec3a(f32::NAN, f32::NAN, f32::MAX));
             let position = Vec3A::select(is_flat, Vec3A::ZERO, transform.translation.into());
             let is_finite = (position.abs() + core.high).cmple(Vec3A::MAX).all();
-            if !is_finite || transform.scale != scales[slot as usize] {
+            if !is_finite || Vec3A::from(transform.scale) != scales[slot as usize].into() {
                 left |= 1 << bit;
             } else if position != core.position {
                 core.position = position;

@@ -1,9 +1,9 @@
 //! How two neighbours met, which says how they separate.
 
-use std::ops::Range;
+use std::{hint::select_unpredictable, ops::Range};
 
 use foldhash::HashMap;
-use glam::Vec3;
+use glam::{Vec3, Vec3A};
 
 use super::{
     Scene,
@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     Side,
-    bounds::{depth, depths, ordered, rank, way_out},
+    bounds::{depth, depths, lesser, ordered, rank, way_out},
     pair::{Impact, impact},
     path::Leg,
 };
@@ -132,11 +132,19 @@ impl Encounters {
 /// one above it then passes the push on upwards, however deep that overlap is.
 #[inline(always)]
 fn by_depth(a: &Member, b: &Member) -> Encounter {
-    if !a.bounds().overlaps(&b.bounds()) {
+    let [own, others] = [a, b].map(|it| [Vec3A::from(it.placed.low), it.placed.high.into()]);
+    let depths = |at: Vec3, others_at: Vec3| {
+        let (at, others_at) = (Vec3A::from(at), Vec3A::from(others_at));
+        ((others_at + others[1]) - (at + own[0])).min((at + own[1]) - (others_at + others[0]))
+    };
+    if !depths(a.placed.position, b.placed.position).cmpgt(Vec3A::ZERO).all() {
         return Encounter::APART;
     }
-    let intended = [a, b].map(|member| member.placed.at(member.intended).bounds());
-    Encounter::Along(way_out(&intended, a.separates_sideways(b)).axis() as u8)
+    // Ties go to y, then x. Between rectangles z is endless.
+    let depths = depths(a.intended, b.intended);
+    let axis = select_unpredictable(depths.x < depths.y, 0, 1);
+    let axis = if depths.z < lesser(depths.x, depths.y) { 2 } else { axis };
+    Encounter::Along(if a.separates_sideways(b) { 0 } else { axis })
 }
 
 fn first_impact(a: &Member, b: &Member, scene: &dyn Scene) -> Option<Impact> {

@@ -45,6 +45,9 @@ const MOST_IN_HANDFUL: usize = 128;
 
 const ALL_AXES: u32 = 0b111;
 
+/// The side towards which each axis points.
+const POSITIVE: [Side; 3] = [Side::Right, Side::Above, Side::Back];
+
 /// What the loops over pairs read of a member.
 #[derive(Clone, Copy)]
 struct Extent {
@@ -55,7 +58,7 @@ struct Extent {
 
 impl Extent {
     fn of(member: &Member) -> Self {
-        Self::with_slack(member, member.placed.slack().into())
+        Self::with_slack(member, member.placed.slack_in_lanes())
     }
 
     #[inline(always)]
@@ -106,10 +109,14 @@ impl Island {
             let mut box_pairs = std::mem::take(&mut self.box_pairs);
             let is_box = |&index: &u32| !self.members[index as usize].has_outline;
             box_pairs.clear();
-            if self.members.iter().any(|member| !member.has_outline) {
+            // Where a crowd is mostly of other shapes, its rows would be short, and relaxing would undo them.
+            let boxes = self.members.iter().filter(|member| !member.has_outline).count();
+            if boxes > if pairs.len() > MOST_IN_HANDFUL { self.members.len() / 2 } else { 0 } {
                 box_pairs.extend(pairs.iter().filter(|pair| pair.iter().all(is_box)));
             }
-            self.separate_boxes(all, places, &box_pairs, scene);
+            if !box_pairs.is_empty() {
+                self.separate_boxes(all, places, &box_pairs, scene);
+            }
             self.box_pairs = box_pairs;
             let has_room = self.relax.run(&mut self.members, pairs, self.leash, scene);
             if pairs.len() <= MOST_IN_HANDFUL {
@@ -166,10 +173,6 @@ impl Island {
             has_stepped_up: false,
             ..it
         }));
-        self.extents.clear();
-        if self.members.iter().any(|member| !member.has_outline) {
-            self.extents.extend(self.members.iter().map(Extent::of));
-        }
     }
 
     fn list_pairs(&mut self, pairs: &[[u32; 2]], scene: &dyn Scene) {
@@ -188,10 +191,17 @@ impl Island {
     }
 
     fn add_pairs(&mut self, pairs: &[[u32; 2]], scene: &dyn Scene) {
-        self.pairs.extend(pairs.iter().map(|&ends| Pair {
-            ends,
-            encounter: self.encounters.find(&self.members, ends, scene),
-            failed: 0,
+        self.extents.clear();
+        self.extents.extend(self.members.iter().map(Extent::of));
+        // Without paths or parts, only those that overlap have met.
+        let are_plain = self.members.iter().all(|it| !it.is_swept && it.is_whole);
+        self.pairs.extend(pairs.iter().map(|&ends @ [a, b]| {
+            let (depths, _) = self.extents[a as usize].depths(&self.extents[b as usize]);
+            let encounter = match are_plain && !depths.cmpgt(Vec3A::ZERO).all() {
+                true => Encounter::APART,
+                false => self.encounters.find(&self.members, ends, scene),
+            };
+            Pair { ends, encounter, failed: 0 }
         }));
     }
 
@@ -225,7 +235,7 @@ impl Island {
     /// Returns whether there was room.
     fn separate(&mut self, range: Range, scene: &dyn Scene) -> bool {
         let is_flat = self.members.iter().all(|member| member.placed.is_rectangle());
-        let ways = &[Side::Above, Side::Right, Side::Back][..if is_flat { 2 } else { 3 }];
+        let axes = &[1, 0, 2][..if is_flat { 2 } else { 3 }];
         // A bit for each axis on which some pair has yet to separate.
         let mut due = self
             .pairs
@@ -233,12 +243,16 @@ impl Island {
             .filter_map(|it| it.encounter.axis())
             .fold(0, |due, axis| due | 1 << axis);
         let mut fits = true;
-        for &up in ways.iter().cycle().take(ways.len() * ways.len()) {
-            let axis = up.axis();
+        for &axis in axes.iter().cycle().take(axes.len() * axes.len()) {
             if due >> axis & 1 != 0 {
                 due &= !(1 << axis);
-                let is_complete = self.constrain(up);
-                if !self.separate_row(up, range, scene) || !is_complete {
+                // A constant axis saves a branch at each coordinate.
+                let has_room = match axis {
+                    0 => self.constrain::<0>() & self.separate_row::<0>(range, scene),
+                    1 => self.constrain::<1>() & self.separate_row::<1>(range, scene),
+                    _ => self.constrain::<2>() & self.separate_row::<2>(range, scene),
+                };
+                if !has_room {
                     due |= self.reroute(axis);
                     fits = false;
                 }
@@ -248,8 +262,8 @@ impl Island {
     }
 
     /// Constrains the pairs that must stay in order on an axis. Returns whether it has left none out.
-    fn constrain(&mut self, up: Side) -> bool {
-        let (Self { members, extents, pairs, row, .. }, axis) = (self, up.axis());
+    fn constrain<const AXIS: usize>(&mut self) -> bool {
+        let (Self { members, extents, pairs, row, .. }, axis, up) = (self, AXIS, POSITIVE[AXIS]);
         row.reset(members.iter().map(|member| (member.placed.position[axis], member.weight)));
         let mut is_complete = true;
         for &Pair { ends: [a, b], encounter, .. } in &*pairs {
@@ -322,11 +336,12 @@ impl Island {
     }
 
     /// Moves the members along an axis. Returns whether there is sure to have been room.
-    fn separate_row(&mut self, up: Side, range: Range, scene: &dyn Scene) -> bool {
-        let (Self { members, extents, row, leash, .. }, axis) = (self, up.axis());
+    fn separate_row<const AXIS: usize>(&mut self, range: Range, scene: &dyn Scene) -> bool {
+        let (Self { members, extents, row, leash, .. }, axis, up) = (self, AXIS, POSITIVE[AXIS]);
         let fits = row.solve(
+            #[inline(always)]
             |first, way, target| {
-                let towards = if way == UP { up } else { up.opposite() };
+                let towards = if way == UP { POSITIVE[AXIS] } else { POSITIVE[AXIS].opposite() };
                 room(&members[first], towards, target, range, *leash, scene)
             },
             |first| {
@@ -404,7 +419,7 @@ fn leash(members: &[Member], scene: &dyn Scene) -> f32 {
 
 /// Whether two never separate along an axis. Of two infinite weights that began in each other, neither can
 /// put the other out.
-#[inline]
+#[inline(always)]
 fn is_exempt(a: &Member, b: &Member, axis: usize) -> bool {
     let began_inside = |a: &Member, b: &Member| {
         a.weight == f32::INFINITY && a.placed.at(a.start).is_in(&b.start_bounds())
@@ -427,7 +442,7 @@ fn still_meet(a: &Member, b: &Member, axis: usize) -> bool {
 }
 
 /// The [order](Member::order) of two along an axis, which their centres nearly always decide.
-#[inline]
+#[inline(always)]
 fn is_higher(a: &Member, b: &Member, axis: usize) -> bool {
     let [own, others] = [a, b].map(|it| it.placed.position[axis] + it.placed.offset()[axis]);
     if own == others { a.order(axis) > b.order(axis) } else { own > others }

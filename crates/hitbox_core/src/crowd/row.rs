@@ -31,6 +31,8 @@ struct Node {
     weight: f32,
     /// Whether it overlaps another, as opposed to standing in the way of one that does.
     overlaps: bool,
+    /// The number of constraints up to it that are not sorted yet.
+    unsorted: u32,
     pressure: [Pressure; 2],
     /// The furthest of those pushes, clamped by static and kinematic solids.
     room: [f32; 2],
@@ -53,8 +55,6 @@ pub(super) struct Row {
     has_one_weight: bool,
     passes: usize,
     by_low: Groups<Constraint>,
-    /// For each node, the number of constraints up to it that are not sorted yet.
-    unsorted: Vec<u32>,
     ready: Vec<u32>,
 }
 
@@ -72,6 +72,7 @@ impl Row {
                 here,
                 weight,
                 overlaps: false,
+                unsorted: 0,
                 pressure,
                 room,
                 limit: room,
@@ -89,6 +90,7 @@ impl Row {
         let overlaps = constraint.overlaps(nodes[low].here, nodes[high].here);
         nodes[low].overlaps |= overlaps & !is_hit;
         nodes[high].overlaps |= overlaps & !is_hit;
+        nodes[high].unsorted += 1;
         if is_hit && overlaps {
             self.hits.push(constraint);
         }
@@ -226,27 +228,27 @@ impl Row {
 
     /// A topological sort.
     fn sort_constraints<K: Ord>(&mut self, order: impl Fn(u32) -> K) {
-        let Self { nodes, constraints, by_low, unsorted, ready, .. } = self;
+        let Self { nodes, constraints, by_low, ready, .. } = self;
         by_low
             .fill(nodes.len(), constraints.iter().map(|&constraint| (constraint.low, constraint)));
-        recycle(unsorted);
-        unsorted.resize(nodes.len(), 0);
-        constraints.drain(..).for_each(|constraint| unsorted[constraint.high as usize] += 1);
+        constraints.clear();
         recycle(ready);
-        ready.extend((0..nodes.len() as u32).filter(|&node| unsorted[node as usize] == 0));
+        ready.extend((0..nodes.len() as u32).filter(|&node| nodes[node as usize].unsorted == 0));
         let mut next = 0;
         while let Some(&node) = ready.get(next) {
             for &constraint in by_low.get(node) {
                 constraints.push(constraint);
-                unsorted[constraint.high as usize] -= 1;
-                if unsorted[constraint.high as usize] == 0 {
+                let high = &mut nodes[constraint.high as usize];
+                high.unsorted -= 1;
+                if high.unsorted == 0 {
                     ready.push(constraint.high);
                 }
             }
             next += 1;
         }
         ready.clear();
-        ready.extend((0..nodes.len() as u32).filter(|&node| unsorted[node as usize] > 0));
+        let in_cycles = 0..if next < nodes.len() { nodes.len() as u32 } else { 0 };
+        ready.extend(in_cycles.filter(|&node| nodes[node as usize].unsorted > 0));
         ready.sort_unstable_by_key(|&node| order(node));
         constraints.extend(ready.iter().flat_map(|&node| by_low.get(node)));
         self.passes = if ready.is_empty() { 1 } else { PASSES_ROUND_CYCLES };

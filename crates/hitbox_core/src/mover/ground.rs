@@ -38,24 +38,33 @@ pub struct Support {
 }
 
 /// Of some solids on one side of a body, the one that covers most of it.
-#[derive(Clone, Copy, Default)]
-pub struct Widest(Option<(f32, BodyId)>);
+#[derive(Clone, Copy)]
+pub struct Widest {
+    /// It is negative while there is none.
+    cover: f32,
+    solid: BodyId,
+}
+
+impl Default for Widest {
+    fn default() -> Self {
+        Self { cover: -1.0, solid: 0.into() }
+    }
+}
 
 impl Widest {
     /// Takes in one more.
     #[inline]
     pub fn add(&mut self, solid: BodyId, cover: f32, grounds: &(impl Grounds + ?Sized)) {
         let place = |solid| rank(&grounds.bounds(solid));
-        if self.0.is_none_or(|(most, it)| most < cover || most == cover && place(it) < place(solid))
-        {
-            self.0 = Some((cover, solid));
+        if self.cover < cover || self.cover == cover && place(self.solid) < place(solid) {
+            *self = Self { cover, solid };
         }
     }
 
     /// The solid, if there was any.
     #[inline]
     pub fn solid(&self) -> Option<BodyId> {
-        self.0.map(|(_, solid)| solid)
+        (self.cover >= 0.0).then_some(self.solid)
     }
 }
 
@@ -83,7 +92,7 @@ impl Floors {
     /// those.
     #[inline]
     pub fn solid(&self, grounds: &(impl Grounds + ?Sized)) -> Option<BodyId> {
-        let (cover, widest) = self.any.0?;
+        let (cover, widest) = (self.any.cover, self.any.solid()?);
         let stays = self.fixed_cover >= AS_FULLY * f64::from(cover) && grounds.can_carry(widest);
         self.fixed.solid().filter(|_| stays).or(Some(widest))
     }

@@ -33,7 +33,7 @@ pub enum Meeting {
     Apart,
     /// They are, and the solid [covers](super::Pair::cover) so much of the body.
     Touch(Touch, f32),
-    /// They meet at a corner or are deep in each other, so it takes a [`Pair`](super::Pair) to tell.
+    /// They meet at a corner or a tie, or their cores overlap, so it takes a [`Pair`](super::Pair) to tell.
     Unclear,
 }
 
@@ -98,20 +98,22 @@ impl Upright {
             return Meeting::Apart;
         }
         let flush_axes = depths.cmple(slack).bitmask();
-        if !flush_axes.is_power_of_two() {
-            return if is_dynamic && flush_axes != 0 { Meeting::Apart } else { Meeting::Unclear };
+        if flush_axes != 0 && !flush_axes.is_power_of_two() {
+            return if is_dynamic { Meeting::Apart } else { Meeting::Unclear };
         }
-        // The way out is along the axis that is flush, unless another with less tolerance is shallower.
-        let is_flush = depths.cmple(slack);
-        if depths.cmple(Vec3A::splat(depths.min_element())).bitmask() != flush_axes {
+        // The way out is along the shallowest axis, which is the one that is flush unless another has less tolerance.
+        let is_shallowest = depths.cmple(Vec3A::splat(depths.min_element()));
+        let axes = is_shallowest.bitmask();
+        if !axes.is_power_of_two() || flush_axes != 0 && axes != flush_axes {
             return Meeting::Unclear;
         }
-        let is_backwards = (backwards.cmplt(forwards) & is_flush).any();
-        let side = [Side::Right, Side::Above, Side::Back][flush_axes as usize / 2];
+        let is_backwards = (backwards.cmplt(forwards) & is_shallowest).any();
+        let side = [Side::Right, Side::Above, Side::Back][axes as usize / 2];
         let side = if is_backwards { side.opposite() } else { side };
         let shared = max.min(solids_max) - min.max(solids_min);
-        let area = Vec3A::select(!is_flush & shared.is_finite_mask(), shared, Vec3A::ONE);
-        let touch = Touch::flush(side, depths.cmpgt(Vec3A::ZERO).all());
+        let area = Vec3A::select(!is_shallowest & shared.is_finite_mask(), shared, Vec3A::ONE);
+        let mut touch = Touch::flush(side, depths.cmpgt(Vec3A::ZERO).all());
+        touch.is_flush = flush_axes != 0;
         Meeting::Touch(touch, (area.x * area.y * area.z).max(touch.cover_at_point()))
     }
 

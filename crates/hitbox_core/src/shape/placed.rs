@@ -126,7 +126,7 @@ impl Placed {
     /// The tolerance on each axis for this box's own faces.
     #[inline]
     pub fn slack(&self) -> Vec3 {
-        self.own_tolerance().into()
+        self.slack_in_lanes().into()
     }
 
     /// How far rounding can have moved the corners of a shape in it, however thin that is.
@@ -162,8 +162,9 @@ impl Placed {
         Bounds { min: min.into(), max: max.into() }
     }
 
+    /// Its [slack](Self::slack), for SIMD arithmetic.
     #[inline(always)]
-    fn own_tolerance(&self) -> Vec3A {
+    pub fn slack_in_lanes(&self) -> Vec3A {
         let offset = Vec3A::from(self.low) * 0.5 + Vec3A::from(self.high) * 0.5;
         self.tolerance(Vec3A::from(self.position) + offset)
     }

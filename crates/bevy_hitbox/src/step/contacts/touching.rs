@@ -5,6 +5,7 @@ use std::iter;
 use bevy::prelude::*;
 use hitbox_core::{
     bounds::ordered,
+    buffers::set_bits,
     mover::{
         Faces, Obstacle,
         ground::{self, Floors, Support, Widest},
@@ -24,17 +25,11 @@ use crate::{
 #[derive(Default)]
 struct Covers {
     sides: [Widest; 6],
+    /// A bit for each of those that has a solid.
+    in_use: u8,
     below: Floors,
     /// The head of its list in [`Sides::supports`].
     support: Option<u32>,
-}
-
-impl Covers {
-    fn solids(&self, store: &Store) -> [Option<BodyId>; 6] {
-        let mut solids = self.sides.map(|side| side.solid());
-        solids[Side::Below as usize] = self.below.solid(store);
-        solids
-    }
 }
 
 #[derive(Default)]
@@ -94,20 +89,19 @@ impl Sides {
             }
         }
         for (&slot, covers) in self.covers.keys().iter().zip(self.covers.values()) {
-            let (body, mut solids) = (store.body(slot), covers.solids(store));
+            let (body, entity) = (store.body(slot), |solid: BodyId| store.at(solid).entity());
             let Some(walker) = body.walker() else { continue };
-            let has_footing = store.kinds().with_footing.contains(slot);
-            let support = if has_footing {
-                self.stand(body, walker, covers, moved, &mut solids)
-            } else {
-                None
-            };
             let mut entities = [None; 6];
-            for (entity, solid) in entities.iter_mut().zip(solids) {
-                *entity = solid.map(|it| store.at(it).entity());
+            for side in set_bits(covers.in_use.into()) {
+                entities[side] = covers.sides[side].solid().map(entity);
             }
+            entities[Side::Below as usize] = covers.below.solid(store).map(entity);
+            let has_footing = store.kinds().with_footing.contains(slot);
+            let support = has_footing
+                .then(|| self.stand(body, walker, covers, moved, &mut entities))
+                .flatten();
             let touching = Touching::new(entities);
-            if walker.touching != Some(touching) {
+            if !walker.touching.is_some_and(|it| it.is_same(&touching)) {
                 changes.push((slot, touching));
             }
             if walker.has_ground {
@@ -126,30 +120,31 @@ impl Sides {
         self.supports.clear();
     }
 
-    /// Chooses what a body stands on, and makes that the one below it among the `solids` on its sides.
+    /// Chooses what a body stands on, and makes that the one below it among the `entities` on its sides.
     fn stand(
         &self,
         body: Body,
         walker: &Walker,
         covers: &Covers,
         moved: &Moved,
-        solids: &mut [Option<BodyId>; 6],
+        entities: &mut [Option<Entity>; 6],
     ) -> Option<Support> {
         let at = |place: Option<u32>| Some(&self.supports[place? as usize]);
         let supports = iter::successors(at(covers.support), |it| at(it.1)).map(|it| it.0);
-        let below = solids[Side::Below as usize];
         let as_ledge = |it: Support| as_ledge(it, body, walker, moved);
         let support = ground::choose(supports.clone(), &walker.settings, body.store, as_ledge)?;
         if walker.settings.step_up.is_some() {
             // The edge of a ledge that holds it up is no wall.
-            for side in solids.iter_mut().filter(|it| it.is_some() && **it != below) {
+            let below = covers.below.solid(body.store);
+            for side in set_bits(covers.in_use.into()) {
+                let solid = covers.sides[side].solid().filter(|&it| Some(it) != below);
                 let own =
-                    supports.clone().filter(|it| Some(it.solid) == *side && it.normal.y > 0.0);
+                    supports.clone().filter(|it| Some(it.solid) == solid && it.normal.y > 0.0);
                 let own = own.min_by_key(|it| it.normal.to_array().map(ordered));
-                *side = side.filter(|_| own.and_then(as_ledge).is_none());
+                entities[side] = entities[side].filter(|_| own.and_then(as_ledge).is_none());
             }
         }
-        solids[Side::Below as usize] = Some(support.solid);
+        entities[Side::Below as usize] = Some(body.store.at(support.solid).entity());
         Some(support)
     }
 
@@ -176,7 +171,10 @@ impl Sides {
         let Some(covers) = self.covers.get_mut(store.body(slot).first().slot) else { return };
         match side {
             Side::Below => covers.below.add(solid, cover, store),
-            _ => covers.sides[side as usize].add(solid, cover, store),
+            _ => {
+                covers.sides[side as usize].add(solid, cover, store);
+                covers.in_use |= 1 << side as u8;
+            }
         }
     }
 

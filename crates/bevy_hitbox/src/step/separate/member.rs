@@ -46,7 +46,7 @@ pub(super) fn member(body: Body, is_active: bool, moved: Option<&Moved>) -> Memb
         growth.cmpgt((high * 0.5 - low * 0.5) / 8.0).any()
     };
 
-    let margin = margin_of(&if part == 0 { placed } else { first.placed() });
+    let margin = if part == 0 { margin_of(&placed) } else { margin_of(&first.placed()) };
     let bends = moved.is_some_and(|moved| !moved.is_straight(body));
     let (mut least, mut most) = (Vec3A::from(position), Vec3A::from(position));
     let mut padding = Vec3A::splat(margin);
@@ -101,14 +101,11 @@ pub(super) fn member(body: Body, is_active: bool, moved: Option<&Moved>) -> Memb
 /// A box with no thickness has a margin too. A rectangle is longest along z.
 #[inline(always)]
 fn margin_of(placed: &Placed) -> f32 {
-    let half = Vec3A::from(placed.half());
-    let middle = half.min(half.yzx()).max_element();
-    let by_size = Vec3A::splat(MARGIN * 2.0)
-        * Vec3A::splat(half.min_element()).max(Vec3A::splat(middle / 16.0));
-    by_size
-        .max(GATHER_MARGIN * Vec3A::from(placed.slack()))
-        .max(Vec3A::splat(f32::MIN_POSITIVE))
-        .max_element()
+    let half = Vec3A::from(placed.high) * 0.5 - Vec3A::from(placed.low) * 0.5;
+    let lesser_of_two = half.min(half.yzx());
+    let by_size = MARGIN * 2.0 * lesser_of_two.min(half.zxy()).max(lesser_of_two / 16.0);
+    let least = Vec3A::splat(f32::MIN_POSITIVE);
+    by_size.max(GATHER_MARGIN * placed.slack_in_lanes()).max(least).max_element()
 }
 
 /// How far help can take a body from its line, on each axis.

@@ -18,7 +18,7 @@ pub(super) enum Range {
 }
 
 /// How near a hitbox can be pushed to a coordinate.
-#[inline]
+#[inline(always)]
 pub(super) fn room(
     first: &Member,
     towards: Side,

@@ -40,9 +40,6 @@ pub(super) struct Motion {
     pub(super) own: Vec4,
 }
 
-/// The shapes and footings that the ends of a link index.
-type Bodies<'a> = (&'a [Linkable], &'a [Option<Footing>]);
-
 /// The x, y and z of four vectors.
 type Vectors = [Vec4; 3];
 
@@ -55,6 +52,8 @@ pub(super) struct Batch {
     radii: Vec4,
     /// The two are in each other by more than rounding if the square of their cores' distance is below this.
     least_square: Vec4,
+    /// The larger of their tolerances.
+    tolerance: Vec4,
     /// Each one's share of a push.
     shares: [Vec4; 2],
     /// A bit for each lane in which either has a footing.
@@ -110,7 +109,8 @@ impl Batch {
         let [x, y, z, radii] = transposed(each_lane(|lane| a[lane].core + b[lane].core));
         let own = Vec4::from(each_lane(|lane| a[lane].tolerance));
         let others = Vec4::from(each_lane(|lane| b[lane].tolerance));
-        let least = (radii - own.max(others)).max(Vec4::ZERO);
+        let tolerance = own.max(others);
+        let least = (radii - tolerance).max(Vec4::ZERO);
         let is_spare = BVec4A::from_array(each_lane(|lane| ends[0][lane] == ends[1][lane]));
         let tiny = Vec4::splat(f32::MIN_POSITIVE);
         let scale = (first + second).max(tiny).recip();
@@ -124,6 +124,7 @@ impl Batch {
             core: [x, y, z],
             radii,
             least_square: Vec4::select(is_spare, Vec4::ZERO, (least * least).max(tiny)),
+            tolerance,
             shares: [first * scale, second * scale],
             walkers,
         }
@@ -134,11 +135,11 @@ impl Batch {
     pub(super) fn separate<const GIVE_UP: bool>(
         &self,
         motions: &mut [Motion],
-        bodies: Bodies,
+        footings: &[Option<Footing>],
     ) -> bool {
         let (a, b) = (picked(motions, self.ends[0]), picked(motions, self.ends[1]));
         let moved = side_by_side(|lane| a[lane].moved - b[lane].moved);
-        let Some((normal, depth)) = self.overlap(&moved, bodies) else { return false };
+        let Some((normal, depth)) = self.overlap(&moved, footings) else { return false };
         let [first_share, second_share] = self.shares;
         let (mut first, mut second) = (first_share * depth, second_share * depth);
         if GIVE_UP {
@@ -168,16 +169,16 @@ impl Batch {
     }
 
     /// How deep each two are in each other.
-    pub(super) fn depths(&self, motions: &[Motion], bodies: Bodies) -> Vec4 {
+    pub(super) fn depths(&self, motions: &[Motion], footings: &[Option<Footing>]) -> Vec4 {
         let (a, b) = (picked(motions, self.ends[0]), picked(motions, self.ends[1]));
         let moved = side_by_side(|lane| a[lane].moved - b[lane].moved);
-        self.overlap(&moved, bodies).map_or(Vec4::ZERO, |(_, depths)| depths)
+        self.overlap(&moved, footings).map_or(Vec4::ZERO, |(_, depths)| depths)
     }
 
     /// The ways by which the first hitboxes must leave the second once they have `moved` so much more, if any is in the other by
     /// more than rounding. The other lanes are zero.
     #[inline(always)]
-    fn overlap(&self, moved: &Vectors, bodies: Bodies) -> Option<(Vectors, Vec4)> {
+    fn overlap(&self, moved: &Vectors, footings: &[Option<Footing>]) -> Option<(Vectors, Vec4)> {
         let apart = each_axis(|axis| self.apart[axis] + moved[axis]);
         let away =
             each_axis(|axis| apart[axis] - apart[axis].max(-self.core[axis]).min(self.core[axis]));
@@ -189,35 +190,65 @@ impl Batch {
         let tiny = Vec4::splat(f32::MIN_POSITIVE);
         let distance = square.max(tiny).sqrt();
         let normal = each_axis(|axis| away[axis] / distance);
-        let way = (normal, Vec4::select(overlaps, self.radii - distance, Vec4::ZERO));
-        let in_core = (overlaps & square.cmplt(tiny)).bitmask();
-        let walkers = overlaps.bitmask() & self.walkers;
-        if in_core | walkers == 0 {
+        let mut way = (normal, Vec4::select(overlaps, self.radii - distance, Vec4::ZERO));
+        let (in_core, walkers) = (overlaps & square.cmplt(tiny), overlaps.bitmask() & self.walkers);
+        if in_core.bitmask() | walkers == 0 {
             return Some(way);
         }
-        self.one_by_one(way, &apart, [in_core, walkers], bodies)
+        let on_one_point = self.leave_cores(&mut way, &apart, in_core);
+        if on_one_point | walkers != 0 {
+            way = self.one_by_one(way, [on_one_point, walkers], footings);
+        }
+        (way.1 != Vec4::ZERO).then_some(way)
     }
 
-    /// Mends the rarer lanes: those whose cores meet, and those with a walker.
+    /// Sets the way out in the lanes whose cores meet. Ties go to y, then x, then z. Returns a bit for each lane in which
+    /// that way has no direction.
+    #[inline(always)]
+    fn leave_cores(
+        &self,
+        (normals, depths): &mut (Vectors, Vec4),
+        apart: &Vectors,
+        lanes: BVec4A,
+    ) -> u32 {
+        let within = each_axis(|axis| self.core[axis] - apart[axis].abs());
+        let least = within[0].min(within[1]).min(within[2]);
+        let is_y = within[1].cmple(least);
+        let is_x = within[0].cmple(least) & !is_y;
+        let mut along = Vec4::ZERO;
+        for (axis, is_chosen) in [is_x, is_y, !(is_x | is_y)].into_iter().enumerate() {
+            let sign = Vec4::select(apart[axis].cmplt(Vec4::ZERO), Vec4::NEG_ONE, Vec4::ONE);
+            normals[axis] = Vec4::select(lanes & is_chosen, sign, normals[axis]);
+            along = Vec4::select(is_chosen, apart[axis], along);
+        }
+        let depth = least + self.radii;
+        let depth = Vec4::select(depth.cmple(self.tolerance), Vec4::ZERO, depth);
+        *depths = Vec4::select(lanes, depth, *depths);
+        (lanes & along.cmpeq(Vec4::ZERO) & least.cmpeq(Vec4::ZERO)).bitmask()
+    }
+
+    /// Mends the rarer lanes: those whose cores lie on one point or line, and those with a walker.
     #[inline(never)]
     fn one_by_one(
         &self,
         (mut normals, mut depths): (Vectors, Vec4),
-        apart: &Vectors,
-        [in_core, walkers]: [u32; 2],
-        (bodies, footings): Bodies,
-    ) -> Option<(Vectors, Vec4)> {
-        for lane in set_bits((in_core | walkers).into()) {
+        [on_one_point, walkers]: [u32; 2],
+        footings: &[Option<Footing>],
+    ) -> (Vectors, Vec4) {
+        for lane in set_bits((on_one_point | walkers).into()) {
             let of_lane = |vectors: &Vectors| {
                 Vec3A::new(vectors[0][lane], vectors[1][lane], vectors[2][lane])
             };
             let ends = [self.ends[0][lane], self.ends[1][lane]];
             let (mut normal, mut depth) = (of_lane(&normals), depths[lane]);
-            if in_core >> lane & 1 != 0 {
-                (normal, depth) = way_out_of_core(of_lane(apart), of_lane(&self.core), ends);
-                depth += self.radii[lane];
-                let is_rounding = ends.iter().any(|&it| depth <= bodies[it as usize].tolerance);
-                depth = if is_rounding { 0.0 } else { depth };
+            if on_one_point >> lane & 1 != 0 {
+                let (way, core) = (any_way(ends).as_vec3a(), of_lane(&self.core));
+                // Upright capsules on one line can part only across it.
+                normal = match (core.y > 0.0, core.z == 0.0) {
+                    (true, true) => Vec3A::new(way.x, 0.0, way.y),
+                    (true, false) => normal,
+                    (false, _) => way,
+                };
             }
             if walkers >> lane & 1 != 0 {
                 let way = Penetration { normal: normal.as_dvec3(), depth: depth.into() };
@@ -227,30 +258,6 @@ impl Batch {
             (0..3).for_each(|axis| normals[axis][lane] = normal[axis]);
             depths[lane] = depth;
         }
-        (depths != Vec4::ZERO).then_some((normals, depths))
+        (normals, depths)
     }
-}
-
-/// The direction and the distance by which a point leaves a box round the origin. Ties go to y, then x, then z.
-#[inline(always)]
-fn way_out_of_core(point: Vec3A, core: Vec3A, ends: [u32; 2]) -> (Vec3A, f32) {
-    let depths = core - point.abs();
-    let depth = depths.min_element();
-    let axis = match depths.cmple(Vec3A::splat(depth)).bitmask() {
-        0b010 | 0b011 | 0b110 | 0b111 => Vec3A::Y,
-        0b001 | 0b101 => Vec3A::X,
-        _ => Vec3A::Z,
-    };
-    let along = point.dot(axis);
-    if along != 0.0 || depth != 0.0 {
-        return (if along < 0.0 { -axis } else { axis }, depth);
-    }
-    let way = any_way(ends).as_vec3a();
-    // Upright capsules on one line can part only across it.
-    let normal = match (core.y > 0.0, core.z == 0.0) {
-        (true, true) => Vec3A::new(way.x, 0.0, way.y),
-        (true, false) => axis,
-        (false, _) => way,
-    };
-    (normal, depth)
 }

@@ -161,7 +161,7 @@ impl Links {
     /// Separates each pair once, and returns whether any had to be. If they are to `GIVE_UP`, each of two first gives up its own
     /// advance on the other.
     pub(super) fn sweep<const GIVE_UP: bool>(&mut self, backwards: bool, threads: Threads) -> bool {
-        let Self { motions, bodies, footings, strips, strips_in_use, .. } = self;
+        let Self { motions, footings, strips, strips_in_use, .. } = self;
         let any = AtomicBool::new(false);
         for parity in if backwards { [1, 0] } else { [0, 1] } {
             let strips = strips[..*strips_in_use].iter().skip(parity).step_by(2);
@@ -173,10 +173,10 @@ impl Links {
                 (strip, &mut own[skipped..])
             });
             share(threads, jobs, helpers, |(strip, motions)| {
-                let all = (&bodies[strip.lows.start..], &footings[strip.lows.start..]);
+                let footings = &footings[strip.lows.start..];
                 let mut has_pushed = false;
                 let separate =
-                    |batch: &Batch| has_pushed |= batch.separate::<GIVE_UP>(motions, all);
+                    |batch: &Batch| has_pushed |= batch.separate::<GIVE_UP>(motions, footings);
                 match backwards {
                     true => strip.batches.iter().rev().for_each(separate),
                     false => strip.batches.iter().for_each(separate),
@@ -190,8 +190,9 @@ impl Links {
     pub(super) fn depths(&self) -> impl Iterator<Item = f64> {
         self.strips[..self.strips_in_use].iter().flat_map(move |strip| {
             let first = strip.lows.start;
-            let all = (&self.bodies[first..], &self.footings[first..]);
-            let depths = strip.batches.iter().map(move |it| it.depths(&self.motions[first..], all));
+            let footings = &self.footings[first..];
+            let depths =
+                strip.batches.iter().map(move |it| it.depths(&self.motions[first..], footings));
             depths.flat_map(|depths| depths.as_dvec4().to_array())
         })
     }
