@@ -8,7 +8,11 @@ mod seams;
 
 use arrayvec::ArrayVec;
 use bevy::prelude::*;
-use hitbox_core::{bounds::face, pair::Resting};
+use hitbox_core::{
+    bounds::face,
+    pair::{LEAST_LEAN, Resting},
+    shape::Outline,
+};
 use hitbox_tree::Layers;
 
 use crate::{
@@ -127,7 +131,12 @@ pub(crate) fn stops(body: Body, solid: Body) -> bool {
 
 /// Whether a solid that a shot with `HitsLeft` has met is a wall to it. `normal` is the solid's, if a path met it.
 pub(crate) fn stops_shot(shot: Body, solid: Body, normal: Option<Vec3>) -> bool {
-    let blocks = |side: Side| normal.is_some_and(|normal| normal.dot(side.normal()) > 0.0);
+    let blocks = |side: Side| {
+        let is_sheet =
+            matches!(solid.outline().as_deref(), Some(Outline::Segment(_) | Outline::Face(_)));
+        let least = if is_sheet { 0.0 } else { LEAST_LEAN as f32 };
+        normal.is_some_and(|normal| normal.dot(side.normal()) > least)
+    };
     solid.is_immovable()
         && let_through(shot, solid).is_none()
         && solid.role().one_way.is_none_or(blocks)

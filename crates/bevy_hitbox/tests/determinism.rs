@@ -23,7 +23,7 @@ use yard::{Bullet, Record};
 const HASH: u64 = 9_970_480_821_333_747_183;
 
 /// The same with slopes, round bodies, meshes and hulls.
-const HASH_WITH_HILLS: u64 = 4_940_575_609_275_850_881;
+const HASH_WITH_HILLS: u64 = 13_543_431_669_878_618_918;
 
 /// The same with ships, conveyors and coins.
 const HASH_WITH_HARBOURS: u64 = 14_220_991_141_826_633_786;

@@ -18,6 +18,13 @@ pub fn push_sparingly<T>(column: &mut Vec<T>, value: T) {
     column.push(value);
 }
 
+/// Makes room for some more, and an eighth on top if it has to grow.
+pub fn reserve_sparingly<T>(buffer: &mut Vec<T>, more: usize) {
+    if buffer.capacity() - buffer.len() < more {
+        buffer.reserve_exact(more + (buffer.len() + more) / 8);
+    }
+}
+
 /// The positions of the set bits of a word, lowest first.
 #[inline(always)]
 pub fn set_bits(mut word: u64) -> impl Iterator<Item = usize> {
@@ -40,6 +47,7 @@ pub fn bucket_sort<T: Copy, K: Ord>(
     order: impl Fn(&T) -> K,
 ) {
     let known = all.len();
+    reserve_sparingly(all, lists.iter().map(Vec::len).sum());
     lists.iter().for_each(|list| all.extend(list));
     let sorted = &mut all[known..];
     let (least, most) =

@@ -41,7 +41,7 @@ pub use upright::{Meeting, Upright};
 
 /// A face of a one-way with an inside blocks only if its normal has more than this along the blocking side. With less, the
 /// end of a plank would become a wall as soon as that tilts.
-const LEAST_LEAN: f64 = 0.25;
+pub const LEAST_LEAN: f64 = 0.25;
 
 /// The least move that takes one shape out of another.
 #[derive(Clone, Copy, Debug)]

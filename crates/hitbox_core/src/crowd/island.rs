@@ -397,7 +397,7 @@ fn leash(members: &[Member], scene: &dyn Scene) -> f32 {
         }
         // A crushed body that eases out of its pusher does so faster than anything pushes it.
         if member.held_axes == 0 {
-            // A row keeps to the leash along its own axis, so a slope would lengthen that with each round.
+            // A row holds a body to the leash along one axis. Counting its climb too would lengthen the leash in each round.
             let way = member.placed.position - member.previous;
             let is_by_axis = !is_first_round && member.steps_up && !member.has_outline;
             went =

@@ -91,7 +91,7 @@ impl Press {
         })
     }
 
-    /// Passes a leaf's blow on to the leaf behind the same face that the body at a position is in line with.
+    /// If the body has slid off the leaf that struck it, has the next leaf of the same face press it.
     fn pass_on(&mut self, position: Vec3, obstacles: &Obstacles) {
         let Some(Blow { at, face }) = self.blow.filter(|_| self.by.id.is_leaf()) else { return };
         let (struck, part, mut most) = (self.by, obstacles.part(self.by.part, position), 0.0);
@@ -182,7 +182,7 @@ impl Presses {
     /// that it is still in.
     #[inline]
     pub(super) fn push(&mut self, mut position: Vec3, obstacles: &mut Obstacles) -> Vec3 {
-        // The body is left in the later of two that oppose, and must not be taken through a sheet.
+        // Sheets push first, so that they then stop the other pushes and the body is not taken through one.
         self.0.sort_by_key(|Press { by, .. }| {
             !obstacles.with_pair(&obstacles.part(by.part, position), by, |it| it.is_solid_a_sheet())
         });

@@ -118,8 +118,14 @@ pub fn choose(
     let key = |it: &Support| {
         (ordered(it.cover), rank(&grounds.bounds(it.solid)), it.normal.to_array().map(ordered))
     };
-    let leaning = supports.clone().filter(|it| up.height(it.normal) > LEAST_TAPER);
-    let steep = upwards().max_by_key(key).or_else(|| leaning.max_by_key(key))?;
+    let narrowing = || {
+        let taper: f64 = supports.clone().map(|it| up.height(it.normal)).sum();
+        supports
+            .clone()
+            .filter(|it| taper > LEAST_TAPER && up.height(it.normal) > 0.0)
+            .max_by_key(key)
+    };
+    let steep = upwards().max_by_key(key).or_else(narrowing)?;
     if let Some(ledge) =
         settings.step_up.and_then(|_| upwards().filter_map(as_ledge).max_by_key(key))
     {

@@ -152,7 +152,7 @@ impl Mover {
         let mut slide = Slide::new([start, course.goal], settings.up, settings.min_floor_dot);
         let mut stance = Stance::new([start, course.goal], course.is_grounded, &settings.up);
         let (mut floor, mut bends, mut stopped) = (None, curve::Bends::new(), BVec3::FALSE);
-        let (may_pass, mut has_bounced) = (listener.may_pass(), false);
+        let (may_pass, mut has_bounced, mut has_stepped_up) = (listener.may_pass(), false, false);
         let has_arrived = travel(sweeps, &mut slide, |sweeps| {
             let mut answer = |hit| (hit, listener.respond(&hit, &sweeps[0]));
             let (hit, response) = if may_pass {
@@ -165,6 +165,7 @@ impl Mover {
                 Response::Bounce => (Turn::Bounce, TraceAction::Bounce),
                 _ => help_at(&hit, settings, &mut stance, &sweeps[0], obstacles),
             };
+            has_stepped_up |= action == TraceAction::StepUp;
             log.turn(action, turn, &hit, &sweeps[0]);
             let mut side = hit.side();
             match turn {
@@ -217,7 +218,7 @@ impl Mover {
         if presses.is_empty()
             && !floor.is_some_and(|floor| snap::is_flush_on(end, &floor, settings, obstacles))
         {
-            end = snap::settle(end, course, &slide, obstacles);
+            end = snap::settle(end, course, &slide, has_stepped_up, obstacles);
             log.note(TraceAction::Snap, end, None);
         }
         if end != pushed {
@@ -256,8 +257,10 @@ fn begin_walk(
     let mut start = carried.unwrap_or_else(|| obstacles.leave_moving(course.start));
     obstacles.only_resting = carried.is_none();
     if carried.is_none() && start != course.start {
-        let sweeps = sweeps_afterwards(course.start, start, obstacles);
-        start = obstacles.first_hit(&sweeps).map_or(start, |hit| sweeps[0].at(&hit).position);
+        let mut sweeps = sweeps_afterwards(course.start, start, obstacles);
+        let mut slide = Slide::new([course.start, start], course.settings.up, None);
+        travel(&mut sweeps, &mut slide, |it| Some((obstacles.first_hit(it)?, Turn::Slide)));
+        start = sweeps[0].goal.position;
     }
     let free = search.depenetrate(start, None, course.settings, obstacles, &mut Presses::default());
     log.push_out(if carried.is_some() { course.start + (free - start) } else { free }, obstacles);

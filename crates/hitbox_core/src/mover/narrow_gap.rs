@@ -21,6 +21,9 @@ use crate::{
 /// A body that would be left in more solids than this is buried, and in no gap.
 const MOST_PRESSES: usize = 256;
 
+/// Two directions with a smaller dot product than this are opposite. With more, a square corner would pinch.
+const OPPOSITE: f64 = -0.5;
+
 /// One side of a gap: an upright face that is in line with a part, to one side of its centre and within its size.
 #[derive(Clone, Copy)]
 struct Wall {
@@ -74,7 +77,8 @@ fn pinned(position: Vec3, obstacles: &Obstacles) -> Option<Press> {
     (against.is_some() || obstacle.start.is_some()).then(|| Press::new(obstacle, side, against))
 }
 
-/// Of two solids on opposite sides of the body's middle, the kinematic one, if the way out of the nearer leads into the other.
+/// A press for a body whose middle lies between two solids at any angle, if leaving the nearer takes it into the other. One of
+/// the two must be kinematic, and the body is left in that.
 fn pinched(position: Vec3, obstacles: &Obstacles) -> Option<Press> {
     let mut all = SmallVec::<[_; 4]>::new();
     for (number, part) in obstacles.parts(position) {
@@ -97,7 +101,8 @@ fn pinched(position: Vec3, obstacles: &Obstacles) -> Option<Press> {
         obstacles.blocker(outside, position, |obstacles, part, solid| {
             (is_kinematic(&first) || is_kinematic(solid))
                 && obstacles.is_in(part, solid)
-                && way_to_middle(&part.at(position), solid, obstacles).normal.dot(exit.normal) < 0.0
+                && way_to_middle(&part.at(position), solid, obstacles).normal.dot(exit.normal)
+                    < OPPOSITE
         })?;
     let side = Side::towards(exit.normal.as_vec3());
     Some(match is_kinematic(&first) {

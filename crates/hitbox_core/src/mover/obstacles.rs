@@ -47,6 +47,8 @@ pub struct Obstacles<'a> {
     pub others: &'a [Obstacle],
     /// Where the body was after the last step.
     pub previous: Option<Vec3>,
+    /// Whether any solid near the move has a path. It counts only if they are too many to be gathered.
+    pub has_moving_solids: bool,
     /// Each with its number.
     parts: SmallVec<[(u32, Placed); 1]>,
     /// The outlines of those that are no upright boxes, in the order of their numbers.
@@ -73,6 +75,7 @@ impl<'a> Obstacles<'a> {
             level,
             others: &[],
             previous: None,
+            has_moving_solids: false,
             parts: SmallVec::from_buf([(number, placed)]),
             outlines: outline.map_or_else(SmallVec::new, |it| SmallVec::from_buf([(number, it)])),
             ignored: SmallVec::new(),

@@ -50,37 +50,52 @@ pub(super) fn is_flush_on(
 ///
 /// A floor's plane is infinite but the floor is not. So the fall that floors cancelled is made again, and then the snap.
 #[inline]
-pub(super) fn settle(end: Vec3, course: &Course, slide: &Slide, obstacles: &Obstacles) -> Vec3 {
+pub(super) fn settle(
+    end: Vec3,
+    course: &Course,
+    slide: &Slide,
+    has_stepped_up: bool,
+    obstacles: &Obstacles,
+) -> Vec3 {
     let Course { settings, is_grounded, rises, .. } = *course;
-    let has_stepped_up = || {
+    let has_climbed = || {
         settings.step_up.is_some()
             && settings.up.height(end - course.start) > NEARLY_SQUARE * slide.length()
     };
-    let was_held_up = slide.barriers.floor.is_some()
-        && (slide.is_slanted || settings.walks() || has_stepped_up());
+    let was_held_up =
+        slide.barriers.floor.is_some() && (slide.is_slanted || settings.walks() || has_climbed());
     let cancelled = if was_held_up { settings.up.height(end - slide.wanted) } else { 0.0 };
     // `max` takes a snap that is NaN for none.
     let depth =
         cancelled.max(settings.floor_snap.filter(|_| is_grounded && !rises).unwrap_or(0.0).into());
-    let landed = (depth > 0.0).then(|| land(end, depth, course, obstacles)).flatten();
+    // A body that has stepped up too far for what is there comes down onto that, even if it is no floor.
+    let is_support = |it: &Landing| {
+        it.is_on_floor || has_stepped_up && settings.up.height(it.end - course.start) > 0.0
+    };
+    let land = |from, depth| {
+        (depth > 0.0).then(|| land(from, depth, course, obstacles))?.filter(is_support)
+    };
     // Sliding down a steep face may undo a move, but not fling the body.
     let is_near = |&it: &Vec3| {
         let aside = |it: Vec3| settings.up.level(it - course.start).length();
         aside(it) <= aside(end).max(course.start.distance(course.goal).into())
     };
-    let landed = landed.filter(|(it, _)| is_near(it));
+    let landed = land(end, depth).filter(|it| is_near(&it.end));
     // A slide down a curve has followed its tangent, which leads off it.
-    let has_slid = |it: Vec3| settings.up.level(it) != settings.up.level(end);
-    let again =
-        landed.filter(|it| has_slid(it.0)).and_then(|(it, _)| land(it, depth, course, obstacles));
-    let again = again.filter(|(it, _)| is_near(it)).map(|(it, _)| (it, false));
-    let (end, is_exact) = again.or(landed).unwrap_or((end, true));
+    let has_slid = |it: &Landing| settings.up.level(it.end) != settings.up.level(end);
+    let again = landed
+        .filter(has_slid)
+        .and_then(|it| land(it.end, depth - settings.up.height(end - it.end)));
+    let (end, is_exact) = match again.filter(|it| is_near(&it.end)) {
+        Some(again) => (again.end, false),
+        None => landed.map_or((end, true), |it| (it.end, it.is_exact)),
+    };
     let falls = || depth > 0.0 || settings.up.height(course.goal - course.start) < 0.0;
     let is_in_crease = slide.is_slanted && slide.barriers.has_walls() && falls();
     if is_exact && !is_in_crease { end } else { seat(end, settings, obstacles) }
 }
 
-/// Where a body comes down that was on a floor at one position, and has been pushed out to another by mere rounding.
+/// Where a walker comes down if a push-out by mere rounding, from one position to another, has left it just above a floor.
 pub(super) fn settle_again(
     [from, to]: [Vec3; 2],
     course: &Course,
@@ -91,7 +106,10 @@ pub(super) fn settle_again(
         && course.settings.walks()
         && !course.rises
         && ground::find(to, course.settings, obstacles).is_none();
-    let (end, _) = is_off_its_floor.then(|| land(to, rounding, course, obstacles))??;
+    let end = is_off_its_floor
+        .then(|| land(to, rounding, course, obstacles))?
+        .filter(|it| it.is_on_floor)?
+        .end;
     obstacles.blocker(end, end, Obstacles::overlaps).is_none().then_some(end)
 }
 
@@ -126,8 +144,17 @@ fn seat(mut position: Vec3, settings: &Settings, obstacles: &Obstacles) -> Vec3 
     position
 }
 
-/// Where a body lands if it drops by at most `depth`, and whether it has met nothing there but the middle of a floor. It slides down the steep faces that stopped its move.
-fn land(from: Vec3, depth: f64, course: &Course, obstacles: &Obstacles) -> Option<(Vec3, bool)> {
+/// Where a drop ends.
+#[derive(Clone, Copy)]
+struct Landing {
+    end: Vec3,
+    is_on_floor: bool,
+    /// Whether it has met nothing but the middle of a floor.
+    is_exact: bool,
+}
+
+/// Where a body lands if it drops by at most `depth`, and meets anything. It slides down the steep faces that stopped its move.
+fn land(from: Vec3, depth: f64, course: &Course, obstacles: &Obstacles) -> Option<Landing> {
     let (settings, up) = (course.settings, &course.settings.up);
     let margin = f64::from(CAST_MARGIN * obstacles.envelope(from).slack().element_sum());
     let lowest = (up.height(from) - depth - margin).max(f64::from(f32::MIN / 4.0));
@@ -161,9 +188,6 @@ fn land(from: Vec3, depth: f64, course: &Course, obstacles: &Obstacles) -> Optio
         };
         Some((hit, support.unwrap_or(otherwise)))
     });
-    // A body that has stepped up too far for what is there comes down onto that, even if it is no floor.
     let end = sweeps[0].goal.position;
-    let has_overshot =
-        settings.step_up.is_some() && end != goal && up.height(end - course.start) > 0.0;
-    (has_landed || has_overshot).then_some((end, is_exact))
+    (has_landed || end != goal).then_some(Landing { end, is_on_floor: has_landed, is_exact })
 }

@@ -143,7 +143,9 @@ fn onto_rounded_top(
     obstacles: &Obstacles,
 ) -> Option<Turn> {
     let (up, here) = (&settings.up, obstacles.beside(sweep, hit));
-    let highest = up.height(here.position) + f64::from(settings.step_up?);
+    let own_height = 2.0 * up.vector().abs().dot(here.half().into());
+    let highest = up.height(here.position)
+        + f64::from(settings.step_up.filter(|&it| it > 0.0)?).min(own_height);
     let is_low = || {
         let part = obstacles.part(hit.obstacle.part, here.position);
         obstacles.with_pair(&part, &hit.obstacle, |pair| pair.plane(up.vector()).offset <= highest)
@@ -160,8 +162,8 @@ fn onto_rounded_top(
     }
     let floor =
         first_hit(ahead, up.at_height(ahead, up.height(here.position)).as_vec3())?.face.plane;
-    let to =
-        Plane { normal: up.vector(), offset: highest + floor.lift(ahead.into(), up) }.rounded();
+    let to = Plane { normal: up.vector(), offset: up.height(ahead) + floor.lift(ahead.into(), up) }
+        .rounded();
     let is_up = to.depth(here.position.into()) > here.slack().length().into();
     (is_up && settings.is_floor(floor.normal)).then_some(Turn::Sidestep { to, aside: DVec3::ZERO })
 }

@@ -81,7 +81,7 @@ pub(super) fn travel(
             }
         }
     }
-    sweeps.iter_mut().for_each(|sweep| sweep.goal = sweep.here());
+    sweeps.iter_mut().for_each(|sweep| (sweep.goal, sweep.until) = (sweep.here(), 1.0));
     false
 }
 

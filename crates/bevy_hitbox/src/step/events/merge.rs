@@ -2,7 +2,10 @@
 
 use std::mem;
 
-use hitbox_core::{buffers::recycle, shape::BodyId};
+use hitbox_core::{
+    buffers::{recycle, reserve_sparingly},
+    shape::BodyId,
+};
 
 use crate::{
     state::contacts::{Contacts, Key, Open, Party, Source, oriented},
@@ -60,6 +63,7 @@ impl Changes {
         recycle(&mut self.started);
         mem::swap(&mut contacts.open, &mut self.before);
         contacts.open.clear();
+        reserve_sparingly(&mut contacts.open, found.contacts.len());
         self.entries.begin_step(contacts);
         let (mut old, mut now, mut crossed) =
             (&self.before[..], &found.contacts[..], &found.crossings[..]);

@@ -92,6 +92,9 @@ impl Outcomes {
                 self.gathered.0.get(),
             );
         }
+        if near.is_full() || !body.is_whole() {
+            obstacles.has_moving_solids = immovables.any_moves_through(region, body.store);
+        }
         presses::resume(&mut mover.presses, body, &obstacles, pressed);
 
         // Without `Swept`, a path is only for being carried, pushed or pressed.

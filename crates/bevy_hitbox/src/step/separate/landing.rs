@@ -1,6 +1,7 @@
-//! Lets a falling walker down again if a push has taken it off what held it up, or that from under it.
+//! Lets a falling walker down again if a push has moved it off its support, or its support away.
 //!
-//! It would otherwise hang a little above a slope or a pile, with no ground to jump from.
+//! It would otherwise hang a little above a slope or a pile, with no ground to jump from. The crowd solver settles any
+//! falling body within one small island and one round. This comes after all rounds and loads, and only walkers pay for it.
 
 use bevy::prelude::*;
 use hitbox_core::{
@@ -53,8 +54,8 @@ impl Landing {
     }
 }
 
-/// Where a body ends that drops to its height before any push, or further within its own fall if it then has a ground. One that is in
-/// another stays where it is.
+/// Where a body ends that drops to its height before any push, or further within its own fall if it then has a ground. A body that
+/// overlaps a solid stays where it is.
 fn lowered(body: Body, unpushed: f32, moves: &Moves) -> Vec3 {
     let (store, position) = (body.store, body.position());
     let settings = &body.walker().expect("it is dynamic").settings;

@@ -143,3 +143,13 @@ fn the_end_of_a_plank_that_tilts_is_no_wall() {
         assert_eq!(s.step().go(body, (-12, 0)).0, 38.0, "{angle}");
     }
 }
+
+#[test]
+fn the_end_of_a_plank_that_tilts_stops_no_shot() {
+    let mut s = Scene::default();
+    let plank = (Hitbox::rectangle(80.0, 8.0).rotating(), Solid::Static, OneWay::default());
+    let plank = s.node((0, 0), plank);
+    s.pose(plank).rotate_z(0.1);
+    let shot = s.node((50, 3), (Hitbox::circle(0.5), Swept, HitsLeft(3)));
+    assert_eq!(s.step().go(shot, (-20, 0)).0, 30.0);
+}

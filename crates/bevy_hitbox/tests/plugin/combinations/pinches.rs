@@ -114,3 +114,13 @@ fn a_nudge_down_past_the_end_of_a_tilted_floor_is_no_leap() {
     let end = s.walk(body, vec3(-1.733, -2.13, -2.963));
     assert!(end.xz().distance(vec2(-10.49, -0.84)) < 0.05, "{end}");
 }
+
+#[test]
+fn a_corner_that_is_nearly_square_does_not_pinch() {
+    let mut s = Scene::default();
+    s.wall((0, -50), (200, 100));
+    let wall = s.node((15, 10), (Hitbox::rectangle(20.0, 200.0).rotating(), Solid::Kinematic));
+    s.pose(wall).rotate_z(0.001);
+    let body = s.body((0, 10), (12, 40));
+    assert!(s.step().at(body).vec().distance(vec2(-1.0, 20.0)) < 0.1 && s.crushes.is_empty());
+}

@@ -21,12 +21,6 @@ impl Obstacles<'_> {
         Placed::new(position, extent, part.is_rectangle())
     }
 
-    /// Whether any of the gathered solids moves.
-    #[inline]
-    pub(in crate::mover) fn any_moves(&self) -> bool {
-        self.gathered.is_some_and(|(_, list)| list.obstacles.iter().any(|it| it.start.is_some()))
-    }
-
     /// The sheets that a way leads through, and ends behind. It is a list of times in the step, each with a position.
     pub(in crate::mover) fn breaches(&self, way: &[(f64, DVec3)]) -> Vec<Breach> {
         let mut breaches = Vec::new();
@@ -34,8 +28,10 @@ impl Obstacles<'_> {
         let region = way
             .iter()
             .fold(start.bounds(), |all, it| all.union(&start.at(it.1.as_vec3()).bounds()));
-        let near = self.gathered.iter().flat_map(|(_, list)| &list.obstacles);
-        let carry = near.map(|it| self.rigid_carry(&start, 0.0, it).length()).fold(0.0, f64::max);
+        let mut carry = 0.0f64;
+        self.for_each_near(start.position, |it| {
+            carry = carry.max(self.rigid_carry(&start, 0.0, it).length())
+        });
         self.around(self.parts[0].0, region.grown(Vec3::splat(carry as f32)), |it| {
             if it.id.is_leaf() && !it.is_box && it.faces.are_all() {
                 breaches.extend(self.breach(it, way));

@@ -60,7 +60,31 @@ impl Obstacles<'_> {
         self.level.spin(obstacle.part, obstacle.id.slot).carry(body, body.position.into(), time)
     }
 
-    /// Whether a solid is in the way of a sidestep at the moment of a hit. Among solids that move, its room is found where they end.
+    /// Whether any solid near the move has a path.
+    #[inline]
+    pub(in crate::mover) fn any_moves(&self) -> bool {
+        match self.gathered {
+            Some((_, list)) => list.obstacles.iter().any(|it| it.start.is_some()),
+            None => self.has_moving_solids,
+        }
+    }
+
+    /// Calls `found` with the obstacles round a move that is at a position. If they have not been gathered, it finds those that end
+    /// within the body's own size of it, and only if any moves.
+    #[inline]
+    pub(super) fn for_each_near(&self, position: Vec3, mut found: impl FnMut(&Obstacle)) {
+        if let Some((_, list)) = self.gathered {
+            return list.obstacles.iter().for_each(found);
+        }
+        for (number, part) in self.parts(position).filter(|_| self.has_moving_solids) {
+            let region =
+                part.bounds().grown(Vec3::splat(2.0 * part.half().truncate().max_element()));
+            self.level.for_each_in(number, region, &mut |it| found(&it));
+        }
+    }
+
+    /// Whether a solid is in the way of a sidestep at the moment of a hit. The sidestep was planned against where the solids end
+    /// the step.
     pub(in crate::mover) fn is_sidestep_cut_off(
         &self,
         sweep: &Sweep,
@@ -68,34 +92,39 @@ impl Obstacles<'_> {
         to: Plane,
         aside: DVec3,
     ) -> bool {
+        if sweep.obstacles_time().is_none() {
+            return false;
+        }
         let (here, time) = (sweep.position_at(hit.face.time) + aside, sweep.fraction(hit));
         let way = to.normal * to.depth(here).max(0.0);
-        let all = self.gathered.iter().flat_map(|(_, list)| &list.obstacles).chain(self.others);
-        let mut others = all.filter(|it| hit.is_moving || it.start.is_some());
-        sweep.obstacles_time().is_some()
-            && others.any(|solid| {
-                if solid.id == hit.obstacle.id {
-                    return false;
-                }
-                let part = self.part(solid.part, here.as_vec3());
-                let from = here + self.carry(&part, here, time, solid);
-                self.with_pair(&part, solid, |pair| {
-                    let touch = pair.moved_to(from).first_touch(way);
-                    touch.is_some_and(|it| {
-                        it.normal.dot(to.normal) < -NEARLY_SQUARE
-                            && pair.is_among(solid.faces.sides, it.normal)
-                    })
+        let is_in_the_way = |solid: &Obstacle| {
+            let part = self.part(solid.part, here.as_vec3());
+            let from = here + self.carry(&part, here, time, solid);
+            self.with_pair(&part, solid, |pair| {
+                pair.moved_to(from).first_touch(way).is_some_and(|it| {
+                    it.normal.dot(to.normal) < -NEARLY_SQUARE
+                        && pair.is_among(solid.faces.sides, it.normal)
                 })
             })
+        };
+        let mut any = false;
+        let mut consider = |solid: &Obstacle| {
+            let moves_against_hit = hit.is_moving || solid.start.is_some();
+            any = any || moves_against_hit && solid.id != hit.obstacle.id && is_in_the_way(solid);
+        };
+        self.others.iter().for_each(&mut consider);
+        self.for_each_near(here.as_vec3(), consider);
+        any
     }
 
     /// Takes a body out of the moving solids that it starts in, as it does when it has grown. It would pass through them.
     #[inline]
     pub(in crate::mover) fn leave_moving(&self, mut start: Vec3) -> Vec3 {
-        let all = self.gathered.iter().flat_map(|(_, list)| &list.obstacles);
-        for obstacle in all.filter(|it| it.start.is_some() && it.faces.came_from_outside) {
-            start = self.leave_at_start(start, obstacle);
-        }
+        self.for_each_near(start, |obstacle| {
+            if obstacle.start.is_some() && obstacle.faces.came_from_outside {
+                start = self.leave_at_start(start, obstacle);
+            }
+        });
         start
     }
 
@@ -105,7 +134,7 @@ impl Obstacles<'_> {
         if !is_near || self.is_ignored(obstacle) {
             return start;
         }
-        // A cast forgives more of a turn the longer the move is. This forgives no more than for the shortest.
+        // A cast ignores the overlap that a turn explains, which grows with the move. Here no more is ignored than for no move.
         let rigid = start.as_dvec3() + self.rigid_carry(&part, 0.0, obstacle);
         let carried =
             start.as_dvec3() + self.carry(&part.at(rigid.as_vec3()), start.into(), 0.0, obstacle);
