@@ -200,8 +200,8 @@ impl Mover {
         log.travel(slid);
 
         let mut end = presses.push(slid, obstacles);
-        let has_turned_among_movers = carry.is_none() && sweeps[0].path().corners().len() > 1;
-        if (start != course.start || has_turned_among_movers) && obstacles.any_moves() {
+        let is_as_on_land = carry.is_some() && start == course.start;
+        if !is_as_on_land && obstacles.any_moves() {
             end = undo_breaches([origin, end], &sweeps[0], presses, obstacles);
         }
         log.note(TraceAction::Push, end, presses.last().map(|press| press.by.id));
@@ -249,23 +249,36 @@ fn begin_walk(
 ) -> (Vec3, Option<Vec3>) {
     log.note(TraceAction::Jump, course.start, None);
     presses.ignore_in(obstacles, course.start);
-    let carried = obstacles.carried_start(course.start, course.goal).filter(|_| presses.is_empty());
-    let carry = carried.map(|it| it - course.start);
-    obstacles.previous = obstacles.previous.map(|it| carry.map_or(it, |by| it + by));
+    let (settings, previous) = (course.settings, obstacles.previous);
+    let pinches = &mut Presses::default();
+    if presses.is_empty()
+        && let Some(carried) = obstacles.carried_start(course.start, course.goal)
+    {
+        let carry = carried - course.start;
+        obstacles.previous = previous.map(|it| it + carry);
+        let free = search.depenetrate(carried, None, settings, obstacles, pinches);
+        if pinches.is_empty() {
+            log.push_out(course.start + (free - carried), obstacles);
+            return (free, Some(carry));
+        }
+        // With no room to be taken along, it has to meet each solid as that moves.
+        obstacles.previous = previous;
+        obstacles.ignore_nothing();
+    }
 
     // A body that grew into the floor would otherwise fall through it, or snag on the next tile.
-    let mut start = carried.unwrap_or_else(|| obstacles.leave_moving(course.start));
-    obstacles.only_resting = carried.is_none();
-    if carried.is_none() && start != course.start {
+    let mut start = obstacles.leave_moving(course.start);
+    obstacles.only_resting = true;
+    if start != course.start {
         let mut sweeps = sweeps_afterwards(course.start, start, obstacles);
-        let mut slide = Slide::new([course.start, start], course.settings.up, None);
+        let mut slide = Slide::new([course.start, start], settings.up, None);
         travel(&mut sweeps, &mut slide, |it| Some((obstacles.first_hit(it)?, Turn::Slide)));
         start = sweeps[0].goal.position;
     }
-    let free = search.depenetrate(start, None, course.settings, obstacles, &mut Presses::default());
-    log.push_out(if carried.is_some() { course.start + (free - start) } else { free }, obstacles);
+    let free = search.depenetrate(start, None, settings, obstacles, pinches);
+    log.push_out(free, obstacles);
     obstacles.only_resting = false;
-    (free, carry)
+    (free, None)
 }
 
 /// Where a body ends that has gone from one position to another, once the sheets that have got past its centre have pushed it back.

@@ -58,11 +58,13 @@ impl Obstacles<'_> {
     }
 
     /// Whether the centre of the first part runs into an edge or a triangle on a straight way between two positions. One-ways
-    /// do not count.
+    /// do not count, and those that the body is left in do.
     pub(in crate::mover) fn center_crosses_sheet(&self, from: Vec3, to: Vec3) -> bool {
         let (speck, mut any) = (self.center(from), false);
-        self.around(self.parts[0].0, speck.bounds().union(&speck.at(to).bounds()), |solid| {
-            if !any && !solid.is_box && solid.faces.are_all() {
+        let region = speck.bounds().union(&speck.at(to).bounds());
+        self.level.for_each_in(self.parts[0].0, region, &mut |solid| {
+            let is_left_out = self.only_resting && solid.start.is_some();
+            if !any && !is_left_out && !solid.is_box && solid.faces.are_all() {
                 let pairing = self.level.pairing(&speck, None, solid.id);
                 let pair = pairing.at(&speck);
                 any = pair.is_solid_a_sheet()
