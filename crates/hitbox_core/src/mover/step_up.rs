@@ -135,7 +135,7 @@ pub(super) fn at_ledge(
     heights.find_map(lift_to)
 }
 
-/// A corner of a box can meet the end of a log where that has no flat top. The box steps up if it would then come down on a floor.
+/// A corner of a body can meet the end of a log where that has no flat top. The body steps up if it would then come down on a floor.
 fn onto_rounded_top(
     settings: &Settings,
     sweep: &Sweep,
@@ -146,12 +146,13 @@ fn onto_rounded_top(
     let own_height = 2.0 * up.vector().abs().dot(here.half().into());
     let highest = up.height(here.position)
         + f64::from(settings.step_up.filter(|&it| it > 0.0)?).min(own_height);
-    let is_low = || {
+    let is_low_and_angular = || {
         let part = obstacles.part(hit.obstacle.part, here.position);
-        obstacles.with_pair(&part, &hit.obstacle, |pair| pair.plane(up.vector()).offset <= highest)
+        obstacles.with_pair(&part, &hit.obstacle, |pair| {
+            !pair.is_round() && pair.plane(up.vector()).offset <= highest
+        })
     };
-    let is_box = obstacles.outline(hit.obstacle.part).is_none();
-    if !is_box || settings.can_bear(hit.face.plane.normal) || !is_low() {
+    if settings.can_bear(hit.face.plane.normal) || !is_low_and_angular() {
         return None;
     }
     let first_hit =

@@ -29,13 +29,12 @@ impl Landing {
         self.falling.extend(members.iter().filter(falls).map(|it| (it.slot, it.placed.position)));
     }
 
-    /// `origins` says who has been pushed. The lowest come down first.
+    /// `origins` says who has been pushed or stopped by another body. The lowest come down first.
     pub(super) fn run(&mut self, store: &mut Store, moves: &mut Moves, origins: &Sparse<Vec3>) {
-        self.falling.retain(|&(slot, unpushed)| {
-            let body = store.body(slot);
-            let is_ground_pushed = body.ground().is_some_and(|it| origins.get(it.slot).is_some());
-            body.position() != unpushed || is_ground_pushed
-        });
+        let is_on_pushed =
+            |body: Body| body.ground().is_some_and(|it| origins.get(it.slot).is_some());
+        self.falling
+            .retain(|&(slot, _)| origins.get(slot).is_some() || is_on_pushed(store.body(slot)));
         self.falling.sort_by_cached_key(|&(slot, _)| {
             let bounds = store.body(slot).bounds();
             (ordered(bounds.min.y), rank(&bounds))
