@@ -23,10 +23,10 @@ use yard::{Bullet, Record};
 const HASH: u64 = 9_970_480_821_333_747_183;
 
 /// The same with slopes, round bodies, meshes and hulls.
-const HASH_WITH_HILLS: u64 = 11_034_397_392_136_180_814;
+const HASH_WITH_HILLS: u64 = 5_638_700_181_957_175_289;
 
 /// The same with ships, conveyors and coins.
-const HASH_WITH_HARBOURS: u64 = 12_469_974_449_371_857_052;
+const HASH_WITH_HARBOURS: u64 = 14_220_991_141_826_633_786;
 
 /// The same with swings, ricochets and pools.
 const HASH_WITH_ARENAS: u64 = 14_491_156_920_248_937_481;

@@ -1,6 +1,7 @@
 //! The one function that moves a body, for its own move, a carry, a push and a query.
 
 use glam::{BVec3, Vec3};
+use smallvec::SmallVec;
 
 use super::{
     barriers::Barriers,
@@ -290,7 +291,7 @@ fn undo_breaches(
 ) -> Vec3 {
     let offset = sweep.goal.offset().as_dvec3();
     let corners = sweep.path().corners().iter().map(|(time, it)| (*time, it.center() - offset));
-    let mut way = Vec::from_iter([(0.0, start.into())].into_iter().chain(corners));
+    let mut way = SmallVec::<[_; 12]>::from_iter([(0.0, start.into())].into_iter().chain(corners));
     way.extend([sweep.goal.position, end].map(|it| (1.0, it.as_dvec3())));
     for breach in obstacles.breaches(&way) {
         if presses.add_breach(&breach, obstacles) {

@@ -10,6 +10,7 @@ use hitbox_core::{
     mover::{Faces, Obstacle, ground, push_along},
     side::Sides,
 };
+use smallvec::SmallVec;
 
 use crate::{
     Side, TraceAction, TraceEntry, rules,
@@ -42,7 +43,12 @@ impl Landing {
         for (slot, unpushed) in self.falling.drain(..) {
             store.flush();
             let body = store.body(slot);
-            let (from, to) = (body.position(), lowered(body, unpushed.y, moves));
+            let below = bodies_below(body, lowest(body, unpushed));
+            let is_pushed = |it: &Obstacle| origins.get(store.at(it.id).first().slot).is_some();
+            if body.position() == unpushed && !below.iter().any(is_pushed) {
+                continue;
+            }
+            let (from, to) = (body.position(), lowered(body, unpushed, &below, moves));
             if from.y - to.y > body.placed().slack().y {
                 if let Some(entries) = moves.entries() {
                     entries.push((body.entity(), TraceEntry::new(TraceAction::Snap, from, to)));
@@ -53,29 +59,38 @@ impl Landing {
     }
 }
 
-/// Where a body ends that drops to its height before any push, or further within its own fall if it then has a ground. A body that
-/// overlaps a solid stays where it is.
-fn lowered(body: Body, unpushed: f32, moves: &Moves) -> Vec3 {
-    let (store, position) = (body.store, body.position());
-    let settings = &body.walker().expect("it is dynamic").settings;
-    let lowest = unpushed.min(body.intended().y).min(position.y);
-    let mut others = Vec::<Obstacle>::new();
+/// The height to which a body may drop: that before any push, or the one that it was to fall to.
+fn lowest(body: Body, unpushed: Vec3) -> f32 {
+    unpushed.y.min(body.intended().y).min(body.position().y)
+}
+
+/// The dynamic solids that may stop a body on its way down to a height.
+fn bodies_below(body: Body, height: f32) -> SmallVec<[Obstacle; 4]> {
+    let (store, faces, mut all) = (body.store, Faces::from_outside(Sides::ALL), SmallVec::new());
     for part in body.parts() {
-        let way = part.bounds().union(&part.placed().with(1, lowest).bounds());
+        let way = part.bounds().union(&part.placed().with(1, height).bounds());
         let near = store.dynamic_tree().query(way).map(|slot| store.body(slot));
         let blocking = near.filter(|&it| it.is_dynamic() && rules::can_block(part, it));
-        others
-            .extend(blocking.map(|it| it.as_obstacle(part.slot, Faces::from_outside(Sides::ALL))));
+        all.extend(blocking.map(|it| it.as_obstacle(part.slot, faces)));
     }
-    let level = moves.moved().immovables.level(store);
+    all
+}
+
+/// Where a body ends that drops to its height before any push, or further within its own fall if it then has a ground. A body that
+/// overlaps a solid stays where it is.
+fn lowered(body: Body, unpushed: Vec3, below: &[Obstacle], moves: &Moves) -> Vec3 {
+    let (level, position) = (moves.moved().immovables.level(body.store), body.position());
+    let settings = &body.walker().expect("it is dynamic").settings;
     let mut obstacles = obstacles_of(body, &level);
-    obstacles.others = &others;
+    obstacles.others = below;
     if !obstacles.is_free(position) {
         return position;
     }
-    let end = push_along(position, Side::Below, lowest, settings, false, &mut obstacles);
-    if end.y >= unpushed.min(position.y) || ground::find(end, settings, &obstacles).is_some() {
+    let end =
+        push_along(position, Side::Below, lowest(body, unpushed), settings, false, &mut obstacles);
+    let height = unpushed.y.min(position.y);
+    if end.y >= height || ground::find(end, settings, &obstacles).is_some() {
         return end;
     }
-    position.with_y(unpushed.min(position.y))
+    position.with_y(height)
 }
