@@ -4,7 +4,7 @@
 //!
 //! 1. If all the solids near it go one way, they take it along. It leaves those that it starts in.
 //! 2. It travels. At each hit it tries each kind of help before it slides.
-//! 3. The solids that moved into it push it.
+//! 3. The solids that moved into it push it, and so do the sheets that have got past its centre unseen.
 //! 4. It follows a curve that has bent away, and settles onto a floor.
 //! 5. It leaves whatever it is still in, or is crushed.
 //!
