@@ -272,11 +272,12 @@ impl Minkowski {
         self.closed.is_none() && self.general.iter().any(Convex::is_hull)
     }
 
-    /// Whether its axes take long to find: either is a hull, or they are two solids in 3D with no curve.
+    /// Whether its axes take long to find: either is a hull, or the body has no curve and the solid is a triangle in 3D.
     #[inline(always)]
     pub(super) fn has_many_axes(&self) -> bool {
-        let is_angular = |it: &Convex| !it.is_round() && !it.is_flat();
-        self.has_hull() || self.closed.is_none() && self.general.iter().all(is_angular)
+        let [body, solid] = &self.general;
+        let is_on_triangle = || !solid.is_flat() && solid.leaf_normal() != DVec3::ZERO;
+        self.has_hull() || self.closed.is_none() && !body.is_round() && is_on_triangle()
     }
 
     /// A shortcut for hulls whose axes are not known yet.
