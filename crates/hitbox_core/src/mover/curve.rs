@@ -13,7 +13,7 @@ use super::{
 use crate::{
     pair::Resting,
     plane::is_slanted,
-    tolerance::{CAST_MARGIN, NEARLY_SQUARE},
+    tolerance::{ALONG_WEDGE, CAST_MARGIN, NEARLY_SQUARE},
 };
 
 /// Following one curve can take a body off another. Each round squares the gap that is left.
@@ -68,7 +68,12 @@ pub(super) fn follow(
             is_on_curve |=
                 left.iter().any(|bend| goes_on_to(bend, &hit, (end, slide.length()), obstacles));
             slide.add_wall(Barrier::resting(hit.face.plane), there);
-            position = slide.barriers.nearest_position(there, None).unwrap_or(position);
+            // No cast checks this, so it may only round. A body that is behind one of its planes would go further.
+            let rounding = ALONG_WEDGE * f64::from(obstacles.envelope(end).slack().max_element());
+            match slide.barriers.nearest_position(there, None) {
+                Some(next) if there.distance(next.into()) > rounding => return end,
+                next => position = next.unwrap_or(position),
+            }
             bends.push((hit.obstacle, hit.face.plane.normal));
         }
         if !is_on_curve {

@@ -47,6 +47,16 @@ impl Moves {
         self.riders.denied(rider)
     }
 
+    /// How far a rider has been carried, if it has yet to follow its ground's fall.
+    pub(in crate::step) fn carry_before_fall(&self, rider: Slot) -> Option<Vec3> {
+        self.riders.before_fall(rider)
+    }
+
+    /// Whether any rider has.
+    pub(in crate::step) fn has_falls_to_follow(&self) -> bool {
+        self.moved.carried.keys().iter().any(|&rider| self.carry_before_fall(rider).is_some())
+    }
+
     /// Notes how much of a rider's carry a level `push` has undone, and returns that if it is any.
     #[inline]
     pub(in crate::step) fn take_back_carry(

@@ -16,6 +16,8 @@ pub(super) struct Carry {
     pub(super) goal: Vec3,
     /// Whether the rider's own move goes up.
     pub(super) rises: bool,
+    /// Whether the rest of its ground's move is a fall, which other bodies may yet stop. The rider follows that once they have.
+    is_put_off: bool,
 }
 
 impl Carry {
@@ -112,6 +114,11 @@ impl Riders {
         self.carried.get(rider).map(|&(carry, _)| carry)
     }
 
+    /// How far a rider has been carried, if it has yet to follow its ground's fall.
+    pub(super) fn before_fall(&self, rider: Slot) -> Option<Vec3> {
+        self.carry_given(rider).filter(|carry| carry.is_put_off).map(|carry| carry.by)
+    }
+
     pub(super) fn denied(&self, rider: Slot) -> Vec3 {
         self.carried.get(rider).map_or(Vec3::ZERO, |&(carry, achieved)| carry.by - achieved)
     }
@@ -125,7 +132,8 @@ impl Riders {
         let ride = self.ride(body);
         let Some(belt) = conveyors::under(body) else { return ride };
         let rises = body.previous().is_some_and(|start| body.position().y > start.y);
-        let ride = ride.unwrap_or(Carry { by: Vec3::ZERO, goal: body.position(), rises });
+        let goal = body.position();
+        let ride = ride.unwrap_or(Carry { by: Vec3::ZERO, goal, rises, is_put_off: false });
         Some(Carry { by: ride.by + belt, goal: ride.goal + belt, ..ride })
     }
 
@@ -133,6 +141,13 @@ impl Riders {
     #[inline]
     fn ride(&self, body: Body) -> Option<Carry> {
         let (ground, start) = (body.ground()?, body.previous()?);
+        if let Some(by) = self.carry_of_falling(ground) {
+            let (own, rise) = (body.position(), body.position().y - start.y);
+            // Its own fall must not push down a platform that can give way.
+            let goal = own.with_y(own.y.max(start.y)) + by;
+            let rises = rise > body.placed().slack().y;
+            return rules::can_ride(body, ground).then_some(Carry { by, goal, rises, is_put_off: true });
+        }
         let from = match ground.is_dynamic() {
             true => ground.previous().filter(|&from| from != ground.position()),
             false => ground.path_start_beside(body),
@@ -176,7 +191,20 @@ impl Riders {
             };
             goal.y = height + if rise < 0.0 { (rise + spared).min(0.0) } else { rise };
         }
-        Some(Carry { by, goal, rises: rise > body.placed().slack().y })
+        Some(Carry { by, goal, rises: rise > body.placed().slack().y, is_put_off: false })
+    }
+
+    /// How far a dynamic ground has been carried, if the rest of its move is a fall that it would pass on.
+    fn carry_of_falling(&self, ground: Body) -> Option<Vec3> {
+        let from = ground.previous().filter(|_| ground.is_dynamic())?;
+        let carried = self.carried.get(ground.slot);
+        let by = carried.map_or(Vec3::ZERO, |&(_, achieved)| achieved);
+        let (asked, slack) = (ground.intended() - from, ground.placed().slack());
+        let only_falls = asked.y < 0.0 && asked.xz().abs().cmple(slack.xz()).all();
+        let has_fallen = only_falls && (ground.position() - from - by).abs().cmpgt(slack).any();
+        let waits = carried.is_some_and(|(carry, _)| carry.is_put_off);
+        (has_fallen && ground.role().carries || waits && (only_falls || !ground.role().carries))
+            .then_some(by)
     }
 }
 

@@ -43,7 +43,7 @@ impl Landing {
         for (slot, unpushed) in self.falling.drain(..) {
             store.flush();
             let body = store.body(slot);
-            let below = bodies_below(body, lowest(body, unpushed));
+            let below = bodies_below(body, body.position(), lowest(body, unpushed));
             let is_pushed = |it: &Obstacle| origins.get(store.at(it.id).first().slot).is_some();
             if body.position() == unpushed && !below.iter().any(is_pushed) {
                 continue;
@@ -64,11 +64,12 @@ fn lowest(body: Body, unpushed: Vec3) -> f32 {
     unpushed.y.min(body.intended().y).min(body.position().y)
 }
 
-/// The dynamic solids that may stop a body on its way down to a height.
-fn bodies_below(body: Body, height: f32) -> SmallVec<[Obstacle; 4]> {
+/// The dynamic solids that may stop a body on its way down from a position to a height.
+pub(super) fn bodies_below(body: Body, from: Vec3, height: f32) -> SmallVec<[Obstacle; 4]> {
     let (store, faces, mut all) = (body.store, Faces::from_outside(Sides::ALL), SmallVec::new());
     for part in body.parts() {
-        let way = part.bounds().union(&part.placed().with(1, height).bounds());
+        let start = part.placed().at(from);
+        let way = start.bounds().union(&start.with(1, height).bounds());
         let near = store.dynamic_tree().query(way).map(|slot| store.body(slot));
         let blocking = near.filter(|&it| it.is_dynamic() && rules::can_block(part, it));
         all.extend(blocking.map(|it| it.as_obstacle(part.slot, faces)));

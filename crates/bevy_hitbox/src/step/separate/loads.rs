@@ -3,14 +3,15 @@
 use bevy::prelude::*;
 use hitbox_core::{
     bounds::{ordered, rank},
-    mover::push_along,
+    mover::{Settings, push_along},
+    tolerance::CAST_MARGIN,
 };
 
-use super::shove;
+use super::{landing::bodies_below, shove};
 use crate::{
     Side, rules,
     step::moves::{Moves, obstacles_of, part_of_carry},
-    store::{Slot, SlotSet, Sparse, Store},
+    store::{Body, Slot, SlotSet, Sparse, Store},
 };
 
 #[derive(Default)]
@@ -41,6 +42,7 @@ impl Loads {
             }
         }
         if self.carried.keys().is_empty()
+            && !moves.has_falls_to_follow()
             && !origins.keys().iter().any(|&slot| store.kinds().carrying.contains(slot))
         {
             return;
@@ -52,40 +54,28 @@ impl Loads {
             (ordered(before.min.y), rank(&before))
         });
         for slot in self.riders.drain(..) {
+            store.flush();
             let push =
                 |slot| origins.get(slot).map_or(Vec3::ZERO, |&it| store.body(slot).position() - it);
             let body = store.body(slot);
             let Some((ground, walker)) = body.ground().zip(body.walker()) else { continue };
-            let by = match ground.role().carries {
-                true => push(ground.slot),
-                false => self.carried.get(ground.slot).copied().unwrap_or_default(),
+            let by = match moves.carry_before_fall(slot).zip(ground.previous()) {
+                _ if !ground.role().carries => {
+                    self.carried.get(ground.slot).copied().unwrap_or_default()
+                }
+                Some((so_far, from)) => ground.position() - from - so_far,
+                None => push(ground.slot),
             };
-            if by.xz() == Vec2::ZERO || !rules::can_ride(body, ground) {
+            let is_left_behind = by.xz() != Vec2::ZERO || by.y < 0.0;
+            if !is_left_behind || !rules::can_ride(body, ground) {
                 continue;
             }
             // What pushed the platform may have pushed the rider too, or a wall have held it back already.
             let had = push(slot) - moves.carry_denied(slot);
             let owed = by - part_of_carry(by, had);
-            let (level, mut position) = (moves.moved().immovables.level(store), body.position());
-            // It comes down with a platform that was pushed down a ledge, and off a pusher that had held it up.
-            let gap = body.bounds().min.y - ground.bounds().max.y;
-            let way = owed.with_y((by.y - push(slot).y.max(0.0)).max(-gap).min(0.0));
-            for &side in
-                Side::usable(body.placed().is_rectangle())[2..].iter().chain(&[Side::Below])
-            {
-                let axis = side.axis();
-                if side.is_beyond(way[axis], 0.0) {
-                    position = push_along(
-                        position,
-                        side,
-                        position[axis] + way[axis],
-                        &walker.settings,
-                        true,
-                        &mut obstacles_of(body, &level),
-                    );
-                }
-            }
-            drop(level);
+            // It comes down with a platform that has fallen or was pushed down a ledge, and off a pusher that had held it up.
+            let way = owed.with_y((by.y - push(slot).y.max(0.0)).min(0.0));
+            let position = followed(body, way, &walker.settings, moves);
             self.carried.insert(slot, by - owed + position - body.position());
             if position != body.position() {
                 moves.add_carry(body, ground, position);
@@ -96,4 +86,29 @@ impl Loads {
             }
         }
     }
+}
+
+/// Where a load ends that goes a way: first level, and then down as far as its ground or another solid.
+fn followed(body: Body, way: Vec3, settings: &Settings, moves: &Moves) -> Vec3 {
+    let (level, mut position) = (moves.moved().immovables.level(body.store), body.position());
+    let mut obstacles = obstacles_of(body, &level);
+    for &side in &Side::usable(body.placed().is_rectangle())[2..] {
+        let axis = side.axis();
+        if side.is_beyond(way[axis], 0.0) {
+            let target = position[axis] + way[axis];
+            position = push_along(position, side, target, settings, true, &mut obstacles);
+        }
+    }
+    if way.y == 0.0 {
+        return position;
+    }
+    // With some room, so that it comes to lie flush.
+    let lowest = position.y + way.y - CAST_MARGIN * body.placed().slack().y;
+    let below = bodies_below(body, position, lowest);
+    let mut obstacles = obstacles_of(body, &level);
+    obstacles.others = &below;
+    if !obstacles.is_free(position) {
+        return position;
+    }
+    push_along(position, Side::Below, lowest, settings, false, &mut obstacles)
 }
