@@ -7,6 +7,7 @@ use std::ops::ControlFlow;
 
 use bevy::{math::DVec3, prelude::*};
 use hitbox_core::{
+    bounds::ordered,
     mover::{Faces, Grounds, Level, Mobility, Obstacle, Obstacles, nearest_free},
     pair::Pairing,
     path::{Exact, Leg},
@@ -38,9 +39,26 @@ pub(super) fn way_out(
     if obstacles.is_free(start + found.normal * found.depth) {
         return found;
     }
-    let way =
-        nearest_free(start, &obstacles).and_then(|end| Dir3::new_and_length(end - start).ok());
-    if let Some((normal, depth)) = way {
+    // The search gives up among very many triangles. From just outside the outline it has few to pass, or none.
+    let from_outline = |(whole, outline): &Figure| match outline {
+        Some(Outline::Composite(instance)) if instance.has_facets() => {
+            let center = obstacles.envelope(start).center();
+            let way = instance.way_to_outline(center, whole).extend(0.0);
+            let outwards = way.try_normalize()?;
+            let rim = Placed::new(center + way, Bounds::from_corners(Vec3::ZERO, Vec3::ZERO), true);
+            let to_clear = |PartFigure { figure: (placed, outline), .. }: &PartFigure| {
+                let pairing = Pairing::new(placed, outline.as_ref(), &rim, None);
+                pairing.at(placed).plane(outwards.into()).depth(start.into()) as f32
+            };
+            let distance = pieces.iter().map(to_clear).fold(0.0, f32::max);
+            nearest_free(start + outwards * distance, &obstacles)
+        }
+        _ => None,
+    };
+    let end = nearest_free(start, &obstacles).or_else(|| {
+        parts.iter().filter_map(from_outline).min_by_key(|end| ordered(end.distance(start)))
+    });
+    if let Some((normal, depth)) = end.and_then(|end| Dir3::new_and_length(end - start).ok()) {
         (found.normal, found.depth) = (*normal, depth);
     }
     found

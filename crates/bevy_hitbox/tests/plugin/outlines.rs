@@ -123,9 +123,12 @@ fn a_slope_outside_its_cell_is_refused_and_a_bad_angle_is_warned_of() {
 
 #[test]
 fn the_way_out_from_deep_in_a_polygon_leads_past_its_outline() {
-    let zone = Hitbox::polygon(
-        (0..64).map(|it| Vec2::from_angle(it as f32 / 64.0 * std::f32::consts::TAU) * 100.0),
-    );
+    [64, 1000].into_iter().for_each(leaves_a_disc_by_its_rim);
+}
+
+fn leaves_a_disc_by_its_rim(corners: u16) {
+    let angle = |corner| f32::from(corner) / f32::from(corners) * std::f32::consts::TAU;
+    let zone = Hitbox::polygon((0..corners).map(|it| Vec2::from_angle(angle(it)) * 100.0));
     let mut s = Scene::default();
     s.node((0, 0), zone.clone());
     s.step();

@@ -3,14 +3,14 @@
 //! Its instances share it, so placing one costs nothing for each leaf. A search is taken into that space,
 //! and only the leaves that it finds are brought out.
 
-use glam::{DMat3, DVec3, Mat3, Mat3A, Vec3, Vec3A, Vec3Swizzles};
+use glam::{DMat3, DVec3, Mat3, Mat3A, Vec2, Vec3, Vec3A, Vec3Swizzles};
 
 use super::{
     Outline, Polytope,
     hull::{Hull, MOST_CORNERS},
     placed::Placed,
 };
-use crate::{Bounds, path::Exact};
+use crate::{Bounds, bounds::ordered, path::Exact};
 use std::{
     fmt, iter,
     ops::{ControlFlow, Range},
@@ -204,6 +204,18 @@ impl Instance {
         let (Mat3A { x_axis, y_axis, z_axis }, vertex) =
             (self.axes, self.composite.vertices[index as usize]);
         x_axis * vertex.x + y_axis * vertex.y + z_axis * vertex.z + self.offset
+    }
+
+    /// For a polygon: the way from a point to the nearest point of its outline.
+    pub fn way_to_outline(&self, point: Vec3, whole: &Placed) -> Vec2 {
+        let (count, from) = (self.composite.vertices.len() as u32, (point - whole.position).xy());
+        let way_to_edge = |index: u32| {
+            let [a, b] = [index, (index + 1) % count].map(|it| self.corner(it).xy() - from);
+            let share = -a.dot(b - a) / a.distance_squared(b).max(f32::MIN_POSITIVE);
+            a.lerp(b, share.clamp(0.0, 1.0))
+        };
+        let nearest = (0..count).map(way_to_edge).min_by_key(|way| ordered(way.length_squared()));
+        nearest.expect("it has corners")
     }
 
     /// A leaf's box.
