@@ -1,7 +1,8 @@
 //! A standing body that walks, or is pushed, into a low ledge goes on from the top of it.
 //!
 //! A box that meets an upright face is lifted until the way ahead is clear. Where the face leans or the body has
-//! another shape, any lift may clear the way, so the [ledge](super::ledge) is felt for.
+//! another shape, any lift may clear the way, so the [ledge](super::ledge) is felt for. Where that finds no way up, as at the
+//! end of a log, the body is cast up, ahead and down.
 
 use glam::{DVec3, Vec3};
 
@@ -92,17 +93,31 @@ pub(super) fn at_ledge(
     let at_start = walks_in.then(|| ledge::highest_footing(stance.start, settings, obstacles));
     let footing = at_start.map_or(f64::MIN, |it| it.max(stance.footing));
     let riser = Riser { part: hit.obstacle.part, position, point, normal, footing };
-    let Some(ledge) = ledge::find(&riser, settings, obstacles) else {
-        return walks_in.then(|| onto_rounded_top(settings, sweep, hit, obstacles))?;
-    };
-    if falls {
+    let ledge = ledge::find(&riser, settings, obstacles);
+    if falls && ledge.is_some() {
         return Some(Turn::Stand {
             floor: Plane::through(here + to_come, up.vector()),
             crest: f64::INFINITY,
         });
     }
+    let turn = ledge.and_then(|it| onto_ledge(it.top, limit, up, sweep, hit, obstacles));
+    turn.or_else(|| walks_in.then(|| up_ahead_and_down(settings, sweep, hit, obstacles))?)
+}
+
+/// Lifts a body onto a ledge whose top is at a height, if there is room.
+fn onto_ledge(
+    top: f64,
+    limit: f32,
+    up: &Up,
+    sweep: &Sweep,
+    hit: &Hit,
+    obstacles: &Obstacles,
+) -> Option<Turn> {
+    let (here, normal) = (sweep.position_at(hit.face.time), hit.face.plane.normal);
+    let rest = sweep.goal.position.as_dvec3() - here;
+    let part = obstacles.part(hit.obstacle.part, here.as_vec3());
     let feet = ledge::feet(&part.at(Vec3::ZERO), obstacles.outline(hit.obstacle.part), up);
-    let least = ledge.top - feet;
+    let least = top - feet;
     // An edge that rises along a flat side of the body is higher further on than where the two met.
     let ahead = part.at(up.at_height(sweep.goal.position, up.height(here)).as_vec3());
     let clear = obstacles.with_pair(&ahead, &hit.obstacle, |pair| {
@@ -136,7 +151,7 @@ pub(super) fn at_ledge(
 }
 
 /// A corner of a body can meet the end of a log where that has no flat top. The body steps up if it would then come down on a floor.
-fn onto_rounded_top(
+fn up_ahead_and_down(
     settings: &Settings,
     sweep: &Sweep,
     hit: &Hit,

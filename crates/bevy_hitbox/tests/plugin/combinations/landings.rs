@@ -90,6 +90,27 @@ fn a_box_that_heads_onto_the_end_of_a_log_steps_up_at_once() {
 }
 
 #[test]
+fn a_box_that_meets_the_rim_of_a_log_below_its_top_steps_up() {
+    let (start, by) = (vec3(0.20651753, 0.9, 1.3108265), vec3(0.052, -0.005, -0.14));
+    let rim = [
+        vec3(-0.027012713, 0.1, 1.0108265),
+        vec3(-0.015679829, 0.157403, 1.009435),
+        vec3(0.016593814, 0.20606597, 1.0054723),
+        vec3(0.064894095, 0.23858199, 0.9995418),
+        vec3(0.121869214, 0.25, 0.99254614),
+    ];
+    let along = vec3(-0.2437384, 0.0, -1.9850923);
+    let sides =
+        rim.array_windows().flat_map(|&[a, b]| [[a, b, a + along], [b, b + along, a + along]]);
+    let mut s = Scene::default();
+    s.put(Vec3::ZERO, (sheet(), Solid::Static));
+    s.solid(soup(&Vec::from_iter(sides)));
+    let body = s.hiker(Hitbox::cuboid(0.6, 1.8, 0.6), start);
+    s.edit(body).insert(StepUp(0.35));
+    assert_close(s.walk(body, by), (start + by).with_y(1.15));
+}
+
+#[test]
 fn a_floor_that_is_tilted_a_little_is_no_ledge() {
     let mut s = Scene::default();
     let floor = s.node((0, -5), (Hitbox::rectangle(100.0, 10.0).rotating(), Solid::Static));
