@@ -89,7 +89,7 @@ impl Crowd {
         self.run_more_rounds(store, moves, pressed, limit);
 
         self.active.clear();
-        self.loads.carry(store, moves, &mut self.origins, &mut self.active);
+        self.loads.carry(store, moves, pressed, &mut self.origins, &mut self.active);
         store.flush();
         if self.neighbours.find(
             store,

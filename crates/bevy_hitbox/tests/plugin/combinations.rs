@@ -5,6 +5,7 @@ mod corners;
 mod landings;
 mod one_ways;
 mod paths;
+mod piles;
 mod pinches;
 mod shots;
 mod squeezes;

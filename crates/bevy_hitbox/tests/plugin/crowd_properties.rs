@@ -133,7 +133,8 @@ fn a_heap_with_room_has_no_overlap_after_any_step() {
 #[test]
 fn a_crowd_that_nothing_drives_comes_to_rest_and_stays_out_of_the_walls() {
     let mut jams = 0;
-    for seed in 0..seeds(40) {
+    // The last two once went back and forth.
+    for seed in (0..seeds(40)).chain([294, 385]) {
         let mut heap = Heap::new(seed, 30.0 + 10.0 * (seed % 8) as f32);
         let mut before = heap.play(0);
         let rests = (0..100).any(|_| {

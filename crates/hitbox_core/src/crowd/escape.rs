@@ -9,13 +9,28 @@ use super::{
     EASE, Scene,
     member::{Member, first_of, parts_of},
 };
-use crate::{Side, bounds::ordered};
+use crate::{Side, bounds::ordered, mover::Mover};
 
 /// No way out is looked for between two hitboxes with more pairs of parts than this.
 const MOST_PART_PAIRS: usize = 256;
 
-/// Moves one of each two hitboxes that are stuck.
-pub(super) fn run(members: &mut [Member], pairs: &[[u32; 2]], scene: &dyn Scene) {
+/// The stuck pair and those that it pushes out of its way are no more than this many.
+const LONGEST_CHAIN: usize = 4;
+
+/// Which of two hitboxes gives way, and how.
+struct Escape {
+    pair: [u32; 2],
+    first: u32,
+    side: Side,
+    /// How far it goes in this step, and how far the two have to go in all.
+    eased: f32,
+    distance: f32,
+}
+
+/// Moves one of each two hitboxes that are stuck, and returns whether any had a way out.
+///
+/// The shortest ways go first, and a hitbox takes only one. So it keeps to that way in the next step, and gets out.
+pub(super) fn run(members: &mut [Member], pairs: &[[u32; 2]], scene: &dyn Scene) -> bool {
     let stuck = pairs.iter().filter(|pair| are_stuck(pair.map(|it| &members[it as usize]), scene));
     let order = |first: u32| members[first as usize].order(1);
     let mut stuck = Vec::from_iter(stuck.map(|pair| {
@@ -24,13 +39,36 @@ pub(super) fn run(members: &mut [Member], pairs: &[[u32; 2]], scene: &dyn Scene)
     }));
     stuck.sort_by_key(|pair| pair.map(order));
     stuck.dedup();
-    for firsts in stuck {
-        if let Some((first, position)) = next_move(members, firsts, scene) {
-            for part in parts_of(members, first) {
-                let member = &mut members[part as usize];
-                (member.placed.position, member.has_stepped_up) = (position, true);
-            }
+    let mut escapes = Vec::from_iter(stuck.into_iter().filter_map(|it| find(members, it, scene)));
+    escapes.sort_by_key(|it| ordered(it.distance));
+    let mut busy = Vec::new();
+    for &Escape { pair, first, side, eased, .. } in &escapes {
+        if !pair.iter().any(|it| busy.contains(it)) {
+            busy.extend(pair);
+            push(members, first, &pair, side, eased, scene);
         }
+    }
+    !escapes.is_empty()
+}
+
+/// Slides a hitbox some way, and with it those that it comes into. The ones in the `chain` stay.
+fn push(
+    members: &mut [Member],
+    first: u32,
+    chain: &[u32],
+    side: Side,
+    distance: f32,
+    scene: &dyn Scene,
+) {
+    let end = slid(&members[first as usize], side, distance, scene);
+    for other in met_at(members, first, end, chain, scene) {
+        if chain.len() < LONGEST_CHAIN {
+            push(members, other, &[chain, &[other]].concat(), side, distance, scene);
+        }
+    }
+    for part in parts_of(members, first) {
+        let member = &mut members[part as usize];
+        (member.placed.position, member.has_stepped_up) = (end, true);
     }
 }
 
@@ -43,8 +81,8 @@ fn are_stuck([a, b]: [&Member; 2], scene: &dyn Scene) -> bool {
         && a.at(a.previous).is_stuck_in(&b.at(b.previous), scene)
 }
 
-/// Which of two hitboxes gives way, and where to.
-fn next_move(members: &[Member], firsts: [u32; 2], scene: &dyn Scene) -> Option<(u32, Vec3)> {
+/// The shortest way apart that has room.
+fn find(members: &[Member], firsts: [u32; 2], scene: &dyn Scene) -> Option<Escape> {
     let [a, b] = firsts.map(|first| parts(members, first));
     if a.len() * b.len() > MOST_PART_PAIRS {
         return None;
@@ -55,16 +93,19 @@ fn next_move(members: &[Member], firsts: [u32; 2], scene: &dyn Scene) -> Option<
     ways.sort_by_key(|&(_, distance)| ordered(distance));
     ways.into_iter().find_map(|(side, distance)| {
         let both = [(firsts[0], side), (firsts[1], side.opposite())];
-        let rooms = both.map(|(first, side)| room(members, first, firsts, side, distance, scene));
+        let rooms = both.map(|(first, side)| room(members, first, &firsts, side, distance, scene));
         let (first, side) = both[usize::from(rooms[1] > rooms[0])];
-        let (member, axis) = (&members[first as usize], side.axis());
+        let member = &members[first as usize];
         // It goes on from where the last step left it, which the solvers may have undone.
-        let eased = member.previous[axis] + side.sign() * EASE * member.margin;
-        let clear = member.placed.position[axis] + side.sign() * distance;
-        let target =
-            side.furthest(member.placed.position[axis], side.opposite().furthest(eased, clear));
-        (rooms[0] + rooms[1] >= distance - member.placed.slack()[axis])
-            .then(|| (first, member.pushed(side, target, scene)))
+        let undone = (member.previous - member.placed.position).dot(side.normal());
+        let eased = (undone + EASE * member.margin).min(distance).max(0.0);
+        (rooms[0] + rooms[1] >= distance - member.placed.slack()[side.axis()]).then_some(Escape {
+            pair: firsts,
+            first,
+            side,
+            eased,
+            distance,
+        })
     })
 }
 
@@ -80,31 +121,59 @@ fn distance_to_clear(own: &[Member], other: &[Member], side: Side, scene: &dyn S
         .fold(0.0, f32::max)
 }
 
-/// How much of a distance a hitbox can go. It has no room if it would end in a third member.
+/// Where a hitbox ends that is pushed some way towards a side, and slides along the immovable solids.
+fn slid(first: &Member, side: Side, distance: f32, scene: &dyn Scene) -> Vec3 {
+    let mut end = first.placed.position;
+    if first.weight < f32::INFINITY && first.held_axes == 0 {
+        let course = first.course_to(end + side.normal() * distance, scene);
+        scene.with_obstacles(first.slot, &mut |obstacles| {
+            end = Mover::default().move_body(&course, obstacles, &mut ()).end;
+        });
+    }
+    end
+}
+
+/// How much of a distance a hitbox can go. It has none unless each member that it would end in has as much. Those in the
+/// `chain` do not count: they are the stuck pair, and the ones that it has pushed so far.
 fn room(
     members: &[Member],
     first: u32,
-    pair: [u32; 2],
+    chain: &[u32],
     side: Side,
     distance: f32,
     scene: &dyn Scene,
 ) -> f32 {
-    let (member, axis) = (&members[first as usize], side.axis());
-    if member.weight == f32::INFINITY || member.held_axes != 0 {
-        return 0.0;
-    }
-    let here = member.placed.position[axis];
-    let end = member.pushed(side, here + side.sign() * distance, scene);
-    let mut others =
-        members.iter().zip(0..).filter(|&(_, index)| !pair.contains(&first_of(members, index)));
-    let is_blocked = others.any(|(other, _)| {
-        let mut own = parts(members, first).iter().map(|part| part.at(end));
-        own.any(|part| {
+    let member = &members[first as usize];
+    let end = slid(member, side, distance, scene);
+    let went = (end - member.placed.position).dot(side.normal());
+    let gives_way = |other: u32| {
+        let (chain, slack) = ([chain, &[other]].concat(), member.placed.slack()[side.axis()]);
+        chain.len() <= LONGEST_CHAIN
+            && room(members, other, &chain, side, went, scene) >= went - slack
+    };
+    if met_at(members, first, end, chain, scene).into_iter().all(gives_way) { went } else { 0.0 }
+}
+
+/// The hitboxes outside a `chain` that one would be in at a position, each by its first part.
+fn met_at(
+    members: &[Member],
+    first: u32,
+    position: Vec3,
+    chain: &[u32],
+    scene: &dyn Scene,
+) -> Vec<u32> {
+    let is_met = |&index: &u32| {
+        let other = &members[index as usize];
+        parts(members, first).iter().map(|part| part.at(position)).any(|part| {
             part.bounds().overlaps(&other.bounds())
                 && other.with_pair(&part, scene, |it| it.is_in())
         })
-    });
-    if is_blocked { 0.0 } else { side.sign() * (end[axis] - here) }
+    };
+    let others = (0..members.len() as u32).filter(|&it| !chain.contains(&first_of(members, it)));
+    let mut met = Vec::from_iter(others.filter(is_met).map(|it| first_of(members, it)));
+    met.sort_by_key(|&it| members[it as usize].order(1));
+    met.dedup();
+    met
 }
 
 fn parts(members: &[Member], first: u32) -> &[Member] {

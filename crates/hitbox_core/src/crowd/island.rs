@@ -35,6 +35,9 @@ use room::{Range, room};
 /// A jam relaxes only if that leaves no more than this share of its overlap.
 const RELIEF: f64 = 0.99;
 
+/// Two overlaps are the same but for rounding if the one is this share of the other.
+const SAME_OVERLAP: f64 = 0.99999;
+
 /// A pair that was put in each other and has no room separates along no axis on which it is deeper than this many margins, which is 64
 /// times the larger body's shortest side. Such a leap would be worse than the overlap.
 const FURTHEST_DETOUR: f32 = 256.0;
@@ -130,11 +133,43 @@ impl Island {
             self.separate_boxes(all, places, pairs, scene)
         };
         if !has_room && pairs.len() <= MOST_IN_HANDFUL {
-            self.retreat.run(&mut self.members, pairs, scene);
-            escape::run(&mut self.members, pairs, scene);
+            // With no move to take back, a retreat would only undo a part of the relief.
+            let is_driven = self.members.iter().any(|it| {
+                it.previous != scene.intended(it.slot) || scene.carried(it.slot) != Vec3::ZERO
+            });
+            if is_driven {
+                self.retreat.run(&mut self.members, pairs, scene);
+            }
+            self.escape(pairs, is_driven, scene);
         }
         let ends = places.iter().zip(&self.members);
         self.ends.extend(ends.map(|(&place, it)| (place, it.placed.position, it.has_stepped_up)));
+    }
+
+    /// A jam that nothing drives takes its ways out only if they add no overlap. Relaxing could otherwise undo them for ever.
+    fn escape(&mut self, pairs: &[[u32; 2]], is_driven: bool, scene: &dyn Scene) {
+        let mut others = self.members.clone();
+        if !escape::run(&mut others, pairs, scene) {
+            return;
+        }
+        let before = if is_driven { f64::INFINITY } else { self.overlap_of(pairs, scene) };
+        std::mem::swap(&mut self.members, &mut others);
+        if !is_driven && self.overlap_of(pairs, scene) > before / SAME_OVERLAP {
+            self.members = others;
+        }
+    }
+
+    /// The overlap by the measure of the solver that the island has.
+    fn overlap_of(&mut self, pairs: &[[u32; 2]], scene: &dyn Scene) -> f64 {
+        if self.members.iter().all(|member| !member.has_outline) {
+            self.list_pairs(pairs, scene);
+            return self.overlap();
+        }
+        let depth = |pair: &[u32; 2]| {
+            let [a, b] = pair.map(|index| &self.members[index as usize]);
+            b.with_pair(a, scene, |it| it.penetration().depth.max(0.0))
+        };
+        pairs.iter().map(depth).map(|depth| depth * depth).sum()
     }
 
     /// Returns whether there was room.

@@ -146,7 +146,12 @@ impl Riders {
             // Its own fall must not push down a platform that can give way.
             let goal = own.with_y(own.y.max(start.y)) + by;
             let rises = rise > body.placed().slack().y;
-            return rules::can_ride(body, ground).then_some(Carry { by, goal, rises, is_put_off: true });
+            return rules::can_ride(body, ground).then_some(Carry {
+                by,
+                goal,
+                rises,
+                is_put_off: true,
+            });
         }
         let from = match ground.is_dynamic() {
             true => ground.previous().filter(|&from| from != ground.position()),

@@ -10,6 +10,7 @@ use hitbox_core::{
 use super::{landing::bodies_below, shove};
 use crate::{
     Side, rules,
+    state::pressed::Pressed,
     step::moves::{Moves, obstacles_of, part_of_carry},
     store::{Body, Slot, SlotSet, Sparse, Store},
 };
@@ -30,6 +31,7 @@ impl Loads {
         &mut self,
         store: &mut Store,
         moves: &mut Moves,
+        pressed: &Pressed,
         origins: &mut Sparse<Vec3>,
         active: &mut SlotSet,
     ) {
@@ -67,7 +69,9 @@ impl Loads {
                 None => push(ground.slot),
             };
             let is_left_behind = by.xz() != Vec2::ZERO || by.y < 0.0;
-            if !is_left_behind || !rules::can_ride(body, ground) {
+            // A solid that a body is left in would not stop it.
+            let is_crushed = pressed.on(body.entity()).next().is_some();
+            if !is_left_behind || is_crushed || !rules::can_ride(body, ground) {
                 continue;
             }
             // What pushed the platform may have pushed the rider too, or a wall have held it back already.
