@@ -159,6 +159,14 @@ fn push_out(body: &Thing, solids: &[&Thing]) -> Option<(Rule, DVec2)> {
         [push.length_squared(), -push.y.abs(), -push.y, -push.x]
     };
     let nearest = places.filter(is_free).min_by(|a, b| order(a).partial_cmp(&order(b)).unwrap())?;
+    // A short move never leaves a solid by its far side. Where the nearest place would, there is no answer.
+    let is_across = |solid: &Thing| {
+        let [from, to] = [body.start, nearest].map(|at| (at - solid.goal) / (solid.half + body.half));
+        (0..2).any(|axis| from[axis].abs() >= 1.0 && to[axis] * from[axis].signum() <= -1.0)
+    };
+    if overlapped.iter().any(|solid| is_across(solid)) {
+        return None;
+    }
     // Further than this it may be crushed instead, and a one-way is left only by its top.
     let reach = body.goal.distance(body.start).max(body.half.min_element());
     let passed = Thing { start: body.goal, end: nearest, ..*body };

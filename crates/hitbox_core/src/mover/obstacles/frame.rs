@@ -4,9 +4,11 @@
 //! that rest, and so ends exactly as it would on land.
 
 use glam::{DVec3, Vec3};
+use smallvec::SmallVec;
 
 use super::Obstacles;
 use crate::{
+    bounds::rank,
     mover::{
         level::Obstacle,
         sweep::{Hit, Sweep},
@@ -21,8 +23,10 @@ impl Obstacles<'_> {
     /// Where the obstacles would take a body's start, if there are any round its move and they all go one way.
     #[inline]
     pub(in crate::mover) fn carried_start(&self, start: Vec3, goal: Vec3) -> Option<Vec3> {
-        let first = self.gathered?.1.obstacles.first().filter(|it| it.start.is_some())?;
-        self.start_carried_by(first, start, goal)
+        let all = &self.gathered?.1.obstacles;
+        all.first()?.start?;
+        // Their moves differ by rounding, and the order in which they were found must not show.
+        self.start_carried_by(all.iter().min_by_key(|it| rank(&it.bounds))?, start, goal)
     }
 
     fn start_carried_by(&self, first: &Obstacle, start: Vec3, goal: Vec3) -> Option<Vec3> {
@@ -119,13 +123,18 @@ impl Obstacles<'_> {
 
     /// Takes a body out of the moving solids that it starts in, as it does when it has grown. It would pass through them.
     #[inline]
-    pub(in crate::mover) fn leave_moving(&self, mut start: Vec3) -> Vec3 {
+    pub(in crate::mover) fn leave_moving(&self, start: Vec3) -> Vec3 {
+        if !self.any_moves() {
+            return start;
+        }
+        let mut moving = SmallVec::<[Obstacle; 4]>::new();
         self.for_each_near(start, |obstacle| {
             if obstacle.start.is_some() && obstacle.faces.came_from_outside {
-                start = self.leave_at_start(start, obstacle);
+                moving.push(*obstacle);
             }
         });
-        start
+        moving.sort_by_key(|it| (rank(&it.bounds), rank(&self.part(it.part, start).bounds())));
+        moving.iter().fold(start, |start, obstacle| self.leave_at_start(start, obstacle))
     }
 
     fn leave_at_start(&self, start: Vec3, obstacle: &Obstacle) -> Vec3 {
