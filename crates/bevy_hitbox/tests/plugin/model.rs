@@ -178,7 +178,8 @@ fn edits_between_the_stages_keep_starts_and_ends_paired() {
 #[test]
 fn random_histories_agree_with_the_reference_whatever_the_ids_and_after_any_restore() {
     let (mut steps, mut events, mut compared) = (0, 0, 0);
-    for seed in 0..seeds(20) {
+    // In the last, a body is near the box that a platform had in an earlier step.
+    for seed in (0..seeds(20)).chain([43]) {
         println!("seed {seed}, after {steps} steps");
         let [plain, restored, renumbered] =
             [Disturbance::None, Disturbance::Restores, Disturbance::Ids].map(|it| play(seed, it));

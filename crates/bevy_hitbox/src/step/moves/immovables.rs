@@ -41,6 +41,13 @@ impl Immovables {
         if reach.is_finite() { reach } else { solid.bounds() }
     }
 
+    /// Whether a solid that a tree has found for a region does come into it. The tree may still have the box of an older path, and
+    /// a restored state has not, so that must change nothing.
+    #[inline(always)]
+    fn comes_into(solid: Body, region: &Bounds) -> bool {
+        solid.store.is_level(solid.slot) || Self::reach(solid).touches(region)
+    }
+
     pub(super) fn update(&mut self, store: &Store) {
         let (changed, kinematic) = (&store.dirty().changed, &store.kinds().kinematic);
         self.changed.extend(changed.and(&self.members).filter(|&slot| !kinematic.contains(slot)));
@@ -80,6 +87,9 @@ impl Immovables {
             tree.query_many(regions, |index, slot| {
                 let solid = store.body(slot);
                 pairs += 1;
+                if !Self::comes_into(solid, &regions[index].0) {
+                    return ControlFlow::Continue(());
+                }
                 if solid.has_leaves() {
                     searches.add(
                         index,
@@ -107,6 +117,9 @@ impl Immovables {
     ) {
         for tree in [store.static_tree(), &*self.kinematic] as [&Tree; 2] {
             tree.query_many(regions, |index, slot| {
+                if !Self::comes_into(store.body(slot), &regions[index].0) {
+                    return ControlFlow::Continue(());
+                }
                 store.body(slot).for_each_leaf(regions[index].0, |_| {
                     found(index);
                     ControlFlow::Break(())
@@ -118,7 +131,7 @@ impl Immovables {
     /// Whether the path of any kinematic solid comes into a region.
     pub(in crate::step) fn any_moves_through(&self, region: Bounds, store: &Store) -> bool {
         let comes_in = |solid: Body| {
-            moves(solid) && solid.any_leaf(solid.ends_of_paths_into(region), |_| true)
+            moves(solid) && Self::comes_into(solid, &region) && solid.any_leaf(solid.ends_of_paths_into(region), |_| true)
         };
         self.any_moves && self.kinematic.query(region).any(|slot| comes_in(store.body(slot)))
     }

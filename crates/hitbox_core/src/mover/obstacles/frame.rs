@@ -44,7 +44,8 @@ impl Obstacles<'_> {
         // A solid that pushes the body can take it beyond those that were gathered.
         let way = body.at(carried.as_vec3()).bounds().union(&body.at(goal).bounds());
         for (part, _) in self.parts.iter().filter(|_| !known.contains(&way)) {
-            self.level.for_each_in(*part, way.union(&known), &mut |it| all &= goes_along(&it));
+            let region = way.union(&known);
+            self.level.for_each_in(*part, region, &mut |it| all &= !it.may_reach(&region) || goes_along(&it));
         }
         // The body stays upright, so a turn can leave it a little in a one-way, which would then let it through.
         for one_way in list.obstacles.iter().filter(|it| all && it.turns && !it.faces.are_all()) {
