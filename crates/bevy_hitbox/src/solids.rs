@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use arrayvec::ArrayVec;
 use bevy::math::DVec3;
 use hitbox_core::{
-    mover::{Faces, Grounds, Level, Mobility, Obstacle, ground::Support},
+    mover::{Edge, Faces, Grounds, Level, MOST_EDGES, Mobility, Obstacle, ground::Support},
     pair::Pairing,
     path::{Exact, Leg},
     shape::{BodyId, Outline, Placed},
@@ -127,6 +127,26 @@ impl Body<'_> {
         };
         Obstacle::resting(part, self.id(), self.bounds(), mobility, faces, !self.has_outline())
     }
+}
+
+/// The edges near a stroll.
+pub(crate) type Edges = ArrayVec<Edge, MOST_EDGES>;
+
+/// If some bodies are a few edges of one static polyline, adds those to `edges` and returns the whole as an obstacle.
+#[inline(always)]
+pub(crate) fn as_polyline<'a>(
+    near: &[BodyId],
+    store: &'a Store,
+    admit: impl FnOnce(Body<'a>) -> Option<Obstacle>,
+    edges: &mut Edges,
+) -> Option<Obstacle> {
+    let whole = store.body(near.first().filter(|it| it.is_leaf())?.slot);
+    let Outline::Composite(instance) = whole.stored_outline()? else { return None };
+    for &id in near {
+        let ends = (id.slot == whole.slot).then(|| instance.edge(id.leaf, whole.position()))??;
+        edges.try_push(Edge::new(id, ends)).ok()?;
+    }
+    admit(whole).filter(|it| it.mobility == Mobility::Static && it.faces.are_all())
 }
 
 /// Names what the `part` of a body stands on. Of merged cells, it is the one that is nearest below the part's middle.

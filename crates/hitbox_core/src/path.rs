@@ -28,6 +28,12 @@ impl Exact {
         (self.min + self.max) / 2.0
     }
 
+    /// Whether two share more than their surfaces.
+    #[inline]
+    pub fn overlaps(&self, other: &Self) -> bool {
+        (self.min.cmplt(other.max) & other.min.cmplt(self.max)).all()
+    }
+
     /// The nearest box that `f32` has.
     #[inline]
     pub fn rounded(&self) -> Bounds {
@@ -59,6 +65,12 @@ impl Leg {
             min: from.min + (to.min - from.min) * time,
             max: from.max + (to.max - from.max) * time,
         }
+    }
+
+    /// The box round all of it.
+    #[inline]
+    pub fn bounds(&self) -> Exact {
+        Exact { min: self.from.min.min(self.to.min), max: self.from.max.max(self.to.max) }
     }
 
     /// A search of a tree that finds all that this leg can meet, with times no later than theirs.

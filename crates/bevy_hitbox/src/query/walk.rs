@@ -1,15 +1,19 @@
 //! A walker's whole move at once, by the rules of the step.
 
 use bevy::prelude::*;
-use hitbox_core::mover::{Course, Hit, Listener, Move, Mover, Obstacles, Settings, Sweep, ground};
+use hitbox_core::{
+    mover::{Course, Hit, Listener, Move, Mover, Obstacles, Settings, Single, Sweep, ground},
+    tolerance::GATHER_MARGIN,
+};
 use hitbox_tree::Vector;
+use smallvec::SmallVec;
 
 use super::{HitboxFilter, HitboxQuery, MoveHit};
 use crate::{
     CornerForgiveness, CornerNudge, FloorSnap, Ground, Hitbox, MaxSlope, Response, StepUp,
-    frame::figures,
+    frame::{Figure, figures},
     rules,
-    solids::{Solids, floor_of},
+    solids::{Edges, Solids, as_polyline, floor_of},
     store::{Body, Store},
 };
 
@@ -135,13 +139,44 @@ impl HitboxQuery<'_, '_> {
             rises: goal.y > start.y,
         };
         let mut listener = Hits { store, hits: &mut walked.hits };
-        let end = Mover::default().move_body(&course, &mut obstacles, &mut listener).end;
+        let mut mover = Mover::default();
+        let strolled = match &figures[..] {
+            [only] => stroll(&mut mover, &course, &only.figure, &obstacles, store, &mut listener),
+            _ => None,
+        };
+        let end =
+            strolled.unwrap_or_else(|| mover.move_body(&course, &mut obstacles, &mut listener).end);
         let support = ground::find(end, settings, &obstacles);
         walked.ground.floor = support.map(|it| floor_of(&it, &obstacles.part(it.part, end), store));
         walked.translation =
             V::from_3d(if hitbox.is_2d() { end.with_z(pose.translation.z) } else { end });
         walked
     }
+}
+
+/// Takes the shortcut that a step would, since that is rounded in its own way.
+fn stroll(
+    mover: &mut Mover,
+    course: &Course,
+    (placed, outline): &Figure,
+    obstacles: &Obstacles,
+    store: &Store,
+    listener: &mut dyn Listener,
+) -> Option<Vec3> {
+    let body = Single {
+        part: 0,
+        placed: *placed,
+        outline: Some(outline.as_ref().filter(|_| placed.is_rectangle())?),
+    };
+    let way = placed.at(course.goal).padded_way(course.start, GATHER_MARGIN);
+    let region = course.settings.with_room_for_floors(way, course.goal - course.start);
+    let (mut near, mut any, mut edges) = (SmallVec::<[_; 8]>::new(), None, Edges::new());
+    obstacles.around(body.part, region, |solid| {
+        near.push(solid.id);
+        any = Some(*solid);
+    });
+    let polyline = as_polyline(&near, store, |_| any, &mut edges)?;
+    Some(mover.stroll(course, &body, (&polyline, &mut edges), &region, Some(listener))?.end)
 }
 
 struct Hits<'a, V> {

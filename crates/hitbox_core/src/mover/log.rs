@@ -78,6 +78,11 @@ impl Log {
         (self.position, self.is_sliding) = (start, false);
     }
 
+    #[inline]
+    pub(super) fn is_on(&self) -> bool {
+        self.position.is_some()
+    }
+
     /// Notes a move, unless it is none.
     #[inline]
     pub(super) fn note(&mut self, action: TraceAction, to: Vec3, other: Option<BodyId>) {

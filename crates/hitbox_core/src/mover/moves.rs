@@ -82,12 +82,12 @@ pub struct Mover {
     pub log: Log,
     /// The faces that held back the latest push.
     pub barriers: Barriers,
-    sweeps: Vec<Sweep>,
+    pub(super) sweeps: Vec<Sweep>,
     search: Search,
 }
 
 impl Mover {
-    /// The way of each part in the latest move that had a path.
+    /// The way of each part in the latest move that had a path. There is none after a [stroll](Self::stroll), which is straight.
     pub fn sweeps(&self) -> &[Sweep] {
         &self.sweeps
     }

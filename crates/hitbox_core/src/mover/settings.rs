@@ -1,8 +1,8 @@
 //! The help that a body asks for.
 
-use glam::DVec3;
+use glam::{DVec3, Vec3};
 
-use crate::{tolerance::NEARLY_SQUARE, up::Up};
+use crate::{Bounds, tolerance::NEARLY_SQUARE, up::Up};
 
 /// How a body moves. By default it only slides.
 #[derive(Clone, Copy, Debug, Default)]
@@ -35,6 +35,27 @@ impl Settings {
     #[inline]
     pub fn can_bear(&self, normal: impl Into<DVec3>) -> bool {
         self.up.height(normal) > NEARLY_SQUARE
+    }
+
+    /// Whether it may get help at an upright face, which is a floor or else is not.
+    #[inline]
+    pub(super) fn may_help_at(&self, is_floor: bool) -> bool {
+        let steps_up = self.step_up.is_some() && !(is_floor && self.walks());
+        let forgives = self.corner_forgiveness.is_some() && !(is_floor && self.walks());
+        steps_up || forgives || self.corner_nudge.is_some() && !is_floor
+    }
+
+    /// The region in which a move that passes through some bounds can meet floors that rise and fall.
+    #[inline(always)]
+    pub fn with_room_for_floors(&self, way: Bounds, by: Vec3) -> Bounds {
+        let up = self.up.vector().as_vec3();
+        let run = (by - up * up.dot(by)).abs().element_sum();
+        let [top, bottom] =
+            [run, -run - self.floor_snap.unwrap_or(0.0).max(0.0)].map(|it| up * it.max(f32::MIN));
+        Bounds {
+            min: (way.min + top.min(bottom)).max(Vec3::MIN),
+            max: (way.max + top.max(bottom)).min(Vec3::MAX),
+        }
     }
 
     /// Whether it keeps its pace on floors, and does not slide down them.

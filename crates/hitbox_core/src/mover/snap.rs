@@ -15,7 +15,7 @@ use super::{
     travel::{Turn, sweeps_afterwards, travel},
 };
 use crate::{
-    pair::Penetration,
+    pair::{Pair, Penetration},
     tolerance::{CAST_MARGIN, CORNERED, NEARLY_SQUARE},
     up::Up,
 };
@@ -41,9 +41,12 @@ pub(super) fn is_flush_on(
     obstacles: &Obstacles,
 ) -> bool {
     let part = obstacles.part(floor.part, position);
-    obstacles
-        .with_pair(&part, floor, |pair| pair.flush_face())
-        .is_some_and(|normal| settings.is_floor(normal))
+    obstacles.with_pair(&part, floor, |pair| is_flush_floor(pair, settings))
+}
+
+#[inline(always)]
+pub(super) fn is_flush_floor(pair: Pair, settings: &Settings) -> bool {
+    pair.flush_face().is_some_and(|normal| settings.is_floor(normal))
 }
 
 /// Where a body that has travelled to `end` comes down.

@@ -92,9 +92,15 @@ impl Touch {
         }
     }
 
+    /// That of a curve which lies flush on a face.
+    #[inline(always)]
+    pub fn on_curve(normal: DVec3) -> Self {
+        at_depth(normal, 0.0)
+    }
+
     /// What it covers if it has no area.
     #[inline(always)]
-    pub(super) fn cover_at_point(&self) -> f32 {
+    pub fn cover_at_point(&self) -> f32 {
         POINT * (1.0 + CLOSER * self.closeness)
     }
 

@@ -3,7 +3,7 @@
 //! Its instances share it, so placing one costs nothing for each leaf. A search is taken into that space,
 //! and only the leaves that it finds are brought out.
 
-use glam::{DMat3, DVec3, Mat3, Mat3A, Vec2, Vec3, Vec3A, Vec3Swizzles};
+use glam::{DMat3, DVec2, DVec3, Mat3, Mat3A, Vec2, Vec3, Vec3A, Vec3Swizzles};
 
 use super::{
     Outline, Polytope,
@@ -204,6 +204,13 @@ impl Instance {
         let (Mat3A { x_axis, y_axis, z_axis }, vertex) =
             (self.axes, self.composite.vertices[index as usize]);
         x_axis * vertex.x + y_axis * vertex.y + z_axis * vertex.z + self.offset
+    }
+
+    /// If it is a polyline, the ends of one of its edges in the world.
+    #[inline(always)]
+    pub fn edge(&self, leaf: Leaf, position: Vec3) -> Option<[DVec2; 2]> {
+        let end = |index| position.xy().as_dvec2() + self.corner(index).xy().as_dvec2();
+        matches!(self.composite.leaves, Leaves::Edges).then(|| [end(leaf), end(leaf + 1)])
     }
 
     /// For a polygon: the way from a point to the nearest point of its outline.

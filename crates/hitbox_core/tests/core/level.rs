@@ -79,7 +79,7 @@ impl List {
         End { at: end.truncate(), ground, is_crushed: !mover.presses.is_empty() }
     }
 
-    fn all(&self, part: u32) -> impl Iterator<Item = Obstacle> {
+    pub(crate) fn all(&self, part: u32) -> impl Iterator<Item = Obstacle> {
         self.0.iter().zip(0u32..).map(move |(solid, slot)| Obstacle {
             part,
             id: slot.into(),

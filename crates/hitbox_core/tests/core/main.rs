@@ -4,5 +4,6 @@ mod bands;
 mod crowd;
 mod level;
 mod mover;
+mod shortcuts;
 mod up;
 mod uprights;

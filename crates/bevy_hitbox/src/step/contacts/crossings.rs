@@ -230,7 +230,6 @@ impl<'a> Scene<'a> {
     }
 
     /// Takes the next few bodies off a list, and leaves out those that plainly meet nothing.
-    #[inline(never)]
     fn take_run(&self, slots: &mut &[Slot]) -> ArrayVec<Slot, RUN> {
         let (mut run, mut rest) = (ArrayVec::new(), slots.iter());
         for &slot in rest.by_ref().filter(|&&slot| self.may_meet(slot)) {

@@ -131,7 +131,9 @@ impl Immovables {
     /// Whether the path of any kinematic solid comes into a region.
     pub(in crate::step) fn any_moves_through(&self, region: Bounds, store: &Store) -> bool {
         let comes_in = |solid: Body| {
-            moves(solid) && Self::comes_into(solid, &region) && solid.any_leaf(solid.ends_of_paths_into(region), |_| true)
+            moves(solid)
+                && Self::comes_into(solid, &region)
+                && solid.any_leaf(solid.ends_of_paths_into(region), |_| true)
         };
         self.any_moves && self.kinematic.query(region).any(|slot| comes_in(store.body(slot)))
     }

@@ -1,8 +1,10 @@
 //! Has the mover make a body's move, and keeps what came of it until the threads are done.
 
+mod shortcuts;
+
 use bevy::{platform::cell::SyncCell, prelude::*};
 use hitbox_core::{
-    mover::{Course, Gathered, Hit, Listener, Move, Mover, Response, Settings, Sweep},
+    mover::{Gathered, Hit, Listener, Mover, Response, Settings, Sweep},
     pair::Impact,
     path::Corner,
 };
@@ -19,7 +21,7 @@ use super::{
 use crate::{
     Bounds, CrushEvent, TraceEntry,
     state::pressed::{Held, Pressed},
-    store::Slot,
+    store::{Body, Slot},
 };
 
 /// What is to become of some bodies.
@@ -81,6 +83,10 @@ impl Outcomes {
         {
             return self.touches.note_none(body);
         }
+        if self.take_shortcut(plan, &region, index, pressed).is_some() {
+            return;
+        }
+        let near = &self.near[index];
         let (mover, level) = (&mut self.mover, immovables.level(body.store));
         let mut obstacles = obstacles_of(body, &level);
         obstacles.others = firm;
@@ -105,15 +111,7 @@ impl Outcomes {
             || immovables.any_moves_through(reach, body.store);
         let has_path = needs_path && previous.is_some() && reach.is_finite();
         let (walker, no_help) = (body.walker(), Settings::default());
-        let course = Course {
-            kind: if has_path { Move::Walk } else { Move::Jump },
-            start,
-            goal: if has_path { goal } else { envelope.position },
-            settings: walker.map_or(&no_help, |it| &it.settings),
-            is_grounded: has_path && body.stood(),
-            rises: carry
-                .map_or(previous.is_some_and(|it| envelope.position.y > it.y), |it| it.rises),
-        };
+        let course = plan.course(has_path, walker.map_or(&no_help, |it| &it.settings));
         let mut listener = Hits {
             crossings: is_swept.then_some(&mut self.crossings),
             bounces: walker.is_none_or(|it| it.bounces),
@@ -131,11 +129,8 @@ impl Outcomes {
                 carry.achieved(outcome.end - start, outcome.stopped),
             ));
         }
-        if has_path && is_swept && mover.sweeps()[0].path().corners().len() > 1 {
-            for (part, sweep) in body.parts().zip(mover.sweeps()) {
-                self.bends.push((part.slot, sweep.path().corners().len()));
-                self.corners.extend(sweep.path().corners());
-            }
+        if has_path && is_swept {
+            note_bends(body, mover.sweeps(), &mut self.bends, &mut self.corners);
         }
         let is_crushed = body.is_dynamic() && !mover.presses.is_empty();
         if is_crushed {
@@ -148,6 +143,21 @@ impl Outcomes {
         // The next step must look at a crushed body again, even if it has not moved.
         if outcome.end != envelope.position || is_crushed {
             self.ends.push((body.slot, outcome.end));
+        }
+    }
+}
+
+#[inline(always)]
+fn note_bends(
+    body: Body,
+    sweeps: &[Sweep],
+    bends: &mut Vec<(Slot, usize)>,
+    corners: &mut Vec<Corner>,
+) {
+    if sweeps.first().is_some_and(|it| it.path().corners().len() > 1) {
+        for (part, sweep) in body.parts().zip(sweeps) {
+            bends.push((part.slot, sweep.path().corners().len()));
+            corners.extend_from_slice(sweep.path().corners());
         }
     }
 }

@@ -1,7 +1,11 @@
 //! One body's move, before it is made.
 
 use bevy::prelude::*;
-use hitbox_core::{mover::Obstacle, shape::Placed, tolerance::GATHER_MARGIN};
+use hitbox_core::{
+    mover::{Course, Move, Obstacle, Settings},
+    shape::Placed,
+    tolerance::GATHER_MARGIN,
+};
 use hitbox_tree::Layers;
 
 use super::riders::Carry;
@@ -36,16 +40,30 @@ impl<'a> Plan<'a> {
         self.envelope.at(self.start).bounds().union(&self.envelope.at(self.goal).bounds())
     }
 
+    /// Without a path, the body jumps to where the game put it.
+    #[inline(always)]
+    pub(super) fn course<'b>(&self, has_path: bool, settings: &'b Settings) -> Course<'b> {
+        let rises = || {
+            self.body
+                .previous()
+                .is_some_and(|it| settings.up.height(self.envelope.position - it) > 0.0)
+        };
+        Course {
+            kind: if has_path { Move::Walk } else { Move::Jump },
+            start: self.start,
+            goal: if has_path { self.goal } else { self.envelope.position },
+            settings,
+            is_grounded: has_path && self.body.stood(),
+            rises: self.carry.map_or_else(rises, |it| it.rises),
+        }
+    }
+
     /// Where to look for obstacles: the reach, with room for rounding, and for floors that rise and fall.
     #[inline(always)]
     pub(super) fn region(&self) -> (Bounds, Layers) {
         let mut region = self.envelope.at(self.goal).padded_way(self.start, GATHER_MARGIN);
         if let Some(walker) = self.body.walker().filter(|walker| walker.has_ground) {
-            let run = (self.goal - self.start).xz().abs().element_sum();
-            region.min.y =
-                (region.min.y - run - walker.settings.floor_snap.unwrap_or(0.0).max(0.0))
-                    .max(f32::MIN);
-            region.max.y = (region.max.y + run).min(f32::MAX);
+            region = walker.settings.with_room_for_floors(region, self.goal - self.start);
         }
         (region, self.body.layers_for_tree())
     }

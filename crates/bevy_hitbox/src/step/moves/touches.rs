@@ -6,9 +6,10 @@
 use bevy::prelude::*;
 use hitbox_core::{
     buffers::recycle,
-    mover::{Mobility, Obstacles},
-    pair::Touch,
+    mover::{Mobility, Obstacle, Obstacles},
+    pair::{Pair, Pairing, Resting, Touch},
     shape::BodyId,
+    side::Sides,
     tolerance::CONTACT_MARGIN,
 };
 
@@ -55,14 +56,65 @@ impl Touches {
         if !all_block || !is_simple(body) {
             return;
         }
-        let (before, mut is_at_seam) = (self.all.len(), false);
+        let before = self.all.len();
         obstacles.for_each_touch(end, |obstacle, pair, touch| {
             if obstacle.mobility == Mobility::Static {
-                is_at_seam |= touch.is_at_corner;
                 self.all.push((obstacle.ids(), touch, pair.cover(&touch)));
             }
         });
-        if is_at_seam { self.all.truncate(before) } else { self.ends.push((body.slot, end)) }
+        self.finish(body, end, before);
+    }
+
+    /// The same for a body that can touch only some static solids, which block it from all sides.
+    #[inline(always)]
+    pub(super) fn note_among(
+        &mut self,
+        body: Body,
+        end: Vec3,
+        solids: impl Iterator<Item = BodyId>,
+    ) {
+        let (before, placed, mut pairing) =
+            (self.all.len(), body.placed().at(end), Pairing::default());
+        for solid in solids {
+            body.store.at(solid).pair_into(&placed, body.stored_outline(), &mut pairing);
+            self.add([body.id(), solid], pairing.at(&placed));
+        }
+        self.finish(body, end, before);
+    }
+
+    /// The same for one that touches one static solid at a point.
+    #[inline(always)]
+    pub(super) fn note_only(&mut self, body: Body, end: Vec3, solid: BodyId, touch: Touch) {
+        self.all.push(([body.id(), solid], touch, touch.cover_at_point()));
+        self.finish(body, end, self.all.len() - 1);
+    }
+
+    /// The same if all are upright boxes.
+    #[inline(always)]
+    pub(super) fn note_among_boxes(&mut self, body: Body, end: Vec3, solids: &[Obstacle]) {
+        let (before, placed) = (self.all.len(), body.placed().at(end));
+        let near = placed.padded(CONTACT_MARGIN);
+        for solid in solids.iter().filter(|it| it.bounds.touches(&near)) {
+            self.add(solid.ids(), Pair::of_boxes(&placed, &solid.bounds));
+        }
+        self.finish(body, end, before);
+    }
+
+    #[inline(always)]
+    fn add(&mut self, ids: [BodyId; 2], pair: Pair) {
+        if let Some(touch) = pair.touch(Resting::on(Sides::ALL)) {
+            self.all.push((ids, touch, pair.cover(&touch)));
+        }
+    }
+
+    /// Keeps the contacts from a place in the list on, unless the later stages have to work them out anyway.
+    #[inline(always)]
+    fn finish(&mut self, body: Body, end: Vec3, first: usize) {
+        if is_simple(body) && !self.all[first..].iter().any(|it| it.1.is_at_corner) {
+            self.ends.push((body.slot, end));
+        } else {
+            self.all.truncate(first);
+        }
     }
 
     /// Finds the bodies that have changed in this step, and have stayed where their moves left them.

@@ -161,7 +161,8 @@ fn push_out(body: &Thing, solids: &[&Thing]) -> Option<(Rule, DVec2)> {
     let nearest = places.filter(is_free).min_by(|a, b| order(a).partial_cmp(&order(b)).unwrap())?;
     // A short move never leaves a solid by its far side. Where the nearest place would, there is no answer.
     let is_across = |solid: &Thing| {
-        let [from, to] = [body.start, nearest].map(|at| (at - solid.goal) / (solid.half + body.half));
+        let [from, to] =
+            [body.start, nearest].map(|at| (at - solid.goal) / (solid.half + body.half));
         (0..2).any(|axis| from[axis].abs() >= 1.0 && to[axis] * from[axis].signum() <= -1.0)
     };
     if overlapped.iter().any(|solid| is_across(solid)) {

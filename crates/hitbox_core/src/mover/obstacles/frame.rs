@@ -45,7 +45,9 @@ impl Obstacles<'_> {
         let way = body.at(carried.as_vec3()).bounds().union(&body.at(goal).bounds());
         for (part, _) in self.parts.iter().filter(|_| !known.contains(&way)) {
             let region = way.union(&known);
-            self.level.for_each_in(*part, region, &mut |it| all &= !it.may_reach(&region) || goes_along(&it));
+            self.level.for_each_in(*part, region, &mut |it| {
+                all &= !it.may_reach(&region) || goes_along(&it)
+            });
         }
         // The body stays upright, so a turn can leave it a little in a one-way, which would then let it through.
         for one_way in list.obstacles.iter().filter(|it| all && it.turns && !it.faces.are_all()) {
