@@ -44,6 +44,13 @@ impl Boxes {
         self.cores[slot as usize].position.into()
     }
 
+    /// The same for a tight loop.
+    #[inline(always)]
+    pub(super) fn positions(&self) -> impl Fn(Slot) -> Vec3 {
+        let cores = &self.cores[..];
+        move |slot| cores[slot as usize].position.into()
+    }
+
     /// A few bits of a box, for a loop that reads ahead.
     #[inline(always)]
     pub(super) fn prefetch(&self, slot: Slot) -> u32 {
@@ -74,6 +81,16 @@ impl Boxes {
     pub(super) fn centered(&self, slot: Slot) -> Option<[Vec3A; 2]> {
         let Core { position, high } = self.cores[slot as usize];
         self.rests.get(slot).is_none().then_some([position, high])
+    }
+
+    /// The same for any slot, if all are centred.
+    #[inline(always)]
+    pub(super) fn all_centered(&self) -> Option<impl Fn(Slot) -> [Vec3A; 2]> {
+        let cores = &self.cores[..];
+        self.rests.keys().is_empty().then_some(move |slot: Slot| {
+            let Core { position, high } = cores[slot as usize];
+            [position, high]
+        })
     }
 
     /// The lowest and highest corner in the world.

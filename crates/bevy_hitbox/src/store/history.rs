@@ -217,6 +217,18 @@ impl Store {
         self.history.positions.get(slot)
     }
 
+    /// If no body has an offset, a parent, other parts or a level that moves: a quicker [`Body::rough_reach`] for any slot.
+    #[inline(always)]
+    pub(crate) fn plain_reaches(&self) -> Option<impl Fn(Slot) -> [Vec3A; 2]> {
+        let are_plain = self.pieces.keys().is_empty() && self.drifts.bodies.keys().is_empty();
+        let (centered, starts) = (self.boxes.all_centered()?, self.history.positions.reader());
+        are_plain.then_some(move |slot| {
+            let [end, half] = centered(slot);
+            let start = starts(slot).map_or(end, |&it| it.into());
+            [start.min(end) - half, start.max(end) + half]
+        })
+    }
+
     pub(crate) fn drops(&self) -> &[Fall] {
         &self.history.drops
     }
@@ -315,9 +327,11 @@ impl Store {
             history.positions.remove(slot);
             history.places.remove(slot);
         }
-        for slot in dirty.changed.and(&kinds.with_history) {
-            history.positions.insert(slot, self.boxes.position(slot));
+        // Only a body that is new or has jumped can be without an entry.
+        for slot in kinds.with_history.select([&dirty.changed, &self.continuous], |[a, b]| a & !b) {
+            history.positions.insert(slot, Vec3::ZERO);
         }
+        history.positions.update(dirty.changed.and(&kinds.with_history), self.boxes.positions());
         if !history.poses.keys().is_empty() {
             dirty.recast.iter().for_each(|slot| history.poses.remove(slot));
         }

@@ -60,7 +60,7 @@ impl SlotSet {
     /// Returns whether the slot was there.
     #[inline]
     pub(crate) fn remove(&mut self, slot: Slot) -> bool {
-        let was_there = self.contains(slot);
+        let was_there = !self.is_empty() && self.contains(slot);
         if was_there {
             self.bits.remove(slot as usize);
             self.len -= 1;

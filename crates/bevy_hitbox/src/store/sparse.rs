@@ -39,6 +39,13 @@ impl<T> Sparse<T> {
         self.values.get(*self.rows.get(slot as usize)? as usize)
     }
 
+    /// [`get`](Self::get) for a tight loop, which then need not read the two lists' lengths anew.
+    #[inline(always)]
+    pub(crate) fn reader<'a>(&'a self) -> impl Fn(Slot) -> Option<&'a T> {
+        let (rows, values) = (&self.rows[..], &self.values[..]);
+        move |slot| values.get(*rows.get(slot as usize)? as usize)
+    }
+
     #[inline(always)]
     pub(crate) fn get_mut(&mut self, slot: Slot) -> Option<&mut T> {
         self.values.get_mut(*self.rows.get(slot as usize)? as usize)
@@ -51,6 +58,13 @@ impl<T> Sparse<T> {
         } else {
             self.add(slot, value);
         }
+    }
+
+    /// Replaces the values of some slots, which must have one.
+    #[inline(always)]
+    pub(crate) fn update(&mut self, slots: impl Iterator<Item = Slot>, value: impl Fn(Slot) -> T) {
+        let (rows, values) = (&self.rows[..], &mut self.values[..]);
+        slots.for_each(|slot| values[rows[slot as usize] as usize] = value(slot));
     }
 
     #[inline]

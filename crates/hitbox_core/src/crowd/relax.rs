@@ -134,7 +134,11 @@ impl Relax {
             });
             if !has_room {
                 self.give_up_advances(
-                    if is_crowd { LEAST_SWEEPS } else { sweeps },
+                    if is_crowd {
+                        LEAST_SWEEPS + usize::from(self.links.are_vast())
+                    } else {
+                        sweeps
+                    },
                     is_crowd,
                     threads,
                 );

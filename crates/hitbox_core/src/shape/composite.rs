@@ -290,7 +290,22 @@ impl Instance {
     /// What that asks of which tree.
     #[inline]
     pub fn query_of_tree(&self, region: Bounds, whole: &Placed) -> (&FrozenTree, Bounds) {
-        (&self.composite.tree, self.take_in(region.into(), whole).unwrap_or(self.composite.bounds))
+        let local = match self.axes == Mat3A::IDENTITY {
+            true => Some(self.shift_in(region, whole)),
+            false => self.take_in(region.into(), whole),
+        };
+        (&self.composite.tree, local.unwrap_or(self.composite.bounds))
+    }
+
+    /// Does what [`take_in`](Self::take_in) does for an instance that is neither turned nor scaled, as most terrain is.
+    #[inline(always)]
+    fn shift_in(&self, region: Bounds, whole: &Placed) -> Bounds {
+        let origin = Vec3A::from(whole.position) + self.offset;
+        let room = 4.0 * Vec3A::from(whole.rounding()) + self.offset.abs() * (4.0 * f32::EPSILON);
+        let [min, max] =
+            [Vec3A::from(region.min) - origin - room, Vec3A::from(region.max) - origin + room];
+        let local = Bounds { min: min.max(Vec3A::MIN).into(), max: max.min(Vec3A::MAX).into() };
+        if whole.is_rectangle() { local.to_rectangle() } else { local }
     }
 
     /// A few bits of a leaf, for a loop that reads ahead.

@@ -232,7 +232,12 @@ impl<'a> Scene<'a> {
     /// Takes the next few bodies off a list, and leaves out those that plainly meet nothing.
     fn take_run(&self, slots: &mut &[Slot]) -> ArrayVec<Slot, RUN> {
         let (mut run, mut rest) = (ArrayVec::new(), slots.iter());
-        for &slot in rest.by_ref().filter(|&&slot| self.may_meet(slot)) {
+        let map = self.occupancy.filter(|_| self.are_all_plain).zip(self.store.plain_reaches());
+        let may_meet = |slot: Slot| match &map {
+            Some((map, reach)) if self.store.loose().contains(slot) => map.may_touch(reach(slot)),
+            _ => self.may_meet(slot),
+        };
+        for &slot in rest.by_ref().filter(|&&slot| may_meet(slot)) {
             run.push(slot);
             if run.is_full() {
                 break;

@@ -104,7 +104,7 @@ impl Immovables {
             });
         }
         searches.run(add);
-        store.preload(near.iter().flatten().map(|id| id.slot));
+        store.preload(near.iter().flatten().filter(|id| !id.is_leaf()).map(|id| id.slot));
         pairs
     }
 
@@ -157,6 +157,7 @@ pub(in crate::step) fn obstacles_of<'a>(body: Body<'a>, level: &'a Solids) -> Ob
 }
 
 /// The obstacle that an immovable solid is to a part of a hitbox, if it stops that.
+#[inline]
 pub(super) fn admit(part: Slot, solid: Body) -> Option<Obstacle> {
     let body = solid.store.body(part);
     rules::stops(body, solid).then(|| {

@@ -75,6 +75,11 @@ impl Links {
         self.strips_in_use == 0
     }
 
+    /// Whether they have so many strips that a push needs a further sweep to get as far.
+    pub(super) fn are_vast(&self) -> bool {
+        self.strips_in_use > 4
+    }
+
     /// Takes in the hitbox at the next place. It can be linked if it has a `shape`, which is where its move began.
     #[inline(always)]
     pub(super) fn add_body(
