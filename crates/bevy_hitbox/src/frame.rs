@@ -195,7 +195,7 @@ impl<'a> Frame<'a> {
     }
 
     /// The entity's axes in the world, with their scale. In 2D, what lies along z stays out of the plane.
-    fn axes(&self) -> Mat3 {
+    pub(crate) fn axes(&self) -> Mat3 {
         let [x, y, z] = Vec3::AXES.map(|axis| self.turn_edge(axis));
         Mat3::from_cols(x, y, if self.is_2d { Vec3::Z } else { z })
     }

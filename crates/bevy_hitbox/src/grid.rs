@@ -22,7 +22,7 @@ use serde::{Deserialize, Serialize};
 use crate::Hitbox;
 pub(crate) use block::Block;
 pub use cell::GridCell;
-pub(crate) use cells::Cells;
+pub(crate) use cells::{Cells, Turn};
 use chunk::Chunk;
 pub(crate) use group::Group;
 use palette::{Code, Palette};
@@ -33,7 +33,7 @@ pub(crate) use traits::{Action, Fill, Slope};
 /// Solids, one-ways and triggers in a 2D or 3D grid, with no entity for each tile.
 ///
 /// Cell (0, 0) has its lowest corner at the entity's origin, and y counts upwards. The grid follows
-/// translation and scale, and stays upright. Edits take effect in the next step, and a clone shares
+/// translation, rotation and scale, at no cost for each cell. Edits take effect in the next step, and a clone shares
 /// its cells until one of the two is edited.
 ///
 /// It is static, unless its entity has [`Solid::Kinematic`](crate::Solid::Kinematic) and no [`Hitbox`].

@@ -31,6 +31,7 @@ pub use tools::gizmos;
 
 pub use crate::{
     collisions::Contact,
+    components::move_hits::FaceHit,
     grid::{GridCell, GridError},
     part::Part,
     query::{Hit, Moment, MoveHit, Moved, Overlap, Walked, Walking},
@@ -71,10 +72,12 @@ pub mod prelude {
             hitbox::{Hitbox, HitboxOwner, JoinGrids},
             layer_names::LayerNames,
             layers::CollisionLayers,
+            move_hits::MoveHits,
             movement::{CornerForgiveness, CornerNudge, StepUp, Swept, Teleport},
             platform::{Conveyor, DropThrough, MovingPlatform, OneWay, OneWayTrigger},
             solid::{PushSideways, PushWeight, Solid},
             touching::Touching,
+            up::Up,
         },
         event::{BounceEvent, CollisionEvent, CollisionPhase, CrushEvent},
         grid::{Tile, TileGrid},

@@ -9,9 +9,8 @@ mod seams;
 use arrayvec::ArrayVec;
 use bevy::prelude::*;
 use hitbox_core::{
-    bounds::face,
-    pair::{LEAST_LEAN, Resting},
-    shape::Outline,
+    bounds::face, mover::feet, pair::Resting, shape::Outline, side::LEAST_LEAN,
+    tolerance::NEARLY_SQUARE, up::Up,
 };
 use hitbox_tree::Layers;
 
@@ -135,7 +134,7 @@ pub(crate) fn stops_shot(shot: Body, solid: Body, normal: Option<Vec3>) -> bool 
         let is_sheet =
             matches!(solid.outline().as_deref(), Some(Outline::Segment(_) | Outline::Face(_)));
         let least = if is_sheet { 0.0 } else { LEAST_LEAN as f32 };
-        normal.is_some_and(|normal| normal.dot(side.normal()) > least)
+        normal.is_some_and(|normal| normal.dot(solid.direction_of(side)) > least)
     };
     solid.is_immovable()
         && let_through(shot, solid).is_none()
@@ -193,7 +192,16 @@ fn let_through(a: Body, b: Body) -> Option<Reported> {
 
 /// A compound meets a one-way with its feet alone, so that it never hangs on one by an arm.
 fn drops_through(body: Body, one_way: Body) -> bool {
-    let is_inner = |side: Side| body.role().inner_sides >> side.opposite() as u8 & 1 != 0;
+    let is_inner = |side: Side| {
+        let direction = one_way.direction_of(side);
+        if let Some(side) = Side::along(direction.into()) {
+            return body.role().inner_sides >> side.opposite() as u8 & 1 != 0;
+        }
+        let (up, rounding) = (Up::new(direction), body.placed().rounding().length());
+        let height = |part: Body| feet(&part.placed(), part.stored_outline(), &up);
+        let is_lower = |part: Body| height(part) < height(body) - f64::from(rounding);
+        body.is_dynamic() && !body.is_whole() && body.first().parts().any(is_lower)
+    };
     body.role().drops_through
         || body.is_dropping_past(one_way)
         || one_way.role().one_way.is_some_and(is_inner)
@@ -220,9 +228,13 @@ fn is_one_way(body: Body) -> bool {
 /// other reports. `travel` is its move as the other sees it, if that is known.
 pub(crate) fn may_enter(body: Body, other: Body, normal: Vec3, travel: Option<Vec3>) -> bool {
     other.role().trigger_side.is_none_or(|side| {
-        let rounding = (body.placed().rounding() + other.placed().rounding())[side.axis()];
-        normal.dot(side.normal()) > 0.0
-            && travel.is_none_or(|travel| travel.dot(side.normal()) < -rounding)
+        let direction = other.direction_of(side);
+        let rounding = (body.placed().rounding() + other.placed().rounding()).dot(direction.abs());
+        // A face that lies along a slanted direction leans either way by rounding.
+        let least =
+            if Side::along(direction.into()).is_some() { 0.0 } else { NEARLY_SQUARE as f32 };
+        normal.dot(direction) > least
+            && travel.is_none_or(|travel| travel.dot(direction) < -rounding)
     })
 }
 

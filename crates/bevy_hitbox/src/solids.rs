@@ -10,6 +10,7 @@ use hitbox_core::{
     path::{Exact, Leg},
     shape::{BodyId, Outline, Placed},
     spin::Spin,
+    up::Up,
 };
 use hitbox_tree::{Next, Tree};
 
@@ -150,7 +151,10 @@ pub(crate) fn as_polyline<'a>(
 }
 
 /// Names what the `part` of a body stands on. Of merged cells, it is the one that is nearest below the part's middle.
-pub(crate) fn floor_of(support: &Support, part: &Placed, store: &Store) -> Floor {
-    let (solid, feet) = (store.at(support.solid), part.center().with_y(part.bounds().min.y));
+pub(crate) fn floor_of(support: &Support, part: &Placed, up: &Up, store: &Store) -> Floor {
+    let solid = store.at(support.solid);
+    // A slanted body's box says little of its feet, but a floor's cells lie across its up.
+    let depth = if up.is_axis() { up.reach(part.half()) } else { part.half().min_element().into() };
+    let feet = (part.center().as_dvec3() - up.vector() * depth).as_vec3();
     Floor { entity: solid.entity(), part: solid.part_at(feet), normal: support.normal }
 }

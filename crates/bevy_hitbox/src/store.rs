@@ -75,6 +75,8 @@ pub(crate) struct Store {
     walkers: Sparse<Walker>,
     /// For the first parts of the platforms whose hitboxes turn.
     orientations: Sparse<Mat3>,
+    /// For the one-ways whose sides are turned, by an `Up` or with their grid.
+    side_turns: Sparse<Mat3>,
     /// The length of this step, in the timesteps that a conveyor's distance is for.
     pub(crate) belt_scale: f32,
     /// For those of hitboxes with `SweptRotation`, and with `HitsLeft`.
@@ -183,6 +185,7 @@ impl Store {
         self.conveyors.remove(slot);
         self.ignored.remove(slot);
         self.orientations.remove(slot);
+        self.side_turns.remove(slot);
         self.turnings.remove(slot);
         self.hits_left.remove(slot);
         self.free.push(slot);

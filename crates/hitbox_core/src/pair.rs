@@ -19,6 +19,8 @@ mod swing_cast;
 mod touch;
 mod upright;
 
+use std::f64::consts::FRAC_1_SQRT_2;
+
 use glam::{DVec3, Vec3};
 
 use crate::{
@@ -26,7 +28,7 @@ use crate::{
     path::Exact,
     plane::Plane,
     shape::{Outline, Placed},
-    side::Sides,
+    side::{LEAST_LEAN, Sides},
     tolerance::{F64_ROUNDING, GRAZED, NEAR},
 };
 use minkowski::Minkowski;
@@ -38,10 +40,6 @@ pub use ray::{RayTest, ray_test};
 pub use swing_cast::{SwingCast, Swinging};
 pub use touch::{Normals, Resting, Touch};
 pub use upright::{Meeting, Upright};
-
-/// A face of a one-way with an inside blocks only if its normal has more than this along the blocking side. With less, the
-/// end of a plank would become a wall as soon as that tilts.
-pub const LEAST_LEAN: f64 = 0.25;
 
 /// The least move that takes one shape out of another.
 #[derive(Clone, Copy, Debug)]
@@ -412,6 +410,10 @@ impl<'a> Pair<'a> {
     #[inline]
     pub fn is_among(&self, sides: Sides, normal: DVec3) -> bool {
         let least = || if self.is_solid_a_sheet() { 0.0 } else { LEAST_LEAN };
+        if let Some(direction) = sides.slanted_direction() {
+            let lean = normal.dot(direction);
+            return lean >= FRAC_1_SQRT_2 || lean > least() && self.is_face_of_solid(normal);
+        }
         let looks_to = |side: Side| normal.dot(side.normal().into()) > least();
         sides == Sides::ALL
             || sides.contains(Side::towards(normal.as_vec3()))

@@ -123,9 +123,13 @@ impl Side {
     }
 }
 
-/// A set of sides.
+/// A face of a one-way with an inside blocks only if its normal has more than this along the blocking direction. With less, the
+/// end of a plank would become a wall as soon as that tilts.
+pub const LEAST_LEAN: f64 = 0.25;
+
+/// A set of sides. That of a one-way whose direction lies along no axis also holds this direction.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Sides(u8);
+pub struct Sides(u64);
 
 impl Sides {
     /// No side.
@@ -137,6 +141,24 @@ impl Sides {
     #[inline]
     pub const fn only(side: Side) -> Self {
         Self(1 << side as u8)
+    }
+
+    /// The sides that lean towards a unit vector.
+    pub fn facing(direction: Vec3) -> Self {
+        if let Some(side) = Side::along(direction.into()) {
+            return Self::only(side);
+        }
+        let leans = |side: &Side| f64::from(side.normal().dot(direction)) > LEAST_LEAN;
+        let [x, y, z] =
+            direction.to_array().map(|it| u64::from(((it * 32767.0) as i16).cast_unsigned()));
+        Self(Self::from_iter(Side::ALL.into_iter().filter(leans)).0 | x << 16 | y << 32 | z << 48)
+    }
+
+    /// That vector, unless it lies along an axis.
+    #[inline]
+    pub fn slanted_direction(self) -> Option<DVec3> {
+        let coordinate = |shift: u8| f64::from(((self.0 >> shift) as u16).cast_signed());
+        (self.0 > Self::ALL.0).then(|| DVec3::from([16, 32, 48].map(coordinate)).normalize())
     }
 
     /// Whether it has no side.
@@ -166,7 +188,7 @@ impl Sides {
     /// Its sides, in the order of [`Side::ALL`].
     #[inline]
     pub fn iter(self) -> impl Iterator<Item = Side> + use<> {
-        set_bits(self.0.into()).map(|bit| Side::ALL[bit])
+        set_bits(self.0 & Self::ALL.0).map(|bit| Side::ALL[bit])
     }
 }
 

@@ -1,6 +1,6 @@
 //! Which way is up.
 
-use glam::{DVec3, Vec3};
+use glam::{DMat3, DVec3, Vec3, dvec3};
 
 use crate::{Side, bounds::ordered};
 
@@ -65,6 +65,38 @@ impl Up {
     #[inline(always)]
     pub fn at_height(&self, point: impl Into<DVec3>, height: f64) -> DVec3 {
         self.level(point) + self.vector * height
+    }
+
+    /// The turn that takes +y to it by the shortest way. That to -y is about z.
+    pub fn turn(&self) -> DMat3 {
+        let DVec3 { x, y, z } = self.vector;
+        if z == 0.0 {
+            return DMat3::from_cols(dvec3(y, 0.0 - x, 0.0), self.vector, DVec3::Z);
+        }
+        let share = (1.0 - y) / (x * x + z * z);
+        let both = 0.0 - x * z * share;
+        let [right, back] =
+            [dvec3(y + z * z * share, 0.0 - x, both), dvec3(both, -z, y + x * x * share)];
+        DMat3::from_cols(right, self.vector, back)
+    }
+
+    /// Whether a face looks down more than any other way.
+    #[inline]
+    pub fn is_ceiling(&self, normal: DVec3) -> bool {
+        -self.height(normal) >= self.most_across(normal)
+    }
+
+    /// How far a vector goes along the level axis on which it goes furthest. A slanted up has no such axes, and any way counts.
+    #[inline]
+    pub fn most_across(&self, vector: DVec3) -> f64 {
+        let across = self.level(vector);
+        if self.is_axis { across.abs().max_element() } else { across.length() }
+    }
+
+    /// How far a box reaches upwards, from its centre.
+    #[inline(always)]
+    pub fn reach(&self, half: Vec3) -> f64 {
+        self.vector.abs().dot(half.into())
     }
 
     /// A key by which moves of one length sort as they win ties: along up first, then along the other axes in order, and

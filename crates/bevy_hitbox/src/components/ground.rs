@@ -2,7 +2,7 @@ use bevy::{ecs::entity::MapEntities, prelude::*};
 
 use crate::{Part, Swept};
 
-/// Makes a dynamic solid walk: faces within this angle of +y are floors, and steeper ones are walls.
+/// Makes a dynamic solid walk: faces within this angle of its [`Up`](crate::Up) are floors, and steeper ones are walls.
 ///
 /// On a floor the body keeps the horizontal part of its move, and the floor sets its height. So it stands
 /// still on a slope, and climbs at full speed. Without this component it slides along every face.
@@ -36,7 +36,7 @@ impl MaxSlope {
         self.degrees >= 0.0
     }
 
-    /// The least y of a floor's normal.
+    /// The least dot product of a floor's normal with up.
     pub(crate) fn min_floor_dot(self) -> f32 {
         // A slope that is meant to be at the limit is off by the rounding of its corners, in degrees.
         const LEEWAY: f64 = 0.05;
@@ -71,6 +71,13 @@ pub struct Ground {
     #[entities]
     pub(crate) floor: Option<Floor>,
     pub(crate) carried: Vec3,
+    /// These two tell only of the last step, so a saved world does without them.
+    #[reflect(skip_serializing, default)]
+    #[cfg_attr(feature = "serialize", serde(skip))]
+    pub(crate) stepped: f32,
+    #[reflect(skip_serializing, default)]
+    #[cfg_attr(feature = "serialize", serde(skip))]
+    pub(crate) turned: Quat,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, MapEntities, Reflect)]
@@ -84,7 +91,16 @@ pub(crate) struct Floor {
 }
 
 impl Ground {
-    /// The floor's outward direction, of length 1. It is +y for a body that is wedged between steep faces,
+    /// That of a body in the air.
+    pub(crate) const NONE: Self =
+        Self { floor: None, carried: Vec3::ZERO, stepped: 0.0, turned: Quat::IDENTITY };
+
+    /// Whether the body stands on a floor, and so may jump.
+    pub fn is_grounded(&self) -> bool {
+        self.floor.is_some()
+    }
+
+    /// The floor's outward direction, of length 1. It is the body's up for a body that is wedged between steep faces,
     /// and that of the ledge's top for one that is part way up a ledge.
     pub fn normal(&self) -> Option<Vec3> {
         self.floor.map(|floor| floor.normal)
@@ -104,5 +120,17 @@ impl Ground {
     /// a jump, divide it by the step's duration.
     pub fn carried(&self) -> Vec3 {
         self.carried
+    }
+
+    /// How far [`StepUp`](crate::StepUp) lifted the body in the last step. It is negative if [`FloorSnap`] took the body down
+    /// further than it fell. A camera that takes this off its height, and then catches up, glides over stairs.
+    pub fn stepped(&self) -> f32 {
+        self.stepped
+    }
+
+    /// How the platform that carried the body turned in the last step, in the world. The body itself is not turned, so apply
+    /// this to its heading if it is to turn with a ship.
+    pub fn turned(&self) -> Quat {
+        self.turned
     }
 }

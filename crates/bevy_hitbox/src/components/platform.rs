@@ -4,7 +4,8 @@ use crate::Side;
 
 /// Makes a static or kinematic solid block only what comes from one side. By default that is above.
 ///
-/// A body that passes through it is reported like any overlap, with `blocks` false.
+/// A body that passes through it is reported like any overlap, with `blocks` false. An [`Up`](crate::Up) on the entity turns
+/// the side.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
 #[reflect(Component, Clone, Debug, Default, PartialEq)]
 #[type_path = "bevy_hitbox"]

@@ -12,6 +12,7 @@ macro_rules! with_components {
         $callback! {
             values {
                 solid: Solid,
+                up: Up,
                 max_slope: MaxSlope,
                 floor_snap: FloorSnap,
                 step_up: StepUp,
@@ -43,6 +44,7 @@ macro_rules! with_components {
                 swept_from: SweptFrom,
                 touching: Touching,
                 ground: Ground,
+                move_hits: MoveHits,
             }
         }
     };

@@ -6,6 +6,8 @@ use crate::Side;
 ///
 /// The plugin adds it and keeps it up to date. Where several solids share a side, it names the one
 /// that covers most of it; [`Collisions`](crate::Collisions) has them all.
+///
+/// The sides are those of the body's [`Up`](crate::Up). The axes that are named here are for an up of +y.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, MapEntities, Reflect)]
 #[reflect(Component, Clone, Debug, Default, PartialEq)]
 #[type_path = "bevy_hitbox"]

@@ -5,6 +5,8 @@ use bevy::{
     prelude::*,
 };
 
+use hitbox_core::shape::Outline;
+
 use super::cells_between;
 use crate::{Bounds, Part};
 
@@ -19,11 +21,26 @@ pub(crate) struct Block {
 }
 
 impl Block {
-    /// The cell that is nearest to a point, when the block fills these bounds.
-    pub(crate) fn part_at(&self, point: Vec3, bounds: &Bounds) -> Part {
+    /// The cell that is nearest to a point, when the block has these bounds and this outline. In a grid that is turned, that
+    /// outline's axes are the grid's.
+    pub(crate) fn part_at(&self, point: Vec3, bounds: &Bounds, outline: Option<&Outline>) -> Part {
         let count = self.count.as_vec3();
-        let along = Vec3::select(count.cmplt(Vec3::ZERO), bounds.max - point, point - bounds.min);
-        let within = (along * count.abs() / bounds.size()).as_u16vec3();
+        let within = match outline {
+            Some(Outline::Turned(axes)) => {
+                let from_center = point - bounds.center();
+                let shares = axes.map(|axis| axis.dot(from_center) / axis.length_squared());
+                (Vec3::from(shares) + 1.0) / 2.0 * count.abs()
+            }
+            Some(Outline::Hull(ramp)) => {
+                Vec3::Z * ramp.share_along_z(point - bounds.min) * count.abs()
+            }
+            _ => {
+                let along =
+                    Vec3::select(count.cmplt(Vec3::ZERO), bounds.max - point, point - bounds.min);
+                along * count.abs() / bounds.size()
+            }
+        };
+        let within = within.as_u16vec3();
         Part::of_grid(self.first + within.min(self.count.abs().as_u16vec3() - 1), self.tag)
     }
 

@@ -5,6 +5,7 @@
 
 mod ladders;
 mod search;
+mod turned;
 
 use std::sync::Arc;
 
@@ -19,12 +20,16 @@ use super::{
 };
 use crate::Bounds;
 
+pub(crate) use turned::Turn;
+
 /// Its methods take its box as `whole`.
 #[derive(Clone)]
 pub(crate) struct Cells {
     pub(crate) tiling: Arc<Tiling>,
     /// From the body's position to the lowest corner of cell (0, 0).
     pub(crate) origin: DVec3,
+    /// There is none while the grid is upright.
+    pub(crate) turn: Option<Arc<Turn>>,
     pub(crate) class: u32,
 }
 
@@ -53,18 +58,24 @@ impl Cells {
     }
 
     pub(crate) fn cell_size(&self) -> Vec3 {
-        self.tiling.step.abs().as_vec3()
+        self.extent_of(UVec3::ZERO).size()
     }
 
     /// Neighbours compute the face between them from the same numbers, so there is no gap.
     #[inline(always)]
     fn between(&self, a: DVec3, b: DVec3) -> Bounds {
+        if let Some(turn) = &self.turn {
+            return self.around_turned(turn, [a, b].map(|corner| corner * self.tiling.step));
+        }
         let [a, b] = [a, b].map(|corner| (self.origin + corner * self.tiling.step).as_vec3());
         Bounds { min: a.min(b), max: a.max(b) }
     }
 
     #[inline(always)]
     fn place(&self, block: Found, piece: &TilePiece, whole: &Placed) -> Placed {
+        if let Some(turn) = &self.turn {
+            return self.place_turned(turn, block, piece, whole).0;
+        }
         let Bounds { min, max } =
             self.between(block.first.as_dvec3() + piece.min, block.last.as_dvec3() + piece.max);
         whole.with_extent(Bounds { min: min - piece.reach, max: max + piece.reach })
@@ -119,13 +130,18 @@ impl Cells {
         Block { first: first.as_u16vec3(), count, tag: laid.tile.tag() }
     }
 
+    /// Whether two have their first corner in one place, and are turned alike.
+    pub(crate) fn lies_as(&self, other: &Self) -> bool {
+        self.origin == other.origin && self.turn == other.turn
+    }
+
     /// The boxes outside which `new` has the same leaves, unless it lies in another way.
     pub(crate) fn edits<'a>(
         &'a self,
         new: &'a Self,
         whole: &'a Placed,
     ) -> Option<impl Iterator<Item = Bounds>> {
-        let is_in_place = (self.origin, self.tiling.step) == (new.origin, new.tiling.step);
+        let is_in_place = self.lies_as(new) && self.tiling.step == new.tiling.step;
         let chunks = self.tiling.edits(&new.tiling.grid).filter(|_| is_in_place)?;
         let sides = (UVec3::ONE << self.tiling.grid.chunk_bits()).as_dvec3();
         // The top of a ladder depends on the next cell.

@@ -1,7 +1,9 @@
 //! The convex pieces of a tile.
 
+use std::sync::{Arc, OnceLock};
+
 use bevy::{math::DVec3, prelude::*};
-use hitbox_core::shape::Outline;
+use hitbox_core::shape::{Outline, hull::Hull};
 use smallvec::{SmallVec, smallvec};
 
 use super::{
@@ -30,18 +32,28 @@ pub(super) struct TilePiece {
     /// How far a round one reaches from there, in the world.
     pub(super) reach: Vec3,
     pub(super) outline: Option<Outline>,
+    /// For a ramp in a grid that is turned, once it has been asked for.
+    prism: OnceLock<Option<Arc<Hull>>>,
 }
 
 impl TilePiece {
-    const WHOLE: Self =
-        Self { min: DVec3::ZERO, max: DVec3::ONE, reach: Vec3::ZERO, outline: None };
+    fn new([min, max]: [DVec3; 2], reach: Vec3, outline: Option<Outline>) -> Self {
+        Self { min, max, reach, outline, prism: OnceLock::new() }
+    }
+
+    /// A ramp with these corners as a hull, which in 3D runs from 0 to 1 along z.
+    pub(super) fn prism(&self, corners: &[Vec2; 4], is_2d: bool) -> Option<Arc<Hull>> {
+        let depths = &[0.0, 1.0][..if is_2d { 1 } else { 2 }];
+        let points = depths.iter().flat_map(|&z| corners.map(|corner| corner.extend(z)));
+        self.prism.get_or_init(|| Hull::new(points.collect()).map(Arc::new)).clone()
+    }
 }
 
 impl Tile {
     /// Its pieces in a cell of this size in the world, which is negative where that is mirrored.
     pub(super) fn pieces(self, cell: Vec3) -> Pieces {
         match self.traits().fill {
-            Fill::Whole => smallvec![TilePiece::WHOLE],
+            Fill::Whole => smallvec![TilePiece::new([DVec3::ZERO, DVec3::ONE], Vec3::ZERO, None)],
             Fill::Slope(slope) => smallvec![ramp(slope, cell)],
             Fill::Shape(shape) => {
                 shape.hitbox().parts().flat_map(|part| pieces_of(&part, cell)).collect()
@@ -85,12 +97,12 @@ impl Tile {
 fn ramp(Slope { left, right, is_ceiling }: Slope, cell: Vec3) -> TilePiece {
     let base = f32::from(is_ceiling);
     let corners = [vec2(0.0, base), vec2(1.0, base), vec2(1.0, right), vec2(0.0, left)];
-    TilePiece {
-        min: DVec3::ZERO.with_y(base.min(left).min(right).into()),
-        max: DVec3::ONE.with_y(base.max(left).max(right).into()),
-        reach: Vec3::ZERO,
-        outline: (left != right).then(|| Outline::Ramp(corners.map(|corner| corner * cell.xy()))),
-    }
+    let [min, max] = [
+        DVec3::ZERO.with_y(base.min(left).min(right).into()),
+        DVec3::ONE.with_y(base.max(left).max(right).into()),
+    ];
+    let outline = (left != right).then(|| Outline::Ramp(corners.map(|corner| corner * cell.xy())));
+    TilePiece::new([min, max], Vec3::ZERO, outline)
 }
 
 fn convex_figures(hitbox: &Hitbox, scale: Vec3) -> Vec<Figure> {
@@ -114,7 +126,7 @@ fn pieces_of(part: &Hitbox, cell: Vec3) -> impl Iterator<Item = TilePiece> + use
         if unit.is_rectangle() {
             (min.z, max.z, reach.z) = (0.0, 1.0, 0.0);
         }
-        TilePiece { min, max, reach, outline }
+        TilePiece::new([min, max], reach, outline)
     })
 }
 

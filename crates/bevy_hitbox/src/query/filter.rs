@@ -20,6 +20,7 @@ use crate::{
 pub struct HitboxFilter<'a> {
     pub(super) layers: Option<u32>,
     only_solids: bool,
+    pub(super) skips_leaving: bool,
     blocking: Option<Entity>,
     excluded: SmallVec<[Entity; 2]>,
     predicate: Option<&'a (dyn Fn(Entity) -> bool + Sync)>,
@@ -30,6 +31,7 @@ impl fmt::Debug for HitboxFilter<'_> {
         f.debug_struct("HitboxFilter")
             .field("layers", &self.layers)
             .field("only_solids", &self.only_solids)
+            .field("skips_leaving", &self.skips_leaving)
             .field("blocking", &self.blocking)
             .field("excluded", &self.excluded)
             .finish_non_exhaustive()
@@ -67,6 +69,14 @@ impl<'a> HitboxFilter<'a> {
     pub fn excluding(mut self, entities: impl IntoIterator<Item = Entity>) -> Self {
         self.excluded.extend(entities);
         self
+    }
+
+    /// Has a ray or a cast pass what it starts in, unless it heads deeper into that.
+    ///
+    /// A camera boom needs this: its ball may start a little in a low ceiling, and must still swing away from it.
+    #[must_use]
+    pub fn skipping_what_it_leaves(self) -> Self {
+        Self { skips_leaving: true, ..self }
     }
 
     /// Leaves out the hitboxes for which `predicate` is false. It replaces any earlier one.

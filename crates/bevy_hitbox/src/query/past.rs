@@ -149,15 +149,21 @@ impl Moment<'_> {
         let cast = filter.layers.map_or(ray.cast, |mask| ray.cast.on_layers(mask));
         self.step.tree().cast(&cast, |id, _| {
             let other = &self.step.hitboxes[id as usize];
-            let first = self.admits(other, filter).then(|| self.first_on(other, ray)).flatten();
+            let first =
+                self.admits(other, filter).then(|| self.first_on(other, ray, filter)).flatten();
             first.map_or(Next::Continue, &mut found)
         });
     }
 
-    fn first_on<V: Vector>(&self, other: &PastHitbox, ray: &Probe) -> Option<(Order, Hit<V>)> {
+    fn first_on<V: Vector>(
+        &self,
+        other: &PastHitbox,
+        ray: &Probe,
+        filter: &HitboxFilter,
+    ) -> Option<(Order, Hit<V>)> {
         let parts = parts(&other.hitbox, &other.at(self.fraction))?;
         let hits = parts.iter().filter_map(|it| {
-            let (reached, triangle) = ray.first_on_figure(&it.figure)?;
+            let (reached, triangle) = ray.first_on_figure(&it.figure, filter)?;
             let part = Part::of_hitbox(it.part).with_triangle(triangle);
             let hit = reached.hit(other.entity, other.owner, part);
             Some((order(&hit, -reached.breadth as f32, &it.figure.0.bounds()), hit))

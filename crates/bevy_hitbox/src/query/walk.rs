@@ -1,16 +1,22 @@
 //! A walker's whole move at once, by the rules of the step.
 
+use std::cell::Cell;
+
 use bevy::prelude::*;
 use hitbox_core::{
-    mover::{Course, Hit, Listener, Move, Mover, Obstacles, Settings, Single, Sweep, ground},
-    tolerance::GATHER_MARGIN,
+    bounds::ordered,
+    mover::{
+        Course, Faces, Hit, Listener, Move, Mover, Obstacle, Obstacles, Settings, Single, Sweep,
+        ground,
+    },
+    tolerance::{CAST_MARGIN, GATHER_MARGIN, NEARLY_SQUARE},
 };
 use hitbox_tree::Vector;
 use smallvec::SmallVec;
 
 use super::{HitboxFilter, HitboxQuery, MoveHit};
 use crate::{
-    CornerForgiveness, CornerNudge, FloorSnap, Ground, Hitbox, MaxSlope, Response, StepUp,
+    CornerForgiveness, CornerNudge, FloorSnap, Ground, Hitbox, MaxSlope, Response, StepUp, Up,
     frame::{Figure, figures},
     rules,
     solids::{Edges, Solids, as_polyline, floor_of},
@@ -26,9 +32,50 @@ pub struct Walking {
     step_up: Option<StepUp>,
     corner_nudge: Option<CornerNudge>,
     corner_forgiveness: Option<CornerForgiveness>,
+    up: Up,
+    carry: Vec3,
 }
 
 impl Walking {
+    /// The help that an entity's components give it, and its [`Up`].
+    ///
+    /// ```
+    /// # use bevy::prelude::*;
+    /// # use bevy_hitbox::{Walking, prelude::*};
+    /// fn predict(players: Query<(EntityRef, &Hitbox, &Transform)>, hitboxes: HitboxQuery) {
+    ///     for (player, hitbox, &pose) in &players {
+    ///         let (help, walls) = (Walking::of(player), HitboxFilter::blocking(player.id()));
+    ///         let ahead = hitboxes.move_hitbox(hitbox, pose, vec2(2.0, -1.0), help, &walls);
+    ///         info!("it will be at {}", ahead.translation);
+    ///     }
+    /// }
+    /// # bevy::ecs::system::assert_is_system(predict);
+    /// ```
+    pub fn of(entity: EntityRef) -> Self {
+        Self {
+            max_slope: entity.get().copied(),
+            floor_snap: entity.get().copied(),
+            step_up: entity.get().copied(),
+            corner_nudge: entity.get().copied(),
+            corner_forgiveness: entity.get().copied(),
+            up: entity.get().copied().unwrap_or_default(),
+            carry: Vec3::ZERO,
+        }
+    }
+
+    /// Says which way is up.
+    #[must_use]
+    pub const fn with_up(self, up: Up) -> Self {
+        Self { up, ..self }
+    }
+
+    /// Says how far its platform or its conveyor carries it in this move, as [`Ground::carried`] would afterwards. The
+    /// platform is to be where it ends.
+    #[must_use]
+    pub const fn with_carry(self, carry: Vec3) -> Self {
+        Self { carry, ..self }
+    }
+
     /// Makes it walk on floors.
     #[must_use]
     pub const fn with_max_slope(self, max_slope: MaxSlope) -> Self {
@@ -59,14 +106,14 @@ impl Walking {
         Self { corner_forgiveness: Some(corner_forgiveness), ..self }
     }
 
-    fn settings(self) -> Settings {
+    fn settings(self, is_2d: bool) -> Settings {
         Settings {
+            up: self.up.exact(is_2d).unwrap_or_default(),
             min_floor_dot: self.max_slope.map(MaxSlope::min_floor_dot),
             floor_snap: self.floor_snap.map(|it| it.0),
             step_up: self.step_up.map(|it| it.0),
             corner_nudge: self.corner_nudge.map(|it| it.0),
             corner_forgiveness: self.corner_forgiveness.map(|it| it.0),
-            ..default()
         }
     }
 }
@@ -79,7 +126,7 @@ pub struct Walked<V = Vec3> {
     pub translation: V,
     /// What it slid along or stood on, in order.
     pub hits: Vec<MoveHit<V>>,
-    /// The floor that it ends on. Its `carried` is zero.
+    /// The floor that it ends on, and how far it stepped.
     pub ground: Ground,
 }
 
@@ -113,30 +160,46 @@ impl HitboxQuery<'_, '_> {
             ground: default(),
         };
         let Some(figures) = figures(hitbox, &pose) else { return walked };
-        let (store, settings) = (&self.trees.store, &walking.settings());
+        let (store, settings) = (&self.trees.store, &walking.settings(hitbox.is_2d()));
+        let flat = |by: Vec3| if hitbox.is_2d() { by.with_z(0.0) } else { by };
+        let (start, own, carry) =
+            (figures[0].figure.0.position, flat(movement.to_3d()), flat(walking.carry));
+        let platform = Cell::new(None);
         let admit = |part, body: Body| {
             let is_obstacle = body.role().solid.is_some() && self.admits(body, filter);
-            is_obstacle.then(|| body.as_obstacle(part, rules::faces_as_found(body)))
+            let has_moved = platform.get() == Some(body.entity());
+            is_obstacle.then(|| Obstacle {
+                start: has_moved.then(|| body.placed().at(body.position() - carry).bounds()),
+                ..body.as_obstacle(
+                    part,
+                    Faces {
+                        came_from_outside: has_moved || body.role().one_way.is_none(),
+                        ..rules::faces_as_found(body)
+                    },
+                )
+            })
         };
         let level = Solids::new(store, [&**store.static_tree(), &**store.dynamic_tree()], &admit);
         let parts =
             figures.iter().zip(0..).map(|(it, part)| (part, it.figure.0, it.figure.1.as_ref()));
         let mut obstacles = Obstacles::new(&level, parts);
 
-        let start = figures[0].figure.0.position;
-        let goal =
-            start + if hitbox.is_2d() { movement.to_3d().with_z(0.0) } else { movement.to_3d() };
+        let goal = start + own + carry;
         if !obstacles.envelope(goal).is_finite() {
             return walked;
         }
-        let is_grounded = ground::find(start, settings, &obstacles).is_some();
+        if carry != Vec3::ZERO {
+            platform.set(platform_under(start + carry, settings, &obstacles, store));
+            obstacles.has_moving_solids = platform.get().is_some();
+        }
         let course = Course {
             kind: Move::Walk,
             start,
             goal,
             settings,
-            is_grounded,
-            rises: goal.y > start.y,
+            is_grounded: platform.get().is_some()
+                || ground::find(start, settings, &obstacles).is_some(),
+            rises: settings.up.height(start + own - start) > 0.0,
         };
         let mut listener = Hits { store, hits: &mut walked.hits };
         let mut mover = Mover::default();
@@ -144,14 +207,47 @@ impl HitboxQuery<'_, '_> {
             [only] => stroll(&mut mover, &course, &only.figure, &obstacles, store, &mut listener),
             _ => None,
         };
-        let end =
-            strolled.unwrap_or_else(|| mover.move_body(&course, &mut obstacles, &mut listener).end);
+        let (end, stepped) = strolled.unwrap_or_else(|| {
+            let outcome = mover.move_body(&course, &mut obstacles, &mut listener);
+            (outcome.end, outcome.stepped)
+        });
         let support = ground::find(end, settings, &obstacles);
-        walked.ground.floor = support.map(|it| floor_of(&it, &obstacles.part(it.part, end), store));
+        let floor =
+            support.map(|it| floor_of(&it, &obstacles.part(it.part, end), &settings.up, store));
+        walked.ground = Ground { floor, carried: carry, stepped, ..Ground::NONE };
         walked.translation =
             V::from_3d(if hitbox.is_2d() { end.with_z(pose.translation.z) } else { end });
         walked
     }
+}
+
+/// The platform that a body would stand on at a position, give or take the rounding of a carry or a turn.
+fn platform_under(
+    position: Vec3,
+    settings: &Settings,
+    obstacles: &Obstacles,
+    store: &Store,
+) -> Option<Entity> {
+    let body = obstacles.envelope(position);
+    let leeway =
+        NEARLY_SQUARE as f32 * body.half().min_element() + CAST_MARGIN * body.slack().length();
+    let mut nearest = None::<(i32, Entity)>;
+    for (number, part) in obstacles.parts(position) {
+        obstacles.around(number, part.bounds().grown(Vec3::splat(leeway)), |obstacle| {
+            let (solid, way) = (
+                store.at(obstacle.id),
+                obstacles.with_pair(&part, obstacle, |it| it.penetration()),
+            );
+            if solid.role().carries
+                && way.depth.abs() <= leeway.into()
+                && settings.is_floor(way.normal)
+            {
+                let found = (ordered(way.depth.abs() as f32), solid.entity());
+                nearest = nearest.into_iter().chain([found]).min();
+            }
+        });
+    }
+    nearest.map(|it| it.1)
 }
 
 /// Takes the shortcut that a step would, since that is rounded in its own way.
@@ -162,7 +258,7 @@ fn stroll(
     obstacles: &Obstacles,
     store: &Store,
     listener: &mut dyn Listener,
-) -> Option<Vec3> {
+) -> Option<(Vec3, f32)> {
     let body = Single {
         part: 0,
         placed: *placed,
@@ -176,7 +272,8 @@ fn stroll(
         any = Some(*solid);
     });
     let polyline = as_polyline(&near, store, |_| any, &mut edges)?;
-    Some(mover.stroll(course, &body, (&polyline, &mut edges), &region, Some(listener))?.end)
+    let strolled = mover.stroll(course, &body, (&polyline, &mut edges), &region, Some(listener))?;
+    Some((strolled.end, strolled.stepped))
 }
 
 struct Hits<'a, V> {

@@ -17,13 +17,14 @@ use crate::{Bounds, Side, store::Body};
 /// The sides of a solid that block: all, or the one of a one-way.
 #[inline]
 pub(crate) fn blocking_sides(solid: Body) -> Sides {
-    solid.role().one_way.map_or(Sides::ALL, Sides::only)
+    solid.role().one_way.map_or(Sides::ALL, |side| Sides::facing(solid.direction_of(side)))
 }
 
 /// The faces that block this body in this step.
 #[inline]
 pub(crate) fn faces_towards(body: Body, solid: Body) -> Faces {
-    let came_from_outside = solid.role().one_way.is_none_or(|side| came_from(side, body, solid));
+    let came_from_outside =
+        solid.role().one_way.is_none_or(|side| came_from(solid.direction_of(side), body, solid));
     Faces { sides: blocking_sides(solid), came_from_outside }
 }
 
@@ -39,11 +40,12 @@ pub(super) fn hold(faces: Faces, body: Body, solid: Body) -> bool {
         || body.with_pair(solid, |pair| pair.is_outside(faces.sides) && !is_over_joint(body, &pair))
 }
 
-/// Whether a body was on one side of a solid before this step.
-fn came_from(side: Side, body: Body, solid: Body) -> bool {
-    if body.has_outline() || solid.has_outline() || solid.first().turn().is_some() {
-        return shape_came_from(side, body, solid);
-    }
+/// Whether a body was on the side of a solid that looks in a direction, before this step.
+fn came_from(direction: Vec3, body: Body, solid: Body) -> bool {
+    let are_boxes = !body.has_outline() && !solid.has_outline() && solid.first().turn().is_none();
+    let Some(side) = Side::along(direction.into()).filter(|_| are_boxes) else {
+        return shape_came_from(direction, body, solid);
+    };
     let (was, mut solid_was) = (body.previous_bounds(), solid.previous_bounds());
     let mut was = Placed { position: Vec3::ZERO, low: was.min, high: was.max, ..body.placed() };
     // Cells have no history, and nor has a solid whose level has jumped.
@@ -61,8 +63,8 @@ fn came_from(side: Side, body: Body, solid: Body) -> bool {
 
 /// The history has only boxes, so the two shapes are taken as they are now. A body that has changed its shape is put where
 /// the middle of its old box's face was.
-fn shape_came_from(side: Side, body: Body, solid: Body) -> bool {
-    let (placed, sides) = (body.placed(), Sides::only(side));
+fn shape_came_from(direction: Vec3, body: Body, solid: Body) -> bool {
+    let (placed, sides, side) = (body.placed(), Sides::facing(direction), Side::towards(direction));
     let foot = |bounds: Bounds| {
         let mut middle = bounds.center();
         middle[side.axis()] = face(&bounds, side.opposite());

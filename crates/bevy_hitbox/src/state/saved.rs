@@ -66,6 +66,9 @@ struct Saved {
     /// For each of the `drops`, the height on the lift above which it lets the body pass.
     #[serde(default)]
     drop_heights: Vec<f32>,
+    /// The dynamic solids whose up was not +y, each with that up.
+    #[serde(default)]
+    ups: Vec<(Entity, Vec3)>,
 }
 
 const FIELDS: &[&str] = &[
@@ -82,6 +85,7 @@ const FIELDS: &[&str] = &[
     "past",
     "scales",
     "drop_heights",
+    "ups",
 ];
 
 fn first_version() -> u32 {
@@ -170,6 +174,8 @@ impl Serialize for CollisionState {
         grounded.sort_unstable();
         let mut orientations = Vec::from_iter(known.orientations.clone());
         orientations.sort_unstable_by_key(|&(entity, _)| entity);
+        let mut ups = Vec::from_iter(known.ups.clone());
+        ups.sort_unstable_by_key(|&(entity, _)| entity);
         let turned_away = self.contacts.turned_away.iter().map(|&([a, b], group)| (a, b, group.0));
         let mut turned_away = Vec::from_iter(turned_away);
         turned_away.sort_unstable();
@@ -193,6 +199,7 @@ impl Serialize for CollisionState {
             drops,
             grounded,
             orientations,
+            ups,
         }
         .serialize(serializer)
     }
@@ -229,6 +236,7 @@ impl<'de> Visitor<'de> for AnyVersion {
             past: default(),
             scales: Vec::new(),
             drop_heights: Vec::new(),
+            ups: Vec::new(),
         };
         if saved.history.lineages.last() == Some(&MORE_FOLLOWS) {
             let version = fields.next_element()?.ok_or_else(|| missing("version"))?;
@@ -244,6 +252,7 @@ impl<'de> Visitor<'de> for AnyVersion {
         if saved.version >= 6 {
             saved.scales = fields.next_element()?.ok_or_else(|| missing("scales"))?;
             saved.drop_heights = fields.next_element()?.ok_or_else(|| missing("drop_heights"))?;
+            saved.ups = fields.next_element()?.ok_or_else(|| missing("ups"))?;
         }
         Ok(saved)
     }
@@ -269,6 +278,7 @@ impl<'de> Deserialize<'de> for CollisionState {
             drops.map(|(pair, height)| history::Fall { entities: pair.into(), height }).collect();
         history.drops.sort_unstable_by_key(|drop| drop.entities);
         history.orientations = saved.orientations.into_iter().collect();
+        history.ups = saved.ups.into_iter().collect();
         let grounded = EntityHashSet::from_iter(saved.grounded);
         let scales = saved.scales.into_iter().chain(iter::repeat(Vec::new()));
         let poses = saved.poses.into_iter().zip(scales).map(|((entity, poses), scales)| {

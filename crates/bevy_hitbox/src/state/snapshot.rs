@@ -84,7 +84,7 @@ impl Snapshot<'_> {
 
     #[inline(always)]
     pub(crate) fn part_at(&self, point: Vec3) -> Part {
-        self.traits.label.part_at(point, &self.bounds)
+        self.traits.label.part_at(point, &self.bounds, self.outline)
     }
 
     /// Reads both ends of it, so that it is in the cache when it is needed. The value means nothing.

@@ -4,6 +4,7 @@ mod announce;
 mod bounces;
 mod deliver;
 mod merge;
+mod move_hits;
 
 use std::mem;
 
@@ -14,12 +15,14 @@ use crate::{CollisionState, Ground, Touching, store::Store};
 use announce::Announcer;
 pub(super) use deliver::Report;
 use merge::{Changes, note_seams};
+use move_hits::HitLists;
 
 pub(super) struct Reporter {
     changes: Changes,
     announcer: Announcer,
     touchings: QueryState<&'static mut Touching>,
     grounds: QueryState<&'static mut Ground>,
+    hit_lists: HitLists,
     /// It is away while it is being delivered.
     report: Option<Report>,
 }
@@ -31,6 +34,7 @@ impl Reporter {
             announcer: default(),
             touchings: world.query(),
             grounds: world.query(),
+            hit_lists: HitLists::new(world),
             report: Some(Report::new(world)),
         }
     }
@@ -64,6 +68,7 @@ impl Reporter {
                 component.set_if_neq(ground);
             }
         }
+        self.hit_lists.write(store, found, moved, world);
 
         let mut state = world.resource_mut::<CollisionState>();
         let CollisionState { contacts, history, .. } = state.bypass_change_detection();
@@ -75,7 +80,8 @@ impl Reporter {
             found.grounds.iter().map(|(slot, ground)| (*slot, ground.floor.is_some())),
         );
         let piled = mem::take(&mut store.piles.crowded);
-        store.end_step(found.restless.iter().copied().chain(piled.iter()));
+        let restless = found.restless.iter().copied().chain(self.hit_lists.bodies());
+        store.end_step(restless.chain(piled.iter()));
         store.piles.crowded = piled;
     }
 

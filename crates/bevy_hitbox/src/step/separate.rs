@@ -83,7 +83,7 @@ impl Crowd {
         }
         self.origins.clear();
         self.backing.run(store, &mut self.neighbours, moves, pressed, &mut self.origins);
-        self.landing.begin(&self.neighbours.members);
+        self.landing.begin(&self.neighbours.members, &Scene::new(store, moves.moved()));
         self.run_round(store, moves, pressed);
         self.piles.find(&self.neighbours.members, &self.partition, store);
         self.run_more_rounds(store, moves, pressed, limit);

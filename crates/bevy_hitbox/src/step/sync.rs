@@ -59,6 +59,7 @@ macro_rules! watch {
             grids_transform: OfGrid<'w, 's, Transform>,
             grids_parent: OfGrid<'w, 's, ChildOf>,
             grids_solid: OfGrid<'w, 's, Solid>,
+            grids_up: OfGrid<'w, 's, Up>,
             grids_conveyor: OfGrid<'w, 's, Conveyor>,
             grids_ignores: OfGrid<'w, 's, Ignores>,
         }
@@ -72,6 +73,7 @@ macro_rules! watch {
                 list_changed(&self.grids_transform, stale);
                 list_changed(&self.grids_parent, stale);
                 list_changed(&self.grids_solid, stale);
+                list_changed(&self.grids_up, stale);
                 list_changed(&self.grids_conveyor, stale);
                 list_changed(&self.grids_ignores, stale);
             }

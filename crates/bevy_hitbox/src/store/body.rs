@@ -7,10 +7,11 @@ use hitbox_core::{
     bounds::{ordered, rank},
     pair::{Pair, Pairing, Upright},
     shape::{BodyId, Outline, Placed, Shape, composite::Leaf},
+    up::Up,
 };
 
 use super::{NO_SLOT, Role, Slot, Store, Walker};
-use crate::{Bounds, Part, Solid, grid::Block};
+use crate::{Bounds, Part, Side, Solid, grid::Block};
 
 /// A part of a hitbox, or a leaf of a dynamic solid. They form a list, and share a position.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -35,12 +36,12 @@ pub(crate) enum Label {
 }
 
 impl Label {
-    /// The part that is at a point, when the body has these bounds.
+    /// The part that is at a point, when the body has these bounds and this outline.
     #[inline]
-    pub(crate) fn part_at(&self, point: Vec3, bounds: &Bounds) -> Part {
+    pub(crate) fn part_at(&self, point: Vec3, bounds: &Bounds, outline: Option<&Outline>) -> Part {
         match self {
             Self::Part(part) => *part,
-            Self::Cells(block) => block.part_at(point, bounds),
+            Self::Cells(block) => block.part_at(point, bounds, outline),
         }
     }
 
@@ -130,10 +131,13 @@ impl<'a> Body<'a> {
 
     #[inline(always)]
     pub(crate) fn has_outline(self) -> bool {
-        self.stored_outline().is_some()
+        if self.id().is_leaf() && self.store.kinds.with_shaped_tiles.contains(self.slot) {
+            return self.tile_has_outline();
+        }
+        self.store.outlines.get(self.slot).is_some()
     }
 
-    /// For a leaf of a composite, it is that of the whole.
+    /// For a leaf of a composite, it is that of the whole. For one of a turned grid, it is not yet turned.
     #[inline(always)]
     pub(crate) fn stored_outline(self) -> Option<&'a Outline> {
         if self.id().is_leaf() && self.store.kinds.with_shaped_tiles.contains(self.slot) {
@@ -144,7 +148,7 @@ impl<'a> Body<'a> {
 
     #[inline(always)]
     pub(crate) fn outline(self) -> Option<Cow<'a, Outline>> {
-        match self.composite_leaf() {
+        match self.made_leaf() {
             Some((_, outline)) => Some(Cow::Owned(outline)),
             None => self.stored_outline().map(Cow::Borrowed),
         }
@@ -183,7 +187,7 @@ impl<'a> Body<'a> {
     /// Does what [`met_by`](Self::met_by) does in place.
     #[inline]
     pub(crate) fn pair_into(self, placed: &Placed, outline: Option<&Outline>, into: &mut Pairing) {
-        let leaf = self.composite_leaf();
+        let leaf = self.made_leaf();
         let (own, own_outline) = match &leaf {
             Some((own, outline)) => (*own, Some(outline)),
             None => (self.placed(), self.stored_outline()),
@@ -199,7 +203,7 @@ impl<'a> Body<'a> {
     /// Its box and its outline, for the price of one.
     #[inline(always)]
     pub(crate) fn figure(self) -> (Placed, Option<Cow<'a, Outline>>) {
-        match self.composite_leaf() {
+        match self.made_leaf() {
             Some((placed, outline)) => (placed, Some(Cow::Owned(outline))),
             None => (self.placed(), self.stored_outline().map(Cow::Borrowed)),
         }
@@ -207,7 +211,7 @@ impl<'a> Body<'a> {
 
     #[inline(always)]
     pub(crate) fn shape(self) -> Shape<'a> {
-        if let Some((placed, outline)) = self.composite_leaf() {
+        if let Some((placed, outline)) = self.made_leaf() {
             return Shape { bounds: placed.bounds(), outline: Some(Cow::Owned(outline)) };
         }
         Shape { bounds: self.bounds(), outline: self.outline() }
@@ -243,7 +247,10 @@ impl<'a> Body<'a> {
     pub(crate) fn part_at(self, point: Vec3) -> Part {
         match self.label() {
             Label::Part(part) => part,
-            Label::Cells(block) => block.part_at(point, &self.bounds()),
+            Label::Cells(block) => {
+                let Shape { bounds, outline } = self.shape();
+                block.part_at(point, &bounds, outline.as_deref())
+            }
         }
     }
 
@@ -295,6 +302,18 @@ impl<'a> Body<'a> {
     #[inline]
     pub(crate) fn ground(self) -> Option<Self> {
         self.store.of(self.walker()?.ground()?)
+    }
+
+    /// For a dynamic solid, its up. For any other, +y.
+    #[inline]
+    pub(crate) fn up(self) -> &'a Up {
+        self.first().walker().map_or(&Up::Y, |walker| &walker.settings.up)
+    }
+
+    /// The direction in the world of the side that a one-way blocks or reports on.
+    #[inline]
+    pub(crate) fn direction_of(self, side: Side) -> Vec3 {
+        self.store.side_turns.get(self.slot).map_or(side.normal(), |turn| *turn * side.normal())
     }
 
     /// For the first part of a hitbox with `HitsLeft`.

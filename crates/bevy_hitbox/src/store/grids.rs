@@ -1,16 +1,16 @@
 //! A grid as a body for each class of its tiles. Those of a kinematic one are also the parts of its entity, and
 //! so move, carry and are remembered as a compound is.
 
-use std::sync::Arc;
+use std::{borrow::Cow, sync::Arc};
 
 use bevy::{math::DVec3, prelude::*};
-use hitbox_core::shape::Placed;
+use hitbox_core::shape::{Placed, Shape};
 use smallvec::SmallVec;
 
 use super::{Body, NO_SLOT, Piece, Role, Slot, Store};
 use crate::{
-    Bounds, Solid, TileGrid,
-    grid::{Cells, ClassInUse, Tiling},
+    Bounds, Part, Solid, TileGrid,
+    grid::{Cells, ClassInUse, Tiling, Turn},
 };
 
 pub(super) type GridSlots = SmallVec<[Slot; 4]>;
@@ -22,6 +22,10 @@ pub(crate) struct Layout {
     /// From there to the lowest corner of cell (0, 0), and from one cell to the next.
     pub(crate) origin: DVec3,
     pub(crate) step: DVec3,
+    /// Unless it is upright. The step is then along its own axes.
+    pub(crate) turn: Option<Arc<Turn>>,
+    /// The directions of its axes, if it is kinematic.
+    pub(crate) orientation: Option<Mat3>,
 }
 
 impl Store {
@@ -61,7 +65,12 @@ impl Store {
         let old = slots.first().and_then(|&slot| self.cells.get(slot)).cloned();
         let old_reach = self.reach_of_ladders(&slots);
         let tiling = Tiling::new(grid, layout.step, old.as_ref().map(|old| &old.tiling));
-        let cells = Cells { tiling: tiling.clone(), origin: layout.origin, class: 0 };
+        let cells = Cells {
+            tiling: tiling.clone(),
+            origin: layout.origin,
+            turn: layout.turn.clone(),
+            class: 0,
+        };
         self.dirty.has_resized_grid |=
             old.as_ref().is_some_and(|old| old.tiling.size() != tiling.size());
         let whole = layout.anchor.with_extent(cells.extent());
@@ -72,7 +81,8 @@ impl Store {
         let mut ordered = SmallVec::<[_; 4]>::from_iter(classes.iter().zip(0..));
         ordered.sort_by_key(|(in_use, _)| !in_use.class.is_solid);
         for (index, (in_use, class)) in ordered.into_iter().enumerate() {
-            let role = role_of(in_use, role);
+            let mut role = role_of(in_use, role);
+            role.has_shaped_tiles |= layout.turn.is_some();
             match slots.get(index) {
                 Some(&slot) => {
                     self.set_role(slot, role);
@@ -80,6 +90,7 @@ impl Store {
                 }
                 None => slots.push(self.add(role, Piece::WHOLE, (whole, None))),
             }
+            self.set_orientation(slots[index], layout.orientation.filter(|_| index == 0));
             self.cells.insert(slots[index], Cells { class, ..cells.clone() });
         }
         slots.drain(classes.len()..).for_each(|slot| self.remove(slot));
@@ -90,7 +101,7 @@ impl Store {
             slots.iter().for_each(|&slot| self.set_piece(slot, Piece::WHOLE));
         }
         if let Some(old) =
-            old.filter(|old| !Arc::ptr_eq(&old.tiling, &tiling) || old.origin != cells.origin)
+            old.filter(|old| !Arc::ptr_eq(&old.tiling, &tiling) || !old.lies_as(&cells))
         {
             match old.edits(&cells, &whole) {
                 // An edit changes only the pairs of what is near it, however large the grid is.
@@ -127,10 +138,37 @@ impl Store {
     }
 }
 
-impl Body<'_> {
+impl<'a> Body<'a> {
     /// Where a cell is, if it is a body of a grid.
     pub(crate) fn cell_bounds(self, cell: UVec3) -> Option<Bounds> {
         Some(self.whole().with_extent(self.cells()?.extent_of(cell)).bounds())
+    }
+
+    /// How its grid is turned, if it is a body of one that is.
+    pub(crate) fn grid_turn(self) -> Option<Mat3> {
+        self.cells()?.rotation()
+    }
+
+    /// For a leaf of a grid: calls `found` with each of its cells that is near a region.
+    pub(crate) fn for_each_cell(self, region: &Bounds, mut found: impl FnMut(Part, Shape<'a>)) {
+        let Some(cells) = self.cells() else { return };
+        if cells.turn.is_some() {
+            return cells.for_each_turned_cell(
+                self.leaf,
+                &self.whole(),
+                *region,
+                |part, (placed, outline)| {
+                    found(
+                        part,
+                        Shape { bounds: placed.bounds(), outline: outline.map(Cow::Owned) },
+                    );
+                },
+            );
+        }
+        // Cells that are no boxes are merged only along z.
+        cells.block(self.leaf).for_each_cell(&self.bounds(), region, |part, bounds| {
+            found(part, Shape { bounds, ..self.shape() });
+        });
     }
 
     #[inline(always)]

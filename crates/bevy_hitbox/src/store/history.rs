@@ -9,6 +9,7 @@ use bevy::{
     ecs::entity::{EntityHashMap, MapEntities},
     prelude::*,
 };
+use hitbox_core::{mover::feet, up::Up};
 use smallvec::SmallVec;
 
 use super::{Body, Poses, Slot, Sparse, Store, Walker};
@@ -30,6 +31,8 @@ pub(crate) struct History {
     pub(crate) drops: Vec<Fall>,
     /// How the kinematic solids and the platforms whose hitboxes turn were turned.
     pub(crate) orientations: EntityHashMap<Mat3>,
+    /// Those of the dynamic solids, but for +y.
+    pub(crate) ups: EntityHashMap<Vec3>,
 }
 
 /// A body that is falling through a one-way lift.
@@ -98,6 +101,7 @@ impl MapEntities for History {
         self.drops.sort_unstable_by_key(|it| it.entities);
         let mapped = self.orientations.drain().map(|(entity, it)| (mapper.get_mapped(entity), it));
         self.orientations = mapped.collect();
+        self.ups = self.ups.drain().map(|(entity, up)| (mapper.get_mapped(entity), up)).collect();
     }
 }
 
@@ -134,6 +138,11 @@ impl Body<'_> {
         (is_turn && self.recorded().is_some()).then(|| now * before.inverse())
     }
 
+    /// For a dynamic solid: its up in the last step.
+    pub(crate) fn previous_up(self) -> Vec3 {
+        self.store.history.ups.get(&self.entity()).copied().unwrap_or(Vec3::Y)
+    }
+
     /// Whether it has dropped through a lift, and is not yet past it.
     #[inline]
     pub(crate) fn is_dropping_past(self, lift: Self) -> bool {
@@ -141,8 +150,15 @@ impl Body<'_> {
         let found = drops.binary_search_by_key(&[self.entity(), lift.entity()], |it| it.entities);
         found.is_ok_and(|index| {
             let is_whole_grid = lift.role().is_in_grid && !lift.id().is_leaf();
-            !is_whole_grid && lift.placed().high.y > drops[index].height
+            !is_whole_grid && lift.top(self.up()) > drops[index].height
         })
+    }
+
+    /// How far it reaches above its position.
+    fn top(self, up: &Up) -> f32 {
+        let (placed, outline) = self.figure();
+        let upside_down = Up::new(-up.vector().as_vec3());
+        -feet(&placed.at(Vec3::ZERO), outline.as_deref(), &upside_down) as f32
     }
 
     /// Whether the history in its slot is its own, under the same parent.
@@ -354,6 +370,9 @@ impl Store {
         let turntables = self.orientations.keys().iter().map(|&slot| self.body(slot).entity());
         history.orientations.clear();
         history.orientations.extend(turntables.zip(self.orientations.values().iter().copied()));
+        history.ups.clear();
+        let tilted = kinds.tilted.iter().map(|slot| self.body(slot));
+        history.ups.extend(tilted.map(|body| (body.entity(), body.up().vector().as_vec3())));
         if history.ancestors.len() > 2 * self.hierarchy.len() {
             history.ancestors.retain(|&entity, _| self.hierarchy.link(entity).is_some());
         }
@@ -381,6 +400,7 @@ impl Store {
             ancestors: restored.ancestors.clone(),
             drops: restored.drops.clone(),
             orientations: restored.orientations.clone(),
+            ups: restored.ups.clone(),
             ..default()
         };
         self.continuous.clear();

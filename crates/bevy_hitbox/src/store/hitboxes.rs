@@ -138,6 +138,21 @@ impl Store {
         self.orientations.set(first, orientation);
     }
 
+    /// Says how the sides of all an entity's one-ways are turned, or that they are not.
+    pub(crate) fn set_side_turn(&mut self, entity: Entity, turn: impl Fn(Body) -> Option<Mat3>) {
+        let turns = self.all_of(entity).map(|body| (body.slot, turn(body)));
+        for (slot, turn) in SmallVec::<[_; 4]>::from_iter(turns) {
+            if self.side_turns.get(slot) != turn.as_ref() {
+                self.side_turns.set(slot, turn);
+                self.touch(slot);
+            }
+        }
+    }
+
+    pub(crate) fn has_side_turns(&self) -> bool {
+        !self.side_turns.keys().is_empty()
+    }
+
     pub(crate) fn set_hits_left(&mut self, first: Slot, hits: Option<u32>) {
         self.hits_left.set(first, hits);
     }

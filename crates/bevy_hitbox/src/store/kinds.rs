@@ -36,6 +36,8 @@ kinds! {
     limited: role.is_limited,
     carrying: role.carries,
     with_footing: role.has_footing,
+    tilted: role.is_tilted,
+    listing_hits: role.lists_hits,
     with_history: role.has_history(),
     with_parent: role.has_parent,
     dropping: role.drops_through,

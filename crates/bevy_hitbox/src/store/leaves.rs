@@ -153,9 +153,21 @@ impl<'a> Body<'a> {
         self.cells()?.outline(self.leaf)
     }
 
+    #[inline(never)]
+    pub(super) fn tile_has_outline(self) -> bool {
+        self.cells().is_some_and(|cells| cells.turn.is_some() || cells.outline(self.leaf).is_some())
+    }
+
+    /// Its box and its outline, if it is a leaf whose outline is stored nowhere: one of a composite or of a turned grid.
     #[inline(always)]
-    pub(super) fn composite_leaf(self) -> Option<(Placed, Outline)> {
-        (self.id().is_leaf() && self.cells().is_none()).then(|| self.leaf_figure())
+    pub(super) fn made_leaf(self) -> Option<(Placed, Outline)> {
+        if !self.id().is_leaf() {
+            return None;
+        }
+        match self.cells() {
+            Some(cells) => cells.turned_leaf(self.leaf, &self.whole()),
+            None => Some(self.leaf_figure()),
+        }
     }
 
     #[inline(never)]

@@ -29,6 +29,10 @@ pub(crate) struct Role {
     pub(crate) has_parent: bool,
     /// Whether it is a dynamic solid with `Ground`, or with `StepUp` and so can be part way up a ledge.
     pub(crate) has_footing: bool,
+    /// Whether it is a dynamic solid whose up is not +y.
+    pub(crate) is_tilted: bool,
+    /// Whether it has `MoveHits`, and can use that.
+    pub(crate) lists_hits: bool,
     /// Whether it is a composite, or a grid's cells.
     pub(crate) has_leaves: bool,
     pub(crate) is_in_grid: bool,
@@ -65,6 +69,8 @@ impl Role {
             pushes_sideways: false,
             has_parent: false,
             has_footing: false,
+            is_tilted: false,
+            lists_hits: false,
             has_leaves: false,
             is_in_grid: false,
             moves_with_grid: false,
@@ -104,6 +110,7 @@ pub(crate) struct Walker {
     /// A solid that was made dynamic in place has none until its first step ends.
     pub(crate) touching: Option<Touching>,
     pub(crate) settings: Settings,
+    pub(crate) reach_of_help: Vec3A,
     pub(crate) weight: Option<f32>,
     pub(crate) has_ground: bool,
     pub(crate) bounces: bool,

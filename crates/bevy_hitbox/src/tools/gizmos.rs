@@ -212,7 +212,10 @@ fn draw_body(
             || matches!(body.outline().as_deref(), Some(Outline::Segment(_) | Outline::Face(_)));
         let length =
             if is_line { body.placed().half().xy().length() / 4.0 } else { 2.0 * girth(body) };
-        arrow(gizmos, body.placed().center(), side.normal() * length, color);
+        arrow(gizmos, body.placed().center(), body.direction_of(side) * length, color);
+    }
+    if role.is_tilted && body.first().slot == body.slot {
+        arrow(gizmos, body.placed().center(), body.up().vector().as_vec3() * girth(body), color);
     }
 
     let near = body.bounds().grown(0.01 * girth(body) + body.placed().rounding());

@@ -5,15 +5,18 @@ mod judge;
 mod random;
 mod shrink;
 
+use std::f32::consts::{FRAC_PI_2, PI};
+
 use crate::scene::*;
 
 const STEPS: usize = 250;
 
-fn play_games(is_2d: bool) {
+fn play_games(is_2d: bool, turns: &[Quat]) {
     let (mut faults, mut crushes, mut hits) = (Vec::new(), 0, 0);
     let first = std::env::var("HITBOX_FIRST_GAME").map_or(0, |it| it.parse().unwrap());
     for seed in first..first + seeds(24) {
-        let game = random::game(seed, is_2d, STEPS);
+        let mut game = random::game(seed, is_2d, STEPS);
+        game.turn = turns[seed as usize % turns.len()];
         let frames = game.play();
         crushes += frames.iter().filter(|it| !it.crushes.is_empty()).count();
         hits += frames.iter().flat_map(|it| &it.shots).filter(|it| it.has_hit).count();
@@ -31,12 +34,23 @@ fn play_games(is_2d: bool) {
 
 #[test]
 fn nothing_goes_wrong_in_2d() {
-    play_games(true);
+    play_games(true, &[Quat::IDENTITY]);
 }
 
 #[test]
 fn nothing_goes_wrong_in_3d() {
-    play_games(false);
+    play_games(false, &[Quat::IDENTITY]);
+}
+
+#[test]
+fn nothing_goes_wrong_any_way_up_in_2d() {
+    play_games(true, &[PI, FRAC_PI_2, 0.7, -2.1].map(Quat::from_rotation_z));
+}
+
+#[test]
+fn nothing_goes_wrong_any_way_up_in_3d() {
+    let turn = |(x, z)| Quat::from_rotation_x(x) * Quat::from_rotation_z(z);
+    play_games(false, &[(0.0, PI), (FRAC_PI_2, 0.0), (0.0, 0.7), (0.4, -2.1)].map(turn));
 }
 
 /// In most, a body went through the thin wall of a ship: as it grew, as it stepped up, or when another solid pressed it.

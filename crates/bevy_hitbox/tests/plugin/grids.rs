@@ -291,12 +291,16 @@ fn a_huge_body_gets_out_of_a_cluttered_grid() {
 }
 
 #[test]
-fn a_rotated_grid_is_warned_of_once() {
+fn a_2d_grid_that_is_turned_on_edge_is_warned_of_once() {
     let mut s = Scene::default();
     let floor = grid(&mut s, &["#"]);
-    s.edit(floor).insert(Name::new("Cave")).get_mut::<Transform>().unwrap().rotate_z(0.5);
+    s.edit(floor)
+        .insert(Name::new("Cave"))
+        .get_mut::<Transform>()
+        .unwrap()
+        .rotate_x(90f32.to_radians());
     let warning = one_warning(|| _ = s.step().step());
-    assert!(warning.contains("Cave") && warning.contains("rotated"), "{warning}");
+    assert!(warning.contains("Cave") && warning.contains("on edge"), "{warning}");
 }
 
 #[test]

@@ -68,4 +68,5 @@ mod tiles;
 mod transforms;
 mod trial;
 mod twins;
+mod ups;
 mod weights;

@@ -3,6 +3,8 @@
 mod stage;
 mod written;
 
+use std::f32::consts::{FRAC_PI_2, PI};
+
 use crate::scene::*;
 use stage::{Frame, STEPS, Stage, Twin};
 
@@ -110,6 +112,20 @@ fn everything_can_be_tilted_a_little() {
 #[test]
 fn everything_can_rock_a_little() {
     compare(Twin::Rocking, |_| true, |a, b| ends_within(Twin::Rocking.tolerance(), a, b));
+}
+
+#[test]
+fn everything_can_be_turned_by_quarters_with_its_up() {
+    for angles in [[PI, 0.0], [FRAC_PI_2, 0.0], [0.0, FRAC_PI_2]] {
+        compare(Twin::Turned(angles), |_| true, ends_the_same);
+    }
+}
+
+#[test]
+fn everything_can_be_turned_by_any_angle_with_its_up() {
+    for angles in [[0.7, 0.0], [-2.1, 0.4]] {
+        compare(Twin::Turned(angles), |_| true, ends_the_same);
+    }
 }
 
 #[test]

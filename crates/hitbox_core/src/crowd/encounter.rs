@@ -140,10 +140,13 @@ fn by_depth(a: &Member, b: &Member) -> Encounter {
     if !depths(a.placed.position, b.placed.position).cmpgt(Vec3A::ZERO).all() {
         return Encounter::APART;
     }
-    // Ties go to y, then x. Between rectangles z is endless.
+    // Ties go to the vertical, then to x. Between rectangles z is endless.
     let depths = depths(a.intended, b.intended);
     let axis = select_unpredictable(depths.x < depths.y, 0, 1);
-    let axis = if depths.z < lesser(depths.x, depths.y) { 2 } else { axis };
+    let mut axis = if depths.z < lesser(depths.x, depths.y) { 2 } else { axis };
+    if a.top != Side::Above && a.top == b.top && depths[a.top.axis()] == depths[usize::from(axis)] {
+        axis = a.top.axis() as u8;
+    }
     Encounter::Along(if a.separates_sideways(b) { 0 } else { axis })
 }
 

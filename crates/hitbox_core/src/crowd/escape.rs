@@ -32,7 +32,7 @@ struct Escape {
 /// The shortest ways go first, and a hitbox takes only one. So it keeps to that way in the next step, and gets out.
 pub(super) fn run(members: &mut [Member], pairs: &[[u32; 2]], scene: &dyn Scene) -> bool {
     let stuck = pairs.iter().filter(|pair| are_stuck(pair.map(|it| &members[it as usize]), scene));
-    let order = |first: u32| members[first as usize].order(1);
+    let order = |first: u32| members[first as usize].order_upwards();
     let mut stuck = Vec::from_iter(stuck.map(|pair| {
         let [a, b] = pair.map(|index| first_of(members, index));
         if order(a) > order(b) { [a, b] } else { [b, a] }
@@ -171,7 +171,7 @@ fn met_at(
     };
     let others = (0..members.len() as u32).filter(|&it| !chain.contains(&first_of(members, it)));
     let mut met = Vec::from_iter(others.filter(is_met).map(|it| first_of(members, it)));
-    met.sort_by_key(|&it| members[it as usize].order(1));
+    met.sort_by_key(|&it| members[it as usize].order_upwards());
     met.dedup();
     met
 }

@@ -65,7 +65,7 @@ pub(super) fn heights(members: &[Member], pairs: &[[u32; 2]]) -> Option<Vec<Opti
 
 /// Sorts some members, and returns the place among them of each that is one.
 fn sort_upwards(heap: &mut [usize], members: &[Member]) -> Vec<Option<usize>> {
-    heap.sort_by_cached_key(|&index| members[index].order(1));
+    heap.sort_by_cached_key(|&index| members[index].order(members[index].top.axis()));
     let mut heights = vec![None; members.len()];
     heap.iter().enumerate().for_each(|(height, &index)| heights[index] = Some(height));
     heights

@@ -1,4 +1,4 @@
-//! Separates the members of one island, as a row along y, then x, then z.
+//! Separates the members of one island, as a row along each axis in turn, the vertical first.
 //!
 //! A row holds all the pairs that are in line on its axis, so it makes no new overlap. A pair that finds
 //! no room on its own axis is given to the next. If none has room, the island only relaxes a little,
@@ -94,6 +94,8 @@ pub struct Island {
     members: Vec<Member>,
     /// How far a member may end from where it was after the last step.
     leash: f32,
+    /// The axes in the order in which they are taken. The first is the vertical, or y if the members differ on that.
+    axes: [usize; 3],
     extents: Vec<Extent>,
     pairs: Vec<Pair>,
     encounters: Encounters,
@@ -108,6 +110,9 @@ impl Island {
     pub fn solve(&mut self, all: &[Member], places: &[u32], pairs: &[[u32; 2]], scene: &dyn Scene) {
         self.place_members(all, places);
         self.leash = leash(&self.members, scene);
+        let vertical = self.members[0].top.axis();
+        let is_shared = vertical != 1 && self.members.iter().all(|it| it.top.axis() == vertical);
+        self.axes = [[0, 1, 2], [1, 0, 2], [2, 0, 1]][if is_shared { vertical } else { 1 }];
         let has_room = if self.members.iter().any(|member| member.has_outline) {
             let mut box_pairs = std::mem::take(&mut self.box_pairs);
             let is_box = |&index: &u32| !self.members[index as usize].has_outline;
@@ -217,7 +222,7 @@ impl Island {
         if let Some(Thinned { stacked, .. }) = &thinned {
             self.pairs.extend(stacked.iter().map(|&ends| Pair {
                 ends,
-                encounter: Encounter::Along(1),
+                encounter: Encounter::Along(self.axes[0] as u8),
                 failed: 0,
             }));
         }
@@ -260,7 +265,7 @@ impl Island {
                 let is_free =
                     ends.iter().all(|&index| !self.members[index as usize].pushes_sideways);
                 if is_free && matches!(encounter, Encounter::Along(_)) {
-                    *encounter = Encounter::Along(u8::from(a != b));
+                    *encounter = Encounter::Along(self.axes[usize::from(a == b)] as u8);
                 }
             }
             self.separate(Range::Any, scene)
@@ -270,7 +275,8 @@ impl Island {
     /// Returns whether there was room.
     fn separate(&mut self, range: Range, scene: &dyn Scene) -> bool {
         let is_flat = self.members.iter().all(|member| member.placed.is_rectangle());
-        let axes = &[1, 0, 2][..if is_flat { 2 } else { 3 }];
+        let axes = self.axes;
+        let axes = &axes[..if is_flat { 2 } else { 3 }];
         // A bit for each axis on which some pair has yet to separate.
         let mut due = self
             .pairs
@@ -361,7 +367,7 @@ impl Island {
                 *failed >> next & 1 == 0 && depths[next] <= furthest && !is_exempt(a, b, next)
             };
             if let Some(next) =
-                [1, 0, 2].into_iter().filter(is_open).min_by_key(|&it| ordered(depths[it]))
+                self.axes.into_iter().filter(is_open).min_by_key(|&it| ordered(depths[it]))
             {
                 *encounter = Encounter::Along(next as u8);
                 given |= 1 << next;
@@ -389,11 +395,12 @@ impl Island {
             if member.part == 0 {
                 let (here, end) = (member.placed.position, row.end(index));
                 position = member.placed.with(axis, end).position;
-                if member.steps_up && axis != 1 && end != here[axis] {
+                if member.steps_up && axis != member.top.axis() && end != here[axis] {
                     let towards = if end > here[axis] { up } else { up.opposite() };
                     position = member.pushed(towards, end, scene);
                 }
-                has_stepped_up = member.has_stepped_up || axis != 1 && position.y != here.y;
+                let is_off_its_line = position != member.placed.with(axis, position[axis]).position;
+                has_stepped_up = member.has_stepped_up || member.steps_up && is_off_its_line;
             }
             if position != member.placed.position {
                 (member.placed.position, member.has_stepped_up) = (position, has_stepped_up);

@@ -37,6 +37,8 @@ pub struct Member {
     pub margin: f32,
     /// Of two, the heavier gives way less.
     pub weight: f32,
+    /// The side of its box that is most nearly its top.
+    pub top: Side,
     /// Whether the round began with it. Any other rests, and was found as a neighbour.
     pub is_active: bool,
     /// Whether it got here with no path.
@@ -161,6 +163,19 @@ impl Member {
         let [now, before] = [self.placed.position, self.previous]
             .map(|at| ordered(self.placed.at(at).center()[axis]));
         (now, before, rank(&self.bounds()), self.slot)
+    }
+
+    /// Its place in the order upwards.
+    #[inline]
+    pub fn order_upwards(&self) -> impl Ord + use<> {
+        let height = self.top.sign() * self.placed.center()[self.top.axis()];
+        (ordered(height), self.order(self.top.axis()))
+    }
+
+    /// Whether the game has moved it down.
+    #[inline]
+    pub fn falls(&self, scene: &dyn Scene) -> bool {
+        scene.settings(self.slot).up.height(self.intended - self.previous) < 0.0
     }
 
     /// Whether two separate only along x.

@@ -1,12 +1,20 @@
 //! A body that clips a corner goes on from beside it.
 
+use glam::DVec3;
+
 use super::{
     obstacles::Obstacles,
     settings::Settings,
-    sidestep::{Sidestep, sidestep},
+    sidestep::{Sidestep, clearance, sidestep},
     sweep::{Hit, Sweep},
+    travel::sweeps_afterwards,
 };
-use crate::{Side, bounds::ordered};
+use crate::{
+    Side,
+    bounds::ordered,
+    plane::Plane,
+    tolerance::{CAST_MARGIN, NEARLY_SQUARE},
+};
 
 /// A forgiven body is moved against its own motion if it heads into the face this many times as fast.
 const HEAD_ON: f32 = 2.0;
@@ -19,6 +27,9 @@ pub(super) fn round_corner(
     hit: &Hit,
     obstacles: &Obstacles,
 ) -> Option<Sidestep> {
+    if !settings.up.is_axis() {
+        return round_slanted_corner(settings, sweep, hit, obstacles);
+    }
     let side = hit.side();
     let nudge = settings.corner_nudge.filter(|_| side == settings.up.side().opposite());
     if nudge.is_none() && settings.corner_forgiveness.is_none() {
@@ -37,4 +48,59 @@ pub(super) fn round_corner(
     let across =
         Side::usable(sweep.goal.is_rectangle()).iter().filter(|way| way.axis() != side.axis());
     across.filter_map(|&way| step(way)).min_by_key(|it| ordered(it.distance))
+}
+
+/// The same for a body whose up lies along no axis. Its ways are those of its own frame.
+#[inline(never)]
+fn round_slanted_corner(
+    settings: &Settings,
+    sweep: &Sweep,
+    hit: &Hit,
+    obstacles: &Obstacles,
+) -> Option<Sidestep> {
+    settings.corner_nudge.or(settings.corner_forgiveness)?;
+    let turn = settings.up.turn();
+    let side = Side::towards((turn.transpose() * hit.face.plane.normal).as_vec3());
+    let (body, ahead) = (obstacles.beside(sweep, hit), turn * side.opposite().normal().as_dvec3());
+    let (here, rest) = (body.position, (sweep.goal.position - sweep.at(hit).position).as_dvec3());
+    let first_hit = |from: DVec3, to: DVec3| {
+        obstacles.first_hit(&sweeps_afterwards(from.as_vec3(), to.as_vec3(), obstacles))
+    };
+    let step = |way: DVec3| {
+        let (along, into) = (rest.dot(way), rest.dot(ahead));
+        let limits = [
+            settings.corner_nudge.filter(|_| side == Side::Below && along >= -NEARLY_SQUARE * into),
+            settings.corner_forgiveness.filter(|_| -along * f64::from(HEAD_ON) <= into),
+        ];
+        let limit = limits.into_iter().flatten().reduce(f32::max).filter(|_| into > 0.0)?;
+        let depth =
+            f64::from(clearance(limit, into as f32).max(CAST_MARGIN * body.slack().length()));
+        let (mut blocker, mut to) = (hit.obstacle, Plane::through(here.into(), way));
+        loop {
+            let part = obstacles.part(blocker.part, here);
+            let beyond = obstacles.with_pair(&part, &blocker, |pair| pair.plane(way));
+            let distance = beyond.depth(here.into());
+            if beyond.offset <= to.offset || distance > limit.into() {
+                return None;
+            }
+            to = beyond;
+            let there = here.as_dvec3() + way * distance;
+            match first_hit(there, there + ahead * depth) {
+                Some(next) => blocker = next.obstacle,
+                None if first_hit(here.into(), there).is_some() => return None,
+                None => {
+                    return Some(Sidestep {
+                        to,
+                        aside: DVec3::ZERO,
+                        distance: distance as f32,
+                        onto: way,
+                    });
+                }
+            }
+        }
+    };
+    let across = Side::usable(body.is_rectangle()).iter().filter(|way| way.axis() != side.axis());
+    across
+        .filter_map(|way| step(turn * way.normal().as_dvec3()))
+        .min_by_key(|it| ordered(it.distance))
 }

@@ -106,7 +106,7 @@ pub(super) fn find(riser: &Riser, settings: &Settings, obstacles: &Obstacles) ->
 }
 
 /// The height of a part's lowest point.
-pub(super) fn feet(part: &Placed, outline: Option<&Outline>, up: &Up) -> f64 {
+pub fn feet(part: &Placed, outline: Option<&Outline>, up: &Up) -> f64 {
     let speck =
         Placed::new(Vec3::ZERO, Bounds::from_corners(Vec3::ZERO, Vec3::ZERO), part.is_rectangle());
     up.height(part.position)

@@ -29,6 +29,8 @@ pub struct Outcome {
     pub end: Vec3,
     /// The axes on which something stopped or pushed it along its path.
     pub stopped: BVec3,
+    /// How far it has stepped up, or if that is negative, how far it has snapped down beyond its own fall.
+    pub stepped: f32,
 }
 
 /// What a moving box does at something that it hits.
@@ -102,7 +104,7 @@ impl Mover {
     ) -> Outcome {
         debug_assert!(course.goal.is_finite(), "the goal is {}", course.goal);
         let mut outcome = match course.kind {
-            Move::Jump => Outcome { end: course.goal, stopped: BVec3::FALSE },
+            Move::Jump => Outcome { end: course.goal, stopped: BVec3::FALSE, stepped: 0.0 },
             Move::Walk | Move::Push => self.follow_path(course, obstacles, listener),
         };
         if course.kind == Move::Push {
@@ -154,6 +156,7 @@ impl Mover {
         let mut stance = Stance::new([start, course.goal], course.is_grounded, &settings.up);
         let (mut floor, mut bends, mut stopped) = (None, curve::Bends::new(), BVec3::FALSE);
         let (may_pass, mut has_bounced, mut has_stepped_up) = (listener.may_pass(), false, false);
+        let mut stepped = 0.0;
         let has_arrived = travel(sweeps, &mut slide, |sweeps| {
             let mut answer = |hit| (hit, listener.respond(&hit, &sweeps[0]));
             let (hit, response) = if may_pass {
@@ -170,7 +173,13 @@ impl Mover {
             log.turn(action, turn, &hit, &sweeps[0]);
             let mut side = hit.side();
             match turn {
-                Turn::Sidestep { .. } => return Some((hit, turn)),
+                Turn::Sidestep { to, .. } => {
+                    if action == TraceAction::StepUp {
+                        stepped +=
+                            to.depth(obstacles.beside(&sweeps[0], &hit).position.into()).max(0.0);
+                    }
+                    return Some((hit, turn));
+                }
                 Turn::Stand { .. } => (floor, side) = (Some(hit.obstacle), settings.up.side()),
                 Turn::Slide if hit.face.may_bend => {
                     bends.push((hit.obstacle, hit.face.plane.normal))
@@ -219,7 +228,14 @@ impl Mover {
         if presses.is_empty()
             && !floor.is_some_and(|floor| snap::is_flush_on(end, &floor, settings, obstacles))
         {
+            let unsettled = end;
             end = snap::settle(end, course, &slide, has_stepped_up, obstacles);
+            let [before, after, wanted] =
+                [unsettled, end, course.goal].map(|it| settings.up.height(it));
+            stepped = match stepped > 0.0 {
+                true => (stepped + after - before).max(0.0),
+                false => (after - before.min(wanted)).min(0.0),
+            };
             log.note(TraceAction::Snap, end, None);
         }
         if end != pushed {
@@ -231,10 +247,10 @@ impl Mover {
             && presses.is_empty()
             && is_set_back(start, end, course, &slide, obstacles)
         {
-            end = start;
+            (end, stepped) = (start, 0.0);
             log.note(TraceAction::Stop, end, None);
         }
-        Outcome { end, stopped }
+        Outcome { end, stopped, stepped: stepped as f32 }
     }
 }
 

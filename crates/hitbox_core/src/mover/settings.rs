@@ -26,8 +26,7 @@ impl Settings {
     #[inline]
     pub fn is_floor(&self, normal: impl Into<DVec3>) -> bool {
         let normal = normal.into();
-        let least =
-            self.min_floor_dot.unwrap_or_else(|| self.up.level(normal).abs().max_element() as f32);
+        let least = self.min_floor_dot.unwrap_or_else(|| self.up.most_across(normal) as f32);
         self.up.height(normal) as f32 >= least
     }
 
@@ -56,6 +55,17 @@ impl Settings {
             min: (way.min + top.min(bottom)).max(Vec3::MIN),
             max: (way.max + top.max(bottom)).min(Vec3::MAX),
         }
+    }
+
+    /// How far help can take a body from its line, on each axis.
+    pub fn reach_of_help(&self) -> Vec3 {
+        // A limit that is NaN gives no help.
+        let limit = |it: Option<f32>| it.filter(|&it| it > 0.0).unwrap_or(0.0).min(f32::MAX);
+        let up = self.up.vector().abs().as_vec3();
+        let across =
+            Vec3::select(up.cmpeq(Vec3::ONE), Vec3::ZERO, Vec3::splat(limit(self.corner_nudge)));
+        let upright = up * limit(self.step_up).max(limit(self.floor_snap));
+        across.max(upright).max(Vec3::splat(limit(self.corner_forgiveness)))
     }
 
     /// Whether it keeps its pace on floors, and does not slide down them.

@@ -63,7 +63,7 @@ pub(super) fn at_ledge(
     let (limit, up, normal) = (settings.step_up?, &settings.up, hit.face.plane.normal);
     let is_spent = hit.is_moving && stance.moving_ledges == MOST_MOVING_LEDGES;
     let is_level = up.level(normal).length() <= NEARLY_SQUARE;
-    if is_spent || is_level || hit.side() == up.side().opposite() {
+    if is_spent || is_level || up.is_ceiling(normal) {
         return None;
     }
     let is_climbing = stance.is_standing && (!stance.has_slid || stance.heading.dot(normal) < 0.0);

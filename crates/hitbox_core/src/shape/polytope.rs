@@ -52,6 +52,18 @@ impl Polytope {
         Self { hull, axes, origin, cofactors, bounds }
     }
 
+    /// It is turned about the lowest corner of its bounds, which then lies at an offset. It comes with its new bounds.
+    pub fn turned(&self, turn: &DMat3, offset: Vec3) -> (Self, Bounds) {
+        let origin = (*turn * self.origin + offset.as_dvec3()).as_vec3();
+        Self::new(self.hull.clone(), (*turn * self.axes).as_mat3(), origin)
+    }
+
+    /// How far a point lies along the z of its hull, as a share of that axis. The point is from the lowest corner of its bounds.
+    pub fn share_along_z(&self, point: Vec3) -> f32 {
+        let along = self.axes.z_axis;
+        ((point.as_dvec3() - self.origin).dot(along) / along.length_squared()) as f32
+    }
+
     /// The same through a linear map.
     pub(crate) fn mapped(&self, map: &DMat3) -> Self {
         Self::with_map(self.hull.clone(), *map * self.axes, *map * self.origin)

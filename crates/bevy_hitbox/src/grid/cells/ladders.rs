@@ -21,12 +21,12 @@ impl Cells {
         let (block, _) = self.find(leaf);
         let next = self.above(block.first);
         let is_beyond = !(0..self.tiling.grid.size.y as i32).contains(&next.y);
-        let middle = self.origin + (next.as_dvec3() + 0.5) * self.tiling.step;
-        (is_beyond && block.laid.tile.is_ladder()).then(|| whole.position + middle.as_vec3())
+        let middle = self.between(next.as_dvec3(), next.as_dvec3() + 1.0).center();
+        (is_beyond && block.laid.tile.is_ladder()).then(|| whole.position + middle)
     }
 
     pub(crate) fn has_ladder_at(&self, point: Vec3, whole: &Placed) -> bool {
-        let cell = ((point - whole.position).as_dvec3() - self.origin) * self.cells_per_unit();
+        let cell = self.in_cells((point - whole.position).as_dvec3() - self.origin);
         self.tiling.grid.get(cell.floor().as_ivec3()).is_some_and(Tile::is_ladder)
     }
 

@@ -60,7 +60,7 @@ impl Cells {
         whole: &Placed,
         mut found: impl FnMut(Leaf) -> Next,
     ) {
-        let (from, travel) = (self.take_in(from, whole), travel * self.cells_per_unit());
+        let (from, travel) = (self.take_in(from, whole), self.in_cells(travel));
         let whole_grid = [UVec3::ZERO, self.tiling.grid.size - 1];
         let Some([mut time, end]) = times_in(whole_grid, &from, travel) else { return };
         let stride = STRIDE.max((from.max - from.min).min_element()) / travel.abs().max_element();
@@ -137,17 +137,39 @@ impl Cells {
 
     /// It is zero on an axis on which the cells have no size, as z is in 2D.
     #[inline(always)]
-    pub(super) fn cells_per_unit(&self) -> DVec3 {
+    fn cells_per_unit(&self) -> DVec3 {
         let step = self.tiling.step;
         DVec3::select(step.cmpeq(DVec3::ZERO), DVec3::ZERO, step.recip())
     }
 
+    /// A vector of the world, in its own space.
+    #[inline(always)]
+    pub(super) fn in_cells(&self, vector: DVec3) -> DVec3 {
+        self.turn.as_ref().map_or(vector, |turn| turn.back * vector) * self.cells_per_unit()
+    }
+
     /// A box in its own space around one in the world, with room for all rounding on the way.
     #[inline(always)]
-    fn take_in(&self, region: Exact, whole: &Placed) -> Exact {
+    pub(super) fn take_in(&self, region: Exact, whole: &Placed) -> Exact {
         let (origin, scale) = (whole.position.as_dvec3() + self.origin, self.cells_per_unit());
         let room = 2.0 * whole.rounding().as_dvec3();
-        let [a, b] = [region.min - room, region.max + room].map(|corner| (corner - origin) * scale);
+        let mut corners = [region.min - room, region.max + room].map(|corner| corner - origin);
+        if let Some(turn) = &self.turn {
+            // A rectangle spans all of z, which is only as much as the grid does.
+            if corners[1].z - corners[0].z >= f64::from(f32::MAX) {
+                let own = if whole.is_rectangle() {
+                    [origin; 2]
+                } else {
+                    [whole.exact().min, whole.exact().max]
+                };
+                (corners[0].z, corners[1].z) = (own[0].z - origin.z, own[1].z - origin.z);
+            }
+            let [min, max] = corners;
+            let (center, half) =
+                (turn.back * min.midpoint(max), turn.back.abs() * (max - min) / 2.0);
+            corners = [center - half, center + half];
+        }
+        let [a, b] = corners.map(|corner| corner * scale);
         let is_flat = scale.cmpeq(DVec3::ZERO);
         Exact {
             min: DVec3::select(is_flat, DVec3::ZERO, a.min(b)),
@@ -157,7 +179,7 @@ impl Cells {
 
     /// The cells that such a box touches, if any.
     #[inline(always)]
-    fn range(&self, Exact { min, max }: Exact) -> Option<Range> {
+    pub(super) fn range(&self, Exact { min, max }: Exact) -> Option<Range> {
         let size = self.tiling.grid.size;
         let touches = (max.cmpge(DVec3::ZERO) & min.cmple(size.as_dvec3())).all();
         touches.then(|| [min, max].map(|corner| corner.as_uvec3().min(size - 1)))

@@ -2,7 +2,7 @@
 
 use bevy::{math::DVec3, prelude::*};
 use hitbox_core::{
-    pair::{Impact, RayTest, impact, ray_test, refine},
+    pair::{Impact, Pairing, RayTest, impact, ray_test, refine},
     path::{Exact, Leg},
     shape::{Outline, Placed, composite::Leaf},
     tolerance::CAST_MARGIN,
@@ -88,11 +88,11 @@ impl Probe {
         filter: &HitboxFilter,
     ) -> Option<Met<'a, V>> {
         if !body.has_leaves() {
-            return self.test(body);
+            return self.test(body, filter);
         }
         let mut first = None::<Met<V>>;
         body.cast_leaves((self.leg.from, self.heading), limit.min(self.max_distance), |leaf| {
-            let met = self.test(leaf).filter(|_| filter.admits_leaf(leaf));
+            let met = self.test(leaf, filter).filter(|_| filter.admits_leaf(leaf));
             first = first.into_iter().chain(met).min_by_key(|met| met.order);
             first.map_or(Next::Continue, |met| Next::Within(met.hit.distance))
         });
@@ -107,7 +107,7 @@ impl Probe {
         all: &mut Vec<Met<'a, V>>,
     ) {
         body.cast_leaves((self.leg.from, self.heading), self.max_distance, |leaf| {
-            all.extend(self.test(leaf).filter(|_| filter.admits_leaf(leaf)));
+            all.extend(self.test(leaf, filter).filter(|_| filter.admits_leaf(leaf)));
             Next::Continue
         });
     }
@@ -116,15 +116,16 @@ impl Probe {
     pub(in crate::query) fn first_on_figure(
         &self,
         (whole, outline): &Figure,
+        filter: &HitboxFilter,
     ) -> Option<(Reached, Option<Leaf>)> {
         let Some(Outline::Composite(instance)) = outline else {
-            return Some((self.reach(whole, outline.as_ref())?, None));
+            return Some((self.reach(whole, outline.as_ref(), filter)?, None));
         };
         let mut first = None::<(Reached, Option<Leaf>)>;
         instance.cast((self.leg.from, self.heading), self.max_distance, whole, |leaf| {
             let (placed, outline) = instance.leaf(leaf, whole);
             let met = self
-                .reach(&placed, Some(&outline))
+                .reach(&placed, Some(&outline), filter)
                 .map(|it| (it, instance.has_faces().then_some(leaf)));
             first =
                 first.into_iter().chain(met).min_by(|a, b| a.0.distance.total_cmp(&b.0.distance));
@@ -134,10 +135,10 @@ impl Probe {
     }
 
     /// Of two hits at one distance, the one that is met more squarely is better.
-    fn test<'a, V: Vector>(&self, body: Body<'a>) -> Option<Met<'a, V>> {
+    fn test<'a, V: Vector>(&self, body: Body<'a>, filter: &HitboxFilter) -> Option<Met<'a, V>> {
         let (placed, outline) = body.figure();
         let reached @ Reached { distance, breadth, point, .. } =
-            self.reach(&placed, outline.as_deref())?;
+            self.reach(&placed, outline.as_deref(), filter)?;
         let hit = reached.hit(body.entity(), body.role().owner, body.part_at(point));
         Some(Met {
             order: order(&hit, -breadth as f32, &placed.bounds()),
@@ -148,9 +149,25 @@ impl Probe {
         })
     }
 
+    /// Where it meets a convex shape, unless the filter skips that.
+    #[inline]
+    fn reach(
+        &self,
+        placed: &Placed,
+        outline: Option<&Outline>,
+        filter: &HitboxFilter,
+    ) -> Option<Reached> {
+        let is_leaving = || {
+            let pairing = Pairing::new(&self.shape, self.outline.as_ref(), placed, outline);
+            pairing.at(&self.shape).penetration().normal.dot(self.heading) >= 0.0
+        };
+        self.first_touch(placed, outline)
+            .filter(|it| !filter.skips_leaving || it.normal.is_some() || !is_leaving())
+    }
+
     /// Where it meets a convex shape, if that is within its range.
     #[inline]
-    fn reach(&self, placed: &Placed, outline: Option<&Outline>) -> Option<Reached> {
+    fn first_touch(&self, placed: &Placed, outline: Option<&Outline>) -> Option<Reached> {
         let is_in_range = |it: &Reached| it.distance as f32 <= self.max_distance;
         if let Some(Outline::Face(corners)) = outline.filter(|_| self.is_ray_in_3d()) {
             let (origin, offset) =

@@ -36,8 +36,7 @@ impl Blocking {
                 if let Some(way) = press {
                     touch = touch.with_normal(way.normal());
                 } else if touch.is_at_corner {
-                    let up = body.first().walker().map(|it| it.settings.up).unwrap_or_default();
-                    touch = surface_round(body).rest_on(pair, resting.sides, touch, &up);
+                    touch = surface_round(body).rest_on(pair, resting.sides, touch, body.up());
                 }
                 Some(Self {
                     is_press: press.is_some(),
@@ -88,11 +87,12 @@ impl Blocking {
     }
 }
 
-/// A slope is below a body that can walk on it, however steep it is.
+/// A slope is below a body that can walk on it, however steep it is. A body whose up is not +y names its sides by itself.
 #[inline(always)]
 fn side_of(body: Body, solid: Body, &Touch { normal, side, .. }: &Touch) -> Side {
     let is_floor_to = |body: Body, normal: Vec3| {
-        body.first().walker().is_some_and(|it| it.settings.is_floor(normal))
+        let walker = body.first().walker().filter(|_| !body.role().is_tilted);
+        walker.is_some_and(|it| it.settings.is_floor(normal))
     };
     if rules::separate_sideways(body, solid) {
         if normal.x < 0.0 { Side::Left } else { Side::Right }

@@ -76,12 +76,18 @@ impl Sides {
         }
         self.find_walls(store, contacts);
         let any_has_footing = !store.kinds().with_footing.is_empty();
+        let any_is_tilted = !store.kinds().tilted.is_empty();
         for contact @ &BodyContact { ids: [a, b], blocking, .. } in &*contacts {
             if let Some(Blocking { side, cover, normal, .. }) = blocking
                 && !self.is_in_wall(contact, store)
             {
-                self.cover(store, a.slot, side.opposite(), b, cover);
-                self.cover(store, b.slot, side, a, cover);
+                let mut sides = [side.opposite(), side];
+                if any_is_tilted {
+                    sides[0] = own_side(store.at(a), normal).unwrap_or(sides[0]);
+                    sides[1] = own_side(store.at(b), -normal).unwrap_or(sides[1]);
+                }
+                self.cover(store, a.slot, sides[0], b, cover);
+                self.cover(store, b.slot, sides[1], a, cover);
                 if any_has_footing {
                     self.add_support(store, [a, b], normal, cover);
                     self.add_support(store, [b, a], Vec3::ZERO - normal, cover);
@@ -105,15 +111,10 @@ impl Sides {
                 changes.push((slot, touching));
             }
             if walker.has_ground {
-                let carried = moved.carried.get(slot).copied().unwrap_or_default();
-                grounds.push((
-                    slot,
-                    Ground {
-                        floor: support
-                            .map(|it| floor_of(&it, &store.body(it.part).placed(), store)),
-                        carried,
-                    },
-                ));
+                let up = &walker.settings.up;
+                let floor =
+                    support.map(|it| floor_of(&it, &store.body(it.part).placed(), up, store));
+                grounds.push((slot, Ground { floor, ..moved.ground_of(body) }));
             }
         }
         self.covers.clear();
@@ -138,8 +139,9 @@ impl Sides {
             let below = covers.below.solid(body.store);
             for side in set_bits(covers.in_use.into()) {
                 let solid = covers.sides[side].solid().filter(|&it| Some(it) != below);
-                let own =
-                    supports.clone().filter(|it| Some(it.solid) == solid && it.normal.y > 0.0);
+                let own = supports
+                    .clone()
+                    .filter(|it| Some(it.solid) == solid && body.up().height(it.normal) > 0.0);
                 let own = own.min_by_key(|it| it.normal.to_array().map(ordered));
                 entities[side] = entities[side].filter(|_| own.and_then(as_ledge).is_none());
             }
@@ -200,6 +202,13 @@ impl Sides {
         own.take_while(|wall| wall.0 == body)
             .any(|&(_, way, wall)| rules::is_behind(store.at(solid), store.at(wall), way))
     }
+}
+
+/// If a body's up is not +y: its side on which a face with an outward normal is.
+fn own_side(body: Body, normal: Vec3) -> Option<Side> {
+    let settings = &body.first().walker().filter(|_| body.role().is_tilted)?.settings;
+    let outwards = (settings.up.turn().transpose() * normal.as_dvec3()).as_vec3();
+    Some(if settings.is_floor(normal) { Side::Below } else { Side::towards(-outwards) })
 }
 
 /// A ledge may be a crate, and so may the floor in front of it.

@@ -2,14 +2,14 @@
 
 use bevy::prelude::*;
 use hitbox_core::{
-    bounds::{area_across, ordered},
+    bounds::{area_across, face, ordered},
     pair::{Penetration, Resting},
     side::Sides,
     tolerance::CAST_MARGIN,
 };
 use smallvec::SmallVec;
 
-use crate::{Side, Tile, rules, store::Body};
+use crate::{Tile, rules, store::Body};
 
 /// A belt that is under any of a body counts for at least this share. Otherwise it would slow down as the body leaves it,
 /// and never get the body clear.
@@ -66,11 +66,12 @@ fn floors_under(body: Body, start: Vec3) -> SmallVec<[(Vec3, f32); 4]> {
                 return;
             }
             // A round body touches one floor at a point, and is over all that are level with that.
-            let is_level =
-                (foot.bounds().min.y - top.bounds().max.y).abs() <= room && !top.has_outline();
-            let footprint = area_across(&foot.bounds(), &top.bounds(), Side::Above);
+            let side = settings.up.side();
+            let gap = face(&foot.bounds(), side.opposite()) - face(&top.bounds(), side);
+            let is_level = gap.abs() <= room && !top.has_outline() && settings.up.is_axis();
+            let footprint = area_across(&foot.bounds(), &top.bounds(), side);
             let area = if is_level {
-                foot.is_in_line_with(&top.bounds(), Side::Above.axis()).then_some(footprint)
+                foot.is_in_line_with(&top.bounds(), side.axis()).then_some(footprint)
             } else {
                 let pairing = top.met_by(&foot, part.stored_outline());
                 let pair = pairing.at(&foot);
@@ -78,7 +79,7 @@ fn floors_under(body: Body, start: Vec3) -> SmallVec<[(Vec3, f32); 4]> {
                 // The bounds of a triangle reach beyond its face.
                 let touch = pair
                     .touch(Resting::on(Sides::ALL))
-                    .filter(|it| !pair.is_round() && it.normal == Vec3::Y);
+                    .filter(|it| !pair.is_round() && it.normal == side.normal());
                 (depth.abs() <= room.into() && settings.is_floor(normal))
                     .then(|| touch.map_or(footprint, |it| pair.cover(&it)))
             };

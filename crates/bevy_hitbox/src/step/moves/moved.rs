@@ -1,8 +1,8 @@
 //! What the moves hand to the later stages: paths, hits and crushes.
 
-use std::ops::Range;
+use std::{iter, ops::Range};
 
-use bevy::prelude::*;
+use bevy::{math::DQuat, prelude::*};
 use hitbox_core::{
     pair::Impact,
     path::{Corner, Path},
@@ -11,7 +11,7 @@ use hitbox_core::{
 
 use super::{immovables::Immovables, outcomes::Outcomes, swings::Swings, touches::Touches};
 use crate::{
-    Bounds, CrushEvent, TraceEntry,
+    Bounds, CrushEvent, Ground, TraceEntry,
     store::{Body, Sparse, Store},
 };
 
@@ -38,6 +38,8 @@ pub(in crate::step) struct Moved {
     pub(in crate::step) immovables: Immovables,
     /// How far each rider was carried.
     pub(in crate::step) carried: Sparse<Vec3>,
+    /// How far each has stepped up or snapped down, if at all.
+    pub(super) stepped: Sparse<f32>,
     /// What was done to each hitbox, while the step is recorded.
     pub(in crate::step) entries: Vec<(Entity, TraceEntry)>,
     pub(super) is_recorded: bool,
@@ -73,6 +75,22 @@ impl Moved {
         self.bends.get(body.slot).is_none()
     }
 
+    /// What a body's `Ground` is to say of its move.
+    #[inline]
+    pub(in crate::step) fn ground_of(&self, body: Body) -> Ground {
+        let stepped = self.stepped.get(body.slot).copied().unwrap_or_default();
+        let Some(&carried) = self.carried.get(body.slot) else {
+            return Ground { stepped, ..Ground::NONE };
+        };
+        // A stack turns with the platform at its foot. Compounds can stand on each other in a ring.
+        let mut grounds =
+            iter::successors(body.ground(), |it| it.ground()).take(self.carried.keys().len());
+        let turn = grounds.find_map(|it| it.turn().filter(|_| it.role().carries));
+        let turned = turn
+            .map_or(Quat::IDENTITY, |it| DQuat::from_mat3(&it.as_dmat3()).normalize().as_quat());
+        Ground { floor: None, carried, stepped, turned }
+    }
+
     /// Forgets the last step's.
     pub(super) fn begin(&mut self, store: &Store, is_recorded: bool) {
         self.is_recorded = is_recorded;
@@ -84,6 +102,7 @@ impl Moved {
         self.touches.clear();
         self.crushes.clear();
         self.carried.clear();
+        self.stepped.clear();
         self.immovables.update(store);
     }
 
@@ -93,6 +112,7 @@ impl Moved {
             self.bends.insert(slot, start..start + count);
             start += count;
         }
+        outcomes.stepped.drain(..).for_each(|(slot, it)| self.stepped.insert(slot, it));
         self.corners.append(&mut outcomes.corners);
         self.crossings.append(&mut outcomes.crossings);
         self.entries.append(&mut outcomes.entries);

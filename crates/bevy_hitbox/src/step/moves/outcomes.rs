@@ -30,6 +30,7 @@ pub(super) struct Outcomes {
     pub(super) ends: Vec<(Slot, Vec3)>,
     /// What each rider got from its ground, and how far it was really carried.
     pub(super) carried: Vec<(Slot, Carry, Vec3)>,
+    pub(super) stepped: Vec<(Slot, f32)>,
     /// Each with the number of its corners.
     pub(super) bends: Vec<(Slot, usize)>,
     pub(super) corners: Vec<Corner>,
@@ -57,6 +58,7 @@ impl Outcomes {
     pub(super) fn clear(&mut self) {
         self.ends.clear();
         self.carried.clear();
+        self.stepped.clear();
         self.bends.clear();
         self.corners.clear();
         self.crossings.clear();
@@ -131,6 +133,9 @@ impl Outcomes {
         }
         if has_path && is_swept {
             note_bends(body, mover.sweeps(), &mut self.bends, &mut self.corners);
+        }
+        if outcome.stepped != 0.0 {
+            self.stepped.push((body.slot, outcome.stepped));
         }
         let is_crushed = body.is_dynamic() && !mover.presses.is_empty();
         if is_crushed {

@@ -35,6 +35,7 @@ impl Moves {
         let stands = again.held.is_empty() && is_allowed(end);
         if stands {
             body.parts().for_each(|part| moved.bends.remove(part.slot));
+            moved.stepped.remove(body.slot);
             repeated.insert(body.slot, moved.crossings.len());
             moved.take_paths(again);
         }
@@ -61,11 +62,11 @@ impl Moves {
     #[inline]
     pub(in crate::step) fn take_back_carry(
         &mut self,
-        rider: Slot,
+        rider: Body,
         push: impl FnOnce() -> Vec3,
     ) -> Option<Vec3> {
-        let carried = self.moved.carried.get_mut(rider)?;
-        let lost = part_of_carry(*carried, -push().with_y(0.0));
+        let carried = self.moved.carried.get_mut(rider.slot)?;
+        let lost = part_of_carry(*carried, -rider.up().level(push()).as_vec3());
         *carried -= lost;
         (lost != Vec3::ZERO).then_some(lost)
     }

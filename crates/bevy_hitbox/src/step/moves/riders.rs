@@ -1,10 +1,11 @@
 //! What moving platforms carry: the bodies that stand on them, and those that stand on those.
 
 use bevy::prelude::*;
+use hitbox_core::{mover::feet, pair::Pair, tolerance::NEARLY_SQUARE, up::Up};
 
 use super::conveyors;
 use crate::{
-    Side, rules,
+    rules,
     store::{Body, Slot, SlotSet, Sparse, Store},
 };
 
@@ -131,7 +132,8 @@ impl Riders {
         }
         let ride = self.ride(body);
         let Some(belt) = conveyors::under(body) else { return ride };
-        let rises = body.previous().is_some_and(|start| body.position().y > start.y);
+        let rises =
+            body.previous().is_some_and(|start| body.up().height(body.position() - start) > 0.0);
         let goal = body.position();
         let ride = ride.unwrap_or(Carry { by: Vec3::ZERO, goal, rises, is_put_off: false });
         Some(Carry { by: ride.by + belt, goal: ride.goal + belt, ..ride })
@@ -141,11 +143,13 @@ impl Riders {
     #[inline]
     fn ride(&self, body: Body) -> Option<Carry> {
         let (ground, start) = (body.ground()?, body.previous()?);
+        let (up, slack) = (body.up(), body.up().reach(body.placed().slack()));
         if let Some(by) = self.carry_of_falling(ground) {
-            let (own, rise) = (body.position(), body.position().y - start.y);
+            let (own, rise) = (body.position(), up.height(body.position() - start));
             // Its own fall must not push down a platform that can give way.
-            let goal = own.with_y(own.y.max(start.y)) + by;
-            let rises = rise > body.placed().slack().y;
+            let goal =
+                if rise < 0.0 { up.at_height(own, up.height(start)).as_vec3() } else { own } + by;
+            let rises = rise > slack;
             return rules::can_ride(body, ground).then_some(Carry {
                 by,
                 goal,
@@ -168,9 +172,7 @@ impl Riders {
             return None;
         }
         if let Some(turn) = turn {
-            let envelope = body.envelope().at(start);
-            let arm = envelope.center().with_y(envelope.bounds().min.y) - (ground.position() - by);
-            by += (turn - Mat3::IDENTITY) * arm;
+            by += carry_round(body, start, turn, ground.position() - by);
         }
         if body.placed().is_rectangle() {
             by.z = 0.0;
@@ -184,19 +186,23 @@ impl Riders {
         } else {
             body.position()
         };
-        let (mut goal, rise) =
-            (if own == body.position() { own + by } else { body.position() }, own.y - start.y);
+        let (mut goal, rise) = (
+            if own == body.position() { own + by } else { body.position() },
+            up.height(own - start),
+        );
         // The height comes from the ground's top and not from its move, so no rounding adds up.
         if let Some(height) = standing_height(body, ground, by, turn) {
             // Its fall must not push down a platform that can give way, nor add to its ground's own.
             let spared = match (from, ground.previous().filter(|_| ground.is_dynamic())) {
                 (_, None) => 0.0,
-                (Some(_), _) => f32::INFINITY,
-                (None, Some(from)) => (from.y + by.y - ground.position().y).max(0.0),
+                (Some(_), _) => f64::INFINITY,
+                (None, Some(from)) => up.height(from + by - ground.position()).max(0.0),
             };
-            goal.y = height + if rise < 0.0 { (rise + spared).min(0.0) } else { rise };
+            goal = up
+                .at_height(goal, height + if rise < 0.0 { (rise + spared).min(0.0) } else { rise })
+                .as_vec3();
         }
-        Some(Carry { by, goal, rises: rise > body.placed().slack().y, is_put_off: false })
+        Some(Carry { by, goal, rises: rise > slack, is_put_off: false })
     }
 
     /// How far a dynamic ground has been carried, if the rest of its move is a fall that it would pass on.
@@ -205,12 +211,24 @@ impl Riders {
         let carried = self.carried.get(ground.slot);
         let by = carried.map_or(Vec3::ZERO, |&(_, achieved)| achieved);
         let (asked, slack) = (ground.intended() - from, ground.placed().slack());
-        let only_falls = asked.y < 0.0 && asked.xz().abs().cmple(slack.xz()).all();
+        let up = ground.up();
+        let only_falls =
+            up.height(asked) < 0.0 && up.level(asked).length() <= slack.length().into();
         let has_fallen = only_falls && (ground.position() - from - by).abs().cmpgt(slack).any();
         let waits = carried.is_some_and(|(carry, _)| carry.is_put_off);
         (has_fallen && ground.role().carries || waits && (only_falls || !ground.role().carries))
             .then_some(by)
     }
+}
+
+/// What a turn about a pivot adds to a body's carry. Its soles go round, and it stands on those along its new up.
+fn carry_round(body: Body, start: Vec3, turn: Mat3, pivot: Vec3) -> Vec3 {
+    let (up, center) = (body.up(), body.envelope().at(start).center());
+    let heights = body.parts().map(|it| feet(&it.placed().at(start), it.stored_outline(), up));
+    let height = (up.height(center) - heights.fold(f64::MAX, f64::min)) as f32;
+    let soles = center - body.previous_up() * height;
+    (turn - Mat3::IDENTITY) * (soles - pivot)
+        + (up.vector().as_vec3() - body.previous_up()) * height
 }
 
 fn riders_of(stacked: &[[Slot; 2]], ground: Slot) -> impl Iterator<Item = Slot> {
@@ -219,36 +237,46 @@ fn riders_of(stacked: &[[Slot; 2]], ground: Slot) -> impl Iterator<Item = Slot> 
 }
 
 /// The height at which a body would now stand on the part of its ground that it last stood on.
-fn standing_height(body: Body, ground: Body, by: Vec3, turn: Option<Mat3>) -> Option<f32> {
-    let (start, carried) = (body.recorded()?, body.previous()? + by);
-    let mut highest = None::<f32>;
+fn standing_height(body: Body, ground: Body, by: Vec3, turn: Option<Mat3>) -> Option<f64> {
+    let (start, carried, up) = (body.recorded()?, body.previous()? + by, body.up());
+    let (side, axis) = (up.side(), up.side().axis());
+    let mut highest = None::<f64>;
     for (part, top) in body.parts().flat_map(|part| ground.parts().map(move |top| (part, top))) {
         if top.role().solid.is_none() {
             continue;
         }
         let foot = part.placed().at(start);
-        if !part.has_outline() && !top.has_outline() && !top.has_leaves() && turn.is_none() {
-            let stood = foot.flush(&top.previous_bounds(), Side::Above);
-            if (stood - start.y).abs() <= 2.0 * foot.slack().y {
-                return Some(foot.flush(&top.bounds(), Side::Above));
+        let are_boxes = !part.has_outline() && !top.has_outline() && !top.has_leaves();
+        if are_boxes && up.is_axis() && turn.is_none() {
+            let stood = foot.flush(&top.previous_bounds(), side);
+            if (stood - start[axis]).abs() <= 2.0 * foot.slack()[axis] {
+                return Some((side.sign() * foot.flush(&top.bounds(), side)).into());
             }
             continue;
         }
         // The body stays upright, so a turn moves the face under its corners by more than it carries it.
-        let tilt = turn.map_or(0.0, |turn| (turn.y_axis - Vec3::Y).length());
+        let tilt =
+            turn.map_or(0.0, |turn| ((turn - Mat3::IDENTITY) * up.vector().as_vec3()).length());
         let leeway = 8.0 * foot.slack().element_sum() + 4.0 * tilt * foot.half().xy().element_sum();
         let region = foot.at(carried).bounds().grown(Vec3::splat(leeway));
         if region.touches(&top.bounds()) {
             _ = top.for_each_leaf(region, |top| {
                 let (foot, pairing) = (foot.at(carried), top.met_by(&foot, part.stored_outline()));
-                let height = pairing
-                    .at(&foot)
-                    .exit(Side::Above)
-                    .map(|it| it.flush(carried.into(), Side::Above));
-                let height = height.filter(|it| (it - carried.y).abs() <= leeway);
-                highest = highest.into_iter().chain(height).reduce(f32::max);
+                let height = height_on(&pairing.at(&foot), up);
+                let height = height.filter(|it| (it - up.height(carried)).abs() <= leeway.into());
+                highest = highest.into_iter().chain(height).reduce(f64::max);
             });
         }
     }
     highest
+}
+
+/// The height at which a body lies on a solid that is straight below it, or nearly so.
+fn height_on(pair: &Pair, up: &Up) -> Option<f64> {
+    if up.is_axis() {
+        let flush = pair.exit(up.side())?.flush(pair.position(), up.side());
+        return Some((up.side().sign() * flush).into());
+    }
+    let face = Some(pair.separator()).filter(|it| up.height(it.normal) > NEARLY_SQUARE)?;
+    Some(up.height(pair.position()) + face.lift(pair.position(), up))
 }

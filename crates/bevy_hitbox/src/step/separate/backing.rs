@@ -8,7 +8,7 @@ use bevy::prelude::*;
 use hitbox_core::{
     bounds::{depth, nearest_side},
     crowd::{Groups, Member, Scene as _, first_of, parts_of},
-    mover::{Faces, Obstacle},
+    mover::{Faces, Obstacle, Settings},
     pair::Resting,
     side::Sides,
     tolerance::GRAZED,
@@ -190,12 +190,13 @@ fn firm_by_itself(first: &Member, scene: &Scene) -> Sides {
         });
         let climbs = |side: Side| {
             let target = position[side.axis()] - side.sign() * first.margin;
-            first.pushed(side.opposite(), target, scene).y != position.y
+            let vertical = first.top.axis();
+            first.pushed(side.opposite(), target, scene)[vertical] != position[vertical]
         };
         firm = firm.union(
             backed
                 .iter()
-                .filter(|&side| !first.steps_up || side.axis() == 1 || !climbs(side))
+                .filter(|&side| !first.steps_up || side.axis() == first.top.axis() || !climbs(side))
                 .collect(),
         );
     }
@@ -209,7 +210,7 @@ fn firm_to(body: &Member, solid: &Member, firm: Sides) -> Sides {
     if !solid.has_outline || solid.weight == f32::INFINITY {
         return firm;
     }
-    firm.iter().filter(|&side| side == Side::Above && body.walks).collect()
+    firm.iter().filter(|&side| side == body.top && body.walks).collect()
 }
 
 /// Those of some sides of a solid on which a body lies flush.
@@ -241,16 +242,25 @@ fn facing(body: &Member, solid: &Member, firm: Sides, scene: &Scene) -> Sides {
         })
     });
     let began_at = |side: Side| {
+        if let Some(settings) = slanted_top(body, solid, scene) {
+            return began_outside.flatten().is_some_and(|normal| settings.is_floor(normal));
+        }
         body.began_clear_of(solid, side)
             || began_outside.flatten().is_some_and(|normal| normal.dot(side.normal().into()) > 0.0)
     };
     firm.iter().filter(|&side| began_at(side) && !would_shove(solid, body, side)).collect()
 }
 
+/// A body's settings, if a solid is firm to it only on top, and its up lies along no axis. No side of a box is that top.
+fn slanted_top<'a>(body: &Member, solid: &Member, scene: &'a Scene) -> Option<&'a Settings> {
+    let is_only_on_top = solid.has_outline && solid.weight < f32::INFINITY;
+    is_only_on_top.then(|| scene.settings(body.slot)).filter(|it| !it.up.is_axis())
+}
+
 /// Whether an advancing solid would push a body of infinite weight. That is allowed only from below.
 #[inline]
 fn would_shove(solid: &Member, body: &Member, side: Side) -> bool {
-    body.weight == f32::INFINITY && side != Side::Above && solid.advances(side)
+    body.weight == f32::INFINITY && side != body.top && solid.advances(side)
 }
 
 /// `way` is the box round the body's path, or where it ends if it has none.
@@ -270,6 +280,9 @@ fn obstacle(body: &Member, solid: &Member, firm: Sides, scene: &Scene) -> Option
             .iter()
             .filter(|&side| !would_shove(solid, body, side))
             .collect();
+    }
+    if let Some(settings) = slanted_top(body, solid, scene).filter(|_| !sides.is_empty()) {
+        sides = Sides::facing(settings.up.vector().as_vec3());
     }
     (!sides.is_empty()).then(|| Obstacle {
         start: (solid.start != solid.placed.position).then(|| solid.start_bounds()),

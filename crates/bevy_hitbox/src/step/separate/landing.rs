@@ -5,15 +5,17 @@
 
 use bevy::prelude::*;
 use hitbox_core::{
-    bounds::{ordered, rank},
+    bounds::{face, ordered, rank},
     crowd::Member,
-    mover::{Faces, Obstacle, ground, push_along},
+    mover::{Faces, Obstacle, ground, lower},
     side::Sides,
+    up::Up,
 };
 use smallvec::SmallVec;
 
+use super::member::Scene;
 use crate::{
-    Side, TraceAction, TraceEntry, rules,
+    Bounds, TraceAction, TraceEntry, rules,
     step::moves::{Moves, obstacles_of},
     store::{Body, Slot, Sparse, Store},
 };
@@ -25,8 +27,8 @@ pub(super) struct Landing {
 }
 
 impl Landing {
-    pub(super) fn begin(&mut self, members: &[Member]) {
-        let falls = |it: &&Member| it.walks && it.part == 0 && it.intended.y < it.previous.y;
+    pub(super) fn begin(&mut self, members: &[Member], scene: &Scene) {
+        let falls = |it: &&Member| it.walks && it.part == 0 && it.falls(scene);
         self.falling.extend(members.iter().filter(falls).map(|it| (it.slot, it.placed.position)));
     }
 
@@ -37,8 +39,7 @@ impl Landing {
         self.falling
             .retain(|&(slot, _)| origins.get(slot).is_some() || is_on_pushed(store.body(slot)));
         self.falling.sort_by_cached_key(|&(slot, _)| {
-            let bounds = store.body(slot).bounds();
-            (ordered(bounds.min.y), rank(&bounds))
+            lowest_first(&store.body(slot).bounds(), store.body(slot).up())
         });
         for (slot, unpushed) in self.falling.drain(..) {
             store.flush();
@@ -49,7 +50,7 @@ impl Landing {
                 continue;
             }
             let (from, to) = (body.position(), lowered(body, unpushed, &below, moves));
-            if from.y - to.y > body.placed().slack().y {
+            if body.up().height(from - to) > body.up().reach(body.placed().slack()) {
                 if let Some(entries) = moves.entries() {
                     entries.push((body.entity(), TraceEntry::new(TraceAction::Snap, from, to)));
                 }
@@ -59,17 +60,25 @@ impl Landing {
     }
 }
 
+/// A key by which boxes sort upwards.
+pub(super) fn lowest_first(bounds: &Bounds, up: &Up) -> impl Ord + use<> {
+    let top = up.side();
+    (ordered(top.sign() * face(bounds, top.opposite())), rank(bounds))
+}
+
 /// The height to which a body may drop: that before any push, or the one that it was to fall to.
-fn lowest(body: Body, unpushed: Vec3) -> f32 {
-    unpushed.y.min(body.intended().y).min(body.position().y)
+fn lowest(body: Body, unpushed: Vec3) -> f64 {
+    let heights = [unpushed, body.intended(), body.position()].map(|it| body.up().height(it));
+    heights.into_iter().fold(f64::MAX, f64::min)
 }
 
 /// The dynamic solids that may stop a body on its way down from a position to a height.
-pub(super) fn bodies_below(body: Body, from: Vec3, height: f32) -> SmallVec<[Obstacle; 4]> {
+pub(super) fn bodies_below(body: Body, from: Vec3, height: f64) -> SmallVec<[Obstacle; 4]> {
     let (store, faces, mut all) = (body.store, Faces::from_outside(Sides::ALL), SmallVec::new());
     for part in body.parts() {
         let start = part.placed().at(from);
-        let way = start.bounds().union(&start.with(1, height).bounds());
+        let way =
+            start.bounds().union(&start.at(body.up().at_height(from, height).as_vec3()).bounds());
         let near = store.dynamic_tree().query(way).map(|slot| store.body(slot));
         let blocking = near.filter(|&it| it.is_dynamic() && rules::can_block(part, it));
         all.extend(blocking.map(|it| it.as_obstacle(part.slot, faces)));
@@ -87,11 +96,11 @@ fn lowered(body: Body, unpushed: Vec3, below: &[Obstacle], moves: &Moves) -> Vec
     if !obstacles.is_free(position) {
         return position;
     }
-    let end =
-        push_along(position, Side::Below, lowest(body, unpushed), settings, false, &mut obstacles);
-    let height = unpushed.y.min(position.y);
-    if end.y >= height || ground::find(end, settings, &obstacles).is_some() {
+    let up = &settings.up;
+    let end = lower(position, lowest(body, unpushed), up, &mut obstacles);
+    let height = up.height(unpushed).min(up.height(position));
+    if up.height(end) >= height || ground::find(end, settings, &obstacles).is_some() {
         return end;
     }
-    position.with_y(height)
+    lower(position, height, up, &mut obstacles)
 }

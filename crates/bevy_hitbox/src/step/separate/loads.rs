@@ -1,15 +1,17 @@
 //! Lets what stands on a dynamic `MovingPlatform`, or on a rider, follow it when others have stopped or pushed it.
 
-use bevy::prelude::*;
+use bevy::{math::DVec3, prelude::*};
 use hitbox_core::{
-    bounds::{ordered, rank},
-    mover::{Settings, push_along},
+    mover::{Settings, lower, push_level},
     tolerance::CAST_MARGIN,
 };
 
-use super::{landing::bodies_below, shove};
+use super::{
+    landing::{bodies_below, lowest_first},
+    shove,
+};
 use crate::{
-    Side, rules,
+    rules,
     state::pressed::Pressed,
     step::moves::{Moves, obstacles_of, part_of_carry},
     store::{Body, Slot, SlotSet, Sparse, Store},
@@ -38,7 +40,8 @@ impl Loads {
         self.carried.clear();
         self.starts.clear();
         for (&slot, &origin) in origins.keys().iter().zip(origins.values()) {
-            if let Some(lost) = moves.take_back_carry(slot, || store.body(slot).position() - origin)
+            if let Some(lost) =
+                moves.take_back_carry(store.body(slot), || store.body(slot).position() - origin)
             {
                 self.carried.insert(slot, -lost);
             }
@@ -52,8 +55,7 @@ impl Loads {
         let rides = |&slot: &Slot| store.body(slot).ground().is_some_and(|it| it.is_dynamic());
         self.riders.extend(store.kinds().dynamic.iter().filter(rides));
         self.riders.sort_by_cached_key(|&slot| {
-            let before = store.body(slot).previous_bounds();
-            (ordered(before.min.y), rank(&before))
+            lowest_first(&store.body(slot).previous_bounds(), store.body(slot).up())
         });
         for slot in self.riders.drain(..) {
             store.flush();
@@ -68,7 +70,8 @@ impl Loads {
                 Some((so_far, from)) => ground.position() - from - so_far,
                 None => push(ground.slot),
             };
-            let is_left_behind = by.xz() != Vec2::ZERO || by.y < 0.0;
+            let up = body.up();
+            let is_left_behind = up.level(by) != DVec3::ZERO || up.height(by) < 0.0;
             // A solid that a body is left in would not stop it.
             let is_crushed = pressed.on(body.entity()).next().is_some();
             if !is_left_behind || is_crushed || !rules::can_ride(body, ground) {
@@ -78,13 +81,14 @@ impl Loads {
             let had = push(slot) - moves.carry_denied(slot);
             let owed = by - part_of_carry(by, had);
             // It comes down with a platform that has fallen or was pushed down a ledge, and off a pusher that had held it up.
-            let way = owed.with_y((by.y - push(slot).y.max(0.0)).min(0.0));
-            let position = followed(body, way, &walker.settings, moves);
+            let rise = (up.height(by) - up.height(push(slot)).max(0.0)).min(0.0);
+            let position = followed(body, owed, rise, &walker.settings, moves);
             self.carried.insert(slot, by - owed + position - body.position());
             if position != body.position() {
                 moves.add_carry(body, ground, position);
                 // Its way down comes last, so the path leaves that out.
-                self.starts.insert(slot, body.position().with_y(body.position().y.min(position.y)));
+                let lowest = up.height(body.position()).min(up.height(position));
+                self.starts.insert(slot, up.at_height(body.position(), lowest).as_vec3());
                 active.extend(body.parts().map(|part| part.slot));
                 shove(store, slot, position, origins);
             }
@@ -92,27 +96,17 @@ impl Loads {
     }
 }
 
-/// Where a load ends that goes a way: first level, and then down as far as its ground or another solid.
-fn followed(body: Body, way: Vec3, settings: &Settings, moves: &Moves) -> Vec3 {
-    let (level, mut position) = (moves.moved().immovables.level(body.store), body.position());
-    let mut obstacles = obstacles_of(body, &level);
-    for &side in &Side::usable(body.placed().is_rectangle())[2..] {
-        let axis = side.axis();
-        if side.is_beyond(way[axis], 0.0) {
-            let target = position[axis] + way[axis];
-            position = push_along(position, side, target, settings, true, &mut obstacles);
-        }
-    }
-    if way.y == 0.0 {
+/// Where a load ends that goes the level part of a way, and then drops as far as its ground or another solid.
+fn followed(body: Body, way: Vec3, rise: f64, settings: &Settings, moves: &Moves) -> Vec3 {
+    let (level, up) = (moves.moved().immovables.level(body.store), &settings.up);
+    let position = push_level(body.position(), way, settings, &mut obstacles_of(body, &level));
+    if rise == 0.0 {
         return position;
     }
     // With some room, so that it comes to lie flush.
-    let lowest = position.y + way.y - CAST_MARGIN * body.placed().slack().y;
+    let lowest = up.height(position) + rise - up.reach(CAST_MARGIN * body.placed().slack());
     let below = bodies_below(body, position, lowest);
     let mut obstacles = obstacles_of(body, &level);
     obstacles.others = &below;
-    if !obstacles.is_free(position) {
-        return position;
-    }
-    push_along(position, Side::Below, lowest, settings, false, &mut obstacles)
+    if obstacles.is_free(position) { lower(position, lowest, up, &mut obstacles) } else { position }
 }

@@ -55,7 +55,7 @@ pub(super) fn member(body: Body, is_active: bool, moved: Option<&Moved>) -> Memb
         for at in [start, intended, position - (intended - start)].map(Vec3A::from) {
             (least, most) = (least.min(at), most.max(at));
         }
-        padding = padding.max(reach_of_help(settings)).min(Vec3A::MAX);
+        padding = padding.max(walker.reach_of_help);
     }
     let (mut min, mut max) = (least + low, most + high);
     if let Some(path) = moved.filter(|_| bends && start.is_some()).map(|moved| moved.reach(body)) {
@@ -80,6 +80,7 @@ pub(super) fn member(body: Body, is_active: bool, moved: Option<&Moved>) -> Memb
         searched: if is_active { region } else { placed.bounds() },
         margin,
         weight: walker.weight.unwrap_or(1.0),
+        top: settings.up.side(),
         is_active,
         has_jumped: start.is_none(),
         is_placed: !has_path || body.store.dirty().altered.contains(body.slot) && has_grown(),
@@ -106,16 +107,6 @@ fn margin_of(placed: &Placed) -> f32 {
     let by_size = MARGIN * 2.0 * lesser_of_two.min(half.zxy()).max(lesser_of_two / 16.0);
     let least = Vec3A::splat(f32::MIN_POSITIVE);
     by_size.max(GATHER_MARGIN * placed.slack_in_lanes()).max(least).max_element()
-}
-
-/// How far help can take a body from its line, on each axis.
-#[inline(always)]
-fn reach_of_help(settings: &Settings) -> Vec3A {
-    // A limit that is NaN gives no help.
-    let limit = |it: Option<f32>| it.filter(|&it| it > 0.0).unwrap_or(0.0);
-    let (across, upright) =
-        (limit(settings.corner_nudge), limit(settings.step_up).max(limit(settings.floor_snap)));
-    vec3a(across, upright, across).max(Vec3A::splat(limit(settings.corner_forgiveness)))
 }
 
 /// What every island reads.

@@ -9,7 +9,6 @@ use bevy::prelude::*;
 use hitbox_core::{
     crowd::{Member, Partition},
     tolerance::GRAZED,
-    up::Up,
 };
 
 use super::shove;
@@ -35,7 +34,7 @@ impl Piles {
         self.bodies.clear();
         self.pairs.clear();
         let only_falls = |member: &Member| {
-            let (up, asked) = (up_of(store.body(member.slot)), member.intended - member.previous);
+            let (up, asked) = (store.body(member.slot).up(), member.intended - member.previous);
             !member.is_placed
                 && up.height(asked) <= 0.0
                 && up.level(asked).length() <= member.placed.slack().length().into()
@@ -73,7 +72,7 @@ impl Piles {
                 let body = store.body(slot);
                 let (from, to) = (body.position(), start(body));
                 if from != to {
-                    moves.take_back_carry(slot, || to - from);
+                    moves.take_back_carry(body, || to - from);
                     if let Some(entries) = moves.entries() {
                         entries.push((body.entity(), TraceEntry::new(TraceAction::Stop, from, to)));
                     }
@@ -94,7 +93,7 @@ fn has_rocked(bodies: &[(Slot, f32)], store: &Store) -> bool {
             return false;
         }
         let weight = body.walker().and_then(|it| it.weight).unwrap_or(1.0).min(f32::MAX);
-        rise += f64::from(weight) * up_of(body).height(moved);
+        rise += f64::from(weight) * body.up().height(moved);
     }
     rise >= 0.0
 }
@@ -124,8 +123,4 @@ fn were_in_each_other([a, b]: [Body; 2]) -> bool {
 
 fn start(body: Body) -> Vec3 {
     body.previous().unwrap_or(body.position())
-}
-
-fn up_of(body: Body) -> Up {
-    body.first().walker().expect("it is dynamic").settings.up
 }

@@ -1,7 +1,7 @@
 //! All the components of an entity with a hitbox or a grid, and what they make of it.
 
 use bevy::{ecs::query::QueryData, prelude::*};
-use hitbox_core::{mover::Settings, up::Up};
+use hitbox_core::mover::Settings;
 
 use crate::{
     collisions::Alive,
@@ -28,6 +28,7 @@ pub(super) struct Components {
     pub(super) ignores: Option<&'static Ignores>,
     hits_left: Option<&'static HitsLeft>,
     pub(super) touching: Option<&'static Touching>,
+    up: Option<&'static Up>,
     step_up: Option<&'static StepUp>,
     corner_nudge: Option<&'static CornerNudge>,
     corner_forgiveness: Option<&'static CornerForgiveness>,
@@ -35,6 +36,7 @@ pub(super) struct Components {
     max_slope: Option<&'static MaxSlope>,
     floor_snap: Option<&'static FloorSnap>,
     has_ground: Has<Ground>,
+    lists_hits: Has<MoveHits>,
     pub(super) owns: Has<HitboxOwner>,
     swept: Has<Swept>,
     swings: Has<SweptRotation>,
@@ -59,6 +61,16 @@ impl ComponentsItem<'_, '_> {
 
     pub(super) fn hits_left(&self) -> Option<u32> {
         self.hits_left.filter(|_| self.solid.is_none()).map(|it| it.0)
+    }
+
+    fn is_2d(&self) -> bool {
+        self.hitbox.map(Hitbox::is_2d).or(self.grid.map(TileGrid::is_2d)).unwrap_or_default()
+    }
+
+    /// Its up, unless that is +y.
+    #[inline]
+    pub(super) fn up(&self) -> Option<hitbox_core::up::Up> {
+        self.up?.exact(self.is_2d()).filter(|up| *up != default())
     }
 
     fn bounces(&self) -> bool {
@@ -89,22 +101,26 @@ impl ComponentsItem<'_, '_> {
             pushes_sideways: self.pushes_sideways && solid == Some(Solid::Dynamic),
             has_footing: solid == Some(Solid::Dynamic)
                 && (self.has_ground || self.step_up.is_some()),
+            is_tilted: solid == Some(Solid::Dynamic) && self.up().is_some(),
+            lists_hits: self.lists_hits && (solid == Some(Solid::Dynamic) || self.bounces()),
             has_parent: parents.is_some(),
             ..Role::of(self.entity)
         }
     }
 
     pub(super) fn walker(&self) -> Walker {
+        let settings = Settings {
+            up: self.up().unwrap_or_default(),
+            min_floor_dot: self.max_slope.map(|it| it.min_floor_dot()),
+            floor_snap: self.floor_snap.map(|it| it.0),
+            step_up: self.step_up.map(|it| it.0),
+            corner_nudge: self.corner_nudge.map(|it| it.0),
+            corner_forgiveness: self.corner_forgiveness.map(|it| it.0),
+        };
         Walker {
             touching: self.touching.copied(),
-            settings: Settings {
-                up: Up::Y,
-                min_floor_dot: self.max_slope.map(|it| it.min_floor_dot()),
-                floor_snap: self.floor_snap.map(|it| it.0),
-                step_up: self.step_up.map(|it| it.0),
-                corner_nudge: self.corner_nudge.map(|it| it.0),
-                corner_forgiveness: self.corner_forgiveness.map(|it| it.0),
-            },
+            settings,
+            reach_of_help: settings.reach_of_help().into(),
             weight: self.weight.and_then(|it| it.valid()),
             has_ground: self.has_ground,
             bounces: self.bounces(),
@@ -123,6 +139,16 @@ impl ComponentsItem<'_, '_> {
         }
         if self.max_slope.is_some_and(|it| !it.is_valid()) {
             warn("has a `MaxSlope` that is negative or NaN. It counts as 0 degrees.");
+        }
+        if self.up.is_some_and(|up| up.exact(self.is_2d()).is_none()) {
+            warn(
+                "has an `Up` that is not finite, or that lies along z though its hitbox is 2D. It counts as +y.",
+            );
+        }
+        if self.lists_hits && solid != Some(Solid::Dynamic) && !self.bounces() {
+            warn(
+                "has `MoveHits`, which stays empty without `Solid::Dynamic` or `Bounce`. Read its events instead.",
+            );
         }
         let walks = self.max_slope.is_some() || self.step_up.is_some() || self.floor_snap.is_some();
         if walks && solid != Some(Solid::Dynamic) {

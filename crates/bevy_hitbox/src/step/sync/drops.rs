@@ -1,10 +1,11 @@
 //! A lift can sink faster than a body that has just dropped through it falls, and would then catch it
 //! again. So that lift lets the body pass for as long as it falls freely above or within it.
 
-use hitbox_core::tolerance::CAST_MARGIN;
+use bevy::math::Vec3;
+use hitbox_core::{mover::feet, pair::Pair, shape::Placed, tolerance::CAST_MARGIN};
 
 use crate::{
-    Side, rules,
+    rules,
     store::{Body, Store, history::Fall},
 };
 
@@ -27,14 +28,25 @@ pub(super) fn update(store: &mut Store) {
 /// A little below where a body stood on a lift, from that one's position.
 fn floor_height(body: Body, lift: Body) -> f32 {
     let [own, lifts] = [body, lift].map(|it| it.recorded().unwrap_or(it.position()));
-    let foot = body.envelope().at(own);
-    foot.bounds().min.y - lifts.y - CAST_MARGIN * (foot.rounding() + lift.placed().rounding()).y
+    let rounding = body.envelope().at(own).rounding() + lift.placed().rounding();
+    let heights = body.parts().map(|it| feet(&it.placed().at(own), it.stored_outline(), body.up()));
+    let lowest = heights.fold(f64::MAX, f64::min) - body.up().height(lifts);
+    (lowest - body.up().reach(CAST_MARGIN * rounding)) as f32
 }
 
 fn is_falling_past(body: Body, lift: Body) -> bool {
-    let (hull, lift) = (body.envelope(), lift.envelope().bounds());
-    body.previous().is_some_and(|before| hull.position.y < before.y)
+    let (hull, lift, up) = (body.envelope(), lift.envelope().bounds(), body.up());
+    let is_over_or_in = || {
+        let down = up.side().opposite();
+        if up.is_axis() {
+            return hull.is_in_line_with(&lift, down.axis()) && !hull.is_clear_of(&lift, down);
+        }
+        let (from, lift) = (hull.bounds(), Placed::new(Vec3::ZERO, lift, hull.is_rectangle()));
+        let fall = -up.vector() * 2.0 * f64::from(hull.center().distance(lift.center()));
+        from.overlaps(&lift.bounds())
+            || Pair::of_boxes(&hull, &lift.bounds()).first_touch(fall).is_some()
+    };
+    body.previous().is_some_and(|before| up.height(hull.position - before) < 0.0)
         && body.walker().is_some_and(|walker| walker.ground().is_none())
-        && hull.is_in_line_with(&lift, Side::Below.axis())
-        && !hull.is_clear_of(&lift, Side::Below)
+        && is_over_or_in()
 }

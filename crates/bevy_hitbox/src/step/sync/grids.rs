@@ -1,19 +1,19 @@
 //! Reads a grid.
 
-use bevy::prelude::*;
+use std::sync::Arc;
+
+use bevy::{math::DMat3, prelude::*};
 use hitbox_core::shape::Placed;
 
 use super::components::ComponentsItem;
 use crate::{
     Bounds,
     frame::Frame,
+    grid::Turn,
     mistakes::Warnings,
     prelude::*,
     store::{Layout, Role, Store},
 };
-
-/// A grid counts as turned if an axis leans by more than this share of its length.
-const LEAN: f32 = 1e-4;
 
 /// The entity's hitbox is yet to be read. Its place in the hierarchy has been.
 pub(super) fn read(
@@ -31,19 +31,10 @@ pub(super) fn read(
     let frame = Frame::new(found.transform, parents, grid.is_2d());
     // Beside a hitbox, `Solid` is that one's.
     let is_kinematic = found.solid == Some(&Solid::Kinematic) && found.hitbox.is_none();
-    let layout = layout(grid, &frame, is_kinematic);
-    let far = layout.origin + grid.size().as_dvec3() * layout.step;
-    let corners = [layout.origin, far].map(|corner| layout.anchor.position + corner.as_vec3());
-    if !corners.iter().all(|corner| corner.is_finite()) || !layout.step.as_vec3().is_finite() {
-        warnings.once(world, entity, "has a `TileGrid` that is left out until it is finite: its offset, its `Transform` or that of an ancestor is NaN, infinite or too large.");
+    let Some(layout) = layout(grid, &frame, is_kinematic) else {
+        warnings.once(world, entity, "has a `TileGrid` that is left out until it is finite: its offset, its `Transform` or that of an ancestor is NaN, infinite or too large, or turns a 2D grid on edge.");
         return store.remove_grid(entity);
-    }
-    let (scale, [x, y, z]) = (frame.scale(), Vec3::AXES.map(|axis| frame.turn(axis)));
-    if !Mat3::from_cols(x, y, z)
-        .abs_diff_eq(Mat3::from_diagonal(scale), LEAN * scale.abs().max_element())
-    {
-        warnings.once(world, entity, "has a `TileGrid` and is rotated. A grid stays upright, so give it no rotation, or use rotating hitboxes.");
-    }
+    };
 
     // A solid is its own owner, unless it is one of the grids that an owner joins.
     let joined_to = parents.filter(|it| it.joins_grids && !found.owns).and_then(|it| it.owner);
@@ -64,16 +55,35 @@ pub(super) fn read(
     store.set_grid(role, grid, &layout);
 }
 
-/// A static grid is placed from the world's origin, so that each face is rounded only once.
-fn layout(grid: &TileGrid, frame: &Frame, is_kinematic: bool) -> Layout {
+/// A static grid is placed from the world's origin, so that each face is rounded only once. There is no layout that is not finite.
+fn layout(grid: &TileGrid, frame: &Frame, is_kinematic: bool) -> Option<Layout> {
     let (point, offset) = (Bounds::from_corners(Vec3::ZERO, Vec3::ZERO), frame.turn(grid.offset()));
     let (anchor, origin) = match is_kinematic {
         true => (frame.placed(point), offset),
         false => (Placed::new(Vec3::ZERO, point, grid.is_2d()), frame.position() + offset),
     };
-    Layout {
+    let (axes, scale) =
+        (frame.axes(), if grid.is_2d() { frame.scale().with_z(1.0) } else { frame.scale() });
+    let is_upright = axes == Mat3::from_diagonal(scale) || scale.cmpeq(Vec3::ZERO).any();
+    let unscaled = axes.as_dmat3() * DMat3::from_diagonal(scale.as_dvec3().recip());
+    let turn = if is_upright { None } else { Some(Arc::new(Turn::new(unscaled)?)) };
+
+    let step = grid.cell_size().as_dvec3() * frame.scale().as_dvec3();
+    let size = (grid.size().as_dvec3() * step).as_vec3();
+    let far = if is_upright {
+        [size; 2]
+    } else {
+        [-1.0, 1.0].map(|it| Vec3::splat(it * size.abs().element_sum()))
+    };
+    let is_finite = [Vec3::ZERO, far[0], far[1]]
+        .iter()
+        .all(|&it| (anchor.position + (origin + it)).is_finite());
+    let orientation = is_kinematic.then(|| frame.orientation());
+    (is_finite && step.as_vec3().is_finite()).then(|| Layout {
         anchor,
         origin: origin.into(),
-        step: grid.cell_size().as_dvec3() * frame.scale().as_dvec3(),
-    }
+        step,
+        turn,
+        orientation,
+    })
 }

@@ -14,7 +14,7 @@ use crate::{
     frame::{Frame, PartFigure, add_figures, hull, is_finite, parent_chain::Link, split},
     mistakes::Warnings,
     prelude::*,
-    store::{Store, Turning, hierarchy::Member},
+    store::{Body, Store, Turning, hierarchy::Member},
 };
 
 #[derive(Default)]
@@ -81,6 +81,14 @@ impl Hitboxes {
             .is_some_and(|hitbox| !self.read_hitbox(&found, hitbox, store, warnings, world))
         {
             self.remove_hitbox(entity, store, world);
+        }
+        if found.up().is_some() || found.grid.is_some() || store.has_side_turns() {
+            let own = found.up().map(|up| up.turn().as_mat3());
+            let is_one_way =
+                |body: &Body| body.role().one_way.or(body.role().trigger_side).is_some();
+            store.set_side_turn(entity, |body| {
+                is_one_way(&body).then(|| own.or(body.grid_turn()))?
+            });
         }
         store.set_conveyor(entity, found.conveyor());
         store.set_ignored(entity, found.ignores.map_or(&[], Ignores::entities));

@@ -17,6 +17,7 @@ pub(crate) struct Components {
     pub(crate) grid: Option<Box<TileGrid>>,
     pub(crate) settings: Settings,
     pub(crate) has_ground: bool,
+    lists_hits: bool,
 }
 
 #[derive(QueryData)]
@@ -29,6 +30,7 @@ pub(crate) struct Found {
     grid: Option<&'static TileGrid>,
     settings: FoundSettings,
     has_ground: Has<Ground>,
+    lists_hits: Has<MoveHits>,
 }
 
 /// A component that can be put on another entity, and be written as Rust.
@@ -108,6 +110,7 @@ impl Components {
             grid: None,
             settings,
             has_ground: false,
+            lists_hits: false,
         }
     }
 
@@ -120,6 +123,7 @@ impl Components {
             grid: found.grid.cloned().map(Box::new),
             settings: Settings::new(&found.settings),
             has_ground: found.has_ground,
+            lists_hits: found.lists_hits,
         }
     }
 
@@ -137,7 +141,7 @@ impl Components {
             && self.name.as_ref() == found.name
             && self.parent == found.child_of.map(ChildOf::parent)
             && self.ignores.as_ref() == found.ignores
-            && self.has_ground == found.has_ground
+            && (self.has_ground, self.lists_hits) == (found.has_ground, found.lists_hits)
             && are_same(self.grid.as_deref(), found.grid)
             && self.settings.are(&found.settings)
     }
@@ -164,7 +168,8 @@ impl Components {
 
     /// What turns these into others, but for the components that name entities.
     pub(crate) fn changes_to<'a>(&'a self, new: &'a Self) -> Vec<Change<'a>> {
-        static GROUND: Ground = Ground { floor: None, carried: Vec3::ZERO };
+        static GROUND: Ground = Ground::NONE;
+        static HITS: MoveHits = MoveHits { hits: Vec::new() };
         let mut changes = Vec::new();
         if self.name != new.name {
             changes.extend(change(self.name.as_ref(), new.name.as_ref()));
@@ -175,6 +180,9 @@ impl Components {
         self.settings.changes_to(&new.settings, &mut changes);
         if self.has_ground != new.has_ground {
             changes.extend(change(Some(&GROUND), new.has_ground.then_some(&GROUND)));
+        }
+        if self.lists_hits != new.lists_hits {
+            changes.extend(change(Some(&HITS), new.lists_hits.then_some(&HITS)));
         }
         changes
     }

@@ -54,6 +54,8 @@ sources! {
     Bounce: |_| "Bounce",
     HitsLeft: |it| format!("HitsLeft({})", it.0),
     Ground: |_| "Ground::default()",
+    MoveHits: |_| "MoveHits::default()",
+    Up: |it| format!("Up({})", call("Dir3::new_unchecked", &[&*it.0])),
     MaxSlope: |it| call("MaxSlope::degrees", &[&it.to_degrees()]),
     FloorSnap: |it| call("FloorSnap", &[&it.0]),
     StepUp: |it| call("StepUp", &[&it.0]),

@@ -60,6 +60,8 @@ pub(super) enum Change {
 
 #[derive(Clone, Debug)]
 pub(super) struct Game {
+    /// It is played with everything turned by this, `Up` included. Its things and its frames are upright.
+    pub(super) turn: Quat,
     pub(super) is_2d: bool,
     pub(super) things: Vec<Thing>,
     pub(super) steps: usize,
@@ -123,8 +125,13 @@ impl Thing {
         self.extras.contains(&extra)
     }
 
-    fn spawn(&self, s: &mut Scene, is_2d: bool) -> Entity {
-        let mut entity = s.world().spawn((self.shape.hitbox(is_2d), self.solid, self.pose));
+    fn spawn(&self, s: &mut Scene, is_2d: bool, turn: Quat) -> Entity {
+        let pose = Transform::from_rotation(turn) * self.pose;
+        let mut entity =
+            s.world().spawn((turned(self.shape.hitbox(is_2d), turn), self.solid, pose));
+        if turn != Quat::IDENTITY {
+            entity.insert(Up(turn * Dir3::Y));
+        }
         for extra in &self.extras {
             match extra {
                 Extra::Swept => entity.insert(Swept),
@@ -134,7 +141,7 @@ impl Thing {
                 Extra::CornerNudge => entity.insert(CornerNudge(SNAP)),
                 Extra::Heavy => entity.insert(PushWeight(3.0)),
                 Extra::Platform => entity.insert(MovingPlatform),
-                Extra::Conveyor => entity.insert(Conveyor(Vec3::X)),
+                Extra::Conveyor => entity.insert(Conveyor(turn * Vec3::X)),
                 Extra::OneWay => entity.insert(OneWay::default()),
             };
         }
@@ -151,7 +158,8 @@ impl Game {
     /// Returns the things' entities too.
     fn play_in(&self, s: &mut Scene) -> (Vec<Frame>, Vec<Entity>) {
         let parent = s.put(PARENT, ());
-        let entities = Vec::from_iter(self.things.iter().map(|it| it.spawn(s, self.is_2d)));
+        let entities =
+            Vec::from_iter(self.things.iter().map(|it| it.spawn(s, self.is_2d, self.turn)));
         let mut shapes = Vec::from_iter(self.things.iter().map(|it| it.shape.clone()));
         let number = |entity| entities.iter().position(|&it| it == entity);
         let mut frames = Vec::new();
@@ -164,22 +172,26 @@ impl Game {
                 match &action.change {
                     Some(Change::Shape(form)) => {
                         *shape = Shape::Convex(form.clone());
-                        s.edit(entity).insert(shape.hitbox(self.is_2d));
+                        s.edit(entity).insert(turned(shape.hitbox(self.is_2d), self.turn));
                     }
                     Some(Change::Parent) => toggle_parent(s, entity, parent),
                     Some(Change::Flip) => s.pose(entity).scale.x *= -1.0,
-                    &Some(Change::Shot(by)) => shots.push(fire(s, entity, by, self.is_2d)),
+                    &Some(Change::Shot(by)) => {
+                        shots.push(fire(s, entity, self.turn * by, self.is_2d))
+                    }
                     None => {}
                 }
                 let mut pose = s.pose(entity);
-                pose.translation += action.by;
+                pose.translation += self.turn * action.by;
                 if action.turn != Vec3::ZERO {
-                    pose.rotation =
-                        (Quat::from_scaled_axis(action.turn) * pose.rotation).normalize();
+                    pose.rotation = (Quat::from_scaled_axis(self.turn * action.turn)
+                        * pose.rotation)
+                        .normalize();
                 }
             }
             s.step();
-            let poses = Vec::from_iter(entities.iter().map(|&it| pose_in_world(s, it)));
+            let back = Transform::from_rotation(self.turn.inverse());
+            let poses = Vec::from_iter(entities.iter().map(|&it| back * pose_in_world(s, it)));
             let events = s.events.iter();
             frames.push(Frame {
                 things: shapes.iter().cloned().zip(poses).collect(),
@@ -197,11 +209,16 @@ impl Game {
                 events: events
                     .filter_map(|it| Some(([number(it.entity)?, number(it.other)?], it.started())))
                     .collect(),
-                shots: shots.into_iter().map(|shot| land(s, shot)).collect(),
+                shots: shots.into_iter().map(|shot| land(s, shot, back.rotation)).collect(),
             });
         }
         (frames, entities)
     }
+}
+
+/// A hitbox that follows the turn of a game, if that has one.
+fn turned(hitbox: Hitbox, turn: Quat) -> Hitbox {
+    if turn == Quat::IDENTITY { hitbox } else { hitbox.rotating() }
 }
 
 fn pose_in_world(s: &mut Scene, entity: Entity) -> Transform {
@@ -226,10 +243,10 @@ fn fire(s: &mut Scene, shooter: Entity, by: Vec3, is_2d: bool) -> (Entity, [Vec3
     (s.put(from + by, shot), [from, from + by])
 }
 
-fn land(s: &mut Scene, (shot, [from, goal]): (Entity, [Vec3; 2])) -> Shot {
+fn land(s: &mut Scene, (shot, [from, goal]): (Entity, [Vec3; 2]), back: Quat) -> Shot {
     let (end, has_hit) = (s.pose(shot).translation, s.edit(shot).get::<HitsLeft>().unwrap().0 == 0);
     s.edit(shot).despawn();
-    Shot { from, goal, end, has_hit }
+    Shot { from: back * from, goal: back * goal, end: back * end, has_hit }
 }
 
 impl fmt::Display for Game {

@@ -17,8 +17,10 @@ struct Maker {
 }
 
 pub(super) fn game(seed: u64, is_2d: bool, steps: usize) -> Game {
-    let mut maker =
-        Maker { rng: Rng::with_seed(seed), game: Game { is_2d, things: Vec::new(), steps } };
+    let mut maker = Maker {
+        rng: Rng::with_seed(seed),
+        game: Game { turn: Quat::IDENTITY, is_2d, things: Vec::new(), steps },
+    };
     maker.add(Shape::Hollow(ROOM), Solid::Static, Vec::new(), Transform::IDENTITY, Vec::new());
     (0..maker.rng.u8(..3)).for_each(|_| maker.add_obstacle());
     if maker.rng.bool() {

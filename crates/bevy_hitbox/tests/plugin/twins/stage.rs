@@ -27,6 +27,8 @@ pub(super) enum Twin {
     Tilted,
     /// The walls are platforms that turn by [`TILT`] in each step, to and fro.
     Rocking,
+    /// Everything is turned by this, and so is the body's `Up`. In 2D, only the turn about z counts.
+    Turned([f32; 2]),
 }
 
 /// In radians.
@@ -44,6 +46,10 @@ impl Twin {
             }
             Self::Tilted => turned(1.0),
             Self::Rocking => turned([0.0, 1.0, 0.0, -1.0][steps % 4]),
+            Self::Turned([about_z, about_x]) => Transform::from_rotation(
+                Quat::from_rotation_x(if is_2d { 0.0 } else { about_x })
+                    * Quat::from_rotation_z(about_z),
+            ),
             _ => Transform::IDENTITY,
         }
     }
@@ -248,7 +254,12 @@ impl Stage {
             let mut contacts =
                 Vec::from_iter(s.contacts_of(body).iter().map(|it| number(it.other)));
             contacts.sort_unstable();
-            let ground = ground.entity().map(number).zip(ground.normal());
+            let back = if matches!(twin, Twin::Turned(_)) {
+                now.rotation.inverse()
+            } else {
+                Quat::IDENTITY
+            };
+            let ground = ground.entity().map(number).zip(ground.normal().map(|it| back * it));
             let recorder = s.app.world().get_resource::<CollisionRecorder>();
             let trace = recorder.and_then(|it| it.trace(it.steps().end - 1, body));
             let trace = trace.map_or_else(String::new, |it| it.to_string().replace('\n', " "));
@@ -295,7 +306,7 @@ impl Stage {
         let add = |wall: &[IVec3; 2]| {
             let [min, max] = wall.map(|corner| corner.as_vec3() * CELL);
             let wall = s.put(min.midpoint(max), kind.bundle(max - min, self.is_2d));
-            if matches!(twin, Twin::Drift(_) | Twin::Tilted | Twin::Rocking) {
+            if matches!(twin, Twin::Drift(_) | Twin::Tilted | Twin::Rocking | Twin::Turned(_)) {
                 let hitbox = s.edit(wall).take::<Hitbox>().unwrap().with_offset(min.midpoint(max));
                 s.edit(wall).insert((hitbox.rotating(), twin.pose(0, self.is_2d)));
             }
@@ -338,6 +349,11 @@ impl Stage {
             (hitbox, Solid::Dynamic, Ground::default()),
         );
         let (mut entity, help) = (s.edit(body), self.help);
+        if matches!(twin, Twin::Turned(_)) {
+            let (rotation, hitbox) = (twin.pose(0, self.is_2d).rotation, self.body.clone());
+            entity.insert((hitbox.rotating(), Up(rotation * Dir3::Y)));
+            entity.get_mut::<Transform>().unwrap().rotation = rotation;
+        }
         (twin != Twin::Unswept).then(|| entity.insert(Swept));
         help.max_slope.map(|it| entity.insert(it));
         help.floor_snap.map(|it| entity.insert(it));

@@ -61,6 +61,7 @@ macro_rules! editable {
 
 editable! {
     Solid: |_| Self::Kinematic, |it, ui| choose(ui, "Solid", it, &[Self::Static, Self::Kinematic, Self::Dynamic]);
+    Up: |scale| Self::default(), |it, ui| edit_up(ui, it, scale.is_2d);
     MaxSlope: |_| Self::degrees(45.0), |it, ui| edit_slope(ui, it);
     FloorSnap: |scale| Self(scale.length), |it, ui| number(ui, &mut it.0, scale.length / 50.0);
     StepUp: |scale| Self(scale.length), |it, ui| number(ui, &mut it.0, scale.length / 50.0);
@@ -81,12 +82,22 @@ fn edit_slope(ui: &mut egui::Ui, slope: &mut MaxSlope) -> bool {
     has_changed
 }
 
+/// An edit that would leave it no direction is dropped.
+fn edit_up(ui: &mut egui::Ui, up: &mut Up, is_2d: bool) -> bool {
+    let mut vector = *up.0;
+    let edited =
+        edit_vector(ui, &mut vector, is_2d, 0.02).then(|| Dir3::new(vector).ok()).flatten();
+    up.0 = edited.unwrap_or(up.0);
+    edited.is_some()
+}
+
 /// Whether a component does anything on a grid that has no hitbox.
 fn suits_a_grid<T: Component>() -> bool {
     [
         TypeId::of::<Solid>(),
         TypeId::of::<MovingPlatform>(),
         TypeId::of::<Conveyor>(),
+        TypeId::of::<Up>(),
         TypeId::of::<Ignores>(),
         TypeId::of::<HitboxOwner>(),
         TypeId::of::<JoinGrids>(),
@@ -113,6 +124,14 @@ pub(super) fn show(ui: &mut egui::Ui, world: &mut World, entity: Entity, other: 
     rows.marker::<KeepsPast>();
     rows.value(Ground::default(), |ui, it, world| {
         ui.add(egui::Label::new(names::ground(world, it)).wrap());
+        false
+    });
+    rows.value(MoveHits::default(), |ui, it, _| {
+        let normals = Vec::from_iter(it.iter().map(|hit| format!("{:.2}", hit.normal)));
+        ui.add(
+            egui::Label::new(if normals.is_empty() { "None".into() } else { normals.join(", ") })
+                .wrap(),
+        );
         false
     });
     rows.value(Ignores::default(), |ui, it, world| edit_ignores(ui, it, other, world));

@@ -1,11 +1,11 @@
 //! The pairs of an island, and how deep each is for any two positions.
 
-use glam::{DVec3, Vec2, Vec3A};
+use glam::{DVec3, Vec2, Vec3, Vec3A};
 
 use crate::{
     Side,
     crowd::{Ground, Groups, Member, Scene},
-    mover::FURTHEST_SQUEEZE,
+    mover::{FURTHEST_SQUEEZE, Settings},
     pair::{Pair, Pairing, Penetration, Upright},
     plane::Plane,
     shape::Placed,
@@ -49,30 +49,35 @@ pub(super) struct Footing {
     /// The least dot product of a floor's normal with up.
     min_floor_dot: f32,
     is_grounded: bool,
+    up: Vec3,
 }
 
 impl Footing {
     #[inline]
     pub(super) fn of(member: &Member, scene: &dyn Scene) -> Option<Self> {
-        if !member.walks {
-            return stands(member, scene)
-                .then_some(Self { min_floor_dot: f32::INFINITY, is_grounded: true });
+        if !member.walks && !stands(member, scene) {
+            return None;
         }
-        let min_floor_dot = scene.settings(member.slot).min_floor_dot?;
-        let has_landed = member.intended.y < member.previous.y.min(member.end.y);
-        let is_grounded = has_landed || scene.ground(member.slot) != Ground::None;
-        Some(Self { min_floor_dot, is_grounded })
+        let Settings { up, min_floor_dot, .. } = scene.settings(member.slot);
+        let lowest = up.height(member.previous).min(up.height(member.end));
+        let has_landed = up.height(member.intended) < lowest;
+        Some(Self {
+            min_floor_dot: min_floor_dot.unwrap_or(f32::INFINITY),
+            is_grounded: has_landed || scene.ground(member.slot) != Ground::None,
+            up: up.vector().as_vec3(),
+        })
     }
 }
 
 /// To the upper of two, if that walks, the other is a floor that lifts it or a wall that does not.
 #[inline]
 pub(super) fn way_for_walkers(way: Penetration, footings: [Option<Footing>; 2]) -> Penetration {
-    let along = match footings[usize::from(way.normal.y < 0.0)] {
-        Some(it) if way.normal.y.abs() >= f64::from(it.min_floor_dot) => {
-            DVec3::Y * way.normal.y.signum()
-        }
-        Some(it) if it.is_grounded => way.normal.with_y(0.0).normalize_or(way.normal),
+    let rise = |it: &Footing| way.normal.dot(it.up.into());
+    let upper =
+        footings[0].filter(|it| rise(it) >= 0.0).or(footings[1].filter(|it| rise(it) < 0.0));
+    let along = match upper.map(|it| (it, it.up.as_dvec3(), rise(&it))) {
+        Some((it, up, rise)) if rise.abs() >= f64::from(it.min_floor_dot) => up * rise.signum(),
+        Some((it, up, rise)) if it.is_grounded => (way.normal - up * rise).normalize_or(way.normal),
         _ => way.normal,
     };
     let along = if FURTHEST_SQUEEZE * along.dot(way.normal) < 1.0 { way.normal } else { along };
@@ -190,9 +195,7 @@ fn ball(member: &Member, scene: &dyn Scene) -> Option<(f32, f32)> {
 
 /// Whether a member has pressed itself onto an immovable solid that it stood on. A push from the side leaves it there.
 fn stands(member: &Member, scene: &dyn Scene) -> bool {
-    member.is_near_wall
-        && member.intended.y < member.previous.y
-        && scene.ground(member.slot) == Ground::Immovable
+    member.is_near_wall && scene.ground(member.slot) == Ground::Immovable && member.falls(scene)
 }
 
 impl Other {

@@ -65,7 +65,7 @@ impl Mover {
             return None;
         }
         self.log.travel(end.position);
-        Some(Outcome { end: end.position, stopped })
+        Some(Outcome { end: end.position, stopped, stepped: 0.0 })
     }
 }
 

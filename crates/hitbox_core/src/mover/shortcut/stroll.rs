@@ -41,6 +41,8 @@ pub struct Edge {
 pub struct Strolled {
     /// The body's position.
     pub end: Vec3,
+    /// As [`Outcome::stepped`](crate::mover::Outcome::stepped).
+    pub stepped: f32,
     /// Its contact, if that is with the face of one edge and no other is near.
     pub touch: Option<(BodyId, Touch)>,
 }
@@ -169,7 +171,7 @@ impl Mover {
         self.sweeps.clear();
         let touch =
             is_on_one_face.then(|| (last_edge.id, Touch::on_curve(last.normal.extend(0.0))));
-        Some(Strolled { end, touch })
+        Some(Strolled { end, stepped: (end.y - goal.y).min(0.0), touch })
     }
 }
 

@@ -45,11 +45,13 @@ impl Outcomes {
         let end = if single.outline.is_some() {
             let mut edges = Edges::new();
             let polyline = as_polyline(near, store, |it| admit(body.slot, it), &mut edges)?;
-            // A crossing only tells how a contact began.
+            // Unless the hits are listed, a crossing only tells how a contact began.
             let is_in_contact = walker.ground() == Some(store.at(polyline.id).entity());
-            let listener = (!is_in_contact).then_some(&mut listener as &mut dyn Listener);
-            let Strolled { end, touch } =
+            let listener = (!is_in_contact || body.role().lists_hits)
+                .then_some(&mut listener as &mut dyn Listener);
+            let Strolled { end, stepped, touch } =
                 mover.stroll(&course, &single, (&polyline, &mut edges), region, listener)?;
+            self.stepped.extend((stepped != 0.0).then_some((body.slot, stepped)));
             match touch {
                 Some((edge, touch)) => touches.note_only(body, end, edge, touch),
                 None => touches.note_among(
