@@ -108,13 +108,17 @@ impl Surface {
         let all = [(None, own)].into_iter().chain(others);
         let corners = SmallVec::<[_; 4]>::from_iter(all.map(|(id, pair)| (id, pair, pair.faces())));
         let mut best = None::<((bool, bool, f64, [f64; 3]), BareFace)>;
+        // A face of `own` that is covered stays so, though a solid that the body touches elsewhere has a bare one in its plane.
+        let mut covered = SmallVec::<[DVec3; 3]>::new();
         for &(neighbour, _, ref faces) in &corners {
             for &normal in faces.iter().filter(|&&normal| own.is_clear_along(normal)) {
                 let Some(cost) = cost(normal) else { continue };
                 let inwards: DVec3 =
                     faces.iter().map(|other| -other.reject_from_normalized(normal)).sum();
-                let is_covered = faces.len() > 1
-                    && corners.iter().any(|(.., cover)| leads_into(inwards, normal, cover));
+                let is_covered = covered.iter().any(|it| it.dot(normal) > SAME_NORMAL)
+                    || faces.len() > 1
+                        && corners.iter().any(|(.., cover)| leads_into(inwards, normal, cover));
+                covered.extend((is_covered && neighbour.is_none()).then_some(normal));
                 let is_overhung = corners.iter().any(|(_, pair, _)| !pair.is_clear_along(normal));
                 let key = (is_covered, is_overhung, cost, (-normal).to_array());
                 if best.is_none_or(|(least, _)| key < least) {
@@ -129,7 +133,8 @@ impl Surface {
 /// Whether a direction along a face leads into the corner between some faces, or along one that abuts it.
 fn leads_into(along: DVec3, normal: DVec3, corner: &[DVec3]) -> bool {
     let level = PARALLEL * along.length();
-    corner.iter().all(|face| along.dot(*face) < if face.dot(normal) < 0.0 { level } else { -level })
+    let abuts = |face: DVec3| face.dot(normal) < -PARALLEL;
+    corner.iter().all(|&face| along.dot(face) < if abuts(face) { level } else { -level })
 }
 
 /// Pairs a shape with one solid.

@@ -1,8 +1,8 @@
 //! Which way is up.
 
-use glam::{DMat3, DVec3, Vec3, dvec3};
+use glam::{BVec3, DMat3, DVec3, Vec3, dvec3};
 
-use crate::{Side, bounds::ordered};
+use crate::{Side, bounds::ordered, tolerance::NEARLY_SQUARE};
 
 /// A body's up in the world. Along the six axes, all that is worked out from it is exact.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -78,6 +78,27 @@ impl Up {
         let [right, back] =
             [dvec3(y + z * z * share, 0.0 - x, both), dvec3(both, -z, y + x * x * share)];
         DMat3::from_cols(right, self.vector, back)
+    }
+
+    /// A vector along axes of which one is upright. They are those of the world, if it has such an axis.
+    #[inline]
+    pub fn to_squared(&self, vector: Vec3) -> Vec3 {
+        if self.is_axis { vector } else { (self.turn().transpose() * vector.as_dvec3()).as_vec3() }
+    }
+
+    /// The reverse of [`to_squared`](Self::to_squared).
+    #[inline]
+    pub fn unsquared(&self, vector: Vec3) -> Vec3 {
+        if self.is_axis { vector } else { (self.turn() * vector.as_dvec3()).as_vec3() }
+    }
+
+    /// The [squared](Self::to_squared) axes along which a face stops a body.
+    #[inline]
+    pub fn axes_of(&self, normal: Vec3) -> BVec3 {
+        match self.is_axis {
+            true => normal.cmpne(Vec3::ZERO),
+            false => self.to_squared(normal).abs().cmpgt(Vec3::splat(NEARLY_SQUARE as f32)),
+        }
     }
 
     /// Whether a face looks down more than any other way.

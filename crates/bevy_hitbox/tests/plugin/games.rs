@@ -58,8 +58,8 @@ fn nothing_goes_wrong_any_way_up_in_3d() {
 fn games_that_are_known_to_be_hard_go_right() {
     let in_2d = [1379, 3628, 4233, 5390, 5441, 8887, 10519, 19293, 33117, 33517, 73677]
         .map(|seed| (seed, true));
-    let in_3d =
-        [1479, 4061, 8906, 14599, 17666, 23937, 24240, 24851, 44004].map(|seed| (seed, false));
+    let in_3d = [1479, 4061, 8906, 14599, 17666, 23937, 24240, 24851, 44004, 105441, 117302]
+        .map(|seed| (seed, false));
     for (seed, is_2d) in in_2d.into_iter().chain(in_3d) {
         let game = random::game(seed, is_2d, STEPS);
         let fault = judge::first_fault(&game, &game.play());

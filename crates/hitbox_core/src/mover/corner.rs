@@ -1,6 +1,6 @@
 //! A body that clips a corner goes on from beside it.
 
-use glam::DVec3;
+use glam::{DMat3, DVec3};
 
 use super::{
     obstacles::Obstacles,
@@ -12,8 +12,10 @@ use super::{
 use crate::{
     Side,
     bounds::ordered,
+    pair::{Pair, Penetration},
     plane::Plane,
     tolerance::{CAST_MARGIN, NEARLY_SQUARE},
+    up::Up,
 };
 
 /// A forgiven body is moved against its own motion if it heads into the face this many times as fast.
@@ -50,7 +52,7 @@ pub(super) fn round_corner(
     across.filter_map(|&way| step(way)).min_by_key(|it| ordered(it.distance))
 }
 
-/// The same for a body whose up lies along no axis. Its ways are those of its own frame.
+/// The same for a body whose up lies along no axis. Its ways are the [axes at the solid](axes_at).
 #[inline(never)]
 fn round_slanted_corner(
     settings: &Settings,
@@ -59,9 +61,10 @@ fn round_slanted_corner(
     obstacles: &Obstacles,
 ) -> Option<Sidestep> {
     settings.corner_nudge.or(settings.corner_forgiveness)?;
-    let turn = settings.up.turn();
+    let body = obstacles.beside(sweep, hit);
+    let turn = obstacles.with_pair(&body, &hit.obstacle, |pair| axes_at(&pair, &settings.up));
     let side = Side::towards((turn.transpose() * hit.face.plane.normal).as_vec3());
-    let (body, ahead) = (obstacles.beside(sweep, hit), turn * side.opposite().normal().as_dvec3());
+    let ahead = turn * side.opposite().normal().as_dvec3();
     let (here, rest) = (body.position, (sweep.goal.position - sweep.at(hit).position).as_dvec3());
     let first_hit = |from: DVec3, to: DVec3| {
         obstacles.first_hit(&sweeps_afterwards(from.as_vec3(), to.as_vec3(), obstacles))
@@ -103,4 +106,18 @@ fn round_slanted_corner(
     across
         .filter_map(|way| step(turn * way.normal().as_dvec3()))
         .min_by_key(|it| ordered(it.distance))
+}
+
+/// Axes of which the second is up, and the first is the normal of an upright face of the solid, if that has one.
+fn axes_at(pair: &Pair, up: &Up) -> DMat3 {
+    let mut wall = None;
+    pair.for_each_way_out(|Penetration { normal, .. }| {
+        if wall.is_none()
+            && up.height(normal).abs() < NEARLY_SQUARE
+            && pair.is_face_of_solid(normal)
+        {
+            wall = Some(up.level(normal).normalize());
+        }
+    });
+    wall.map_or(up.turn(), |wall| DMat3::from_cols(wall, up.vector(), wall.cross(up.vector())))
 }

@@ -27,7 +27,7 @@ use crate::tolerance::CORNERED;
 pub struct Outcome {
     /// The body's position at the end.
     pub end: Vec3,
-    /// The axes on which something stopped or pushed it along its path.
+    /// The [axes](crate::up::Up::to_squared) on which something stopped or pushed it along its path.
     pub stopped: BVec3,
     /// How far it has stepped up, or if that is negative, how far it has snapped down beyond its own fall.
     pub stepped: f32,
@@ -190,7 +190,8 @@ impl Mover {
             }
             listener.blocked(&hit, &sweeps[0]);
             let is_standing = matches!(turn, Turn::Stand { .. });
-            stopped |= if is_standing { side.normal() } else { hit.normal() }.cmpne(Vec3::ZERO);
+            let normal = if is_standing { settings.up.vector().as_vec3() } else { hit.normal() };
+            stopped |= settings.up.axes_of(normal);
             // Hit each solid that advances on the body once. If the body cannot then clear it, it is being pressed.
             // A ledge has only held it up, and can still be in its way.
             if hit.advances() && !matches!(action, TraceAction::Bounce | TraceAction::StepUp) {

@@ -128,7 +128,7 @@ impl Outcomes {
             self.carried.push((
                 body.slot,
                 carry,
-                carry.achieved(outcome.end - start, outcome.stopped),
+                carry.achieved(outcome.end - start, outcome.stopped, body.up()),
             ));
         }
         if has_path && is_swept {

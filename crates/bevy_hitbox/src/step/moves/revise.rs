@@ -66,7 +66,7 @@ impl Moves {
         push: impl FnOnce() -> Vec3,
     ) -> Option<Vec3> {
         let carried = self.moved.carried.get_mut(rider.slot)?;
-        let lost = part_of_carry(*carried, -rider.up().level(push()).as_vec3());
+        let lost = part_of_carry(*carried, -rider.up().level(push()).as_vec3(), rider.up());
         *carried -= lost;
         (lost != Vec3::ZERO).then_some(lost)
     }

@@ -24,13 +24,18 @@ pub(super) struct Carry {
 impl Carry {
     /// The carry that is passed to bodies on top. On an axis on which the rider was `stopped`, it is no more than
     /// the rider `moved`.
-    pub(super) fn achieved(&self, moved: Vec3, stopped: BVec3) -> Vec3 {
-        Vec3::select(stopped, part_of_carry(self.by, moved), self.by)
+    pub(super) fn achieved(&self, moved: Vec3, stopped: BVec3, up: &Up) -> Vec3 {
+        let [by, moved] = [self.by, moved].map(|it| up.to_squared(it));
+        up.unsquared(Vec3::select(stopped, within(by, moved), by))
     }
 }
 
 /// How much of a carry a move makes good, on each axis: from none of it to all.
-pub(in crate::step) fn part_of_carry(carry: Vec3, moved: Vec3) -> Vec3 {
+pub(in crate::step) fn part_of_carry(carry: Vec3, moved: Vec3, up: &Up) -> Vec3 {
+    up.unsquared(within(up.to_squared(carry), up.to_squared(moved)))
+}
+
+fn within(carry: Vec3, moved: Vec3) -> Vec3 {
     moved.max(carry.min(Vec3::ZERO)).min(carry.max(Vec3::ZERO))
 }
 

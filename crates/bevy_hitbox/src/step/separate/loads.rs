@@ -79,7 +79,7 @@ impl Loads {
             }
             // What pushed the platform may have pushed the rider too, or a wall have held it back already.
             let had = push(slot) - moves.carry_denied(slot);
-            let owed = by - part_of_carry(by, had);
+            let owed = by - part_of_carry(by, had, up);
             // It comes down with a platform that has fallen or was pushed down a ledge, and off a pusher that had held it up.
             let rise = (up.height(by) - up.height(push(slot)).max(0.0)).min(0.0);
             let position = followed(body, owed, rise, &walker.settings, moves);

@@ -3,7 +3,7 @@
 use glam::{DVec3, Vec3};
 
 use super::Obstacles;
-use crate::{Bounds, bounds::rank, mover::level::Obstacle, shape::Placed};
+use crate::{Bounds, bounds::rank, mover::level::Obstacle, shape::Placed, tolerance::SEAM_MARGIN};
 
 /// Where the centre of a body's first part has gone through an edge or a triangle, as seen from where that ends.
 pub(in crate::mover) struct Breach {
@@ -14,10 +14,11 @@ pub(in crate::mover) struct Breach {
 }
 
 impl Obstacles<'_> {
-    /// The first part's centre, as a speck.
+    /// The first part's centre, as a speck. If the part has room, that is too wide to slip between two triangles by rounding.
     fn center(&self, position: Vec3) -> Placed {
         let part = self.parts[0].1.at(position);
-        let extent = Bounds::from_center_size(part.offset(), part.slack());
+        let width = (2.0 * SEAM_MARGIN * part.slack().max_element()).min(part.half().min_element());
+        let extent = Bounds::from_center_size(part.offset(), part.slack().max(Vec3::splat(width)));
         Placed::new(position, extent, part.is_rectangle())
     }
 
