@@ -160,7 +160,11 @@ impl Feeler<'_, '_> {
         self.obstacles.touching(self.riser.part, &self.part, region, |obstacle| {
             let pairing = self.obstacles.level.pairing(&speck, None, obstacle.id);
             let pair = pairing.at(&speck).moved_to(from);
-            if let Some(FirstTouch { time, normal, .. }) = pair.first_touch(travel) {
+            if let Some(FirstTouch { time, mut normal, .. }) = pair.first_touch(travel) {
+                // The speck's own faces mean nothing under a slanted up. It meets an edge as if it were square to its way.
+                if !self.up.is_axis() && !pair.is_round() && !pair.is_face_of_solid(normal) {
+                    normal = -travel.normalize();
+                }
                 let order = (time, self.up.tie_order(normal.as_vec3()));
                 if pair.is_among(obstacle.faces.sides, normal)
                     && first.is_none_or(|(least, _)| order < least)
