@@ -93,7 +93,7 @@ fn walk(
     let (entity, mut transform, mut player, ground, touching) = player.into_inner();
     let axis = |less, more| f32::from(input.pressed(more)) - f32::from(input.pressed(less));
     player.heading += 2.0 * axis(KeyE, KeyQ) * time.delta_secs();
-    if ground.entity().is_some() {
+    if ground.is_grounded() {
         player.rise = if input.pressed(Space) { JUMP } else { 0.0 };
     } else if touching.above() {
         player.rise = player.rise.min(0.0);

@@ -120,7 +120,7 @@ fn steer(
     let (entity, mut velocity, ground) = player.into_inner();
     velocity.0.x =
         RUN * (f32::from(input.pressed(KeyCode::KeyD)) - f32::from(input.pressed(KeyCode::KeyA)));
-    if ground.entity().is_some() && input.pressed(KeyCode::Space) {
+    if ground.is_grounded() && input.pressed(KeyCode::Space) {
         // A platform that is rising throws the player higher.
         velocity.0.y = JUMP + ground.carried().y.max(0.0) / time.delta_secs();
     }
@@ -137,7 +137,7 @@ fn fall_and_move(
     time: Res<Time>,
 ) {
     for (mut transform, mut velocity, ground, touching, walks) in &mut bodies {
-        if ground.entity().is_some() && velocity.0.y < 0.0 {
+        if ground.is_grounded() && velocity.0.y < 0.0 {
             velocity.0.y = if walks { 0.0 } else { velocity.0.y.max(-RUN) };
         } else if touching.above() {
             velocity.0.y = velocity.0.y.min(0.0);

@@ -12,6 +12,9 @@ pub mod movement {}
 #[doc = include_str!("../docs/slopes.md")]
 pub mod slopes {}
 
+#[doc = include_str!("../docs/up.md")]
+pub mod up {}
+
 #[doc = include_str!("../docs/crowds.md")]
 pub mod crowds {}
 

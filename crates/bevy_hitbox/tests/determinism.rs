@@ -7,6 +7,8 @@ mod arena;
 mod harbour;
 #[path = "common/hills.rs"]
 mod hills;
+#[path = "common/moon.rs"]
+mod moon;
 #[path = "common/yard.rs"]
 mod yard;
 
@@ -43,6 +45,7 @@ fn play_bays([bays, hills, harbours, arenas]: [u32; 4], padding: Padding, shuffl
     hills::add(&mut app, Update, hills, shuffle);
     if harbours > 0 {
         harbour::add(&mut app, Update, harbours, shuffle);
+        moon::add(&mut app, Update, shuffle);
     }
     if arenas > 0 {
         arena::add(&mut app, Update, arenas, shuffle);

@@ -6,6 +6,8 @@ mod arena;
 mod harbour;
 #[path = "common/hills.rs"]
 mod hills;
+#[path = "common/moon.rs"]
+mod moon;
 #[path = "common/yard.rs"]
 mod yard;
 
@@ -19,6 +21,7 @@ fn game() -> App {
     yard::add(&mut app, Update, 1, 0);
     hills::add(&mut app, Update, 1, 0);
     harbour::add(&mut app, Update, 1, 0);
+    moon::add(&mut app, Update, 0);
     arena::add(&mut app, Update, 1, 0);
     app.edit_schedule(Update, |schedule| _ = schedule.set_executor(SingleThreadedExecutor::new()));
     app

@@ -7,6 +7,8 @@ mod arena;
 mod harbour;
 #[path = "common/hills.rs"]
 mod hills;
+#[path = "common/moon.rs"]
+mod moon;
 #[path = "common/yard.rs"]
 mod yard;
 
@@ -44,6 +46,9 @@ fn play(frames: u32, set_up: fn(&mut App)) -> (Record, u32) {
         .rollback_component_with_clone::<TileGrid>()
         .rollback_component_with_copy::<Touching>()
         .update_component_with_map_entities::<Touching>()
+        .rollback_component_with_copy::<Up>()
+        .rollback_component_with_clone::<MoveHits>()
+        .update_component_with_map_entities::<MoveHits>()
         .rollback_component_with_copy::<arena::Shot>()
         .rollback_component_with_copy::<HitsLeft>()
         .rollback_component_with_clone::<Ignores>()
@@ -63,6 +68,7 @@ fn play(frames: u32, set_up: fn(&mut App)) -> (Record, u32) {
     arm_crates(app.world_mut());
     hills::add(&mut app, GgrsSchedule, 1, 0);
     harbour::add(&mut app, GgrsSchedule, 1, 0);
+    moon::add(&mut app, GgrsSchedule, 0);
     arena::add(&mut app, GgrsSchedule, 1, 0);
     set_up(&mut app);
     app.finish();

@@ -8,6 +8,7 @@ mod mid_play;
 mod models;
 mod slopes;
 mod tiles;
+mod ups;
 
 use std::any::TypeId;
 

@@ -68,6 +68,7 @@ fn separate(walls: Vec<Figure>, bodies: Vec<(Figure, f32)>) -> Vec<Vec2> {
             searched: placed.bounds().grown(Vec3::ONE),
             margin: 1.0,
             weight: *weight,
+            top: hitbox_core::Side::Above,
             is_active: true,
             has_jumped: true,
             is_placed: true,
