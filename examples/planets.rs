@@ -32,7 +32,7 @@ fn main() -> AppExit {
 }
 
 #[derive(Component, Default)]
-#[require(Hitbox::from(BODY).rotating(), Solid::Dynamic, Up, MoveHits)]
+#[require(Hitbox = Hitbox::from(BODY).rotating(), Solid::Dynamic, Up, MoveHits)]
 #[require(MaxSlope::degrees(50.0), FloorSnap(0.6), StepUp(0.55))]
 struct Player {
     /// That of its jump or its fall, in the world.
@@ -203,7 +203,7 @@ fn follow(
     camera.rotation.smooth_nudge(&rotation, 5.0, time.delta_secs());
 
     let walls = HitboxFilter::solids().excluding([entity]).skipping_what_it_leaves();
-    let hit = hitboxes.cast_hitbox(&Hitbox::sphere(0.25), *player, camera.back(), 8.0, &walls);
+    let hit = hitboxes.cast_hitbox(&Hitbox::sphere(0.25), *player, *camera.back(), 8.0, &walls);
     camera.translation = player.translation + camera.back() * hit.map_or(8.0, |hit| hit.distance);
 }
 

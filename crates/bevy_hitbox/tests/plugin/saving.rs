@@ -235,8 +235,8 @@ fn a_state_of_no_earlier_release_is_refused_by_its_version() {
 
     let mut bytes = postcard::to_allocvec(&state).unwrap();
     assert!(postcard::from_bytes::<CollisionState>(&bytes).is_ok());
-    // The version, and then eight empty lists and an empty past.
-    assert_eq!(bytes.split_off(bytes.len() - 11), [6, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0]);
-    bytes.extend([99, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0]);
+    // The version, and then nine empty lists and an empty past.
+    assert_eq!(bytes.split_off(bytes.len() - 12), [6, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0]);
+    bytes.extend([99, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0]);
     assert!(postcard::from_bytes::<CollisionState>(&bytes).is_err());
 }
