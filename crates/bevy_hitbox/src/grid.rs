@@ -155,7 +155,7 @@ impl TileGrid {
         } else {
             Hitbox::cuboid(size.x, size.y, size.z)
         };
-        Hitbox::compound(has_tiles.then(|| hull.with_offset(self.offset + size / 2.0)))
+        Hitbox::compound(has_tiles.then(|| hull.rotating().with_offset(self.offset + size / 2.0)))
     }
 
     /// The number of cells on each side. In 2D its z is 1.

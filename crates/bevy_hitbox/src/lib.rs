@@ -34,7 +34,10 @@ pub use crate::{
     components::move_hits::FaceHit,
     grid::{GridCell, GridError},
     part::Part,
-    query::{Hit, Moment, MoveHit, Moved, Overlap, Walked, Walking},
+    query::{
+        Hit, Moment, MoveHit, Moved, Overlap, Walked, Walking, WalkingComponents,
+        WalkingComponentsItem,
+    },
     state::CollisionState,
     tools::{
         diagnostics::CollisionDiagnosticsPlugin,

@@ -30,7 +30,7 @@ pub use filter::HitboxFilter;
 pub use move_box::{MoveHit, Moved};
 pub use overlap::Overlap;
 pub use past::{Moment, PastHitboxes};
-pub use walk::{Walked, Walking};
+pub use walk::{Walked, Walking, WalkingComponents, WalkingComponentsItem};
 
 /// A system parameter for spatial queries. Each takes [`Vec2`]s in 2D, where z is ignored, or
 /// [`Vec3`]s.

@@ -6,7 +6,7 @@ use bevy::prelude::*;
 /// change in every step. It does not turn the hitbox, so turn the `Transform` of a
 /// [`rotating`](crate::Hitbox::rotating) one too.
 ///
-/// On a [`OneWay`](crate::OneWay), a [`OneWayTrigger`](crate::OneWayTrigger) or a grid, it turns the side that blocks.
+/// On a [`OneWay`](crate::OneWay) or a [`OneWayTrigger`](crate::OneWayTrigger), it turns the side that blocks.
 ///
 /// ```
 /// # use bevy::prelude::*;

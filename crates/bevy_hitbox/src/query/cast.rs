@@ -72,7 +72,8 @@ impl HitboxQuery<'_, '_> {
         filter: &HitboxFilter,
     ) -> Option<Hit<V>> {
         let probe =
-            Probe::new((placed(center, size), None), direction.into().to_3d(), max_distance);
+            Probe::new((placed(center, size), None), direction.into().to_3d(), max_distance)
+                .leaving(self, filter);
         Some(probe.on_surface(&self.first(&probe, filter)?, self, filter))
     }
 
@@ -89,7 +90,7 @@ impl HitboxQuery<'_, '_> {
     ) -> Option<Hit<V>> {
         let probes = figures(hitbox, &pose)?
             .into_iter()
-            .map(|it| Probe::new(it.figure, direction.to_3d(), max_distance));
+            .map(|it| Probe::new(it.figure, direction.to_3d(), max_distance).leaving(self, filter));
         let all = probes.filter_map(|probe| Some((self.first::<V>(&probe, filter)?, probe)));
         let (met, probe) = all.min_by_key(|(met, _)| met.order)?;
         Some(probe.on_surface(&met, self, filter))

@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use bevy::prelude::*;
+use bevy::{ecs::query::QueryData, prelude::*};
 use hitbox_core::{
     bounds::ordered,
     mover::{
@@ -36,29 +36,39 @@ pub struct Walking {
     carry: Vec3,
 }
 
+/// The components that [`Walking::of`] reads. Put it in a query.
+#[derive(QueryData)]
+pub struct WalkingComponents {
+    max_slope: Option<&'static MaxSlope>,
+    floor_snap: Option<&'static FloorSnap>,
+    step_up: Option<&'static StepUp>,
+    corner_nudge: Option<&'static CornerNudge>,
+    corner_forgiveness: Option<&'static CornerForgiveness>,
+    up: Option<&'static Up>,
+}
+
 impl Walking {
     /// The help that an entity's components give it, and its [`Up`].
     ///
     /// ```
     /// # use bevy::prelude::*;
-    /// # use bevy_hitbox::{Walking, prelude::*};
-    /// fn predict(players: Query<(EntityRef, &Hitbox, &Transform)>, hitboxes: HitboxQuery) {
-    ///     for (player, hitbox, &pose) in &players {
-    ///         let (help, walls) = (Walking::of(player), HitboxFilter::blocking(player.id()));
-    ///         let ahead = hitboxes.move_hitbox(hitbox, pose, vec2(2.0, -1.0), help, &walls);
-    ///         info!("it will be at {}", ahead.translation);
+    /// # use bevy_hitbox::{Walking, WalkingComponents, prelude::*};
+    /// fn predict(mut players: Query<(Entity, WalkingComponents, &Hitbox, &mut Transform)>, hitboxes: HitboxQuery) {
+    ///     for (player, components, hitbox, mut pose) in &mut players {
+    ///         let (help, walls) = (Walking::of(&components), HitboxFilter::blocking(player));
+    ///         pose.translation = hitboxes.move_hitbox(hitbox, *pose, vec3(0.2, -0.1, 0.0), help, &walls).translation;
     ///     }
     /// }
     /// # bevy::ecs::system::assert_is_system(predict);
     /// ```
-    pub fn of(entity: EntityRef) -> Self {
+    pub fn of(components: &WalkingComponentsItem) -> Self {
         Self {
-            max_slope: entity.get().copied(),
-            floor_snap: entity.get().copied(),
-            step_up: entity.get().copied(),
-            corner_nudge: entity.get().copied(),
-            corner_forgiveness: entity.get().copied(),
-            up: entity.get().copied().unwrap_or_default(),
+            max_slope: components.max_slope.copied(),
+            floor_snap: components.floor_snap.copied(),
+            step_up: components.step_up.copied(),
+            corner_nudge: components.corner_nudge.copied(),
+            corner_forgiveness: components.corner_forgiveness.copied(),
+            up: components.up.copied().unwrap_or_default(),
             carry: Vec3::ZERO,
         }
     }

@@ -85,7 +85,7 @@ impl Reporter {
         store.piles.crowded = piled;
     }
 
-    /// Empties the `Touching` and `Ground` of entities that are no longer dynamic solids.
+    /// Empties the `Touching`, `Ground` and `MoveHits` of entities that are no longer dynamic solids.
     pub(super) fn clear_touching(
         &mut self,
         entities: impl Iterator<Item = Entity>,
@@ -98,6 +98,11 @@ impl Reporter {
             }
             if let Ok(mut ground) = self.grounds.get_mut(world, entity) {
                 ground.set_if_neq(default());
+            }
+            if !store.of(entity).is_some_and(|body| body.role().lists_hits)
+                && let Some(mut hits) = world.get_mut::<crate::MoveHits>(entity)
+            {
+                hits.set_if_neq(default());
             }
         }
     }

@@ -190,7 +190,7 @@ impl Reader {
         self.stale.extend(entities);
     }
 
-    /// The entities whose `Touching` names solids though they are no dynamic solid.
+    /// The entities whose `Touching` or `MoveHits` name solids though they are no dynamic solid.
     pub(super) fn take_released(&mut self) -> impl Iterator<Item = Entity> {
         self.hitboxes.released.drain(..)
     }

@@ -2,7 +2,7 @@
 
 use std::f32::consts::{FRAC_PI_2, PI};
 
-use bevy_hitbox::Walking;
+use bevy_hitbox::{Walking, WalkingComponents};
 
 use crate::scene::*;
 
@@ -216,7 +216,10 @@ fn a_query_predicts_a_step_on_a_platform_that_moves() {
             let (pose, hitbox) = (*t.s.pose(body), t.get::<Hitbox>(body));
             t.play(1, &[(lift, (2, 1)), (body, (2, -1))]);
             let (own, carry) = (t.out((2, -1)), t.out((2, 1)).extend(0.0));
-            let help = Walking::of(t.s.world().entity(body)).with_carry(carry);
+            let help = Walking::of(
+                &t.s.world().query::<WalkingComponents>().get(t.s.world(), body).unwrap(),
+            )
+            .with_carry(carry);
             let walked =
                 t.s.ask(|q| q.move_hitbox(&hitbox, pose, own, help, &HitboxFilter::blocking(body)));
             assert_eq!(walked.ground.entity(), Some(lift));
@@ -303,6 +306,33 @@ fn a_cast_can_skip_what_it_starts_in_and_leaves() {
     assert_eq!(cast(&mut s, vec2(-1.0, -0.1), HitboxFilter::all()), Some(ceiling));
     assert_eq!(cast(&mut s, vec2(-1.0, -0.1), skipping.clone()), Some(wall));
     assert_eq!(cast(&mut s, vec2(-1.0, 0.1), skipping), Some(ceiling));
+}
+
+#[test]
+fn a_cast_that_leaves_a_ceiling_passes_its_seams() {
+    for seam in [-1.0, -4.0, -9.0] {
+        let mut s = Scene::default();
+        let corners = [vec2(50.0, 3.0), vec2(seam, 3.0), vec2(-90.0, 3.0), vec2(-90.0, -50.0)];
+        s.node((0, 0), (Hitbox::polyline(corners), Solid::Static));
+        s.step();
+        let skipping = HitboxFilter::all().skipping_what_it_leaves();
+        let hit = s.ask(|q| {
+            q.cast_hitbox(&Hitbox::circle(5.0), default(), vec2(-1.0, -0.1), 200.0, &skipping)
+        });
+        assert_eq!(hit.unwrap().normal, Some(Vec2::X), "with a seam at {seam}");
+    }
+}
+
+#[test]
+fn a_body_that_is_no_longer_dynamic_has_no_hits() {
+    let mut s = Scene::default();
+    s.floor();
+    let body = s.node((0, 20), (Hitbox::rectangle(8.0, 8.0), Solid::Dynamic, MoveHits::default()));
+    s.step().go(body, (0, -40));
+    assert!(!s.world().get::<MoveHits>(body).unwrap().is_empty());
+    s.edit(body).insert(Solid::Kinematic);
+    s.step();
+    assert!(s.world().get::<MoveHits>(body).unwrap().is_empty());
 }
 
 /// A floor with a ramp up to a terrace, and a one-way above. Its cells are 16 wide.

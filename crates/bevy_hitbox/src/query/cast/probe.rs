@@ -4,6 +4,7 @@ use bevy::{math::DVec3, prelude::*};
 use hitbox_core::{
     pair::{Impact, Pairing, RayTest, impact, ray_test, refine},
     path::{Exact, Leg},
+    plane::Plane,
     shape::{Outline, Placed, composite::Leaf},
     tolerance::CAST_MARGIN,
 };
@@ -26,6 +27,8 @@ pub(in crate::query) struct Probe {
     unit: f64,
     max_distance: f32,
     pub(in crate::query) cast: Cast,
+    /// The faces that it starts in and is leaving, if it is to skip those.
+    left: Vec<Plane>,
 }
 
 /// A body that a probe runs into.
@@ -76,7 +79,36 @@ impl Probe {
         let unit = f64::from_bits(reach.to_bits() & f64::INFINITY.to_bits());
         let to = Exact { min: from.min + heading * unit, max: from.max + heading * unit };
         let cast = Cast::bounds(shape.bounds(), heading.as_vec3()).within(max_distance);
-        Self { shape, outline, leg: Leg::new(from, to), heading, unit, max_distance, cast }
+        Self {
+            shape,
+            outline,
+            leg: Leg::new(from, to),
+            heading,
+            unit,
+            max_distance,
+            cast,
+            left: Vec::new(),
+        }
+    }
+
+    /// Finds the faces that it is leaving, if the filter skips those. It then also passes the solids that carry on such a face.
+    pub(super) fn leaving(mut self, query: &HitboxQuery, filter: &HitboxFilter) -> Self {
+        if filter.skips_leaving {
+            query.for_each_touching(self.shape.bounds(), filter, |body| {
+                let (placed, outline) = body.figure();
+                let pairing =
+                    Pairing::new(&self.shape, self.outline.as_ref(), &placed, outline.as_deref());
+                let pair = pairing.at(&self.shape);
+                let way_out = pair.penetration().normal;
+                if pair.is_in()
+                    && way_out.dot(self.heading) >= 0.0
+                    && pair.is_face_of_solid(way_out)
+                {
+                    self.left.push(pair.solids_face(way_out));
+                }
+            });
+        }
+        self
     }
 
     /// Where it first meets a body. Leaves that are beyond `limit` are left out.
@@ -157,12 +189,17 @@ impl Probe {
         outline: Option<&Outline>,
         filter: &HitboxFilter,
     ) -> Option<Reached> {
-        let is_leaving = || {
+        let is_skipped = |reached: &Reached| {
             let pairing = Pairing::new(&self.shape, self.outline.as_ref(), placed, outline);
-            pairing.at(&self.shape).penetration().normal.dot(self.heading) >= 0.0
+            let (pair, rounding) =
+                (pairing.at(&self.shape), CAST_MARGIN * placed.rounding().length());
+            let is_behind = |face: &Plane| {
+                pair.solids_face(face.normal).offset <= face.offset + f64::from(rounding)
+            };
+            reached.normal.is_none() && pair.penetration().normal.dot(self.heading) >= 0.0
+                || self.left.iter().any(is_behind)
         };
-        self.first_touch(placed, outline)
-            .filter(|it| !filter.skips_leaving || it.normal.is_some() || !is_leaving())
+        self.first_touch(placed, outline).filter(|it| !filter.skips_leaving || !is_skipped(it))
     }
 
     /// Where it meets a convex shape, if that is within its range.

@@ -43,13 +43,14 @@ pub(in crate::step) fn deepest(
 
 fn prominence(touching: &BodyContact, store: &Store) -> Prominence {
     let [a, b] = touching.ids.map(|id| store.at(id));
+    let up = if a.role().is_tilted { a.up() } else { b.up() };
     if let Some(blocking) = touching.blocking.filter(|_| a.has_outline() || b.has_outline()) {
         // Those that touch are all flush, and the closest is the one that the body is on.
         let place = b.bounds().center();
         return Prominence {
             blocks: true,
             depth: ordered(f32::from(blocking.overlaps)),
-            upwardness: blocking.side.normal().y as i32,
+            upwardness: blocking.side.normal().dot(up.side().normal()) as i32,
             cover: ordered(blocking.cover),
             parts: Reverse([a, b].map(|body| body.part_at(place))),
             point: place.to_array().map(ordered),
@@ -60,7 +61,7 @@ fn prominence(touching: &BodyContact, store: &Store) -> Prominence {
     Prominence {
         blocks: contact.blocks,
         depth: ordered(contact.depth),
-        upwardness: ordered(contact.normal.y),
+        upwardness: ordered(up.height(contact.normal) as f32),
         cover: ordered(touching.blocking.map_or(0.0, |it| it.cover)),
         parts: Reverse([contact.part, contact.other_part]),
         point: contact.point.to_array().map(ordered),

@@ -231,9 +231,11 @@ fn carry_round(body: Body, start: Vec3, turn: Mat3, pivot: Vec3) -> Vec3 {
     let (up, center) = (body.up(), body.envelope().at(start).center());
     let heights = body.parts().map(|it| feet(&it.placed().at(start), it.stored_outline(), up));
     let height = (up.height(center) - heights.fold(f64::MAX, f64::min)) as f32;
-    let soles = center - body.previous_up() * height;
-    (turn - Mat3::IDENTITY) * (soles - pivot)
-        + (up.vector().as_vec3() - body.previous_up()) * height
+    // An up that has changed by more than a turn explains is a new gravity, and moves nothing.
+    let (now, before) = (up.vector().as_vec3(), body.previous_up());
+    let has_followed = now.distance(before) <= 2.0 * (turn * before).distance(before);
+    let before = if has_followed { before } else { now };
+    (turn - Mat3::IDENTITY) * (center - before * height - pivot) + (now - before) * height
 }
 
 fn riders_of(stacked: &[[Slot; 2]], ground: Slot) -> impl Iterator<Item = Slot> {

@@ -36,7 +36,7 @@ pub(super) struct Components {
     max_slope: Option<&'static MaxSlope>,
     floor_snap: Option<&'static FloorSnap>,
     has_ground: Has<Ground>,
-    lists_hits: Has<MoveHits>,
+    pub(super) hits: Option<&'static MoveHits>,
     pub(super) owns: Has<HitboxOwner>,
     swept: Has<Swept>,
     swings: Has<SweptRotation>,
@@ -70,7 +70,13 @@ impl ComponentsItem<'_, '_> {
     /// Its up, unless that is +y.
     #[inline]
     pub(super) fn up(&self) -> Option<hitbox_core::up::Up> {
-        self.up?.exact(self.is_2d()).filter(|up| *up != default())
+        self.given_up().filter(|up| *up != default())
+    }
+
+    /// Its up, if it has a valid `Up`.
+    #[inline]
+    pub(super) fn given_up(&self) -> Option<hitbox_core::up::Up> {
+        self.up?.exact(self.is_2d())
     }
 
     fn bounces(&self) -> bool {
@@ -102,7 +108,7 @@ impl ComponentsItem<'_, '_> {
             has_footing: solid == Some(Solid::Dynamic)
                 && (self.has_ground || self.step_up.is_some()),
             is_tilted: solid == Some(Solid::Dynamic) && self.up().is_some(),
-            lists_hits: self.lists_hits && (solid == Some(Solid::Dynamic) || self.bounces()),
+            lists_hits: self.hits.is_some() && (solid == Some(Solid::Dynamic) || self.bounces()),
             has_parent: parents.is_some(),
             ..Role::of(self.entity)
         }
@@ -145,7 +151,7 @@ impl ComponentsItem<'_, '_> {
                 "has an `Up` that is not finite, or that lies along z though its hitbox is 2D. It counts as +y.",
             );
         }
-        if self.lists_hits && solid != Some(Solid::Dynamic) && !self.bounces() {
+        if self.hits.is_some() && solid != Some(Solid::Dynamic) && !self.bounces() {
             warn(
                 "has `MoveHits`, which stays empty without `Solid::Dynamic` or `Bounce`. Read its events instead.",
             );

@@ -2,6 +2,7 @@
 
 use std::slice;
 
+use bevy::math::{DMat3, DQuat};
 use bevy::prelude::*;
 use hitbox_core::buffers::{bucket_sort, recycle};
 
@@ -83,11 +84,18 @@ impl Hitboxes {
             self.remove_hitbox(entity, store, world);
         }
         if found.up().is_some() || found.grid.is_some() || store.has_side_turns() {
-            let own = found.up().map(|up| up.turn().as_mat3());
+            let turned = |grids: Option<Mat3>| match (grids, found.given_up()) {
+                (Some(turn), Some(up)) => {
+                    let to_up =
+                        DQuat::from_rotation_arc(turn.y_axis.as_dvec3().normalize(), up.vector());
+                    Some(DMat3::from_quat(to_up).as_mat3() * turn)
+                }
+                _ => found.up().map(|up| up.turn().as_mat3()).or(grids),
+            };
             let is_one_way =
                 |body: &Body| body.role().one_way.or(body.role().trigger_side).is_some();
             store.set_side_turn(entity, |body| {
-                is_one_way(&body).then(|| own.or(body.grid_turn()))?
+                is_one_way(&body).then(|| turned(body.grid_turn()))?
             });
         }
         store.set_conveyor(entity, found.conveyor());
@@ -118,7 +126,7 @@ impl Hitboxes {
         if let Some(first) = store.of(entity).filter(|first| !first.role().is_in_grid) {
             store.remove_hitbox(first.slot);
         }
-        release(entity, world.get(entity), &mut self.released);
+        release(entity, world.get(entity), world.get(entity), &mut self.released);
     }
 
     /// Returns whether the hitbox has any body.
@@ -175,15 +183,22 @@ impl Hitboxes {
         if role.solid == Some(Solid::Dynamic) {
             store.set_walker(first, found.walker());
         } else {
-            release(entity, found.touching, &mut self.released);
+            release(entity, found.touching, found.hits, &mut self.released);
         }
         found.check(warnings, world);
         true
     }
 }
 
-fn release(entity: Entity, touching: Option<&Touching>, released: &mut Vec<Entity>) {
-    if touching.is_some_and(|touching| *touching != Touching::default()) {
+fn release(
+    entity: Entity,
+    touching: Option<&Touching>,
+    hits: Option<&MoveHits>,
+    released: &mut Vec<Entity>,
+) {
+    if touching.is_some_and(|touching| *touching != Touching::default())
+        || hits.is_some_and(|hits| !hits.is_empty())
+    {
         released.push(entity);
     }
 }
