@@ -1,14 +1,17 @@
 //! Who is in contact now.
 
 use bevy::{
-    ecs::{entity::MapEntities, system::SystemParam},
+    ecs::{
+        entity::{EntityHashSet, MapEntities},
+        system::SystemParam,
+    },
     prelude::*,
 };
 
-use crate::{CollisionState, Hitbox, Part, TileGrid, state::contacts::Open};
+use crate::{CollisionState, Hitbox, HitboxDisabled, Part, TileGrid, state::contacts::Open};
 
 /// Matches what is still there to be met.
-pub(crate) type Alive = Or<(With<Hitbox>, With<TileGrid>)>;
+pub(crate) type Alive = (Or<(With<Hitbox>, With<TileGrid>)>, Without<HitboxDisabled>);
 
 /// Two hitboxes in contact, as of the last step. Where several parts meet, it tells of the deepest.
 #[derive(Clone, Copy, Debug, PartialEq, MapEntities, Reflect)]
@@ -84,6 +87,13 @@ impl Collisions<'_, '_> {
         let contacts = &self.state.contacts;
         let alive = contacts.of(entity).into_iter().filter(|open| self.is_alive(open));
         alive.map(move |open| contacts.describe_for(entity, open))
+    }
+
+    /// One contact for each owner that an entity is in contact with: the oldest. An area that hurts in each step then hurts an
+    /// enemy once, however many hitboxes either has.
+    pub fn owners_of(&self, entity: Entity) -> impl Iterator<Item = Contact> {
+        let mut listed = EntityHashSet::default();
+        self.of(entity).filter(move |contact| listed.insert(contact.other_owner))
     }
 
     /// The oldest contact between two entities, seen from the side of `a`.

@@ -109,8 +109,12 @@ impl<'a> Frame<'a> {
         match part.form {
             Form::Rectangle(_) | Form::Cuboid(_) => Some(self.place_turned_box(part)),
             Form::Capsule2d(radius, length) | Form::Capsule(radius, length) => {
-                Some(self.place_capsule(part, radius, length))
+                Some(self.place_capsule(part, radius, Vec3::Y * length.abs() / 2.0))
             }
+            Form::CapsuleAlong2d(radius, half) => {
+                Some(self.place_capsule(part, radius, half.extend(0.0)))
+            }
+            Form::CapsuleAlong(radius, half) => Some(self.place_capsule(part, radius, half)),
             Form::Triangle(ref corners) => Some(self.place_triangle(part, ***corners)),
             Form::ConvexHull(ref hull) => {
                 let (polytope, extent) =
@@ -177,12 +181,15 @@ impl<'a> Frame<'a> {
         )
     }
 
-    fn place_capsule(&self, part: &Hitbox, radius: f32, length: f32) -> Figure {
+    fn place_capsule(&self, part: &Hitbox, radius: f32, half: Vec3) -> Figure {
         let scale = self.scale().abs();
         // `max` would hide a NaN, and a sum does not.
         let radius = radius.abs() * scale.x.max(scale.z) + (scale * 0.0).element_sum();
-        let half = Vec3::Y * length.abs() / 2.0;
-        let half = if part.rotates { self.turn_edge(half) } else { half * scale.y };
+        let half = match part.rotates {
+            true if half.xz() == Vec2::ZERO => self.turn_edge(half),
+            true => self.turn(half),
+            false => half * scale.y,
+        };
         let extent = Bounds::from_center_size(self.offset(part), 2.0 * (half.abs() + radius));
         (self.placed(extent), Some(Outline::Capsule { radius, half }))
     }

@@ -68,11 +68,12 @@ pub mod prelude {
     #[cfg(feature = "picking")]
     pub use crate::tools::picking::HitboxPickingPlugin;
     pub use crate::{
+        collision_layers,
         collisions::Collisions,
         components::{
             combat::{Bounce, HitsLeft, Ignores, KeepsPast, SweptFrom, SweptRotation},
             ground::{FloorSnap, Ground, MaxSlope},
-            hitbox::{Hitbox, HitboxOwner, JoinGrids},
+            hitbox::{Hitbox, HitboxDisabled, HitboxOwner, JoinGrids},
             layer_names::LayerNames,
             layers::CollisionLayers,
             move_hits::MoveHits,

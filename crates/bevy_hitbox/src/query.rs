@@ -11,6 +11,7 @@ mod walk;
 
 use bevy::{
     ecs::{entity::EntityHashSet, system::SystemParam},
+    platform::collections::HashSet,
     prelude::*,
 };
 use hitbox_core::{
@@ -85,6 +86,29 @@ impl HitboxQuery<'_, '_> {
     pub fn at_point<V: Vector>(&self, point: V, filter: &HitboxFilter) -> Vec<Entity> {
         let point = Bounds::from_corners(point, point);
         self.in_order(point, filter, |body| Shape::from(point).touches(&body.shape()))
+    }
+
+    /// Each part of a hitbox, and each cell of a grid, that is at a point. One on a surface counts.
+    pub fn parts_at_point<V: Vector>(
+        &self,
+        point: V,
+        filter: &HitboxFilter,
+    ) -> Vec<(Entity, Part)> {
+        let (point, mut found) = (Bounds::from_corners(point, point), Vec::new());
+        self.for_each_touching(point, filter, |body| {
+            overlap::for_each_part(body, &point.grown(body.placed().rounding()), |part, shape| {
+                if Shape::from(point).touches(&shape) {
+                    found.push((rank(&shape.bounds), body.entity(), part));
+                }
+            });
+        });
+        found.sort_unstable();
+        let mut listed = HashSet::new();
+        found
+            .into_iter()
+            .map(|(_, entity, part)| (entity, part))
+            .filter(|&it| listed.insert(it))
+            .collect()
     }
 
     /// The hitboxes that overlap a box of this full size. Sharing a face is not overlap.

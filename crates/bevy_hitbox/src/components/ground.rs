@@ -32,6 +32,11 @@ impl MaxSlope {
         self.degrees
     }
 
+    /// Whether a face with this outward normal is a floor to a body with this up.
+    pub fn admits(self, normal: Vec3, up: Dir3) -> bool {
+        normal.dot(*up) >= self.min_floor_dot()
+    }
+
     pub(crate) fn is_valid(self) -> bool {
         self.degrees >= 0.0
     }

@@ -1,3 +1,4 @@
+mod from_points;
 mod meshes;
 mod outlines;
 mod primitives;
@@ -10,6 +11,7 @@ use hitbox_core::{bounds::around, shape::composite::Composite};
 use serde::{Deserialize, Serialize};
 
 use crate::Bounds;
+use from_points::resized_capsule;
 use meshes::{ConvexHull, TriangleMesh};
 
 pub(crate) use outlines::{Polygon, Polyline};
@@ -47,6 +49,9 @@ pub(crate) enum Form {
     Polyline(Polyline),
     ConvexHull(ConvexHull),
     TriangleMesh(TriangleMesh),
+    /// A radius, and the way from the middle to one end.
+    CapsuleAlong2d(f32, Vec2),
+    CapsuleAlong(f32, Vec3),
 }
 
 #[derive(Clone, Debug, PartialEq, Deref, Reflect, Serialize, Deserialize)]
@@ -183,6 +188,8 @@ impl Hitbox {
         match &self.form {
             Form::Rectangle(_) | Form::Circle(_) | Form::Triangle(_) => true,
             Form::Capsule2d(..) | Form::Polygon(_) | Form::Polyline(_) => true,
+            Form::CapsuleAlong2d(..) => true,
+            Form::CapsuleAlong(..) => false,
             Form::Cuboid(_) | Form::Sphere(_) | Form::Capsule(..) => false,
             Form::ConvexHull(_) | Form::TriangleMesh(_) => false,
             Form::Compound(parts) => parts.0.iter().any(Self::is_2d),
@@ -213,6 +220,8 @@ impl Hitbox {
                 (2.0 * radius.abs() + Vec2::Y * length.abs()).extend(0.0)
             }
             Form::Capsule(radius, length) => 2.0 * radius.abs() + Vec3::Y * length.abs(),
+            Form::CapsuleAlong2d(radius, half) => (2.0 * (radius.abs() + half.abs())).extend(0.0),
+            Form::CapsuleAlong(radius, half) => 2.0 * (radius.abs() + half.abs()),
             Form::Triangle(_)
             | Form::Polygon(_)
             | Form::Polyline(_)
@@ -254,6 +263,19 @@ impl Hitbox {
             _ if self.has_own_corners() && stretch == Vec3::ONE => return,
             Form::ConvexHull(hull) => Form::ConvexHull(hull.stretched(stretch)),
             Form::TriangleMesh(mesh) => Form::TriangleMesh(mesh.stretched(stretch)),
+            Form::CapsuleAlong2d(radius, half) => {
+                let (radius, half) = resized_capsule(
+                    *radius,
+                    half.extend(0.0),
+                    size.with_z(f32::INFINITY),
+                    stretch.with_z(f32::INFINITY),
+                );
+                Form::CapsuleAlong2d(radius, half.xy())
+            }
+            Form::CapsuleAlong(radius, half) => {
+                let (radius, half) = resized_capsule(*radius, *half, size, stretch);
+                Form::CapsuleAlong(radius, half)
+            }
             Form::Capsule2d(..) => Form::Capsule2d(size.x / 2.0, length),
             Form::Capsule(..) => Form::Capsule(size.x / 2.0, length),
             Form::Polygon(polygon) => Form::Polygon(stretched(&polygon.corners()).into()),
@@ -363,3 +385,14 @@ pub struct HitboxOwner;
 #[type_path = "bevy_hitbox"]
 #[require(HitboxOwner)]
 pub struct JoinGrids;
+
+/// Switches off the entity's [`Hitbox`] and its [`TileGrid`](crate::TileGrid). Their contacts end, and no query finds them.
+///
+/// The entity stays visible and keeps its settings, and the hitboxes below it stay on. When this is removed, the hitbox is as
+/// one that has just been spawned.
+#[derive(
+    Component, Clone, Copy, Debug, Default, PartialEq, Eq, Reflect, Serialize, Deserialize,
+)]
+#[reflect(Component, Clone, Debug, Default, PartialEq)]
+#[type_path = "bevy_hitbox"]
+pub struct HitboxDisabled;

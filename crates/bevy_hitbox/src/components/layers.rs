@@ -63,3 +63,58 @@ impl Default for CollisionLayers {
         Self::ALL
     }
 }
+
+/// Declares an enum of up to 32 layers. `|` joins them into a mask, and `names()` gives their [`LayerNames`](crate::LayerNames).
+///
+/// ```
+/// # use bevy_hitbox::prelude::*;
+/// collision_layers! {
+///     pub enum Layer { Walls, Player, Enemies }
+/// }
+///
+/// let player = CollisionLayers::new(Layer::Player.mask(), Layer::Walls | Layer::Enemies);
+/// assert_eq!((player.memberships, player.filters), (0b010, 0b101));
+/// assert_eq!(Layer::Walls | Layer::Player | Layer::Enemies, 0b111);
+/// assert_eq!(Layer::names().get(0b100), Some("Enemies"));
+/// ```
+#[macro_export]
+macro_rules! collision_layers {
+    ($(#[$meta:meta])* $visibility:vis enum $name:ident { $($(#[$layer_meta:meta])* $layer:ident),+ $(,)? }) => {
+        $(#[$meta])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        $visibility enum $name {
+            $($(#[$layer_meta])* $layer,)+
+        }
+
+        const _: () = assert!([$($name::$layer),+].len() <= 32, "there are only 32 layers");
+
+        #[allow(dead_code)]
+        impl $name {
+            /// The mask of this layer alone.
+            $visibility const fn mask(self) -> u32 {
+                1 << self as u32
+            }
+
+            /// The names of all, for the panel. Insert it as a resource.
+            $visibility fn names() -> $crate::LayerNames {
+                $crate::LayerNames::new([$((Self::$layer.mask(), stringify!($layer))),+])
+            }
+        }
+
+        impl ::core::ops::BitOr for $name {
+            type Output = u32;
+
+            fn bitor(self, other: Self) -> u32 {
+                self.mask() | other.mask()
+            }
+        }
+
+        impl ::core::ops::BitOr<$name> for u32 {
+            type Output = u32;
+
+            fn bitor(self, layer: $name) -> u32 {
+                self | layer.mask()
+            }
+        }
+    };
+}

@@ -62,4 +62,10 @@ pub struct FaceHit {
     pub normal: Vec3,
     /// How far through the move it was met, from 0 to 1. It is 1 for a dynamic solid that gave way.
     pub fraction: f32,
+    /// Whether the face is a floor to this body.
+    pub is_floor: bool,
+    /// How far the face moved there in that step, in the world.
+    pub moved: Vec3,
+    /// How far it would have carried a body that stood on it, as a platform or a conveyor.
+    pub carry: Vec3,
 }

@@ -37,6 +37,7 @@ macro_rules! with_components {
             others {
                 hitbox: Hitbox,
                 grid: TileGrid,
+                disabled: HitboxDisabled,
                 layers: CollisionLayers,
                 ignores: Ignores,
                 keeps_past: KeepsPast,

@@ -147,7 +147,11 @@ pub(super) fn shape(piece: &PartFigure) -> Shape<'_> {
 }
 
 /// A body's part with its shape, or each of its cells that is near a region.
-fn for_each_part<'a>(body: Body<'a>, region: &Bounds, mut found: impl FnMut(Part, Shape<'a>)) {
+pub(super) fn for_each_part<'a>(
+    body: Body<'a>,
+    region: &Bounds,
+    mut found: impl FnMut(Part, Shape<'a>),
+) {
     match body.label() {
         Label::Cells(_) => body.for_each_cell(region, found),
         Label::Part(part) => found(part, body.shape()),

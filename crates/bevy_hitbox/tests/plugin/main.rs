@@ -47,6 +47,7 @@ mod paths;
 #[cfg(feature = "picking")]
 mod picking;
 mod platforms;
+mod porting;
 mod push_out;
 mod queries;
 mod recorder;

@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use hitbox_core::bounds::ordered;
 
 use crate::{
-    FaceHit, MoveHits,
+    FaceHit, MoveHits, Solid, Tile,
     state::snapshot::Snapshot,
     step::{
         contacts::{BodyContact, Found, choice::at_end},
@@ -36,7 +36,9 @@ impl HitLists {
             return;
         }
         let is_listed = |it: &&Crossing| it.blocks && listing.contains(it.ids[0].slot);
-        self.hits.extend(moved.crossings.iter().filter(is_listed).filter_map(|it| hit(it, store)));
+        self.hits.extend(
+            moved.crossings.iter().filter(is_listed).filter_map(|it| hit(it, store, moved)),
+        );
         // The mover knows only of the dynamic solids that cannot give way. One that has is in contact at the end.
         let met = self.hits.len();
         self.hits.sort_by_key(|it| it.0);
@@ -76,16 +78,47 @@ impl HitLists {
 }
 
 #[inline]
-fn hit(&Crossing { ids, impact, .. }: &Crossing, store: &Store) -> Option<(Slot, FaceHit)> {
+fn hit(
+    &Crossing { ids, impact, .. }: &Crossing,
+    store: &Store,
+    moved: &Moved,
+) -> Option<(Slot, FaceHit)> {
     let [body, solid] = ids.map(|id| store.at(id));
-    let hit = FaceHit {
-        entity: solid.entity(),
-        part: solid.part_at(impact.point),
-        point: impact.point,
-        normal: impact.normal?,
-        fraction: impact.time as f32,
-    };
-    Some((body.first().slot, hit))
+    Some(face_hit([body, solid], impact.point, impact.normal?, impact.time as f32, moved))
+}
+
+#[inline]
+fn face_hit(
+    [body, solid]: [Body; 2],
+    point: Vec3,
+    normal: Vec3,
+    fraction: f32,
+    moves: &Moved,
+) -> (Slot, FaceHit) {
+    let (mut moved, mut carry) = (Vec3::ZERO, Vec3::ZERO);
+    if solid.role().solid != Some(Solid::Static) {
+        let start =
+            if solid.is_dynamic() { solid.previous() } else { solid.path_start_beside(body) };
+        let pivot = start.unwrap_or(solid.position());
+        moved = solid.position() - pivot;
+        if let Some(turn) = solid.first().turn() {
+            moved += (turn - Mat3::IDENTITY) * (point - pivot);
+        }
+        // A rider that is no platform passes on only its own carry.
+        let passed_on = moves.carried.get(solid.first().slot).copied().unwrap_or_default();
+        carry = if solid.role().carries { moved } else { passed_on };
+    }
+    if solid.role().conveys {
+        let belt =
+            solid.conveyor().unwrap_or_default() + solid.tile().map_or(Vec3::ZERO, Tile::conveyor);
+        carry += belt * body.store.belt_scale;
+    }
+    if body.placed().is_rectangle() {
+        (moved.z, carry.z) = (0.0, 0.0);
+    }
+    let is_floor = body.walker().is_some_and(|it| it.settings.is_floor(normal));
+    let (entity, part) = (solid.entity(), solid.part_at(point));
+    (body.first().slot, FaceHit { entity, part, point, normal, fraction, is_floor, moved, carry })
 }
 
 /// The hits of those of two dynamic solids in contact that have moved into the other.
@@ -105,8 +138,7 @@ fn pushes<'a>(
         let is_hit = body.role().lists_hits && into.max(into - carried.dot(normal)) > 0.0;
         is_hit.then(|| {
             let point = Snapshot::with_pair(a, b, |pair| at_end(pair, contact)).point;
-            let (entity, part) = (solid.entity(), solid.part_at(point));
-            (body.first().slot, FaceHit { entity, part, point, normal, fraction: 1.0 })
+            face_hit([body, solid], point, normal, 1.0, moved)
         })
     })
 }
