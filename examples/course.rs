@@ -5,12 +5,10 @@ mod common;
 use bevy::{core_pipeline::tonemapping::Tonemapping, prelude::*};
 use bevy_hitbox::prelude::*;
 use bevy_hitbox_egui::{CollisionPanel, CollisionPanelPlugin};
+use bevy_hitbox_motion::prelude::*;
 
 const BODY: Capsule3d = Capsule3d { radius: 0.4, half_length: 0.5 };
 const START: Vec3 = Vec3::new(0.0, 1.5, 2.0);
-const SPEED: f32 = 5.0;
-const JUMP: f32 = 7.5;
-const GRAVITY: f32 = 25.0;
 
 fn main() -> AppExit {
     App::new()
@@ -18,21 +16,14 @@ fn main() -> AppExit {
             "Course",
             "WASD: walk   Space: jump   Q, E: look round   Tab: panel   Reach the gold",
         ))
-        .add_plugins((CollisionPlugin::default(), CollisionPanelPlugin::default()))
+        .add_plugins((
+            CollisionPlugin::default(),
+            MotionPlugin::default(),
+            CollisionPanelPlugin::default(),
+        ))
         .add_systems(Startup, setup)
         .add_systems(Update, (run_platforms, walk, switch_panel))
-        .add_systems(
-            PostUpdate,
-            follow.after(CollisionSystems::Report).before(TransformSystems::Propagate),
-        )
         .run()
-}
-
-#[derive(Component, Default)]
-struct Player {
-    rise: f32,
-    /// The way that the camera looks, about y.
-    heading: f32,
 }
 
 fn setup(
@@ -49,21 +40,26 @@ fn setup(
         .without_named("Grass");
     commands.spawn((WorldAssetRoot(assets.load("course.gltf#Scene0")), hitboxes));
 
-    commands
+    let player = commands
         .spawn((
-            (Name::new("Player"), Player::default(), Transform::from_translation(START)),
             (
+                Name::new("Player"),
+                Character::default(),
                 Hitbox::from(BODY),
-                Solid::Dynamic,
-                MaxSlope::degrees(45.0),
-                FloorSnap(0.4),
-                StepUp(0.3),
+                Transform::from_translation(START),
             ),
             (Mesh3d(meshes.add(BODY)), MeshMaterial3d(materials.add(Color::srgb(0.95, 0.9, 0.85)))),
         ))
-        .observe(win);
-
-    commands.spawn((Camera3d::default(), Tonemapping::None));
+        .observe(win)
+        .id();
+    commands.spawn((
+        (
+            Camera3d::default(),
+            Tonemapping::None,
+            Transform::from_rotation(Quat::from_rotation_x(-0.42)),
+        ),
+        CameraBoom::new(player, 9.0).with_pivot(Vec3::Y * BODY.half_length),
+    ));
     commands.spawn((
         DirectionalLight { illuminance: 3500.0, ..default() },
         Transform::from_xyz(2.0, 5.0, 1.2).looking_at(Vec3::ZERO, Vec3::Y),
@@ -83,30 +79,24 @@ fn run_platforms(mut nodes: Query<(&Name, &mut Transform)>, time: Res<Time>) {
 }
 
 fn walk(
-    player: Single<(Entity, &mut Transform, &mut Player, &Ground, &Touching)>,
+    player: Single<(Entity, &mut Intent, &mut Transform, &mut Velocity)>,
+    mut camera: Single<&mut Transform, (With<Camera>, Without<Intent>)>,
     input: Res<ButtonInput<KeyCode>>,
     time: Res<Time>,
     mut commands: Commands,
 ) {
     use KeyCode::*;
 
-    let (entity, mut transform, mut player, ground, touching) = player.into_inner();
+    let (entity, mut intent, mut transform, mut velocity) = player.into_inner();
     let axis = |less, more| f32::from(input.pressed(more)) - f32::from(input.pressed(less));
-    player.heading += 2.0 * axis(KeyE, KeyQ) * time.delta_secs();
-    if ground.is_grounded() {
-        player.rise = if input.pressed(Space) { JUMP } else { 0.0 };
-    } else if touching.above() {
-        player.rise = player.rise.min(0.0);
-    }
-    let way = vec3(axis(KeyA, KeyD), 0.0, axis(KeyW, KeyS)).normalize_or_zero();
-    let (run, fall) =
-        (Quat::from_rotation_y(player.heading) * way * SPEED, GRAVITY * time.delta_secs());
-    transform.translation += run.with_y(player.rise - fall / 2.0) * time.delta_secs();
-    player.rise -= fall;
+    camera.rotate_y(2.0 * axis(KeyE, KeyQ) * time.delta_secs());
+    let (right, ahead) = (camera.right(), Vec3::Y.cross(*camera.right()));
+    intent.heading = right * axis(KeyA, KeyD) + ahead * axis(KeyS, KeyW);
+    intent.jump = input.pressed(Space);
 
     // That is also where it gets to while the level is loading.
     if transform.translation.y < -10.0 {
-        (transform.translation, player.rise) = (START, 0.0);
+        (transform.translation, velocity.0) = (START, Vec3::ZERO);
         commands.entity(entity).insert(Teleport);
     }
 }
@@ -117,21 +107,6 @@ fn win(hit: On<CollisionEvent>, mut help: Single<&mut Text>, mut commands: Comma
         help.0 = "You made it!".into();
         commands.entity(hit.other).despawn();
     }
-}
-
-/// A ball is cast back from the player, so that no wall comes between it and the camera.
-fn follow(
-    player: Single<(Entity, &Transform, &Player)>,
-    mut camera: Single<&mut Transform, (With<Camera>, Without<Player>)>,
-    hitboxes: HitboxQuery,
-) {
-    let (entity, transform, player) = *player;
-    let eye = transform.translation + Vec3::Y * BODY.half_length;
-    let back = Quat::from_rotation_y(player.heading) * vec3(0.0, 0.45, 1.0).normalize();
-    let (lens, walls) = (Hitbox::sphere(0.3), HitboxFilter::blocking(entity));
-    let wall = hitboxes.cast_hitbox(&lens, Transform::from_translation(eye), back, 9.0, &walls);
-    let distance = wall.map_or(9.0, |hit| hit.distance);
-    **camera = Transform::from_translation(eye + back * distance).looking_to(-back, Vec3::Y);
 }
 
 fn switch_panel(input: Res<ButtonInput<KeyCode>>, mut panel: ResMut<CollisionPanel>) {

@@ -8,11 +8,7 @@ use std::f32::consts::PI;
 use bevy::{camera::ScalingMode, prelude::*};
 use bevy_hitbox::prelude::*;
 use bevy_hitbox_egui::{CollisionPanel, CollisionPanelPlugin};
-
-/// Pixels a second, and for gravity each second.
-const RUN: f32 = 130.0;
-const JUMP: f32 = 330.0;
-const GRAVITY: f32 = 900.0;
+use bevy_hitbox_motion::prelude::*;
 
 fn main() -> AppExit {
     App::new()
@@ -22,22 +18,18 @@ fn main() -> AppExit {
         ))
         .add_plugins((
             CollisionPlugin::new(FixedPostUpdate),
+            MotionPlugin::new(FixedPostUpdate),
             HitboxGizmosPlugin::default(),
             CollisionPanelPlugin::default(),
         ))
         .add_systems(Startup, (setup, build_level))
-        .add_systems(FixedUpdate, (steer, fall_and_move, rock).chain())
+        .add_systems(FixedUpdate, (steer, rock))
         .add_systems(Update, (show_ground, switch_panel))
         .run()
 }
 
-#[derive(Component, Default)]
-#[require(Solid::Dynamic, Swept, Ground)]
-struct Velocity(Vec2);
-
 #[derive(Component)]
-#[require(Hitbox::capsule_2d(6.0, 12.0), Velocity)]
-#[require(MaxSlope::degrees(50.0), FloorSnap(8.0), StepUp(7.0))]
+#[require(Hitbox::capsule_2d(6.0, 12.0), Character, StepUp(7.0), DropDown)]
 struct Player;
 
 /// Tips from side to side.
@@ -102,49 +94,20 @@ fn build_level(mut commands: Commands) {
     ));
     let plank = Hitbox::rectangle(130.0, 8.0).rotating();
     commands.spawn((Name::new("Seesaw"), Seesaw, plank, Transform::from_xyz(225.0, 66.0, 0.0)));
-    // With no `MaxSlope` it slides down whatever it is pushed onto.
+    // With no `MaxSlope` it slides and bounces down whatever it is pushed onto.
     commands.spawn((
         Name::new("Ball"),
         Hitbox::circle(9.0),
-        Velocity::default(),
+        (Solid::Dynamic, Gravity(900.0), Restitution(0.4), Friction(20.0)),
         Transform::from_xyz(-135.0, 40.0, 0.0),
     ));
 }
 
-fn steer(
-    player: Single<(Entity, &mut Velocity, &Ground), With<Player>>,
-    input: Res<ButtonInput<KeyCode>>,
-    time: Res<Time>,
-    mut commands: Commands,
-) {
-    let (entity, mut velocity, ground) = player.into_inner();
-    velocity.0.x =
-        RUN * (f32::from(input.pressed(KeyCode::KeyD)) - f32::from(input.pressed(KeyCode::KeyA)));
-    if ground.is_grounded() && input.pressed(KeyCode::Space) {
-        // A platform that is rising throws the player higher.
-        velocity.0.y = JUMP + ground.carried().y.max(0.0) / time.delta_secs();
-    }
-    if input.pressed(KeyCode::KeyS) {
-        commands.entity(entity).insert(DropThrough);
-    } else {
-        commands.entity(entity).remove::<DropThrough>();
-    }
-}
+fn steer(mut intent: Single<&mut Intent>, input: Res<ButtonInput<KeyCode>>) {
+    use KeyCode::*;
 
-/// Nothing here knows of slopes: the floor sets the height.
-fn fall_and_move(
-    mut bodies: Query<(&mut Transform, &mut Velocity, &Ground, &Touching, Has<MaxSlope>)>,
-    time: Res<Time>,
-) {
-    for (mut transform, mut velocity, ground, touching, walks) in &mut bodies {
-        if ground.is_grounded() && velocity.0.y < 0.0 {
-            velocity.0.y = if walks { 0.0 } else { velocity.0.y.max(-RUN) };
-        } else if touching.above() {
-            velocity.0.y = velocity.0.y.min(0.0);
-        }
-        velocity.0.y -= GRAVITY * time.delta_secs();
-        transform.translation += velocity.0.extend(0.0) * time.delta_secs();
-    }
+    let [left, right, down] = [KeyA, KeyD, KeyS].map(|key| f32::from(input.pressed(key)));
+    (intent.heading, intent.jump) = (vec3(right - left, -down, 0.0), input.pressed(Space));
 }
 
 fn rock(mut seesaw: Single<&mut Transform, With<Seesaw>>, time: Res<Time>) {

@@ -7,11 +7,9 @@ use std::f32::consts::FRAC_PI_2;
 use bevy::{core_pipeline::tonemapping::Tonemapping, prelude::*};
 use bevy_hitbox::prelude::*;
 use bevy_hitbox_egui::{CollisionPanel, CollisionPanelPlugin};
+use bevy_hitbox_motion::prelude::*;
 
 const BODY: Capsule3d = Capsule3d { radius: 0.3, half_length: 0.3 };
-const SPEED: f32 = 4.0;
-const JUMP: f32 = 9.0;
-const GRAVITY: f32 = 14.0;
 const VOXEL: f32 = 0.5;
 const SHIP: UVec3 = uvec3(12, 4, 22);
 
@@ -21,23 +19,23 @@ fn main() -> AppExit {
             "Planets",
             "W, S: walk   A, D: turn   Space: jump, to whatever is overhead   Tab: panel",
         ))
-        .add_plugins((CollisionPlugin::default(), CollisionPanelPlugin::default()))
+        .add_plugins((
+            CollisionPlugin::default(),
+            MotionPlugin::default(),
+            CollisionPanelPlugin::default(),
+        ))
         .add_systems(Startup, (setup, build_planets, build_ship))
-        .add_systems(Update, ((roll, find_up, walk).chain(), show_ground, switch_panel))
         .add_systems(
-            PostUpdate,
-            follow.after(CollisionSystems::Report).before(TransformSystems::Propagate),
+            Update,
+            ((roll, find_up, walk, turn_camera).chain(), show_ground, switch_panel),
         )
         .run()
 }
 
-#[derive(Component, Default)]
-#[require(Hitbox = Hitbox::from(BODY).rotating(), Solid::Dynamic, Up, MoveHits)]
-#[require(MaxSlope::degrees(50.0), FloorSnap(0.6), StepUp(0.55))]
-struct Player {
-    /// That of its jump or its fall, in the world.
-    velocity: Vec3,
-}
+#[derive(Component)]
+#[require(Hitbox = Hitbox::from(BODY).rotating(), Up, FloorSnap(0.6), StepUp(0.55))]
+#[require(Character = Character::default().with_speed(4.0).with_jump_height(2.9))]
+struct Player;
 
 /// Something that pulls the player.
 #[derive(Component, Clone, Copy)]
@@ -73,12 +71,13 @@ fn setup(
     mut materials: ResMut<Assets<StandardMaterial>>,
     mut panel: ResMut<CollisionPanel>,
 ) {
-    commands.spawn((
-        (Name::new("Player"), Player::default(), Transform::from_xyz(0.0, 7.0, 0.0)),
-        (Mesh3d(meshes.add(BODY)), MeshMaterial3d(materials.add(Color::srgb(0.95, 0.9, 0.85)))),
-    ));
+    let looks =
+        (Mesh3d(meshes.add(BODY)), MeshMaterial3d(materials.add(Color::srgb(0.95, 0.9, 0.85))));
+    let player = commands
+        .spawn((Name::new("Player"), Player, looks, Transform::from_xyz(0.0, 7.0, 0.0)))
+        .id();
     commands
-        .spawn((Camera3d::default(), Tonemapping::None, Transform::from_xyz(0.0, 11.0, 7.0)))
+        .spawn((Camera3d::default(), Tonemapping::None, CameraBoom::new(player, 8.0)))
         .with_child(DirectionalLight { illuminance: 3000.0, ..default() });
     commands.spawn((Status, Text::default(), Node { left: px(12), top: px(6), ..default() }));
     panel.is_open = false;
@@ -154,57 +153,42 @@ fn roll(mut ship: Single<&mut Transform, With<TileGrid>>, time: Res<Time>) {
 
 /// `Up` changes at once, and the body swings round after it.
 fn find_up(
-    player: Single<(&mut Up, &mut Transform, &Ground), With<Player>>,
+    player: Single<(&mut Up, &mut Transform), With<Player>>,
     pulls: Query<(&Pull, &Transform), Without<Player>>,
     time: Res<Time>,
 ) {
-    let (mut up, mut transform, ground) = player.into_inner();
+    let (mut up, mut transform) = player.into_inner();
     let felt = pulls.iter().filter_map(|(pull, pose)| pull.at(pose, transform.translation));
     up.0 = felt.min_by(|a, b| a.0.total_cmp(&b.0)).map_or(up.0, |(_, direction)| direction);
 
-    let rotation = ground.turned() * transform.rotation;
+    let rotation = transform.rotation;
     let upright = Quat::from_rotation_arc(rotation * Vec3::Y, *up.0) * rotation;
     transform.rotation = rotation.rotate_towards(upright, 8.0 * time.delta_secs()).normalize();
 }
 
 fn walk(
-    player: Single<(&mut Player, &mut Transform, &Up, &Ground, &MoveHits)>,
+    player: Single<(&mut Intent, &mut Transform, &Up)>,
     input: Res<ButtonInput<KeyCode>>,
     time: Res<Time>,
 ) {
     use KeyCode::*;
 
-    let (mut player, mut transform, &Up(up), ground, hits) = player.into_inner();
+    let (mut intent, mut transform, up) = player.into_inner();
     let axis = |less, more| f32::from(input.pressed(more)) - f32::from(input.pressed(less));
-    transform.rotate_axis(up, 2.5 * axis(KeyD, KeyA) * time.delta_secs());
-
-    for hit in hits.iter() {
-        let into = player.velocity.dot(hit.normal).min(0.0);
-        player.velocity -= hit.normal * into;
-    }
-    if ground.is_grounded() {
-        player.velocity = if input.pressed(Space) { up * JUMP } else { Vec3::ZERO };
-    }
-    let ahead = transform.forward().reject_from_normalized(*up).normalize_or_zero();
-    let (run, fall) = (ahead * SPEED * axis(KeyS, KeyW), up * GRAVITY * time.delta_secs());
-    transform.translation += (run + player.velocity - fall / 2.0) * time.delta_secs();
-    player.velocity -= fall;
+    transform.rotate_axis(up.0, 2.5 * axis(KeyD, KeyA) * time.delta_secs());
+    (intent.heading, intent.jump) = (transform.forward() * axis(KeyS, KeyW), input.pressed(Space));
 }
 
-/// The camera is on a boom, which gets shorter where a solid is in its way.
-fn follow(
-    player: Single<(Entity, &Transform), With<Player>>,
-    mut camera: Single<&mut Transform, (With<Camera3d>, Without<Player>)>,
-    hitboxes: HitboxQuery,
+fn turn_camera(
+    player: Single<&Transform, With<Player>>,
+    mut camera: Single<&mut Transform, (With<CameraBoom>, Without<Player>)>,
     time: Res<Time>,
 ) {
-    let (entity, player) = *player;
-    let rotation = player.rotation * Quat::from_rotation_x(-0.35);
-    camera.rotation.smooth_nudge(&rotation, 5.0, time.delta_secs());
-
-    let walls = HitboxFilter::solids().excluding([entity]).skipping_what_it_leaves();
-    let hit = hitboxes.cast_hitbox(&Hitbox::sphere(0.25), *player, *camera.back(), 8.0, &walls);
-    camera.translation = player.translation + camera.back() * hit.map_or(8.0, |hit| hit.distance);
+    camera.rotation.smooth_nudge(
+        &(player.rotation * Quat::from_rotation_x(-0.35)),
+        5.0,
+        time.delta_secs(),
+    );
 }
 
 fn show_ground(

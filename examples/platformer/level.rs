@@ -1,41 +1,45 @@
 use bevy::prelude::*;
 use bevy_hitbox::prelude::*;
+use bevy_hitbox_motion::prelude::*;
 
-use crate::{Coin, Enemy, Swing, Velocity, player};
+use crate::{Coin, Enemy, Swing, player};
 
 const TILE: f32 = 16.0;
 
 /// `#` tile, `_` low step, `-` one-way, `=` shuttle, `L` lift, `V` crusher, `B` light crate,
-/// `H` heavy crate, `E` enemy, `o` coin, `P` player.
+/// `H` heavy crate, `E` enemy, `o` coin, `P` player, `|` ladder, `~` water, `^` low roof.
 const MAP: &str = "\
 ########################################
 #                                      #
 #                                      #
 # o o                o o               #
 #                               o o    #
-######    =                    E       #
-#                          ########    #
-#                                      #
-#                                      #
-#  o                o  o               #
-# ---                E          o      #
-#                 ########     ---     #
-#       o         ########             #
-#      ---           V            o    #
-#           B                    ---   #
-#          ###                         #
-#   B      ###                         #
-# P B _  H ###   E   o o            L  #
-###########################   ##########
+######|   =                    E       #
+#     |                    ########    #
+#     |                                #
+#     |                                #
+#  o  |             o  o               #
+# --- |              E          o      #
+#     |           ########     ---     #
+#     | o         ########             #
+#     |---         V              o    #
+#     |                          ---   #
+#     |    ###                         #
+#   B |    ###                         #
+# P B |_ H ###       E ^^^          L  #
+##############~~~~#########   ##########
+##############~~~~#########   ##########
 ###########################   ##########";
 
-const SCENERY: u32 = 1 << 0;
-const CREATURES: u32 = 1 << 1;
+collision_layers! {
+    enum Layer { Scenery, Creatures }
+}
 
 pub(crate) fn spawn(mut commands: Commands) {
-    commands.insert_resource(LayerNames::new([(SCENERY, "Scenery"), (CREATURES, "Creatures")]));
+    commands.insert_resource(Layer::names());
     // Creatures hear of each other and pass through.
-    let creature = CollisionLayers::new(CREATURES, u32::MAX).with_blocked_by(SCENERY);
+    let creature = CollisionLayers::new(Layer::Creatures.mask(), u32::MAX)
+        .with_blocked_by(Layer::Scenery.mask());
     let cells = MAP
         .lines()
         .enumerate()
@@ -49,7 +53,8 @@ pub(crate) fn spawn(mut commands: Commands) {
                 Name::new(name),
                 Hitbox::rectangle(width, height),
                 sprite,
-                Transform::from_translation(at + Vec3::Y * lift),
+                // What one can pass through is drawn behind.
+                Transform::from_translation(at + vec3(0.0, lift, -f32::from("|~".contains(cell)))),
             )
         };
         let swing = |reach: Vec3, seconds| Swing { home: at, reach: reach * TILE, seconds };
@@ -63,6 +68,9 @@ pub(crate) fn spawn(mut commands: Commands) {
         match cell {
             '#' => commands.spawn((block("Tile", TILE, TILE, 0.0, 220.0, shade), Solid::Static)),
             '_' => commands.spawn((block("Step", TILE, 4.0, -6.0, 220.0, 0.4), Solid::Static)),
+            '^' => commands.spawn((block("Low roof", TILE, 10.0, 8.0, 220.0, 0.4), Solid::Static)),
+            '|' => commands.spawn((block("Ladder", 8.0, TILE, 0.0, 35.0, shade), Ladder)),
+            '~' => commands.spawn((block("Water", TILE, TILE, 0.0, 205.0, 0.4), Water::default())),
             '-' => commands.spawn((
                 block("One-way", TILE, 4.0, 6.0, 35.0, 0.55),
                 Solid::Static,
@@ -86,11 +94,18 @@ pub(crate) fn spawn(mut commands: Commands) {
             // Crates carry what is on them. A light one can be pushed up a step.
             'B' => commands.spawn((
                 block("Light crate", TILE, TILE, 0.0, 30.0, 0.2 + shade),
-                (Velocity::default(), MovingPlatform, PushWeight(0.3), StepUp(4.0)),
+                (
+                    Solid::Dynamic,
+                    Gravity(900.0),
+                    Friction(900.0),
+                    MovingPlatform,
+                    PushWeight(0.3),
+                    StepUp(4.0),
+                ),
             )),
             'H' => commands.spawn((
                 block("Heavy crate", 20.0, 20.0, 2.0, 10.0, 0.3),
-                (Velocity::default(), MovingPlatform, PushWeight(5.0)),
+                (Solid::Dynamic, Gravity(900.0), Friction(900.0), MovingPlatform, PushWeight(5.0)),
             )),
             'o' => commands.spawn((block("Coin", 7.0, 7.0, 0.0, 52.0, 0.65), Coin)),
             'E' => commands.spawn((
@@ -101,7 +116,7 @@ pub(crate) fn spawn(mut commands: Commands) {
             )),
             'P' => commands.spawn((
                 block("Player", 10.0, 15.0, 0.0, 195.0, 0.8),
-                player::bundle(at),
+                player::Player { home: at },
                 creature,
                 eyes(),
             )),
@@ -113,6 +128,6 @@ pub(crate) fn spawn(mut commands: Commands) {
         Name::new("Pit"),
         player::Deadly,
         Hitbox::rectangle(2000.0, TILE),
-        Transform::from_xyz(0.0, -24.0 * TILE, 0.0),
+        Transform::from_xyz(0.0, -25.0 * TILE, 0.0),
     ));
 }

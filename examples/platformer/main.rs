@@ -1,6 +1,5 @@
-//! A small platformer: tiles, coins, enemies to stomp, one-way and moving platforms, crates to push,
-//! stack and climb, and a crusher. It runs in a fixed schedule, and `bevy_transform_interpolation`
-//! smooths it.
+//! A small platformer: a character with every ability, coins, enemies to stomp, platforms, crates to push, and a crusher.
+//! It runs in a fixed schedule, and `bevy_transform_interpolation` smooths it.
 
 #[path = "../common/mod.rs"]
 mod common;
@@ -10,36 +9,31 @@ mod player;
 use bevy::{camera::ScalingMode, prelude::*};
 use bevy_hitbox::prelude::*;
 use bevy_hitbox_egui::{CollisionPanel, CollisionPanelPlugin};
+use bevy_hitbox_motion::prelude::*;
 use bevy_transform_interpolation::prelude::*;
-
-/// Pixels a second, each second.
-const GRAVITY: f32 = 900.0;
 
 fn main() -> AppExit {
     App::new()
         .add_plugins(common::window(
             "Platformer",
-            "A, D: run   Space: jump   S: drop through   Tab: panel",
+            "A, D: run   W, S: climb, swim, drop   Space: jump (twice, off walls)   J: dash   K: crouch   Tab: panel",
         ))
         .add_plugins((
             CollisionPlugin::new(FixedPostUpdate),
+            MotionPlugin::new(FixedPostUpdate),
             CollisionPanelPlugin::default(),
             TransformInterpolationPlugin::default(),
         ))
+        .register_required_components::<Velocity, TranslationInterpolation>()
         .add_plugins(player::plugin)
         .add_systems(Startup, (setup, level::spawn))
-        .add_systems(FixedUpdate, (player::steer, patrol, fall_and_move, swing).chain())
+        .add_systems(FixedUpdate, (player::steer, swing))
         .add_systems(Update, (show_score, switch_panel))
         .run()
 }
 
-/// The plugin has no velocity of its own: a game moves things by writing `Transform`.
-#[derive(Component, Default)]
-#[require(Solid::Dynamic, Swept, TranslationInterpolation)]
-struct Velocity(Vec2);
-
 #[derive(Component)]
-#[require(Velocity(Vec2::NEG_X * 30.0))]
+#[require(Patrol::new(Vec3::NEG_X * 0.5))]
 struct Enemy;
 
 #[derive(Component)]
@@ -55,40 +49,14 @@ struct Swing {
 }
 
 fn setup(mut commands: Commands, mut panel: ResMut<CollisionPanel>) {
-    let scaling_mode = ScalingMode::AutoMin { min_width: 640.0, min_height: 360.0 };
+    let scaling_mode = ScalingMode::AutoMin { min_width: 640.0, min_height: 380.0 };
     let projection = Projection::from(OrthographicProjection {
         scaling_mode,
         ..OrthographicProjection::default_2d()
     });
-    commands.spawn((Camera2d, projection, Transform::from_xyz(312.0, -156.0, 0.0)));
+    commands.spawn((Camera2d, projection, Transform::from_xyz(312.0, -162.0, 0.0)));
     commands.spawn((Score, Text::default(), Node { left: px(12), top: px(6), ..default() }));
     panel.is_open = false;
-}
-
-fn fall_and_move(mut bodies: Query<(&mut Transform, &mut Velocity, &Touching)>, time: Res<Time>) {
-    for (mut transform, mut velocity, touching) in &mut bodies {
-        if touching.below() && velocity.0.y < 0.0 || touching.above() && velocity.0.y > 0.0 {
-            velocity.0.y = 0.0;
-        }
-        velocity.0.y -= GRAVITY * time.delta_secs();
-        transform.translation += velocity.0.extend(0.0) * time.delta_secs();
-    }
-}
-
-/// Enemies turn at walls and at the edges of what they stand on.
-fn patrol(
-    mut enemies: Query<(&Transform, &mut Velocity, &Touching), With<Enemy>>,
-    hitboxes: HitboxQuery,
-) {
-    for (transform, mut velocity, touching) in &mut enemies {
-        let is_blocked = if velocity.0.x > 0.0 { touching.right() } else { touching.left() };
-        let ahead = transform.translation.xy() + vec2(8_f32.copysign(velocity.0.x), -8.0);
-        if is_blocked
-            || touching.below() && hitboxes.at_point(ahead, &HitboxFilter::solids()).is_empty()
-        {
-            velocity.0.x = -velocity.0.x;
-        }
-    }
 }
 
 fn swing(mut swingers: Query<(&mut Transform, &Swing)>, time: Res<Time>) {
@@ -101,10 +69,14 @@ fn swing(mut swingers: Query<(&mut Transform, &Swing)>, time: Res<Time>) {
 #[derive(Component)]
 struct Score;
 
-fn show_score(coins: Query<(), With<Coin>>, mut text: Single<&mut Text, With<Score>>) {
+fn show_score(
+    coins: Query<(), With<Coin>>,
+    player: Single<&CharacterState, Without<Enemy>>,
+    mut text: Single<&mut Text, With<Score>>,
+) {
     text.0 = match coins.count() {
         0 => "You have them all!".into(),
-        left => format!("Coins left: {left}"),
+        left => format!("Coins left: {left}   {:?}", player.activity()),
     };
 }
 

@@ -1,56 +1,41 @@
-use bevy::prelude::*;
+use bevy::{prelude::*, sprite::Anchor};
 use bevy_hitbox::prelude::*;
+use bevy_hitbox_motion::prelude::*;
 use bevy_transform_interpolation::TranslationEasingState;
 
-use crate::{Coin, Enemy, Velocity};
-
-/// Pixels a second.
-const RUN: f32 = 120.0;
-const JUMP: f32 = 320.0;
-
-/// For this many seconds after leaving the ground, a jump still counts.
-const GRACE: f32 = 0.08;
+use crate::{Coin, Enemy};
 
 #[derive(Component)]
+#[require(Character = Character::default().with_speed(120.0).with_jump_height(54.0), StepUp(4.0))]
+#[require(AirJumps, Climb, Crouch, Dash, DropDown, LedgeGrab, Swim, WallJump, WallSlide)]
 pub(crate) struct Player {
-    home: Vec3,
-    airborne: f32,
+    pub(crate) home: Vec3,
 }
 
 #[derive(Component)]
 pub(crate) struct Deadly;
 
-pub(crate) fn bundle(home: Vec3) -> impl Bundle {
-    (Player { home, airborne: 0.0 }, Velocity::default(), StepUp(4.0), CornerNudge(4.0))
-}
-
 pub(crate) fn plugin(app: &mut App) {
-    app.add_observer(meet).add_observer(crushed);
+    app.add_observer(meet).add_observer(crushed).add_systems(Update, squash);
 }
 
 pub(crate) fn steer(
-    player: Single<(Entity, &mut Player, &mut Velocity, &Touching)>,
+    mut intent: Single<&mut Intent, With<Player>>,
     input: Res<ButtonInput<KeyCode>>,
-    time: Res<Time>,
-    mut commands: Commands,
 ) {
-    let (entity, mut player, mut velocity, touching) = player.into_inner();
-    velocity.0.x =
-        (f32::from(input.pressed(KeyCode::KeyD)) - f32::from(input.pressed(KeyCode::KeyA))) * RUN;
+    use KeyCode::*;
 
-    player.airborne = if touching.below() { 0.0 } else { player.airborne + time.delta_secs() };
-    if !input.pressed(KeyCode::Space) {
-        // Letting go cuts a jump short.
-        velocity.0.y = velocity.0.y.min(JUMP * 0.6);
-    } else if player.airborne < GRACE {
-        (velocity.0.y, player.airborne) = (JUMP, GRACE);
-    }
+    let axis = |less, more| f32::from(input.pressed(more)) - f32::from(input.pressed(less));
+    let [jump, dash, crouch] = [Space, KeyJ, KeyK].map(|key| input.pressed(key));
+    **intent =
+        Intent { heading: vec3(axis(KeyA, KeyD), axis(KeyS, KeyW), 0.0), jump, dash, crouch };
+}
 
-    if input.pressed(KeyCode::KeyS) {
-        commands.entity(entity).insert(DropThrough);
-    } else {
-        commands.entity(entity).remove::<DropThrough>();
-    }
+/// The sprite follows the hitbox into a crouch.
+fn squash(player: Single<(&Hitbox, &mut Sprite, &mut Anchor), With<Player>>) {
+    let (hitbox, mut sprite, mut anchor) = player.into_inner();
+    (sprite.custom_size, anchor.0) =
+        (Some(hitbox.size().xy()), -hitbox.offset().xy() / hitbox.size().xy());
 }
 
 fn meet(
@@ -68,7 +53,7 @@ fn meet(
         commands.entity(hit.other).despawn();
     } else if is_enemy && hit.normal == Vec3::Y {
         commands.entity(hit.other).despawn();
-        velocity.0.y = JUMP;
+        velocity.0.y = 250.0;
     } else if is_enemy || is_deadly {
         commands.run_system_cached(respawn);
     }
@@ -89,7 +74,7 @@ fn respawn(
     mut commands: Commands,
 ) {
     let (entity, player, mut transform, mut velocity) = player.into_inner();
-    (transform.translation, velocity.0) = (player.home, Vec2::ZERO);
+    (transform.translation, velocity.0) = (player.home, Vec3::ZERO);
     // Neither the collision step nor the interpolation should take this for a path.
     commands.entity(entity).insert((Teleport, TranslationEasingState::default()));
 }

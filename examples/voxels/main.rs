@@ -7,6 +7,7 @@ mod terrain;
 use bevy::{core_pipeline::tonemapping::Tonemapping, prelude::*};
 use bevy_hitbox::prelude::*;
 use bevy_hitbox_egui::{CollisionPanel, CollisionPanelPlugin};
+use bevy_hitbox_motion::prelude::*;
 
 use terrain::Terrain;
 
@@ -19,18 +20,21 @@ fn main() -> AppExit {
             "Voxels",
             "WASD: walk   Space: jump   J: dig   K: build   L: lay a slab   Tab: panel",
         ))
-        .add_plugins((CollisionPlugin::default(), CollisionPanelPlugin::default(), terrain::plugin))
+        .add_plugins((
+            CollisionPlugin::default(),
+            MotionPlugin::default(),
+            CollisionPanelPlugin::default(),
+            terrain::plugin,
+        ))
         .add_systems(Startup, setup)
         .add_systems(Update, (walk, work, follow, switch_panel).chain())
         .run()
 }
 
 #[derive(Component)]
-#[require(Hitbox::cuboid(PLAYER.x, PLAYER.y, PLAYER.z), Solid::Dynamic, StepUp(0.5), FloorSnap(0.5))]
-struct Player {
-    rise: f32,
-    heading: Vec3,
-}
+#[require(Hitbox::cuboid(PLAYER.x, PLAYER.y, PLAYER.z), StepUp(0.5), FloorSnap(0.5))]
+#[require(Character = Character::default().with_jump_height(1.4))]
+struct Player;
 
 fn setup(
     mut commands: Commands,
@@ -40,7 +44,7 @@ fn setup(
 ) {
     commands.spawn((
         Name::new("Player"),
-        Player { rise: 0.0, heading: Vec3::X },
+        Player,
         Mesh3d(meshes.add(Cuboid::from_size(PLAYER))),
         MeshMaterial3d(materials.add(Color::srgb(0.9, 0.3, 0.25))),
         Transform::from_translation(HOME),
@@ -54,35 +58,26 @@ fn setup(
 }
 
 fn walk(
-    player: Single<(Entity, &mut Transform, &mut Player, &Touching)>,
+    player: Single<(Entity, &mut Intent, &mut Transform, &mut Velocity)>,
     input: Res<ButtonInput<KeyCode>>,
-    time: Res<Time>,
     mut commands: Commands,
 ) {
     use KeyCode::*;
 
-    let (entity, mut transform, mut player, touching) = player.into_inner();
-    if touching.below() {
-        player.rise = if input.pressed(Space) { 8.5 } else { 0.0 };
-    }
+    let (entity, mut intent, mut transform, mut velocity) = player.into_inner();
     let [left, right, forward, back] =
         [KeyA, KeyD, KeyW, KeyS].map(|key| f32::from(input.pressed(key)));
-    let way = vec3(right - left, 0.0, back - forward).try_normalize();
-    player.heading = way.unwrap_or(player.heading);
-    let fall = 25.0 * time.delta_secs();
-    let velocity = (way.unwrap_or_default() * 5.0).with_y(player.rise - fall / 2.0);
-    transform.translation += velocity * time.delta_secs();
-    player.rise -= fall;
+    (intent.heading, intent.jump) = (vec3(right - left, 0.0, back - forward), input.pressed(Space));
 
     if transform.translation.y < -20.0 {
-        (transform.translation, player.rise) = (HOME, 0.0);
+        (transform.translation, velocity.0) = (HOME, Vec3::ZERO);
         commands.entity(entity).insert(Teleport);
     }
 }
 
 /// Digs the cell that the player looks at, or builds on it.
 fn work(
-    player: Single<(Entity, &Transform, &Player)>,
+    player: Single<(Entity, &Transform, &CharacterState)>,
     hitboxes: HitboxQuery,
     terrain: Res<Terrain>,
     input: Res<ButtonInput<KeyCode>>,
@@ -90,7 +85,7 @@ fn work(
     mut gizmos: Gizmos,
 ) -> Result {
     let (entity, transform, player) = *player;
-    let (eye, gaze) = (transform.translation + Vec3::Y * 0.6, player.heading.with_y(-0.8));
+    let (eye, gaze) = (transform.translation + Vec3::Y * 0.6, player.facing().with_y(-0.8));
     let Some(hit) = hitboxes.ray(eye, gaze, 4.0, &HitboxFilter::blocking(entity)) else {
         return Ok(());
     };

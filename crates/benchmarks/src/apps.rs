@@ -2,6 +2,7 @@
 
 #[cfg(feature = "avian")]
 mod avian;
+mod characters;
 mod crowding;
 pub mod engine;
 #[cfg(feature = "jolt")]
@@ -65,6 +66,7 @@ struct Run {
 pub fn run(options: &Options) -> Result<(), Box<dyn Error>> {
     let engines = |scene| {
         let mut engines = vec![EMPTY, ours::ENGINE];
+        engines.extend(characters::setups(scene));
         if !options.alone {
             #[cfg(feature = "avian")]
             engines.extend(avian::setups(scene));

@@ -56,14 +56,8 @@ pub mod architecture {}
 
 /// Code to copy into a game.
 pub mod recipes {
-    #[doc = include_str!("../docs/recipes/platformer.md")]
-    pub mod platformer {}
-
-    #[doc = include_str!("../docs/recipes/top_down.md")]
-    pub mod top_down {}
-
-    #[doc = include_str!("../docs/recipes/first_person.md")]
-    pub mod first_person {}
+    #[doc = include_str!("../docs/recipes/controller.md")]
+    pub mod controller {}
 
     #[doc = include_str!("../docs/recipes/shooting.md")]
     pub mod shooting {}

@@ -14,7 +14,7 @@ fn add(app: &mut App, scene: Scene) {
     app.add_plugins(CollisionPlugin::new(FixedPostUpdate)).add_systems(Update, count);
 }
 
-fn count(mut events: MessageReader<CollisionEvent>, starts: Res<Starts>) {
+pub fn count(mut events: MessageReader<CollisionEvent>, starts: Res<Starts>) {
     starts.add(events.read().filter(|event| event.started()).count());
 }
 

@@ -1,9 +1,8 @@
 include!("runner.rs");
 
 fn check() {
-    let mut game = Game::new(|app| {
-        _ = app.add_systems(FixedUpdate, (read_keys, steer, move_by_pixels).chain())
-    });
+    let mut game =
+        Game::new(|app| _ = app.add_systems(FixedUpdate, (steer, move_by_pixels).chain()));
     game.floor();
     game.wall(121.0, 0.0, 130.0, 50.0);
     let player = game.spawn(0.0, 33.0, (Player, Remainder::default()));

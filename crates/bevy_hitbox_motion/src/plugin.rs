@@ -1,0 +1,132 @@
+//! The plugin, and the order of its systems.
+
+use bevy::{
+    ecs::schedule::{InternedScheduleLabel, ScheduleLabel},
+    prelude::*,
+};
+use bevy_hitbox::prelude::*;
+
+use crate::{
+    Drag, MotionState, abilities, camera, character, hits, patrol, prelude::*, settings::mend,
+    velocity,
+};
+
+/// Moves whatever has a [`Velocity`], just before each step of collision.
+#[derive(Clone, Debug)]
+pub struct MotionPlugin {
+    schedule: InternedScheduleLabel,
+}
+
+impl MotionPlugin {
+    /// Give it the same schedule as `CollisionPlugin`.
+    pub fn new(schedule: impl ScheduleLabel) -> Self {
+        Self { schedule: schedule.intern() }
+    }
+}
+
+impl Default for MotionPlugin {
+    /// Runs once a frame, in `PostUpdate`.
+    fn default() -> Self {
+        Self::new(PostUpdate)
+    }
+}
+
+/// The stages of motion, in order. All but the last come before the step of collision. In the plugin's schedule, write an
+/// [`Intent`] or a [`Velocity`] before `Prepare`, and read results after `React`.
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum MotionSystems {
+    /// Checks settings, moves what is no dynamic solid, and reads each [`Intent`].
+    Prepare,
+    /// For a game's own abilities, which may [take a character over](CharacterState::take_over).
+    Abilities,
+    /// Runs the abilities of this crate, walks and jumps, and moves the dynamic solids.
+    Move,
+    /// Changes velocities by what was hit, and sends [`LandEvent`]s.
+    React,
+}
+
+impl Plugin for MotionPlugin {
+    fn build(&self, app: &mut App) {
+        use MotionSystems::*;
+
+        app.register_type::<(Velocity, Gravity, Restitution, Friction, Drag, MotionState)>()
+            .register_type::<(Character, CharacterState, Intent, Patrol, Eye, CameraBoom)>()
+            .register_type::<(AirJumps, Climb, Crouch, Dash, DropDown, LedgeGrab, Swim)>()
+            .register_type::<(WallJump, WallSlide, Ladder, Water)>()
+            .add_message::<JumpEvent>()
+            .add_message::<LandEvent>();
+
+        let mend_settings = (
+            (
+                mend::<Velocity>,
+                mend::<Gravity>,
+                mend::<Restitution>,
+                mend::<Friction>,
+                mend::<Drag>,
+            )
+                .chain(),
+            (mend::<Character>, mend::<Intent>, mend::<Patrol>, mend::<Crouch>, mend::<Dash>)
+                .chain(),
+            (mend::<AirJumps>, mend::<Climb>, mend::<Swim>, mend::<LedgeGrab>).chain(),
+            (mend::<WallJump>, mend::<WallSlide>).chain(),
+        );
+        let prepare = (
+            mend_settings.chain(),
+            character::equip,
+            velocity::equip,
+            velocity::advance::<Without<Touching>>,
+            refresh_hitboxes.run_if(any_asks_queries),
+            patrol::patrol,
+            character::state::begin_step,
+        );
+        // Of two abilities that want a character, the earlier gets it.
+        let steer = (
+            abilities::crouch::crouch,
+            abilities::ledge_grab::grab,
+            abilities::dash::dash,
+            abilities::climb::climb,
+            abilities::swim::swim,
+            character::walk::walk_and_jump,
+            abilities::wall_jump::jump,
+            abilities::air_jumps::jump,
+            abilities::wall_slide::slide,
+            abilities::drop_down::drop_down,
+            velocity::advance::<With<Touching>>,
+        );
+        let react = (hits::react, character::state::end_step, camera::place_eyes);
+
+        let (before, after) = ((Prepare, Abilities, Move), React);
+        app.configure_sets(self.schedule, before.chain().before(CollisionSystems::ReadTransforms))
+            .configure_sets(
+                self.schedule,
+                after.after(CollisionSystems::Report).before(TransformSystems::Propagate),
+            )
+            .add_systems(
+                self.schedule,
+                (
+                    prepare.chain().in_set(Prepare),
+                    steer.chain().in_set(Move),
+                    react.chain().in_set(React),
+                )
+                    .distributive_run_if(time_passes),
+            )
+            .add_systems(
+                PostUpdate,
+                (mend::<CameraBoom>, camera::swing_booms)
+                    .chain()
+                    .after(React)
+                    .before(TransformSystems::Propagate),
+            );
+    }
+}
+
+fn time_passes(time: Res<Time>) -> bool {
+    !time.delta().is_zero()
+}
+
+/// Queries must see the platforms where they are now, and not the world that a rollback has left.
+fn any_asks_queries(
+    asking: Query<(), Or<(With<Crouch>, With<LedgeGrab>, With<Swim>, With<Patrol>)>>,
+) -> bool {
+    !asking.is_empty()
+}
