@@ -111,10 +111,7 @@ impl<'a> Frame<'a> {
             Form::Capsule2d(radius, length) | Form::Capsule(radius, length) => {
                 Some(self.place_capsule(part, radius, Vec3::Y * length.abs() / 2.0))
             }
-            Form::CapsuleAlong2d(radius, half) => {
-                Some(self.place_capsule(part, radius, half.extend(0.0)))
-            }
-            Form::CapsuleAlong(radius, half) => Some(self.place_capsule(part, radius, half)),
+            Form::CapsuleBetween(ref rod) => Some(self.place_capsule(part, rod.radius, rod.half)),
             Form::Triangle(ref corners) => Some(self.place_triangle(part, ***corners)),
             Form::ConvexHull(ref hull) => {
                 let (polytope, extent) =

@@ -1,7 +1,10 @@
 //! The plugin, and the order of its systems.
 
 use bevy::{
-    ecs::schedule::{InternedScheduleLabel, ScheduleLabel},
+    ecs::{
+        schedule::{InternedScheduleLabel, ScheduleLabel, SingleThreadedExecutor},
+        system::ScheduleSystem,
+    },
     prelude::*,
 };
 use bevy_hitbox::prelude::*;
@@ -95,29 +98,41 @@ impl Plugin for MotionPlugin {
         );
         let react = (hits::react, character::state::end_step, camera::place_eyes);
 
-        let (before, after) = ((Prepare, Abilities, Move), React);
-        app.configure_sets(self.schedule, before.chain().before(CollisionSystems::ReadTransforms))
-            .configure_sets(
-                self.schedule,
-                after.after(CollisionSystems::Report).before(TransformSystems::Propagate),
-            )
-            .add_systems(
-                self.schedule,
-                (
-                    prepare.chain().in_set(Prepare),
-                    steer.chain().in_set(Move),
-                    react.chain().in_set(React),
-                )
-                    .distributive_run_if(time_passes),
-            )
-            .add_systems(
-                PostUpdate,
-                (mend::<CameraBoom>, camera::swing_booms)
-                    .chain()
-                    .after(React)
-                    .before(TransformSystems::Propagate),
-            );
+        add_stage(app, self.schedule, Prepare, prepare.chain());
+        add_stage(app, self.schedule, Move, steer.chain());
+        add_stage(app, self.schedule, React, react.chain());
+        app.configure_sets(
+            self.schedule,
+            (
+                (Prepare, Abilities, Move).chain().before(CollisionSystems::ReadTransforms),
+                React.after(CollisionSystems::Report).before(TransformSystems::Propagate),
+            ),
+        )
+        .configure_sets(self.schedule, Abilities.run_if(time_passes))
+        .add_systems(
+            PostUpdate,
+            (mend::<CameraBoom>, camera::swing_booms)
+                .chain()
+                .after(React)
+                .before(TransformSystems::Propagate),
+        );
     }
+}
+
+#[derive(ScheduleLabel, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+struct Stage(MotionSystems);
+
+/// Runs a chain of small systems as one. Handing each to a thread would cost more than its work.
+fn add_stage<M>(
+    app: &mut App,
+    schedule: InternedScheduleLabel,
+    set: MotionSystems,
+    systems: impl IntoScheduleConfigs<ScheduleSystem, M>,
+) {
+    let mut stage = Schedule::new(Stage(set));
+    stage.set_executor(SingleThreadedExecutor::new()).add_systems(systems);
+    let run = move |world: &mut World| world.run_schedule(Stage(set));
+    app.add_schedule(stage).add_systems(schedule, run.in_set(set).run_if(time_passes));
 }
 
 fn time_passes(time: Res<Time>) -> bool {

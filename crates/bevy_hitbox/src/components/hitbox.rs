@@ -11,7 +11,7 @@ use hitbox_core::{bounds::around, shape::composite::Composite};
 use serde::{Deserialize, Serialize};
 
 use crate::Bounds;
-use from_points::resized_capsule;
+use from_points::Rod;
 use meshes::{ConvexHull, TriangleMesh};
 
 pub(crate) use outlines::{Polygon, Polyline};
@@ -49,9 +49,7 @@ pub(crate) enum Form {
     Polyline(Polyline),
     ConvexHull(ConvexHull),
     TriangleMesh(TriangleMesh),
-    /// A radius, and the way from the middle to one end.
-    CapsuleAlong2d(f32, Vec2),
-    CapsuleAlong(f32, Vec3),
+    CapsuleBetween(Rod),
 }
 
 #[derive(Clone, Debug, PartialEq, Deref, Reflect, Serialize, Deserialize)]
@@ -188,8 +186,7 @@ impl Hitbox {
         match &self.form {
             Form::Rectangle(_) | Form::Circle(_) | Form::Triangle(_) => true,
             Form::Capsule2d(..) | Form::Polygon(_) | Form::Polyline(_) => true,
-            Form::CapsuleAlong2d(..) => true,
-            Form::CapsuleAlong(..) => false,
+            Form::CapsuleBetween(rod) => rod.is_2d,
             Form::Cuboid(_) | Form::Sphere(_) | Form::Capsule(..) => false,
             Form::ConvexHull(_) | Form::TriangleMesh(_) => false,
             Form::Compound(parts) => parts.0.iter().any(Self::is_2d),
@@ -220,8 +217,7 @@ impl Hitbox {
                 (2.0 * radius.abs() + Vec2::Y * length.abs()).extend(0.0)
             }
             Form::Capsule(radius, length) => 2.0 * radius.abs() + Vec3::Y * length.abs(),
-            Form::CapsuleAlong2d(radius, half) => (2.0 * (radius.abs() + half.abs())).extend(0.0),
-            Form::CapsuleAlong(radius, half) => 2.0 * (radius.abs() + half.abs()),
+            Form::CapsuleBetween(rod) => rod.size(),
             Form::Triangle(_)
             | Form::Polygon(_)
             | Form::Polyline(_)
@@ -263,19 +259,7 @@ impl Hitbox {
             _ if self.has_own_corners() && stretch == Vec3::ONE => return,
             Form::ConvexHull(hull) => Form::ConvexHull(hull.stretched(stretch)),
             Form::TriangleMesh(mesh) => Form::TriangleMesh(mesh.stretched(stretch)),
-            Form::CapsuleAlong2d(radius, half) => {
-                let (radius, half) = resized_capsule(
-                    *radius,
-                    half.extend(0.0),
-                    size.with_z(f32::INFINITY),
-                    stretch.with_z(f32::INFINITY),
-                );
-                Form::CapsuleAlong2d(radius, half.xy())
-            }
-            Form::CapsuleAlong(radius, half) => {
-                let (radius, half) = resized_capsule(*radius, *half, size, stretch);
-                Form::CapsuleAlong(radius, half)
-            }
+            Form::CapsuleBetween(rod) => Form::CapsuleBetween(rod.resized(size, stretch).into()),
             Form::Capsule2d(..) => Form::Capsule2d(size.x / 2.0, length),
             Form::Capsule(..) => Form::Capsule(size.x / 2.0, length),
             Form::Polygon(polygon) => Form::Polygon(stretched(&polygon.corners()).into()),

@@ -62,7 +62,7 @@ pub struct FaceHit {
     pub normal: Vec3,
     /// How far through the move it was met, from 0 to 1. It is 1 for a dynamic solid that gave way.
     pub fraction: f32,
-    /// Whether the face is a floor to this body.
+    /// Whether the face is a floor to this body, or the edge of a ledge that held it up.
     pub is_floor: bool,
     /// How far the face moved there in that step, in the world.
     pub moved: Vec3,

@@ -71,6 +71,9 @@ pub trait Listener {
 
     /// A hit has stopped or turned the body. It is not called for one that the body stepped up or was nudged round.
     fn blocked(&mut self, _hit: &Hit, _sweep: &Sweep) {}
+
+    /// The latest of those hits was on the edge of a ledge, which holds the body up as a floor would.
+    fn held_up(&mut self) {}
 }
 
 impl Listener for () {}
@@ -189,6 +192,9 @@ impl Mover {
                 Turn::Bounce => (bends, has_bounced) = (curve::Bends::new(), true),
             }
             listener.blocked(&hit, &sweeps[0]);
+            if action == TraceAction::StepUp {
+                listener.held_up();
+            }
             let is_standing = matches!(turn, Turn::Stand { .. });
             let normal = if is_standing { settings.up.vector().as_vec3() } else { hit.normal() };
             stopped |= settings.up.axes_of(normal);

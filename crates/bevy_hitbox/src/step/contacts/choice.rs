@@ -77,7 +77,7 @@ pub(in crate::step) fn first(all: &[(Key, Crossing)], store: &Store) -> Option<u
         return all.first().map(|_| 0);
     }
     (0..all.len()).min_by_key(|&index| {
-        let Crossing { ids, impact, blocks } = all[index].1;
+        let Crossing { ids, impact, blocks, .. } = all[index].1;
         let sides = ids.map(|id| store.at(id).precedence());
         (ordered(impact.time as f32), sides, !blocks, impact.point.to_array().map(ordered))
     })

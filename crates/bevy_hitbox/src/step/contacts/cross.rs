@@ -139,7 +139,12 @@ fn cross_legs([a, b]: [Body; 2], [from, to]: [f64; 2], legs: &[Leg; 2]) -> Optio
         impact.normal = impact.normal.map(|met| surface_normal([a, b], met, &impact, legs));
     }
     let time = from + (to - from) * impact.time;
-    let crossing = Crossing { ids: [a.id(), b.id()], impact: Impact { time, ..impact }, blocks };
+    let crossing = Crossing {
+        ids: [a.id(), b.id()],
+        impact: Impact { time, ..impact },
+        blocks,
+        is_ledge: false,
+    };
     (impact.time < 1.0).then_some(crossing)
 }
 

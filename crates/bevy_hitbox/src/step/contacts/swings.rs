@@ -17,7 +17,12 @@ pub(super) fn cross([a, b]: [Body; 2], moved: &Moved, crossings: &mut Vec<Crossi
     _ = a.for_each_leaf(ends_in(a, moved.reach(b), moved), |own| {
         _ = b.for_each_leaf(ends_in(b, moved.reach(a), moved), |other| {
             if let Some(impact) = impact([own, other], moved, until) {
-                crossings.push(Crossing { ids: [own.id(), other.id()], impact, blocks: false });
+                crossings.push(Crossing {
+                    ids: [own.id(), other.id()],
+                    impact,
+                    blocks: false,
+                    is_ledge: false,
+                });
                 if !b.has_many_groups() {
                     until = impact.time.min(until);
                 }

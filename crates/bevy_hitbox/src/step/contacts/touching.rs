@@ -122,6 +122,7 @@ impl Sides {
     }
 
     /// Chooses what a body stands on, and makes that the one below it among the `entities` on its sides.
+    #[inline]
     fn stand(
         &self,
         body: Body,
@@ -133,7 +134,13 @@ impl Sides {
         let at = |place: Option<u32>| Some(&self.supports[place? as usize]);
         let supports = iter::successors(at(covers.support), |it| at(it.1)).map(|it| it.0);
         let as_ledge = |it: Support| as_ledge(it, body, walker, moved);
-        let support = ground::choose(supports.clone(), &walker.settings, body.store, as_ledge)?;
+        let settings = &walker.settings;
+        let support = match *at(covers.support)? {
+            (only, None) if settings.can_bear(only.normal) && settings.is_floor(only.normal) => {
+                only
+            }
+            _ => ground::choose(supports.clone(), settings, body.store, as_ledge)?,
+        };
         if walker.settings.step_up.is_some() {
             // The edge of a ledge that holds it up is no wall.
             let below = covers.below.solid(body.store);

@@ -79,12 +79,14 @@ impl HitLists {
 
 #[inline]
 fn hit(
-    &Crossing { ids, impact, .. }: &Crossing,
+    &Crossing { ids, impact, is_ledge, .. }: &Crossing,
     store: &Store,
     moved: &Moved,
 ) -> Option<(Slot, FaceHit)> {
     let [body, solid] = ids.map(|id| store.at(id));
-    Some(face_hit([body, solid], impact.point, impact.normal?, impact.time as f32, moved))
+    let (first, hit) =
+        face_hit([body, solid], impact.point, impact.normal?, impact.time as f32, moved);
+    Some((first, FaceHit { is_floor: hit.is_floor || is_ledge, ..hit }))
 }
 
 #[inline]

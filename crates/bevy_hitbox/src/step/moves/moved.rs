@@ -22,6 +22,8 @@ pub(in crate::step) struct Crossing {
     /// Its time is of the whole step, and its face is the second body's.
     pub(in crate::step) impact: Impact,
     pub(in crate::step) blocks: bool,
+    /// Whether it is on the edge of a ledge that held the body up.
+    pub(in crate::step) is_ledge: bool,
 }
 
 /// What came of the moves, besides the positions in the store.

@@ -189,7 +189,18 @@ impl Listener for Hits<'_> {
                 breadth: face.breadth,
                 point: sweep.in_world(face.point, hit),
             };
-            crossings.push(Crossing { ids: hit.obstacle.ids(), impact, blocks: true });
+            crossings.push(Crossing {
+                ids: hit.obstacle.ids(),
+                impact,
+                blocks: true,
+                is_ledge: false,
+            });
+        }
+    }
+
+    fn held_up(&mut self) {
+        if let Some(latest) = self.crossings.as_mut().and_then(|it| it.last_mut()) {
+            latest.is_ledge = true;
         }
     }
 }

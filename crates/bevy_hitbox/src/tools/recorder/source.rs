@@ -132,11 +132,11 @@ impl Source for Hitbox {
             Form::Compound(parts) => call("Hitbox::compound", &[&Vec::from(parts)]),
             Form::Capsule2d(radius, length) => call("Hitbox::capsule_2d", &[&radius, &length]),
             Form::Capsule(radius, length) => call("Hitbox::capsule", &[&radius, &length]),
-            Form::CapsuleAlong2d(radius, half) => {
-                call("Hitbox::capsule_2d_between", &[&-half, &half, &radius])
+            Form::CapsuleBetween(it) if it.is_2d => {
+                call("Hitbox::capsule_2d_between", &[&-it.half.xy(), &it.half.xy(), &it.radius])
             }
-            Form::CapsuleAlong(radius, half) => {
-                call("Hitbox::capsule_between", &[&-half, &half, &radius])
+            Form::CapsuleBetween(it) => {
+                call("Hitbox::capsule_between", &[&-it.half, &it.half, &it.radius])
             }
             Form::Polygon(polygon) => call("Hitbox::polygon", &[&Vec::from(polygon)]),
             Form::Polyline(polyline) => call("Hitbox::polyline", &[&Vec::from(polyline)]),

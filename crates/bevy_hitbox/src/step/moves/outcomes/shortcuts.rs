@@ -51,7 +51,9 @@ impl Outcomes {
                 .then_some(&mut listener as &mut dyn Listener);
             let Strolled { end, stepped, touch } =
                 mover.stroll(&course, &single, (&polyline, &mut edges), region, listener)?;
-            self.stepped.extend((stepped != 0.0).then_some((body.slot, stepped)));
+            if stepped != 0.0 {
+                self.stepped.push((body.slot, stepped));
+            }
             match touch {
                 Some((edge, touch)) => touches.note_only(body, end, edge, touch),
                 None => touches.note_among(
