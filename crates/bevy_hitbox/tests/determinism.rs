@@ -22,16 +22,16 @@ use bevy_hitbox::{prelude::*, tree::Padding};
 use yard::{Bullet, Record};
 
 /// What every build profile and machine must arrive at. A change to the rules changes it.
-const HASH: u64 = 9_970_480_821_333_747_183;
+const HASH: u64 = 10_869_767_932_924_770_751;
 
 /// The same with slopes, round bodies, meshes and hulls.
-const HASH_WITH_HILLS: u64 = 5_638_700_181_957_175_289;
+const HASH_WITH_HILLS: u64 = 5_113_164_945_397_840_288;
 
 /// The same with ships, conveyors and coins.
-const HASH_WITH_HARBOURS: u64 = 14_220_991_141_826_633_786;
+const HASH_WITH_HARBOURS: u64 = 3_499_290_310_354_042_379;
 
 /// The same with swings, ricochets and pools.
-const HASH_WITH_ARENAS: u64 = 14_491_156_920_248_937_481;
+const HASH_WITH_ARENAS: u64 = 13_406_175_755_476_043_309;
 
 fn play(padding: Padding, shuffle: u64) -> [u64; 4] {
     // Large enough that each stage is shared among threads.

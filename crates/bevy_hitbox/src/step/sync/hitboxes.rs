@@ -126,7 +126,9 @@ impl Hitboxes {
         if let Some(first) = store.of(entity).filter(|first| !first.role().is_in_grid) {
             store.remove_hitbox(first.slot);
         }
-        release(entity, world.get(entity), world.get(entity), &mut self.released);
+        if let Ok(rest) = world.get_entity(entity) {
+            release(entity, rest.get(), rest.get(), &mut self.released);
+        }
     }
 
     /// Returns whether the hitbox has any body.
