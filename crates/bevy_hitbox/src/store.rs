@@ -203,7 +203,7 @@ impl Store {
         if old == role {
             return;
         }
-        self.kinds.file(slot, &role);
+        self.kinds.refile(slot, &old, &role);
         if !role.has_history() {
             self.continuous.remove(slot);
         }

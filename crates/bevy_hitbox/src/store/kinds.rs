@@ -12,9 +12,14 @@ macro_rules! kinds {
         }
 
         impl Kinds {
-            /// Puts a slot in the sets that its role belongs in, and in no others.
-            pub(super) fn file(&mut self, slot: super::Slot, $role: &Role) {
-                $(self.$name.set(slot, $test);)+
+            /// Moves a slot from the sets of its old role to those of its new one. A vacant slot is in none.
+            pub(super) fn refile(&mut self, slot: super::Slot, old: &Role, new: &Role) {
+                if let Some($role) = Some(old).filter(|it| !it.is_vacant()) {
+                    $(if $test { self.$name.remove(slot); })+
+                }
+                if let Some($role) = Some(new).filter(|it| !it.is_vacant()) {
+                    $(if $test { self.$name.insert(slot); })+
+                }
             }
 
             pub(super) fn is_filed(&self, slot: super::Slot, $role: &Role) -> bool {

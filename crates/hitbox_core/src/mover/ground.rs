@@ -53,12 +53,16 @@ impl Default for Widest {
 
 impl Widest {
     /// Takes in one more.
-    #[inline]
+    #[inline(always)]
     pub fn add(&mut self, solid: BodyId, cover: f32, grounds: &(impl Grounds + ?Sized)) {
-        let place = |solid| rank(&grounds.bounds(solid));
-        if self.cover < cover || self.cover == cover && place(self.solid) < place(solid) {
+        if self.cover < cover || self.cover == cover && self.loses_tie(solid, grounds) {
             *self = Self { cover, solid };
         }
+    }
+
+    #[inline(never)]
+    fn loses_tie(&self, solid: BodyId, grounds: &(impl Grounds + ?Sized)) -> bool {
+        rank(&grounds.bounds(self.solid)) < rank(&grounds.bounds(solid))
     }
 
     /// The solid, if there was any.
