@@ -62,6 +62,8 @@ pub(crate) fn crouch(
             }
         }
         state.is_crouching = crouch.standing.is_some();
+        let share = crouch.standing.as_ref().map_or(1.0, |it| hitbox.size().y / it.size().y);
+        state.lost_height = state.height * (1.0 - share).max(0.0);
         if state.is_crouching && state.is_grounded {
             state.speed_scale *= crouch.speed_share;
         }

@@ -96,6 +96,7 @@ pub(crate) fn swim(
         }
         let rise = if state.rise == 0.0 { swim.buoyancy } else { state.rise };
         let rise = if is_under { rise } else { rise.min(0.0) };
+        let rise = if body.character.is_top_down { 0.0 } else { rise };
         if !is_under && body.rising_speed() > 0.0 {
             body.set_rising_speed(0.0);
         }

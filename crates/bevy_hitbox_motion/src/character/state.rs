@@ -57,6 +57,8 @@ pub struct CharacterState {
     pub(crate) activity: Activity,
     pub(crate) facing: Vec3,
     pub(crate) is_crouching: bool,
+    /// How much lower that has made it.
+    pub(crate) lost_height: f32,
     /// Its size when it stands. These are zero until it has been measured.
     pub(crate) height: f32,
     pub(crate) width: f32,
@@ -69,6 +71,7 @@ pub struct CharacterState {
     pub(crate) is_grounded: bool,
     pub(crate) is_taken: bool,
     pub(crate) drops: bool,
+    teleports: bool,
     pub(crate) speed_scale: f32,
 
     pub(crate) holds_jump: bool,
@@ -102,7 +105,7 @@ impl CharacterState {
         self.is_crouching
     }
 
-    /// How far above the body's own height a camera should be, to glide over stairs. It is negative on the way up.
+    /// How far above the body's own height a camera should be, to glide over stairs and into a crouch.
     pub fn eye_lag(&self) -> f32 {
         self.eye_lag
     }
@@ -127,7 +130,7 @@ impl CharacterState {
     }
 
     pub(crate) fn is_free(&self) -> bool {
-        !self.is_taken && !self.is_stunned() && self.height > 0.0
+        !self.is_taken && !self.teleports && !self.is_stunned() && self.height > 0.0
     }
 
     pub(crate) fn is_stunned(&self) -> bool {
@@ -167,8 +170,11 @@ pub(crate) fn begin_step(
             follow_up(state, up, &mut velocity.0);
         }
         state.up = up;
+        // A teleport ends whatever it was doing.
+        state.teleports = teleports;
         if teleports {
             motion.drift = Vec3::ZERO;
+            (state.knock, state.stun_time, state.no_steering_time) = (None, 0.0, 0.0);
         }
         if let Some(knock) = state.knock.take() {
             (velocity.0, state.is_jumping) = (knock, false);
@@ -224,12 +230,9 @@ pub(crate) fn end_step(
     for (entity, character, mut state, ground, mut transform) in &mut characters {
         state.stun_time = (state.stun_time - dt).max(0.0);
         state.no_steering_time = (state.no_steering_time - dt).max(0.0);
-        let lag = (state.eye_lag - ground.stepped()) * lag_left;
-        state.eye_lag = if lag.abs() > 1e-4 * state.height {
-            lag.clamp(-state.height, state.height)
-        } else {
-            0.0
-        };
+        let lag = (state.eye_lag + state.lost_height - ground.stepped()) * lag_left;
+        let lag = if lag.abs() > 1e-4 * state.height { lag } else { 0.0 };
+        state.eye_lag = lag.clamp(-state.height, state.height) - state.lost_height;
 
         if ground.turned() == Quat::IDENTITY || state.is_2d || !character.turns_with_platform {
             continue;

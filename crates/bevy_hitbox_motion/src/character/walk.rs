@@ -81,6 +81,9 @@ pub(crate) fn walk_and_jump(
             body.motion.gravity_scale = 0.0;
             continue;
         }
+        // A swimmer's jump is measured from the surface.
+        let depth =
+            if body.state.activity == Activity::Swimming { body.state.height / 2.0 } else { 0.0 };
         run(&mut body, dt);
         let (state, character) = (*body.state, body.character);
         if character.is_top_down {
@@ -93,7 +96,7 @@ pub(crate) fn walk_and_jump(
         }
         body.limit_fall(character.fall_speed.unwrap_or(25.0 * state.height), dt);
         if state.press_time.is_some() && state.floor_time.is_some() && state.is_free() {
-            body.jump(character.jump_height(&state), JumpKind::Ground, &mut jumps);
+            body.jump(character.jump_height(&state) + depth, JumpKind::Ground, &mut jumps);
         }
     }
 }

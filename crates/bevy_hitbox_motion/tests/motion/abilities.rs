@@ -163,7 +163,7 @@ fn it_floats_dives_and_jumps_out_of_water() {
             g.hold(hero, Intent { jump: true, ..go(0, 1) }, 2.0);
             assert!(g.jumps.is_empty() && g.activity(hero) == Activity::Swimming);
             g.hold(hero, IDLE, 0.1);
-            assert_near(g.hold(hero, JUMP, 0.5), 41.2, 1.5);
+            assert_near(g.hold(hero, JUMP, 0.5), 51.2, 1.5);
         });
     }
 }
@@ -222,4 +222,35 @@ fn it_leaves_a_ledge_by_a_jump_by_letting_go_and_when_that_is_gone() {
             g.assert_at(hero, (14.0, 0.0));
         });
     }
+}
+
+#[test]
+fn a_respawn_ends_a_dash_and_a_knock_back() {
+    let mut g = Game::new(60);
+    g.floor();
+    let hero = g.hero((0, 0), Dash::default());
+    g.hold_until(hero, Intent { dash: true, ..IDLE }, Activity::Dashing);
+    g.edit(hero).get_mut::<CharacterState>().unwrap().knock_back(Vec3::X * 99.0, 0.0);
+    g.edit(hero).insert((Transform::from_xyz(-90.0, 0.0, 0.0), Velocity::default(), Teleport));
+    g.wait(0.5);
+    g.assert_at(hero, (-90.0, 0.0));
+}
+
+#[test]
+fn a_swimmer_that_is_seen_from_above_stays_in_its_plane() {
+    let mut g = Game::new(60);
+    g.block([-100, -100, 100, 100], Water::default());
+    let hero = g.hero((0, 0), (Character::top_down(), Swim::default()));
+    g.wait(0.5);
+    assert_eq!((g.activity(hero), g.at(hero)), (Activity::Swimming, Vec3::ZERO));
+}
+
+#[test]
+fn an_eye_goes_down_into_a_crouch() {
+    let mut g = Game::new(60);
+    g.floor();
+    let hero = g.hero((0, 0), Crouch::default());
+    let eye = g.add((0, 0), (Eye(Vec3::Y * 18.0), ChildOf(hero)));
+    g.hold(hero, Intent { crouch: true, ..IDLE }, 1.0);
+    g.assert_at(eye, (0.0, 9.0));
 }
