@@ -21,6 +21,12 @@ const LENGTHENING: f32 = 6.0;
 #[require(Transform)]
 pub struct Eye(pub Vec3);
 
+impl Settings for Eye {
+    fn check(&mut self, check: &mut Check) {
+        check.vector("value", &mut self.0, Vec3::ZERO);
+    }
+}
+
 pub(crate) fn place_eyes(
     eyes: Query<(Entity, &Eye, &ChildOf)>,
     characters: Query<&CharacterState>,

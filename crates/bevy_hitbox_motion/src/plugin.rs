@@ -71,7 +71,7 @@ impl Plugin for MotionPlugin {
             (mend::<Character>, mend::<Intent>, mend::<Patrol>, mend::<Crouch>, mend::<Dash>)
                 .chain(),
             (mend::<AirJumps>, mend::<Climb>, mend::<Swim>, mend::<LedgeGrab>).chain(),
-            (mend::<WallJump>, mend::<WallSlide>).chain(),
+            (mend::<WallJump>, mend::<WallSlide>, mend::<Eye>).chain(),
         );
         let prepare = (
             mend_settings.chain(),

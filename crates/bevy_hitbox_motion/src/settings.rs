@@ -35,8 +35,8 @@ impl Check {
         self.require(name, value.is_none_or(|it| it.is_finite() && it >= 0.0), value, None);
     }
 
-    pub(crate) fn signed(&mut self, name: &'static str, value: &mut f32) {
-        self.require(name, value.is_finite(), value, 0.0);
+    pub(crate) fn signed(&mut self, name: &'static str, value: &mut f32, default: f32) {
+        self.require(name, value.is_finite(), value, default);
     }
 
     pub(crate) fn vector(&mut self, name: &'static str, value: &mut Vec3, default: Vec3) {

@@ -60,7 +60,7 @@ impl Settings for Velocity {
 
 impl Settings for Gravity {
     fn check(&mut self, check: &mut Check) {
-        check.signed("value", &mut self.0);
+        check.signed("value", &mut self.0, 0.0);
     }
 }
 

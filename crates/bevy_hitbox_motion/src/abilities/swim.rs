@@ -35,7 +35,7 @@ impl Default for Swim {
 impl Settings for Swim {
     fn check(&mut self, check: &mut Check) {
         check.scaled("`speed`", &mut self.speed);
-        check.signed("`buoyancy`", &mut self.buoyancy);
+        check.signed("`buoyancy`", &mut self.buoyancy, Self::default().buoyancy);
         check.amount("`start_time`", &mut self.start_time, Self::default().start_time);
     }
 }
