@@ -145,16 +145,16 @@ impl TileGrid {
         Self { offset, ..self }
     }
 
-    /// A hitbox around all cells, with no parts if there is no tile.
+    /// A hitbox around all cells and their shapes, with no parts if there is no tile.
     pub(crate) fn hull(&self) -> Hitbox {
         let size = self.size.as_vec3() * self.cell_size;
         let has_tiles =
             self.chunks.iter().flatten().any(|chunk| chunk.codes().iter().any(|&it| it != 0));
-        let hull = if self.is_2d {
-            Hitbox::rectangle(size.x, size.y)
-        } else {
-            Hitbox::cuboid(size.x, size.y, size.z)
-        };
+        let pieces = self.palette.tiles().flat_map(|tile| tile.pieces(self.cell_size));
+        let overhang =
+            pieces.fold(Vec3::ZERO, |most, it| most.max(it.overhang(self.cell_size).as_vec3()));
+        let Vec3 { x, y, z } = size + 2.0 * overhang * self.cell_size;
+        let hull = if self.is_2d { Hitbox::rectangle(x, y) } else { Hitbox::cuboid(x, y, z) };
         Hitbox::compound(has_tiles.then(|| hull.rotating().with_offset(self.offset + size / 2.0)))
     }
 

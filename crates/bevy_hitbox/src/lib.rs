@@ -23,6 +23,8 @@ mod store;
 mod tools;
 mod trees;
 
+#[cfg(feature = "mesh")]
+pub use assets::meshes::scene_rules::SceneNode;
 pub use hitbox_core::{mover::TraceAction, pair::HitboxPenetration};
 pub use hitbox_tree::{self as tree, Bounds};
 pub use prelude::*;
@@ -31,7 +33,7 @@ pub use tools::gizmos;
 
 pub use crate::{
     collisions::Contact,
-    components::move_hits::FaceHit,
+    components::{hitbox::HitboxError, move_hits::FaceHit},
     grid::{GridCell, GridError},
     part::Part,
     query::{
@@ -53,7 +55,9 @@ pub mod prelude {
     pub use hitbox_core::{Side, mover::Response};
 
     #[cfg(feature = "mesh")]
-    pub use crate::assets::meshes::{from_mesh::HitboxFromMesh, from_scene::HitboxesFromScene};
+    pub use crate::assets::meshes::{
+        from_mesh::HitboxFromMesh, from_scene::HitboxesFromScene, scene_rules::HitboxSceneRules,
+    };
     #[cfg(feature = "aseprite")]
     pub use crate::assets::sprites::aseprite::AsepriteSettings;
     #[cfg(feature = "sprite")]

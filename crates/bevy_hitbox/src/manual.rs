@@ -36,6 +36,12 @@ pub mod maps {}
 #[doc = include_str!("../docs/meshes.md")]
 pub mod meshes {}
 
+#[doc = include_str!("../docs/trenchbroom.md")]
+pub mod trenchbroom {}
+
+#[doc = include_str!("../docs/navigation.md")]
+pub mod navigation {}
+
 #[doc = include_str!("../docs/panel.md")]
 pub mod panel {}
 

@@ -22,6 +22,16 @@ pub(crate) fn name(entity: Entity, name: Option<&Name>) -> String {
     name.map_or_else(|| format!("Entity {entity}"), |name| format!("Entity {entity} ({name})"))
 }
 
+/// An entity as a warning names it, with the node and the file of its mesh.
+pub(crate) fn describe(world: &World, entity: Entity) -> String {
+    let name = name(entity, world.get(entity));
+    #[cfg(feature = "mesh")]
+    if let Some(origin) = crate::assets::meshes::nodes::origin(world, entity) {
+        return format!("{name}, {origin},");
+    }
+    name
+}
+
 /// In a world that replays what the game has been warned of already.
 #[derive(Resource)]
 pub(crate) struct Muted;
@@ -39,7 +49,7 @@ impl Warnings {
     /// Warns that an entity "has" or "is" something, unless that has been said.
     pub(crate) fn once(&mut self, world: &World, entity: Entity, cause: &'static str) {
         if self.given.insert((entity, cause)) && !world.contains_resource::<Muted>() {
-            warn!("{} {cause}", name(entity, world.get(entity)));
+            warn!("{} {cause}", describe(world, entity));
         }
         if self.given.len() > self.sweep_at {
             self.given.retain(|&(entity, _)| world.get_entity(entity).is_ok());

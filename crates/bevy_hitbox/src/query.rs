@@ -2,6 +2,7 @@
 
 mod cast;
 mod filter;
+mod geometry;
 mod move_box;
 mod nearest;
 mod overlap;

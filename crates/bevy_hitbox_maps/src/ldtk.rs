@@ -1,19 +1,30 @@
-//! A `TileGrid` for each IntGrid layer of each spawned level.
+//! Grids for the layers of each spawned LDtk level, and hitboxes for its entities.
 
-use bevy::prelude::*;
+mod grids;
+mod rules;
+
+use bevy::{platform::collections::HashMap, prelude::*};
 use bevy_ecs_ldtk::{
     assets::{LdtkExternalLevel, LdtkProjectData},
-    ldtk::{IntGridValueDefinition, LayerDefinition, LayerInstance, Type},
+    ldtk::LayerInstance,
     prelude::*,
 };
-use bevy_hitbox::{GridError, prelude::*};
+use bevy_hitbox::prelude::*;
 
-use crate::warnings::{Warnings, file, list};
+use crate::{
+    TileTag,
+    failures::Format,
+    tag::add_hitbox,
+    warnings::{Warnings, file},
+};
+pub use rules::IntGridValue;
+use rules::{Rule, Thing, Wanted, choose};
 
-/// Makes hitboxes of the `IntGrid` values that you name, in every level that `bevy_ecs_ldtk` spawns.
+/// Makes hitboxes of the `IntGrid` values, the tagged tiles and the entities that you name, in every level that
+/// `bevy_ecs_ldtk` spawns.
 ///
-/// Each layer that has any becomes a [`TileGrid`] below its level, whose cells are the loader's
-/// `GridCoords`. Of the rules that fit a value, the first counts. A layer that `SpawnExclusions` hides has
+/// Each layer that has such values or tiles becomes a [`TileGrid`] below its level, whose cells are the loader's
+/// `GridCoords`. Of the rules that fit a cell or an entity, the first counts. A layer that `SpawnExclusions` hides has
 /// its grid too.
 ///
 /// ```
@@ -28,7 +39,9 @@ use crate::warnings::{Warnings, file, list};
 ///         .value("dirt", Tile::SOLID)
 ///         .value("ramp", Tile::slope(0.0, 1.0))
 ///         .value("ladder", Tile::LADDER.with_tag(LADDER))
-///         .value_in("Platforms", 1, Tile::ONE_WAY),
+///         .value_in("Platforms", 1, Tile::ONE_WAY)
+///         .tile_enum("Wall", Tile::SOLID)
+///         .entity("Coin", Tile::TRIGGER.with_shape(Circle::new(0.5))),
 /// );
 /// ```
 #[derive(Clone, Debug, Default)]
@@ -36,64 +49,51 @@ pub struct LdtkHitboxPlugin {
     rules: Vec<Rule>,
 }
 
-/// An `IntGrid` value, as LDtk shows it. A `&str` and an `i32` turn into one.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum IntGridValue {
-    /// The name of a value, or of a group of values.
-    Name(String),
-    /// The number of a value.
-    Number(i32),
-}
-
-impl From<&str> for IntGridValue {
-    fn from(name: &str) -> Self {
-        Self::Name(name.into())
-    }
-}
-
-impl From<i32> for IntGridValue {
-    fn from(number: i32) -> Self {
-        Self::Number(number)
-    }
-}
-
-#[derive(Clone, Debug)]
-struct Rule {
-    layer: Option<String>,
-    value: IntGridValue,
-    tile: Tile,
-}
-
-impl Rule {
-    fn fits(&self, layer: &LayerDefinition, value: &IntGridValueDefinition) -> bool {
-        let group = layer.int_grid_values_groups.iter().find(|group| group.uid == value.group_uid);
-        let names = [value.identifier.as_ref(), group.and_then(|group| group.identifier.as_ref())];
-        self.layer.as_ref().is_none_or(|name| *name == layer.identifier)
-            && match &self.value {
-                IntGridValue::Name(name) => names.contains(&Some(name)),
-                IntGridValue::Number(number) => *number == value.value,
-            }
-    }
-}
-
 impl LdtkHitboxPlugin {
     /// Makes the cells with this value into this tile, in every layer.
     #[must_use]
-    pub fn value(mut self, value: impl Into<IntGridValue>, tile: Tile) -> Self {
-        self.rules.push(Rule { layer: None, value: value.into(), tile });
-        self
+    pub fn value(self, value: impl Into<IntGridValue>, tile: Tile) -> Self {
+        self.with(None, Wanted::Value(value.into()), tile)
     }
 
     /// Makes the cells with this value into this tile, in the layer of this name.
     #[must_use]
     pub fn value_in(
-        mut self,
+        self,
         layer: impl Into<String>,
         value: impl Into<IntGridValue>,
         tile: Tile,
     ) -> Self {
-        self.rules.push(Rule { layer: Some(layer.into()), value: value.into(), tile });
+        self.with(Some(layer.into()), Wanted::Value(value.into()), tile)
+    }
+
+    /// Makes the cells whose picture is tagged with this enum value into this tile, in every layer. The tile's shape
+    /// flips with the picture.
+    #[must_use]
+    pub fn tile_enum(self, value: impl Into<String>, tile: Tile) -> Self {
+        self.with(None, Wanted::Enum(value.into()), tile)
+    }
+
+    /// Does what [`tile_enum`](Self::tile_enum) does, in the layer of this name.
+    #[must_use]
+    pub fn tile_enum_in(
+        self,
+        layer: impl Into<String>,
+        value: impl Into<String>,
+        tile: Tile,
+    ) -> Self {
+        self.with(Some(layer.into()), Wanted::Enum(value.into()), tile)
+    }
+
+    /// Gives the entities with this identifier or this tag a [`Hitbox`] of their size, and a [`TileTag`]. A tile's shape is
+    /// stretched to that size. The components that the game's own bundle has stand.
+    #[must_use]
+    pub fn entity(self, name: impl Into<String>, tile: Tile) -> Self {
+        self.with(None, Wanted::Entity(name.into()), tile)
+    }
+
+    fn with(mut self, layer: Option<String>, wanted: Wanted, tile: Tile) -> Self {
+        self.rules.push(Rule { layer, wanted, tile });
         self
     }
 }
@@ -101,18 +101,37 @@ impl LdtkHitboxPlugin {
 #[derive(Resource)]
 struct Rules(Vec<Rule>);
 
+const FORMAT: Format = Format {
+    extensions: &["ldtk", "ldtkl"],
+    causes: &[
+        (
+            "at line 1 column 1",
+            "It starts with a byte order mark, or is no LDtk file. Save it again from LDtk.",
+        ),
+        (
+            "missing field",
+            "It lacks a field that the loader needs. Save it again from LDtk 1.5 or later.",
+        ),
+    ],
+};
+
 impl Plugin for LdtkHitboxPlugin {
     fn build(&self, app: &mut App) {
         // In the frame of the level's entities, so that none of them falls through the floor.
-        let system = add_grids.after(bevy_ecs_ldtk::systems::process_ldtk_levels);
-        app.insert_resource(Rules(self.rules.clone())).add_systems(PreUpdate, system);
+        let system = add_hitboxes.after(bevy_ecs_ldtk::systems::process_ldtk_levels);
+        app.register_type::<TileTag>()
+            .insert_resource(Rules(self.rules.clone()))
+            .add_systems(PreUpdate, system);
+        FORMAT.explain_failures(app);
     }
 }
 
-fn add_grids(
+fn add_hitboxes(
     mut spawned: RemovedComponents<Respawn>,
     levels: Query<(&LevelIid, &ChildOf)>,
     worlds: Query<&LdtkProjectHandle>,
+    children: Query<&Children>,
+    entities: Query<(Entity, &EntityIid, &Transform)>,
     projects: If<Res<Assets<LdtkProject>>>,
     external: If<Res<Assets<LdtkExternalLevel>>>,
     rules: Res<Rules>,
@@ -124,8 +143,10 @@ fn add_grids(
         let Ok((iid, world)) = levels.get(entity) else { continue };
         let Ok(LdtkProjectHandle { handle }) = worlds.get(world.parent()) else { continue };
         let Some(project) = projects.get(handle) else { continue };
-        let definitions = &project.json_data().defs.layers;
-        warn_of_unused(&rules.0, definitions, &file(handle), &mut warnings);
+        let definitions = &project.json_data().defs;
+        for unused in rules.0.iter().filter_map(|rule| rule.unused(definitions)) {
+            warnings.once(format!("{} {unused}", file(handle)));
+        }
 
         let level = match project.data() {
             LdtkProjectData::Standalone(project) => project.get_loaded_level_by_iid(iid.get()),
@@ -134,15 +155,14 @@ fn add_grids(
             }
         };
         let Some(level) = level else { continue };
-        for layer in
-            level.layer_instances().iter().filter(|it| it.layer_instance_type == Type::IntGrid)
-        {
-            let Some(definition) = definitions.iter().find(|it| it.uid == layer.layer_def_uid)
-            else {
-                continue;
-            };
+        let below = children.iter_descendants(entity).filter_map(|it| entities.get(it).ok());
+        let below = below
+            .map(|(entity, iid, transform)| (iid.as_str(), (entity, transform.scale)))
+            .collect();
+        for layer in level.layer_instances() {
+            add_to_entities(layer, &below, &rules.0, &mut commands);
             let place = format!("{}: layer {:?} of level {iid}", file(handle), layer.identifier);
-            match grid(layer, definition, &rules.0) {
+            match grids::grid(layer, definitions, &rules.0) {
                 Ok(Some(grid)) => {
                     _ = commands.spawn((grid, Name::new(layer.identifier.clone()), ChildOf(entity)))
                 }
@@ -165,53 +185,25 @@ fn add_grids(
     }
 }
 
-/// There is none if no rule is for this layer.
-fn grid(
+/// `spawned` has the loader's entities by their ids, each with the scale by which the loader stretches its picture.
+fn add_to_entities(
     layer: &LayerInstance,
-    definition: &LayerDefinition,
+    spawned: &HashMap<&str, (Entity, Vec3)>,
     rules: &[Rule],
-) -> Result<Option<TileGrid>, GridError> {
-    let tile_of = |value| {
-        rules.iter().find(|rule| rule.fits(definition, value)).map(|rule| (value.value, rule.tile))
-    };
-    let tiles = Vec::from_iter(definition.int_grid_values.iter().filter_map(tile_of));
-    if tiles.is_empty() {
-        return Ok(None);
-    }
-    let (size, offset) = (
-        ivec2(layer.c_wid, layer.c_hei),
-        ivec3(layer.px_total_offset_x, -layer.px_total_offset_y, 0),
-    );
-    let mut grid = TileGrid::new(size.as_uvec2(), Vec2::splat(layer.grid_size as f32))?
-        .with_offset(offset.as_vec3());
-    let cells = (0..size.y).rev().flat_map(|y| (0..size.x).map(move |x| ivec2(x, y)));
-    for (cell, value) in cells.zip(&layer.int_grid_csv) {
-        grid.set(cell, tiles.iter().find(|(known, _)| known == value).map(|&(_, tile)| tile))?;
-    }
-    Ok(Some(grid))
-}
-
-fn warn_of_unused(rules: &[Rule], layers: &[LayerDefinition], file: &str, warnings: &mut Warnings) {
-    let values = || {
-        layers
-            .iter()
-            .flat_map(|layer| layer.int_grid_values.iter().map(move |value| (layer, value)))
-    };
-    for Rule { layer, value, .. } in
-        rules.iter().filter(|rule| !values().any(|(layer, value)| rule.fits(layer, value)))
-    {
-        let value = match value {
-            IntGridValue::Name(name) => format!("{name:?}"),
-            IntGridValue::Number(number) => number.to_string(),
+    commands: &mut Commands,
+) {
+    for instance in &layer.entity_instances {
+        let rule =
+            choose(rules, &layer.identifier, Thing::Entity(&instance.identifier, &instance.tags));
+        let (Some(rule), Some(&(entity, scale))) = (rule, spawned.get(instance.iid.as_str()))
+        else {
+            continue;
         };
-        let place =
-            layer.as_ref().map(|layer| format!(" in a layer {layer:?}")).unwrap_or_default();
-        let known = list(values().map(|(layer, value)| {
-            let name =
-                value.identifier.as_ref().map(|name| format!(" {name:?}")).unwrap_or_default();
-            format!("{}: {}{name}", layer.identifier, value.value)
-        }));
-        warnings
-            .once(format!("{file} has no IntGrid value {value}{place}. Its values are {known}."));
+        let (tile, size) =
+            (rules[rule].tile, ivec3(instance.width, instance.height, 1).as_vec3() / scale);
+        let mut hitbox = tile.shape().unwrap_or(Hitbox::rectangle(1.0, 1.0));
+        hitbox.set_size(hitbox.size() * size);
+        hitbox.set_offset(hitbox.offset() * size);
+        add_hitbox(&mut commands.entity(entity), hitbox, tile);
     }
 }

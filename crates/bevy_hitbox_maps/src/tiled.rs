@@ -1,25 +1,39 @@
 //! Hitboxes for the layers of each spawned Tiled map.
 
+mod layout;
+mod objects;
+mod prepare;
 mod select;
 mod shapes;
 mod stamp;
+mod tile_image;
+mod tiles;
+mod tileset_grids;
 mod walk;
 
 use std::fmt::Debug;
 
-use bevy::prelude::*;
+use bevy::{asset::AssetTrackingSystems, ecs::system::SystemParam, prelude::*};
 use bevy_ecs_tiled::prelude::{
     LayerCreated, MapCreated, ObjectCreated, TiledEvent, TiledMap, TiledMapAsset,
-    TiledPreUpdateSystems, TilemapAnchor, tiled::Orientation,
+    TiledMapReference, TiledPreUpdateSystems::ProcessLoadedMaps, TiledTilemap, TiledTilesetId,
+    TilemapAnchor, TilemapGridSize, TilemapType,
 };
 use bevy_hitbox::prelude::*;
 
-use crate::warnings::{Warnings, file};
+use crate::{
+    TileTag,
+    failures::Format,
+    warnings::{Warnings, file},
+};
+use layout::Layout;
 pub use select::Select;
 use select::{Chooser, Rule, Source};
+use tileset_grids::{GridsOfFile, TilesetGrids};
 use walk::Walk;
 
-/// Makes hitboxes of what you select, in every orthogonal map that `bevy_ecs_tiled` spawns.
+/// Makes hitboxes of what you select, in every orthogonal, isometric or hexagonal map that `bevy_ecs_tiled` spawns.
+/// Where the loader would put tiles or objects in another place than Tiled does, it moves them back.
 ///
 /// A [`Tile`] says what each selection is: solid, one-way or a trigger, and on which layers. Of the
 /// rules that fit a thing, the first counts.
@@ -48,9 +62,9 @@ impl TiledHitboxPlugin {
         self.with(Source::Tiles, select.into(), tile)
     }
 
-    /// The selected tiles have the shapes from the tileset's collision editor. Those that fill
-    /// their cell, or whose tile is [`per_cell`](Tile::per_cell), go into the layer's grid, and the rest into a
-    /// compound [`Hitbox`] below the layer.
+    /// The selected tiles have the shapes from the tileset's collision editor. They go into the layer's grid. But on an
+    /// orthogonal map, those that neither fill their cell nor are [`per_cell`](Tile::per_cell) go into a compound [`Hitbox`]
+    /// below the layer.
     #[must_use]
     pub fn tile_shapes(self, select: impl Into<Select>, tile: Tile) -> Self {
         self.with(Source::TileShapes, select.into(), tile)
@@ -68,23 +82,48 @@ impl TiledHitboxPlugin {
     }
 }
 
-/// The [tag](Tile::with_tag) of the rule that made an entity's [`Hitbox`]. A grid has its tags in
-/// its cells.
-#[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Hash, Reflect)]
-#[reflect(Component, Clone, Debug, PartialEq)]
-#[type_path = "bevy_hitbox_maps"]
-pub struct TileTag(pub u16);
-
 #[derive(Resource)]
 struct Rules(Vec<Rule>);
 
+const FORMAT: Format = Format {
+    extensions: &["tmx", "tmj"],
+    causes: &[
+        (
+            "Missing attribute: source",
+            "A tileset has no `tilecount`. Save the map again from a current Tiled.",
+        ),
+        (
+            "Missing attribute: tilecount",
+            "A tileset has no `tilecount`. Save it again from a current Tiled.",
+        ),
+        (
+            "got <map>",
+            "The loader finds a tileset or a template only if its name ends in `.tsx` or `.tx`, in small letters.",
+        ),
+        (
+            "before root element",
+            "It is no XML. The loader reads no JSON, so save it as `.tmx`, and its tilesets as `.tsx`.",
+        ),
+        ("zstd", "A layer is compressed with Zstandard. Save it as CSV or zlib."),
+    ],
+};
+
 impl Plugin for TiledHitboxPlugin {
     fn build(&self, app: &mut App) {
-        // In the frame of the map's entities, so that none of them falls through the floor.
-        let system = add_hitboxes.after(TiledPreUpdateSystems::ProcessLoadedMaps);
         app.register_type::<TileTag>()
             .insert_resource(Rules(self.rules.clone()))
-            .add_systems(PreUpdate, system);
+            .init_resource::<TilesetGrids>()
+            .init_asset::<GridsOfFile>()
+            .register_asset_loader(tileset_grids::Loader)
+            .add_systems(
+                PreUpdate,
+                prepare::prepare.after(AssetTrackingSystems).before(ProcessLoadedMaps),
+            )
+            .configure_sets(PreUpdate, ProcessLoadedMaps.run_if(tileset_grids::are_read))
+            // The loader tells of a map before its objects, so the game's observers find those in place.
+            .add_observer(add_hitboxes)
+            .add_observer(place_tilemaps);
+        FORMAT.explain_failures(app);
     }
 }
 
@@ -109,45 +148,85 @@ impl<E: Debug + Copy + Reflect> MapEntity for TiledEvent<E> {
     }
 }
 
+/// The entities that the loader has told of by one kind of event.
+#[derive(SystemParam)]
+struct Created<'w, 's, E: Debug + Copy + Reflect> {
+    messages: MessageReader<'w, 's, TiledEvent<E>>,
+    /// Those of the maps whose turn is yet to come.
+    waiting: Local<'s, Vec<TiledEvent<E>>>,
+}
+
+impl<E: Debug + Copy + Reflect> Created<'_, '_, E> {
+    fn take(&mut self, map: Entity) -> Vec<Entity> {
+        self.waiting.extend(self.messages.read());
+        self.waiting.extract_if(.., |it| it.map_entity() == Some(map)).map(|it| it.origin).collect()
+    }
+}
+
 fn add_hitboxes(
-    mut created: If<MessageReader<TiledEvent<MapCreated>>>,
-    mut layers: If<MessageReader<TiledEvent<LayerCreated>>>,
-    mut objects: If<MessageReader<TiledEvent<ObjectCreated>>>,
+    created: On<TiledEvent<MapCreated>>,
+    mut layers: Created<LayerCreated>,
+    mut objects: Created<ObjectCreated>,
     maps: Query<(&TiledMap, &TilemapAnchor, Option<&Layers>)>,
-    assets: If<Res<Assets<TiledMapAsset>>>,
+    assets: Res<Assets<TiledMapAsset>>,
+    (grids, files): (Res<TilesetGrids>, Res<Assets<GridsOfFile>>),
     rules: Res<Rules>,
     mut warnings: Local<Warnings>,
     mut commands: Commands,
 ) {
-    let layers = Vec::from_iter(layers.read().map(|it| (it.map_entity(), it.origin)));
-    let objects = Vec::from_iter(objects.read().map(|it| (it.map_entity(), it.origin)));
-    for entity in created.read().map(|it| it.origin) {
-        let Ok((TiledMap(handle), anchor, old)) = maps.get(entity) else { continue };
-        let Some(asset) = assets.get(handle) else { continue };
-        let [layers, objects] = [&layers, &objects]
-            .map(|all| Vec::from_iter(all.iter().filter(|it| it.0 == Some(entity)).map(|it| it.1)));
-        old.iter().flat_map(|old| &old.0).for_each(|&layer| commands.entity(layer).try_despawn());
-        commands.entity(entity).insert(Layers(layers.clone()));
+    // The event goes on to the map's ancestors.
+    if created.entity != created.origin {
+        return;
+    }
+    let (layers, objects) = (layers.take(created.origin), objects.take(created.origin));
+    let Ok((TiledMap(handle), anchor, old)) = maps.get(created.origin) else { return };
+    let Some(asset) = assets.get(handle) else { return };
+    old.iter().flat_map(|old| &old.0).for_each(|&layer| commands.entity(layer).try_despawn());
+    commands.entity(created.origin).insert(Layers(layers.clone()));
 
-        let mut warn = |warning: String| warnings.once(format!("{}: {warning}", file(handle)));
-        if asset.map.orientation != Orientation::Orthogonal {
-            warn(format!(
-                "the map is {}, and gets no hitboxes. Only orthogonal maps do.",
-                asset.map.orientation
-            ));
-            continue;
-        }
-        let mut chooser = Chooser::new(&rules.0);
-        let mut walk = Walk {
-            asset,
-            anchor,
-            layers: layers.into_iter(),
-            objects: objects.into_iter(),
-            chooser: &mut chooser,
-            commands: commands.reborrow(),
-            warn: &mut warn,
-        };
-        walk.layers(asset.map.layers(), &[], false);
-        chooser.unused().for_each(warn);
+    let mut warn = |warning: String| warnings.once(format!("{}: {warning}", file(handle)));
+    let mut chooser = Chooser::new(&rules.0);
+    let mut walk = Walk {
+        asset,
+        layout: &Layout::new(asset, *anchor),
+        diamond_of: &|set| grids.diamond(set, &files),
+        layers: layers.into_iter(),
+        objects: objects.into_iter(),
+        chooser: &mut chooser,
+        commands: commands.reborrow(),
+        warn: &mut warn,
+    };
+    walk.layers(asset.map.layers(), &[], false);
+    chooser.unused().for_each(warn);
+}
+
+/// Has the loader's tilemaps draw each tile where Tiled does. The loader centres a tile on its cell, anchors each tileset by its
+/// own size, and knows hexagons of only one form.
+fn place_tilemaps(
+    created: On<TiledEvent<MapCreated>>,
+    maps: Query<(&TiledMap, &TilemapAnchor)>,
+    assets: Res<Assets<TiledMapAsset>>,
+    mut tilemaps: Query<
+        (
+            &TiledMapReference,
+            &TiledTilesetId,
+            &mut Transform,
+            &mut TilemapGridSize,
+            &mut TilemapType,
+        ),
+        With<TiledTilemap>,
+    >,
+) {
+    let Ok((TiledMap(handle), anchor)) = maps.get(created.origin) else { return };
+    let Some(asset) = assets.get(handle) else { return };
+    let layout = Layout::new(asset, *anchor);
+    for (map, index, mut transform, mut grid_size, mut kind) in &mut tilemaps {
+        let set = asset.map.tilesets().get(index.0 as usize);
+        let Some(set) = set.filter(|_| map.0 == created.origin) else { continue };
+        let size = uvec2(set.tile_width, set.tile_height).as_vec2();
+        let middle = layout.center(UVec2::ZERO) + (size - layout.cell_size) / 2.0;
+        let shift = middle - layout.first_drawn(size) + tile_image::tile_offset(set);
+        transform.translation = shift.extend(transform.translation.z);
+        (*grid_size, *kind) = layout.tilemap();
     }
 }

@@ -5,6 +5,7 @@ pub mod hull;
 mod placed;
 pub mod polygon;
 mod polytope;
+pub mod tessellate;
 
 use std::{borrow::Cow, sync::Arc};
 

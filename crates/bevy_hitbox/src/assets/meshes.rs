@@ -1,7 +1,10 @@
 //! Hitboxes from Bevy's meshes. They are brought up to date at the start of each step.
 
+mod failures;
 pub(crate) mod from_mesh;
 pub(crate) mod from_scene;
+pub(crate) mod nodes;
+pub(crate) mod scene_rules;
 
 use bevy::{asset::AssetEventSystems, ecs::schedule::InternedScheduleLabel, prelude::*};
 
@@ -20,7 +23,10 @@ pub(crate) fn add(app: &mut App, schedule: InternedScheduleLabel) {
         .init_resource::<Made>()
         .add_systems(
             Last,
-            from_mesh::forget_changed_meshes.after(AssetEventSystems).run_if(has_meshes),
+            (
+                from_mesh::forget_changed_meshes.after(AssetEventSystems).run_if(has_meshes),
+                failures::run,
+            ),
         )
         .add_systems(
             schedule,

@@ -2,6 +2,7 @@ mod from_points;
 mod meshes;
 mod outlines;
 mod primitives;
+mod reflection;
 mod shrink;
 
 use std::{slice, sync::Arc};
@@ -286,6 +287,14 @@ impl Hitbox {
         matches!(self.form, Form::Compound(_))
     }
 
+    /// Checks its polygons, polylines, hulls and meshes, as the step will.
+    ///
+    /// # Errors
+    /// If one of them cannot be used. The step then leaves the whole hitbox out, with a warning.
+    pub fn check(&self) -> Result<(), HitboxError> {
+        self.fault().map_or(Ok(()), |fault| Err(HitboxError(fault)))
+    }
+
     /// Why it is left out, if one of its outlines is at fault. That completes a sentence about its entity.
     pub(crate) fn fault(&self) -> Option<&'static str> {
         match &self.form {
@@ -346,6 +355,11 @@ impl Hitbox {
         self.offset = offset;
     }
 }
+
+/// Why a [`Hitbox`] cannot be used. Its message has the cause and the remedy.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("the hitbox {0}")]
+pub struct HitboxError(&'static str);
 
 /// Groups the hitboxes on and below this entity, as [`Solid`](crate::Solid) also does.
 ///

@@ -27,9 +27,11 @@ impl Block {
         let count = self.count.as_vec3();
         let within = match outline {
             Some(Outline::Turned(axes)) => {
-                let from_center = point - bounds.center();
-                let shares = axes.map(|axis| axis.dot(from_center) / axis.length_squared());
-                (Vec3::from(shares) + 1.0) / 2.0 * count.abs()
+                // An isometric grid's axes are not at right angles. In 2D the third has no length.
+                let z = if axes[2] == Vec3::ZERO { Vec3::Z } else { axes[2] };
+                let to_block = Mat3::from_cols(axes[0], axes[1], z).as_dmat3().inverse();
+                let shares = (to_block * (point - bounds.center()).as_dvec3()).as_vec3();
+                (shares + 1.0) / 2.0 * count.abs()
             }
             Some(Outline::Hull(ramp)) => {
                 Vec3::Z * ramp.share_along_z(point - bounds.min) * count.abs()

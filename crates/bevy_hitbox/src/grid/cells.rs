@@ -44,10 +44,16 @@ struct Found<'a> {
 impl Cells {
     /// The box around the whole grid, from its position.
     pub(crate) fn extent(&self) -> Bounds {
-        self.between(DVec3::ZERO, self.tiling.grid.size.as_dvec3())
+        self.around_shapes(DVec3::ZERO, self.tiling.grid.size.as_dvec3())
     }
 
-    /// The same for one cell.
+    /// The box around the shapes of the cells between two corners.
+    #[inline(always)]
+    fn around_shapes(&self, min: DVec3, max: DVec3) -> Bounds {
+        self.between(min - self.tiling.overhang, max + self.tiling.overhang)
+    }
+
+    /// The box around one cell, from its position.
     pub(crate) fn extent_of(&self, cell: UVec3) -> Bounds {
         self.between(cell.as_dvec3(), cell.as_dvec3() + 1.0)
     }
@@ -145,7 +151,7 @@ impl Cells {
         let chunks = self.tiling.edits(&new.tiling.grid).filter(|_| is_in_place)?;
         let sides = (UVec3::ONE << self.tiling.grid.chunk_bits()).as_dvec3();
         // The top of a ladder depends on the next cell.
-        let around = move |first: DVec3| self.between(first - 1.0, first + sides + 1.0);
+        let around = move |first: DVec3| new.around_shapes(first - 1.0, first + sides + 1.0);
         Some(chunks.map(move |first| whole.with_extent(around(first.as_dvec3())).bounds()))
     }
 }

@@ -3,7 +3,10 @@
 use std::sync::{Arc, OnceLock};
 
 use bevy::{math::DVec3, prelude::*};
-use hitbox_core::shape::{Outline, hull::Hull};
+use hitbox_core::{
+    bounds::around,
+    shape::{Outline, hull::Hull},
+};
 use smallvec::{SmallVec, smallvec};
 
 use super::{
@@ -11,7 +14,7 @@ use super::{
     traits::{Action, Fill, Slope},
 };
 use crate::{
-    Hitbox,
+    Bounds, Hitbox,
     frame::{Figure, figures},
 };
 
@@ -21,6 +24,9 @@ const MOST_PIECES: usize = (1 << PIECE_BITS) - 1;
 
 /// A shape that is within this share of a cell from a side of it reaches just to there. The rest is rounding.
 const FLUSH: f64 = 1e-5;
+
+/// How many cells a shape may reach out of its own. Each search of a grid reads as many more cells as its shapes do.
+const MOST_OVERHANG: f64 = 4.0;
 
 pub(super) type Pieces = SmallVec<[TilePiece; 1]>;
 
@@ -39,6 +45,13 @@ pub(super) struct TilePiece {
 impl TilePiece {
     fn new([min, max]: [DVec3; 2], reach: Vec3, outline: Option<Outline>) -> Self {
         Self { min, max, reach, outline, prism: OnceLock::new() }
+    }
+
+    /// How many cells of this size it reaches out of its own, on each axis.
+    pub(super) fn overhang(&self, cell: Vec3) -> DVec3 {
+        let beyond = (-self.min).max(self.max - 1.0) + (self.reach / cell.abs()).as_dvec3();
+        // An axis on which the cell has no size gives NaN, and so zero.
+        beyond.map(|it| if it > FLUSH { it } else { 0.0 })
     }
 
     /// A ramp with these corners as a hull, which in 3D runs from 0 to 1 along z.
@@ -94,14 +107,12 @@ impl Tile {
 }
 
 /// One with a level line is a box.
-fn ramp(Slope { left, right, is_ceiling }: Slope, cell: Vec3) -> TilePiece {
-    let base = f32::from(is_ceiling);
-    let corners = [vec2(0.0, base), vec2(1.0, base), vec2(1.0, right), vec2(0.0, left)];
-    let [min, max] = [
-        DVec3::ZERO.with_y(base.min(left).min(right).into()),
-        DVec3::ONE.with_y(base.max(left).max(right).into()),
-    ];
-    let outline = (left != right).then(|| Outline::Ramp(corners.map(|corner| corner * cell.xy())));
+fn ramp(slope: Slope, cell: Vec3) -> TilePiece {
+    let corners = slope.corners();
+    let Bounds { min, max } = around(&corners);
+    let [min, max] = [DVec3::ZERO.with_y(min.y.into()), DVec3::ONE.with_y(max.y.into())];
+    let is_level = slope.left == slope.right;
+    let outline = (!is_level).then(|| Outline::Ramp(corners.map(|corner| corner * cell.xy())));
     TilePiece::new([min, max], Vec3::ZERO, outline)
 }
 
@@ -144,7 +155,7 @@ fn check_shape(shape: &Hitbox, is_2d: bool) -> Result<(), &'static str> {
     let is_inside = |(placed, _): &Figure| {
         let reach = placed.low.abs().max(placed.high.abs());
         let reach = if is_2d { reach.xy().max_element() } else { reach.max_element() };
-        f64::from(reach) < 0.5 + FLUSH
+        f64::from(reach) < 0.5 + MOST_OVERHANG + FLUSH
     };
     if figures.is_empty() {
         Err("is empty, is not finite or crosses itself")
@@ -153,7 +164,7 @@ fn check_shape(shape: &Hitbox, is_2d: bool) -> Result<(), &'static str> {
     } else if figures.len() > MOST_PIECES {
         Err("has more than 63 convex pieces")
     } else if !figures.iter().all(is_inside) {
-        Err("reaches out of its cell, which runs from -0.5 to 0.5")
+        Err("reaches out of its cell, which runs from -0.5 to 0.5, by more than four cells")
     } else {
         Ok(())
     }

@@ -1,3 +1,5 @@
+mod shapes;
+
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
@@ -60,7 +62,7 @@ impl Tile {
     /// Makes the tile fill only this part of its cell, which is 1 wide and has its middle at the origin.
     ///
     /// The shape is 2D in a 2D grid and 3D in a 3D one, is no triangle mesh, and has at most 63 convex
-    /// pieces. It is always exact, and stretches with the cell, but a round one stays round and takes the
+    /// pieces. It may reach up to four cells out of its own. It stretches with the cell, but a round one stays round and takes the
     /// shortest side. Each different shape is kept until the program ends.
     ///
     /// ```

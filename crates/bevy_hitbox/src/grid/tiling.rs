@@ -45,6 +45,8 @@ pub(crate) struct Tiling {
     pub(super) grid: TileGrid,
     /// From one cell to the next, in the world.
     pub(super) step: DVec3,
+    /// How many cells any shape reaches out of its own, on each axis.
+    pub(super) overhang: DVec3,
     /// Where each coordinate begins in a cell's number, and its bits from there. They take 26 at most.
     pub(super) shifts: UVec3,
     pub(super) masks: UVec3,
@@ -72,9 +74,10 @@ impl Tiling {
             Some(old) => (old.tiles.clone(), old.classes.clone()),
             None => lay(grid, step.as_vec3()),
         };
+        let overhang = alike.map_or_else(|| overhang(&tiles, step.as_vec3()), |old| old.overhang);
         let bits = grid.size.map(|side| side.next_power_of_two().ilog2());
         let (shifts, masks) = (uvec3(0, bits.x, bits.x + bits.y), (UVec3::ONE << bits) - 1);
-        Arc::new(Self { grid: grid.clone(), step, shifts, masks, tiles, classes })
+        Arc::new(Self { grid: grid.clone(), step, overhang, shifts, masks, tiles, classes })
     }
 
     pub(crate) fn classes(&self) -> &[ClassInUse] {
@@ -90,6 +93,11 @@ impl Tiling {
             edited.map(|(index, _)| super::cell_of(index, grid.chunk_counts) << grid.chunk_bits())
         })
     }
+}
+
+fn overhang(tiles: &[LaidTile], step: Vec3) -> DVec3 {
+    let pieces = tiles.iter().flat_map(|laid| &laid.pieces);
+    pieces.fold(DVec3::ZERO, |most, piece| most.max(piece.overhang(step)))
 }
 
 fn lay(grid: &TileGrid, step: Vec3) -> (Arc<[LaidTile]>, Arc<[ClassInUse]>) {

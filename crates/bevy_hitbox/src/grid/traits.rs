@@ -84,6 +84,12 @@ pub(crate) struct Slope {
 }
 
 impl Slope {
+    /// From 0 to 1 of the cell. The line runs between the last two.
+    pub(super) fn corners(self) -> [Vec2; 4] {
+        let base = f32::from(self.is_ceiling);
+        [vec2(0.0, base), vec2(1.0, base), vec2(1.0, self.right), vec2(0.0, self.left)]
+    }
+
     fn key(&self) -> impl Eq + Hash {
         (bits(self.left), bits(self.right), self.is_ceiling)
     }

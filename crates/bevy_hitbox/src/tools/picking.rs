@@ -1,8 +1,10 @@
 //! A backend for `bevy_picking`.
 
+use std::iter;
+
 use bevy::{
-    camera::visibility::RenderLayers,
-    ecs::entity::EntityHashSet,
+    camera::visibility::{RenderLayers, VisibilityClass},
+    ecs::{entity::EntityHashSet, system::SystemParam},
     picking::{
         PickingSystems,
         backend::{HitData, PointerHits, ray::RayMap},
@@ -10,12 +12,13 @@ use bevy::{
     prelude::*,
 };
 
-use crate::{Hit, HitboxFilter, HitboxQuery, HitboxTrees};
+use crate::{Hit, HitboxFilter, HitboxQuery, HitboxTrees, frame::parent_chain::DEEPEST};
 
 /// Makes Bevy's pointer events work on hitboxes and grids.
 ///
 /// A hit has the point in the world, and as its [`extra`](HitData::extra_as) the [`Part`](crate::Part) or cell. A 2D
-/// hitbox lies at the z of its entity. A 3D one that the camera is in is not picked.
+/// hitbox lies at the z of its entity. A 3D one that the camera is in is not picked, and neither is one that is
+/// hidden, past the far plane or on another render layer.
 #[derive(Clone, Debug, Default)]
 pub struct HitboxPickingPlugin {
     filter: HitboxFilter<'static>,
@@ -38,23 +41,45 @@ impl Plugin for HitboxPickingPlugin {
     }
 }
 
+/// What decides whether an entity is drawn. A hitbox that draws nothing itself goes by what it is a child of.
+#[derive(SystemParam)]
+struct Looks<'w, 's> {
+    parents: Query<'w, 's, &'static ChildOf>,
+    visibilities: Query<'w, 's, &'static Visibility>,
+    layers: Query<'w, 's, &'static RenderLayers>,
+    drawn: Query<'w, 's, (), Or<(With<VisibilityClass>, With<RenderLayers>)>>,
+}
+
+impl Looks<'_, '_> {
+    fn is_shown(&self, entity: Entity, camera: Entity) -> bool {
+        let lineage =
+            || iter::once(entity).chain(self.parents.iter_ancestors(entity)).take(DEEPEST);
+        let mut visibilities = lineage().filter_map(|it| self.visibilities.get(it).ok());
+        let drawn = lineage().find(|&it| self.drawn.contains(it)).unwrap_or(entity);
+        let layers_of = |entity| self.layers.get(entity).unwrap_or_default();
+        visibilities.find(|&&it| it != Visibility::Inherited) != Some(&Visibility::Hidden)
+            && layers_of(camera).intersects(layers_of(drawn))
+    }
+}
+
 fn pick(
     rays: Res<RayMap>,
     picked: Res<Picked>,
     hitboxes: HitboxQuery,
     trees: Res<HitboxTrees>,
-    cameras: Query<&Camera>,
+    cameras: Query<(&Camera, Option<&Projection>, &GlobalTransform)>,
     places: Query<&GlobalTransform>,
-    render_layers: Query<&RenderLayers>,
+    looks: Looks,
     mut messages: MessageWriter<PointerHits>,
 ) {
-    let layers_of = |entity| render_layers.get(entity).unwrap_or_default();
     for (id, ray) in rays.iter() {
-        let Ok(camera) = cameras.get(id.camera) else { continue };
+        let Ok((camera, projection, eye)) = cameras.get(id.camera) else { continue };
+        let far = projection.map_or(f32::INFINITY, |projection| projection.far());
+        let is_in_view = |hit: &Hit| (hit.point - eye.translation()).dot(*eye.forward()) <= far;
         let (mut listed, mut picks) = (EntityHashSet::default(), Vec::new());
         for hit in hitboxes.ray_all(ray.origin, ray.direction, f32::INFINITY, &picked.0) {
             let entity = hit.entity;
-            if listed.contains(&entity) || !layers_of(id.camera).intersects(layers_of(entity)) {
+            if listed.contains(&entity) || !looks.is_shown(entity, id.camera) {
                 continue;
             }
             let hit = if trees.store.all_of(entity).any(|body| body.placed().is_rectangle()) {
@@ -63,7 +88,7 @@ fn pick(
             } else {
                 Some(hit).filter(|hit| !hit.started_inside())
             };
-            if let Some(Hit { distance, point, normal, part, .. }) = hit {
+            if let Some(Hit { distance, point, normal, part, .. }) = hit.filter(is_in_view) {
                 listed.insert(entity);
                 let data = HitData::new_with_extra(id.camera, distance, Some(point), normal, part);
                 picks.push((entity, data));

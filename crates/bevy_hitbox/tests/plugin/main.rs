@@ -18,6 +18,7 @@ mod events;
 mod explanations;
 mod flights;
 mod games;
+mod geometry;
 mod grid_properties;
 mod grids;
 mod history;

@@ -1,16 +1,19 @@
 //! Hitboxes from Bevy's meshes and from glTF scenes, in apps with no renderer.
 
+mod gltf;
+
 use std::{path::Path, thread, time::Duration};
 
 use bevy::{
     asset::RenderAssetUsages,
     camera::{
         primitives::Aabb,
-        visibility::{InheritedVisibility, ViewVisibility, Visibility},
+        visibility::{DynamicSkinnedMeshBounds, InheritedVisibility, ViewVisibility, Visibility},
     },
-    ecs::entity_disabling::Disabled,
-    gltf::{GltfMaterialName, GltfMeshName, GltfPlugin, GltfSceneName},
-    mesh::{Indices, MeshPlugin, PrimitiveTopology},
+    ecs::{entity_disabling::Disabled, schedule::SingleThreadedExecutor},
+    gltf::{GltfExtras, GltfMaterialName, GltfMeshExtras, GltfMeshName, GltfPlugin, GltfSceneName},
+    image::{CompressedImageFormatSupport, CompressedImageFormats},
+    mesh::{Indices, MeshPlugin, PrimitiveTopology, skinning::SkinnedMesh},
     world_serialization::WorldSerializationPlugin,
 };
 
@@ -30,6 +33,7 @@ fn server(assets: &Path) -> Scene {
         WorldSerializationPlugin,
         GltfPlugin::default(),
     ));
+    s.app.insert_resource(CompressedImageFormatSupport(CompressedImageFormats::NONE));
     // Bevy's default feature `reflect_auto_register` does this.
     s.app
         .register_type::<Transform>()
@@ -43,10 +47,16 @@ fn server(assets: &Path) -> Scene {
         .register_type::<InheritedVisibility>()
         .register_type::<ViewVisibility>()
         .register_type::<Aabb>()
+        .register_type::<SkinnedMesh>()
+        .register_type::<DynamicSkinnedMeshBounds>()
+        .register_type::<GltfExtras>()
+        .register_type::<GltfMeshExtras>()
         .register_type::<GltfSceneName>()
         .register_type::<GltfMeshName>()
         .register_type::<GltfMaterialName>();
     s.app.finish();
+    // So that warnings are logged on the test's thread.
+    s.app.edit_schedule(Last, |it| _ = it.set_executor(SingleThreadedExecutor::new()));
     s
 }
 
@@ -234,15 +244,9 @@ fn the_games_own_hitbox_and_layers_stand() {
 }
 
 #[test]
-fn a_root_with_no_mesh_and_a_dynamic_node_with_two_are_each_warned_of() {
+fn a_root_with_no_mesh_is_warned_of() {
     let mut s = server(Path::new(""));
     s.put(Vec3::ZERO, (HitboxFromMesh::default(), Name::new("Level")));
     let warning = one_warning(|| _ = s.step().step().step());
     assert!(warning.contains("Level") && warning.contains("HitboxesFromScene"), "{warning}");
-
-    let [node, _] =
-        scene_with(&mut s, HitboxesFromScene::new(HitboxFromMesh::Cuboid, Solid::Dynamic), ());
-    s.model(Cuboid::default(), ChildOf(node));
-    let warning = one_warning(|| _ = s.step().step());
-    assert!(warning.contains("several meshes"), "{warning}");
 }

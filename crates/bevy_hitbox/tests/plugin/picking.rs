@@ -25,7 +25,13 @@ fn picking(plugin: HitboxPickingPlugin) -> Scene {
 
 /// What a camera at z = 100 that looks down has under a pointer, nearest first.
 fn point_at(s: &mut Scene, at: impl Pair) -> Vec<(Entity, HitData)> {
-    let camera = s.step().world().spawn(Camera::default()).id();
+    let projection = OrthographicProjection { far: 1000.0, ..OrthographicProjection::default_3d() };
+    let camera = (
+        Camera::default(),
+        Projection::from(projection),
+        GlobalTransform::from_xyz(0.0, 0.0, 100.0),
+    );
+    let camera = s.step().world().spawn(camera).id();
     let ray = Ray3d::new(at.vec().extend(100.0), Dir3::NEG_Z);
     s.world().resource_mut::<RayMap>().map = [(RayId::new(camera, PointerId::Mouse), ray)].into();
     s.world().run_schedule(PreUpdate);
@@ -84,4 +90,21 @@ fn the_filter_and_the_cameras_render_layers_choose_what_is_picked() {
     let (wall, _trigger) = (s.wall((0, 0), (8, 8)), s.trigger((0, 0), (8, 8)));
     s.spawn((0, 0), (8, 8), (Solid::Static, RenderLayers::layer(3)));
     assert_eq!(depths(&point_at(&mut s, (0, 0))), [(wall, 100.0)]);
+}
+
+#[test]
+fn what_the_camera_does_not_show_is_not_picked() {
+    let mut s = picking(default());
+    let [hidden, on_another_layer] =
+        [s.node((0, 0), Visibility::Hidden), s.node((0, 0), RenderLayers::layer(3))];
+    for hitbox in [Hitbox::circle(5.0), Hitbox::sphere(5.0)] {
+        s.node((0, 0), (hitbox.clone(), Visibility::Hidden));
+        s.node((0, 0), (hitbox.clone(), ChildOf(hidden)));
+        s.node((0, 0), (hitbox.clone(), ChildOf(on_another_layer)));
+        s.node((0, 0), (hitbox, Transform::from_xyz(0.0, 0.0, -910.0)));
+    }
+    let shown = s.node((0, 0), (Hitbox::sphere(1.0), Visibility::Visible, ChildOf(hidden)));
+    let on_its_own_layer =
+        s.node((0, 0), (Hitbox::circle(1.0), RenderLayers::layer(0), ChildOf(on_another_layer)));
+    assert_eq!(depths(&point_at(&mut s, (0, 0))), [(shown, 99.0), (on_its_own_layer, 100.0)]);
 }

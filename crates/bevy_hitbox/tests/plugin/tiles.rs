@@ -167,6 +167,11 @@ fn a_shaped_tile_is_met_just_where_an_entity_with_its_shape_is() {
         Hitbox::convex_hull(pyramid),
         Hitbox::sphere(0.5),
         Cylinder::new(0.25, 1.0).into(),
+        // These reach out of their cells.
+        Hitbox::rectangle(0.25, 3.0).with_offset(vec3(2.0, 1.0, 0.0)),
+        Hitbox::circle(0.25).with_offset(vec3(-3.0, 0.5, 0.0)),
+        Hitbox::polygon(ell).with_offset(vec3(0.25, -1.5, 0.0)),
+        Hitbox::convex_hull(pyramid).with_offset(vec3(1.0, 1.0, 0.25)),
     ];
     for (shape, seed) in shapes.into_iter().zip(0..) {
         let (mut rng, is_2d) = (Rng::with_seed(seed), shape.is_2d());
@@ -248,4 +253,31 @@ fn a_ladder_holds_a_body_only_at_its_top_and_is_one_contact() {
         set(s, level, uvec3(0, 32, 0), None);
         assert_eq!((s.step().touching(p), s.go(p, (0, -4))), (vec![Side::Below], (8.0, 516.0)));
     });
+}
+
+#[test]
+fn a_flipped_tile_fills_the_mirror_image_of_its_shape() {
+    let ell = [(-2, -2), (2, -2), (2, -1), (-1, -1), (-1, 1), (-2, 1)].map(|it| it.vec() / 4.0);
+    let pill = Hitbox::capsule_2d(0.125, 0.5).with_offset(vec3(0.25, 0.125, 0.0));
+    let slab = Hitbox::rectangle(0.75, 0.25).with_offset(vec3(-0.125, -0.375, 0.0));
+    let shapes =
+        [Hitbox::polygon(ell), Hitbox::compound([pill, slab])].map(|it| Tile::SOLID.with_shape(it));
+    let is_filled = |tile: Tile, points: &[Vec2]| {
+        let (mut s, mut level) = (Scene::default(), TileGrid::new(UVec2::ONE, Vec2::ONE).unwrap());
+        level.set(UVec2::ZERO, tile).unwrap();
+        s.node((-0.5, -0.5), level);
+        s.step().ask(|q| Vec::from_iter(points.iter().map(|&it| q.at_point(it, &default()).len())))
+    };
+    let mut rng = Rng::with_seed(1);
+    let points = [(); 200].map(|()| vec2(rng.f32(), rng.f32()) - 0.5);
+    for tile in [Tile::slope(0.25, 0.5), Tile::ceiling_slope(0.0, 0.75).per_cell()]
+        .into_iter()
+        .chain(shapes)
+    {
+        let expected = is_filled(tile, &points);
+        assert_eq!(is_filled(tile.flipped_x(), &points.map(|it| vec2(-it.x, it.y))), expected);
+        assert_eq!(is_filled(tile.flipped_y(), &points.map(|it| vec2(it.x, -it.y))), expected);
+        assert_eq!(is_filled(tile.flipped_diagonally(), &points.map(|it| -it.yx())), expected);
+    }
+    assert_eq!(Tile::slope(0.0, 1.0).flipped_x(), Tile::slope(1.0, 0.0));
 }

@@ -1,116 +1,76 @@
 //! From Tiled's shapes to the parts of a hitbox.
 
 use bevy::{math::Affine2, prelude::*};
-use bevy_ecs_tiled::prelude::{
-    geo::{self, TriangulateEarcut},
-    tiled::{ObjectData, ObjectShape},
-};
+use bevy_ecs_tiled::prelude::tiled::ObjectShape;
 use bevy_hitbox::prelude::*;
-
-/// What became of one shape.
-#[derive(Clone, Default)]
-pub(super) struct Converted {
-    pub(super) parts: Vec<Hitbox>,
-    /// Why it has none, or is not as it was drawn.
-    pub(super) flaw: Option<&'static str>,
-}
 
 /// An ellipse is a polygon with four times this many corners, which is within 0.2% of it.
 const QUARTER_CORNERS: u8 = 16;
 
-/// From a shape's own space to that of the tile that it is drawn on. Quarter turns are exact.
-pub(super) fn on_tile(object: &ObjectData) -> Affine2 {
-    let turn = Vec2::from_angle(object.rotation.to_radians());
-    let turn = if object.rotation % 90.0 == 0.0 { turn.round() } else { turn };
-    Affine2::from_cols(turn, turn.perp(), vec2(object.x, object.y))
+/// Two sides are as long, or at a right angle, if they are off by less than this share.
+const ROUNDING: f32 = 1e-4;
+
+/// What a shape is made for.
+#[derive(Clone, Copy)]
+pub(super) struct Purpose {
+    pub(super) is_solid: bool,
+    /// Whether a grid will stretch it unevenly. A circle or a capsule would not follow that.
+    pub(super) is_stretched: bool,
 }
 
-/// A shape of a tile. The corners of a slope that were drawn within a pixel of the tile's own are put on those, or
-/// each slope would end in a lip.
-pub(super) fn snapped(object: &ObjectData, pixels: Vec2, is_solid: bool) -> ObjectShape {
-    let mut shape = object.shape.clone();
-    if let ObjectShape::Polygon { points } | ObjectShape::Polyline { points } = &mut shape
-        && is_solid
-        && object.rotation == 0.0
-    {
-        let origin = vec2(object.x, object.y);
-        for point in points {
-            let at = origin + Vec2::from(*point);
-            let corner = (at / pixels).round().clamp(Vec2::ZERO, Vec2::ONE) * pixels;
-            if (at - corner).abs().max_element() < 1.0 {
-                *point = (corner - origin).into();
-            }
-        }
+impl From<Tile> for Purpose {
+    fn from(tile: Tile) -> Self {
+        Self { is_solid: tile.solid().is_some(), is_stretched: false }
     }
-    shape
 }
 
-/// From a tile's pixels, with y down, to a box around the origin in which it is drawn, with y up.
-pub(super) fn drawn(
-    pixels: Vec2,
-    size: Vec2,
-    [horizontal, vertical, diagonal]: [bool; 3],
-) -> Affine2 {
-    let sign = Vec2::select(BVec2::new(horizontal, !vertical), Vec2::NEG_ONE, Vec2::ONE);
-    let (swap, pixels_after) = if diagonal {
-        (Mat2::from_cols(Vec2::Y, Vec2::X), pixels.yx())
-    } else {
-        (Mat2::IDENTITY, pixels)
-    };
-    Affine2::from_mat2(Mat2::from_diagonal(sign * size / pixels_after) * swap)
-        * Affine2::from_translation(-pixels / 2.0)
-}
-
-/// A shape, after `to_layer`.
-pub(super) fn convert(shape: &ObjectShape, to_layer: Affine2, is_solid: bool) -> Converted {
+/// The parts of a shape, after `to_layer`. The error completes a sentence about the shape.
+pub(super) fn convert(
+    shape: &ObjectShape,
+    to_layer: Affine2,
+    purpose: Purpose,
+) -> Result<Vec<Hitbox>, String> {
     let place = |points: &[(f32, f32)]| {
         Vec::from_iter(points.iter().map(|&point| to_layer.transform_point2(point.into())))
     };
-    let corners =
-        |width, height| place(&[(0.0, 0.0), (width, 0.0), (width, height), (0.0, height)]);
-    let left_out = |flaw| Converted { parts: Vec::new(), flaw: Some(flaw) };
     let parts = match *shape {
-        ObjectShape::Text { .. } => return left_out("is text, and is left out"),
-        ObjectShape::Point(..) | ObjectShape::Rect { width: 0.0, height: 0.0 } if is_solid => {
-            return left_out("is a point, which cannot be solid, and is left out");
+        ObjectShape::Text { .. } => {
+            return Err("is text, and is left out. Draw a rectangle in its place.".into());
+        }
+        ObjectShape::Point(..) | ObjectShape::Rect { width: 0.0, height: 0.0 }
+            if purpose.is_solid =>
+        {
+            return Err(
+                "is a point, which cannot be solid, and is left out. Give it a size.".into()
+            );
         }
         ObjectShape::Point(..) => vec![rectangle(to_layer.translation, to_layer.translation)],
-        ObjectShape::Rect { width, height } => match corners(width, height)[..] {
-            [a, b, c, _] if is_straight(a, b) && is_straight(b, c) => vec![rectangle(a, c)],
-            ref corners => polygon(corners),
-        },
-        ObjectShape::Ellipse { width, height } | ObjectShape::Capsule { width, height } => {
-            let corners = corners(width, height);
-            let (across, down) = (corners[0].distance(corners[1]), corners[0].distance(corners[3]));
-            let middle = corners[0].midpoint(corners[2]);
-            let halves = [1, 3].map(|corner| (corners[corner] - corners[0]) / 2.0);
-            if (across - down).abs() <= 1e-4 * across {
-                vec![circle(middle, across / 2.0)]
-            } else if across == 0.0 || down == 0.0 {
-                Vec::new()
-            } else if matches!(shape, ObjectShape::Ellipse { .. }) {
-                vec![ellipse(middle, halves)]
-            } else {
-                capsule(middle, halves)
+        ObjectShape::Rect { width, height } => {
+            match place(&[(0.0, 0.0), (width, 0.0), (width, height), (0.0, height)])[..] {
+                [a, b, c, _] if is_straight(a, b) && is_straight(b, c) => vec![rectangle(a, c)],
+                [a, _, c, _] if width == 0.0 || height == 0.0 => vec![Hitbox::polyline([a, c])],
+                ref corners => polygon(corners),
             }
+        }
+        ObjectShape::Ellipse { width, height } => {
+            rounded(vec2(width, height), false, to_layer, purpose)
+        }
+        ObjectShape::Capsule { width, height } => {
+            rounded(vec2(width, height), true, to_layer, purpose)
         }
         ObjectShape::Polygon { ref points } => polygon(&place(points)),
-        ObjectShape::Polyline { ref points } => {
-            let points = place(points);
-            let segment = |&[a, b]: &[Vec2; 2]| {
-                if is_straight(a, b) { rectangle(a, b) } else { Hitbox::triangle(a, b, b) }
-            };
-            let is_upright = points.array_windows().all(|&[a, b]| is_straight(a, b));
-            match is_solid && !is_upright {
-                true => vec![Hitbox::polyline(points)],
-                false => points.array_windows().map(segment).collect(),
+        ObjectShape::Polyline { ref points } => match place(points) {
+            points if points.array_windows().all(|&[a, b]| is_straight(a, b)) => {
+                points.array_windows().map(|&[a, b]| rectangle(a, b)).collect()
             }
-        }
+            points => vec![Hitbox::polyline(points)],
+        },
     };
     if parts.is_empty() {
-        return left_out("has no area, and is left out");
+        return Err("has no area, and is left out. Give it a size.".into());
     }
-    Converted { parts, flaw: None }
+    parts.iter().try_for_each(Hitbox::check).map_err(|error| format!("cannot be used: {error}"))?;
+    Ok(parts)
 }
 
 fn is_straight(a: Vec2, b: Vec2) -> bool {
@@ -122,46 +82,44 @@ fn rectangle(a: Vec2, b: Vec2) -> Hitbox {
     Hitbox::rectangle(size.x, size.y).with_offset(a.midpoint(b).extend(0.0))
 }
 
-fn circle(middle: Vec2, radius: f32) -> Hitbox {
-    Hitbox::circle(radius).with_offset(middle.extend(0.0))
+/// An ellipse or a capsule in a box of this size.
+fn rounded(size: Vec2, is_capsule: bool, to_layer: Affine2, purpose: Purpose) -> Vec<Hitbox> {
+    let middle = to_layer.transform_point2(size / 2.0);
+    let [a, b] = Vec2::AXES.map(|axis| to_layer.transform_vector2(axis * size / 2.0));
+    let (long, short) = if a.length() > b.length() { (a, b) } else { (b, a) };
+    let stays_round =
+        !purpose.is_stretched && long.dot(short).abs() <= ROUNDING * long.length() * short.length();
+    if stays_round && long.length() - short.length() <= ROUNDING * long.length() {
+        return vec![Hitbox::circle(a.length()).with_offset(middle.extend(0.0))];
+    }
+    if short == Vec2::ZERO {
+        return Vec::new();
+    }
+    if stays_round && is_capsule {
+        let along = long - long.normalize() * short.length();
+        return vec![Hitbox::capsule_2d_between(middle - along, middle + along, short.length())];
+    }
+    // Four quarters of an ellipse, which in a capsule are round and moved apart.
+    let radii = if is_capsule { Vec2::splat(size.min_element()) } else { size } / 2.0;
+    let corners = unit_circle().map(|it| it * radii + it.signum() * (size / 2.0 - radii));
+    vec![Hitbox::convex_hull_2d(corners.map(|it| middle + to_layer.transform_vector2(it)))]
 }
 
-/// `halves` lead from the middle to two sides of the box around it.
-fn ellipse(middle: Vec2, [across, down]: [Vec2; 2]) -> Hitbox {
-    // By the tangent of half the angle, because a platform's own sine can differ in its last bits.
-    let quarter = (0..QUARTER_CORNERS).map(|index| {
+/// By the tangent of half the angle, because a platform's own sine can differ in its last bits.
+fn unit_circle() -> impl Iterator<Item = Vec2> {
+    let quarter = (0..=QUARTER_CORNERS).map(|index| {
         let tangent = f32::from(index) / f32::from(QUARTER_CORNERS);
         vec2(1.0 - tangent * tangent, 2.0 * tangent) / (1.0 + tangent * tangent)
     });
-    let turns = [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y].into_iter();
-    let circle = turns.flat_map(|turn| quarter.clone().map(move |point| turn.rotate(point)));
-    Hitbox::polygon(circle.map(|point| middle + across * point.x + down * point.y))
+    let signs = [Vec2::ONE, vec2(-1.0, 1.0), Vec2::NEG_ONE, vec2(1.0, -1.0)];
+    quarter.flat_map(move |point| signs.map(|sign| point * sign))
 }
 
-/// The same for a box between two circles.
-fn capsule(middle: Vec2, [a, b]: [Vec2; 2]) -> Vec<Hitbox> {
-    let (long, short) = if a.length() > b.length() { (a, b) } else { (b, a) };
-    let along = long - long.normalize() * short.length();
-    let mut parts = polygon(
-        &[-along - short, along - short, along + short, short - along].map(|it| middle + it),
-    );
-    parts.extend([middle - along, middle + along].map(|end| circle(end, short.length())));
-    parts
-}
-
-/// Boxes if all edges are upright or level, and else triangles.
+/// Boxes if all edges are upright or level, since those are quicker.
 fn polygon(points: &[Vec2]) -> Vec<Hitbox> {
     let edges = || points.iter().copied().zip(points.iter().copied().cycle().skip(1));
-    if points.len() < 3 || !points.iter().all(|point| point.is_finite()) {
-        return Vec::new();
-    }
-    if !edges().all(|(a, b)| is_straight(a, b)) {
-        let outline =
-            geo::Polygon::new(points.iter().map(|point| (point.x, point.y)).collect(), Vec::new());
-        let triangles = outline
-            .earcut_triangles_iter()
-            .map(|triangle| triangle.to_array().map(|corner| vec2(corner.x, corner.y)));
-        return triangles.map(|[a, b, c]| Hitbox::triangle(a, b, c)).collect();
+    if !edges().all(|(a, b)| is_straight(a, b) && a.is_finite()) {
+        return vec![Hitbox::polygon(points.iter().copied())];
     }
     let sorted = |mut numbers: Vec<f32>| {
         numbers.sort_by(f32::total_cmp);

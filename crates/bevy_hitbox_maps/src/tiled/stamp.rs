@@ -1,70 +1,61 @@
 //! What one tile of a tileset adds to a layer.
 
 use bevy::{math::Affine2, prelude::*};
-use bevy_ecs_tiled::prelude::{
-    TilePos, TilemapTileSize, tile_size,
-    tiled::{LayerTile, Tileset},
-};
+use bevy_ecs_tiled::prelude::tiled::{LayerTile, TileRenderSize};
 use bevy_hitbox::prelude::*;
 
 use super::{
     select::{Label, Source},
-    shapes::{Converted, convert, drawn, on_tile, snapped},
-    walk::{Walk, collision, label, tile_labels},
+    shapes::{Purpose, convert},
+    tile_image::{collision, drawn, pixels_of, tile_offset},
+    walk::{Walk, label, tile_labels},
 };
+use crate::tag::flipped;
 
-/// It is the same wherever the tile is put with the same flips.
+/// It is the same wherever the tile is put with the same flips, in the same kind of line.
 #[derive(Default)]
 pub(super) struct Stamp {
-    /// From the layer's origin to the middle of cell (0, 0), as the tile's tileset is drawn.
-    pub(super) origin: Vec2,
-    pub(super) fills: Option<Tile>,
-    /// Around the middle of its cell.
+    /// How far the tile's grid lies from the map's cells.
+    pub(super) shift: Vec2,
+    /// A tile with shapes of several kinds fills its cell in as many grids.
+    pub(super) cells: Vec<Tile>,
+    /// Around the middle of its cell in that grid.
     pub(super) parts: Vec<(Tile, Hitbox)>,
 }
 
-/// The loader draws no layer's tiles from a collection of images of mixed sizes.
-fn is_drawn(set: &Tileset) -> bool {
-    let mut sizes =
-        set.tiles().filter_map(|(_, tile)| tile.image.as_ref().map(|it| (it.width, it.height)));
-    let first = sizes.next();
-    sizes.all(|size| Some(size) == first)
+/// The shapes of one kind that are to go into a cell: as parts of a compound, and in the space of a [`Tile`].
+struct Group {
+    kind: Tile,
+    parts: Vec<Hitbox>,
+    in_tile: Vec<Hitbox>,
 }
 
 impl Walk<'_, '_> {
-    pub(super) fn stamp(&mut self, placed: &LayerTile, cell_size: Vec2, outer: &[Label]) -> Stamp {
-        let (set, id) = (placed.get_tileset(), placed.id());
+    pub(super) fn stamp(&mut self, placed: &LayerTile, is_odd: bool, outer: &[Label]) -> Stamp {
+        let (set, id, layout) = (placed.get_tileset(), placed.id(), self.layout);
         let Some(tile) = placed.get_tile() else {
             (self.warn)(format!(
-                "tileset {:?} has no tile {id}, so its cells get no hitboxes.",
+                "tileset {:?} has no tile {id}, so its cells get no hitboxes. Erase them, or add the tile again.",
                 set.name
             ));
             return default();
         };
-        let (pixels, flips) =
-            (Vec2::from(tile_size(&tile)), [placed.flip_h, placed.flip_v, placed.flip_d]);
-        // The loader centres a tile on its cell. Tiled puts it in the bottom left corner, at its own size.
-        let (slot, to_cell) = if is_drawn(set) {
-            let size = uvec2(set.tile_width, set.tile_height).as_vec2();
-            (size, drawn(pixels, size, flips))
-        } else {
-            let size = if placed.flip_d { pixels.yx() } else { pixels };
-            (
-                cell_size,
-                Affine2::from_translation((size - cell_size) / 2.0) * drawn(pixels, size, flips),
-            )
-        };
-        let origin = self.asset.tile_relative_position(
-            &TilePos::new(0, 0),
-            &TilemapTileSize::from(slot),
-            self.anchor,
+        let (pixels, flips) = (pixels_of(&tile), [placed.flip_h, placed.flip_v, placed.flip_d]);
+        let size = if placed.flip_d { pixels.yx() } else { pixels };
+        // An offset moves a tile of the cells' size, and its cell with it. For any other, it fits the picture to the cell.
+        let offset = tile_offset(set);
+        let shift = if size == layout.cell_size { offset } else { Vec2::ZERO };
+        // Tiled puts a tile in the bottom left corner of its cell, at its own size.
+        let to_cell = Affine2::from_translation(offset - shift + (size - layout.cell_size) / 2.0)
+            * drawn(pixels, size, flips);
+        let corners = Vec::from_iter(
+            layout.corners().into_iter().map(|it| to_cell.inverse().transform_point2(it)),
         );
-        let mut stamp =
-            Stamp { origin: origin + ivec2(set.offset_x, -set.offset_y).as_vec2(), ..default() };
 
         let labels = tile_labels(outer, &tile);
         let whole = self.chooser.choose(Source::Tiles, &labels);
-        let mut in_cell = Vec::new();
+        let (mut stamp, mut groups) = (Stamp { shift, ..default() }, Vec::<Group>::new());
+        let fills_cell = [Hitbox::rectangle(layout.cell_size.x, layout.cell_size.y)];
         for shape in collision(&tile) {
             let rule =
                 self.chooser.choose(Source::TileShapes, &[&labels[..], &[label(shape)]].concat());
@@ -73,49 +64,61 @@ impl Walk<'_, '_> {
                 continue;
             };
             let is_solid = kind.solid().is_some();
-            let (outline, to_cell) = (snapped(shape, pixels, is_solid), to_cell * on_tile(shape));
-            let Converted { parts, mut flaw } = convert(&outline, to_cell, is_solid);
-            if kind.is_per_cell() && flaw.is_none() {
-                let unit =
-                    convert(&outline, Affine2::from_scale(cell_size.recip()) * to_cell, is_solid)
-                        .parts;
-                let shaped = kind.with_shape(Hitbox::compound([&in_cell[..], &unit].concat()));
-                if (stamp.fills.is_none() || !in_cell.is_empty()) && fits_a_grid(shaped) {
-                    in_cell.extend(unit);
-                    stamp.fills = Some(shaped);
+            let (outline, to_pixels) = self.on_tile(shape, &tile, &corners, is_solid);
+            let parts = match convert(&outline, to_cell * to_pixels, kind.into()) {
+                Ok(parts) => parts,
+                Err(flaw) => {
+                    (self.warn)(format!(
+                        "shape {} of tile {id} in tileset {:?} {flaw}",
+                        shape.id(),
+                        set.name
+                    ));
                     continue;
                 }
-                flaw = Some(
-                    "does not fit in its cell, so it is part of a compound and is not `per_cell`",
-                );
-            }
-            if let Some(flaw) = flaw {
-                (self.warn)(format!(
-                    "shape {} of tile {id} in tileset {:?} {flaw}.",
-                    shape.id(),
-                    set.name
-                ));
-            }
-            if stamp.fills.is_none() && parts == [Hitbox::rectangle(cell_size.x, cell_size.y)] {
-                stamp.fills = Some(kind);
-            } else {
+            };
+            if layout.is_orthogonal() && parts == fills_cell {
+                stamp.cells.push(kind);
+            } else if layout.is_orthogonal() && !kind.is_per_cell() {
                 stamp.parts.extend(parts.into_iter().map(|part| (kind, part)));
+            } else {
+                let to_tile = layout.to_tile(is_odd) * to_cell * to_pixels;
+                let purpose = Purpose { is_solid, is_stretched: !layout.has_square_cells() };
+                let in_tile = convert(&outline, to_tile, purpose).unwrap_or_default();
+                match groups.iter_mut().find(|group| group.kind == kind) {
+                    Some(group) => {
+                        group.parts.extend(parts);
+                        group.in_tile.extend(in_tile);
+                    }
+                    None => groups.push(Group { kind, parts, in_tile }),
+                }
             }
         }
-        if stamp.fills.is_none() && stamp.parts.is_empty() {
-            stamp.fills = whole.map(|(_, kind)| kind);
+        for Group { kind, parts, in_tile } in groups {
+            let shaped = kind.with_shape(Hitbox::compound(in_tile));
+            match TileGrid::new(UVec2::ONE, Vec2::ONE)
+                .and_then(|mut it| it.set(UVec2::ZERO, shaped))
+            {
+                Ok(()) => stamp.cells.push(shaped),
+                Err(error) => {
+                    (self.warn)(format!(
+                        "tile {id} in tileset {:?} does not fit in a grid, so it is part of a compound, and its hits name no \
+                         cell: {error}. Make its shapes smaller or simpler.",
+                        set.name
+                    ));
+                    stamp.parts.extend(parts.into_iter().map(|part| (kind, part)));
+                }
+            }
         }
-        if slot != cell_size && (stamp.fills.is_some() || !stamp.parts.is_empty()) {
+
+        if stamp.cells.is_empty() && stamp.parts.is_empty() {
+            stamp.cells.extend(whole.map(|(_, kind)| layout.fit(flipped(kind, flips), is_odd)));
+        } else if set.tile_render_size == TileRenderSize::Grid && size != layout.cell_size {
             (self.warn)(format!(
-                "tileset {:?} has tiles of another size than the map's cells. The loader does not draw them where \
-                 Tiled does, and their hitboxes stay with what is drawn. Cut them up, or place them as objects.",
+                "tileset {:?} has the map's grid as its tile render size, which the loader ignores. Its tiles and their shapes \
+                 keep their own size. Scale its image to the grid.",
                 set.name
             ));
         }
         stamp
     }
-}
-
-fn fits_a_grid(tile: Tile) -> bool {
-    TileGrid::new(UVec2::ONE, Vec2::ONE).and_then(|mut grid| grid.set(UVec2::ZERO, tile)).is_ok()
 }

@@ -158,3 +158,124 @@ fn the_example_has_slopes_and_coins_where_they_are_drawn() {
     assert_eq!(game.walk(vec2(196.0, -144.0), 44.0), vec2(240.0, -128.0));
     assert_eq!(game.walk(vec2(240.0, -128.0), 64.0), vec2(304.0, -144.0));
 }
+
+/// The example's project, with no `IntGrid` rules in mind. Its first layer has the tiles 0 to 2 in its top row, of which the
+/// last is flipped. A new layer has a door of 16 x 16 that is stretched to 16 x 48, and a coin.
+fn with_tiles_and_entities() -> Value {
+    let mut project: Value = serde_json::from_slice(&asset("cave.ldtk")).unwrap();
+    let (definitions, tileset) = (&mut project["defs"], 0);
+    definitions["tilesets"][tileset]["enumTags"] = json!([
+        { "enumValueId": "Wall", "tileIds": [0, 1] },
+        { "enumValueId": "Ramp", "tileIds": [1, 2] },
+    ]);
+    let entity = |uid: i32, name: &str, tags: &[&str]| {
+        json!(bevy_ecs_ldtk::ldtk::EntityDefinition {
+            uid,
+            identifier: name.into(),
+            tags: tags.iter().map(|&it| it.into()).collect(),
+            width: 16,
+            height: 16,
+            ..default()
+        })
+    };
+    definitions["entities"] = json!([entity(90, "Door", &[]), entity(91, "Coin", &["pickup"])]);
+    let tileset = definitions["tilesets"][tileset]["uid"].clone();
+
+    let layers = project["levels"][0]["layerInstances"].as_array_mut().unwrap();
+    layers.truncate(1);
+    let tile = |x: i32, id: i32, flips: i32| json!({ "px": [x, 0], "src": [0, 0], "f": flips, "t": id, "d": [0], "a": 1 });
+    layers[0]["__tilesetDefUid"] = tileset;
+    layers[0]["autoLayerTiles"] =
+        json!([tile(0, 0, 0), tile(16, 1, 0), tile(32, 2, 1), tile(32, 3, 0), tile(-16, 0, 0)]);
+    let instance = |def_uid: i32, name: &str, tags: &[&str], px: IVec2, height: i32| {
+        json!(EntityInstance {
+            def_uid,
+            identifier: name.into(),
+            iid: name.into(),
+            tags: tags.iter().map(|&it| it.into()).collect(),
+            px,
+            pivot: vec2(0.5, 1.0),
+            width: 16,
+            height,
+            ..default()
+        })
+    };
+    let mut things = layers[0].clone();
+    (things["__identifier"], things["__type"]) = (json!("Things"), json!("Entities"));
+    (things["autoLayerTiles"], things["__tilesetDefUid"]) = (json!([]), Value::Null);
+    things["entityInstances"] = json!([
+        instance(90, "Door", &[], ivec2(100, 80), 48),
+        instance(91, "Coin", &["pickup"], ivec2(200, 80), 16)
+    ]);
+    layers.push(things);
+    project
+}
+
+fn load_unscaled(game: &mut Game, name: &str, file: impl AsRef<[u8]>) {
+    game.write("tiles.png", asset("tiles.png"));
+    game.write(name, file);
+    let handle = game.server().load(name.to_owned());
+    game.world().spawn(LdtkWorldBundle { ldtk_handle: handle.clone().into(), ..default() });
+    game.run_until(|game| {
+        game.count::<LayerMetadata>() > 0 || game.server().load_state(&handle).is_failed()
+    });
+}
+
+#[test]
+fn tagged_tiles_and_entities_get_hitboxes_with_no_int_grid() {
+    let rules = LdtkHitboxPlugin::default()
+        .tile_enum("Wall", Tile::SOLID.with_tag(1))
+        .tile_enum("Ramp", Tile::slope(0.0, 1.0).with_tag(2))
+        .entity("Door", Tile::SOLID.with_tag(3))
+        .entity("pickup", Tile::TRIGGER.with_shape(Circle::new(0.5)).with_tag(4));
+    let mut game = game(rules, false);
+    assert_eq!(
+        warnings(|| load_unscaled(&mut game, "cave.ldtk", with_tiles_and_entities().to_string())),
+        [""; 0]
+    );
+    let mut tags =
+        |points: [(i32, i32); 3]| points.map(|(x, y)| game.tag_at(ivec2(x, -y).as_vec2()));
+    assert_eq!(tags([(1, 1), (17, 1), (-1, 1)]), [Some(1), Some(1), None]);
+    assert_eq!(tags([(33, 3), (46, 15), (47, 13)]), [Some(2), Some(2), None]);
+    assert_eq!(tags([(93, 33), (107, 79), (100, 31)]), [Some(3), Some(3), None]);
+    assert_eq!(tags([(193, 72), (200, 79), (193, 79)]), [Some(4), Some(4), None]);
+}
+
+#[test]
+fn an_enum_or_an_entity_that_is_not_there_gives_one_warning_with_the_names_there_are() {
+    for (rules, expected) in [
+        (
+            LdtkHitboxPlugin::default().tile_enum("wall", Tile::SOLID),
+            r#"no tile enum "wall". Its tile enums are "Ramp", "Wall"."#,
+        ),
+        (
+            LdtkHitboxPlugin::default().entity("Key", Tile::SOLID),
+            r#"Its entities are "Coin" with the tags ["pickup"], "Door"."#,
+        ),
+    ] {
+        let mut game = game(rules, false);
+        let warning = one_warning(|| {
+            load_unscaled(&mut game, "cave.ldtk", with_tiles_and_entities().to_string())
+        });
+        assert!(warning.ends_with(expected), "{warning}");
+    }
+}
+
+#[test]
+fn a_project_loads_as_people_save_it_or_the_warning_has_the_cause() {
+    let file = serde_json::to_string_pretty(&cave()).unwrap();
+    let mut loaded = game(rules(), false);
+    load_unscaled(&mut loaded, "CAVE.LDTK", file.replace('\n', "\r\n"));
+    assert_eq!(loaded.tag_at(vec2(8.0, -8.0)), Some(1));
+    for (file, remedy) in [
+        (format!("\u{feff}{file}"), "byte order mark"),
+        (file.replace("\"toc\"", "\"old\""), "1.5 or later"),
+    ] {
+        let mut game = game(rules(), false);
+        let warning = one_warning(|| load_unscaled(&mut game, "cave.ldtk", file));
+        assert!(
+            warning.starts_with("cave.ldtk did not load") && warning.contains(remedy),
+            "{warning}"
+        );
+    }
+}

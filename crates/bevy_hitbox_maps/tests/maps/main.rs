@@ -1,11 +1,16 @@
 //! Maps, loaded by their real loaders in a headless app from a temporary folder.
 #![cfg(all(feature = "ldtk", feature = "tiled"))]
 
+mod layouts;
 mod ldtk;
 #[path = "../../../bevy_hitbox/tests/plugin/logs.rs"]
 mod logs;
+#[cfg(feature = "rerecast")]
+mod navmesh;
 mod outside;
 mod tiled;
+#[cfg(feature = "trenchbroom")]
+mod trenchbroom;
 
 use std::{fs, path::Path, thread, time::Duration};
 
@@ -45,7 +50,9 @@ impl Game {
             .add_plugins((CollisionPlugin::default(), plugins))
             .finish();
         // So that warnings are logged on the test's thread.
-        app.edit_schedule(PreUpdate, |it| _ = it.set_executor(SingleThreadedExecutor::new()));
+        for (_, schedule) in app.world_mut().resource_mut::<Schedules>().iter_mut() {
+            schedule.set_executor(SingleThreadedExecutor::new());
+        }
         Self { app, folder }
     }
 

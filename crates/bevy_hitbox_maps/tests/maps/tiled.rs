@@ -2,8 +2,8 @@
 
 use bevy::prelude::*;
 use bevy_ecs_tiled::prelude::{
-    ObjectCreated, RespawnTiledMap, TiledEvent, TiledLayer, TiledMap, TiledName, TiledPlugin,
-    TiledPluginConfig, TilemapAnchor,
+    ObjectCreated, RespawnTiledMap, TiledEvent, TiledLayer, TiledMap, TiledName, TiledObject,
+    TiledPlugin, TiledPluginConfig, TilemapAnchor,
 };
 use bevy_hitbox::prelude::*;
 use bevy_hitbox_maps::{Select, TiledHitboxPlugin};
@@ -27,7 +27,7 @@ pub(crate) fn load(game: &mut Game, name: &str, anchor: TilemapAnchor) {
     game.run_until(|game| game.count::<TiledLayer>() > 0);
 }
 
-fn play(rules: TiledHitboxPlugin, file: &str, anchor: TilemapAnchor) -> Game {
+pub(crate) fn play(rules: TiledHitboxPlugin, file: &str, anchor: TilemapAnchor) -> Game {
     play_in(game(rules), file, anchor)
 }
 
@@ -185,7 +185,11 @@ fn what_matches_nothing_or_cannot_be_represented_gives_one_warning_that_names_it
             filled.clone(),
             r#"no tiles are found by the name "walls". Those that would find some are "Tiles", "Walls"."#,
         ),
-        (walls(), filled.replace("orthogonal", "isometric"), "the map is isometric"),
+        (
+            solids.clone(),
+            object(r#"<polygon points="0,0 64,64 64,0 0,64"/>"#),
+            r#"object 7 "Odd" in layer "Things" cannot be used: the hitbox has a polygon that crosses itself"#,
+        ),
         (solids.clone(), object("<text>Hi</text>"), r#"object 7 "Odd" in layer "Things" is text"#),
         (solids.clone(), object("<point/>"), r#"object 7 "Odd" in layer "Things" is a point"#),
         (
@@ -199,23 +203,15 @@ fn what_matches_nothing_or_cannot_be_represented_gives_one_warning_that_names_it
             r#"layer "Walls" has parallax"#,
         ),
         (
-            walls(),
-            filled.replace(
-                r#"tilewidth="16" tileheight="16" tilecount"#,
-                r#"tilewidth="32" tileheight="16" tilecount"#,
-            ),
-            r#"tileset "Tiles" has tiles of another size"#,
-        ),
-        (
-            solids.clone(),
-            objects(r#"<object id="1" gid="1" x="8" y="8" width="16" height="16"/>"#)
-                .replace("columns", r#"objectalignment="center" columns"#),
-            r#"tileset "Tiles" has an object alignment"#,
+            TiledHitboxPlugin::default().tile_shapes(Select::ALL, Tile::SOLID),
+            map(&layer("", "2,0,0,0,0,0,0,0"))
+                .replace(r#"16" tilecount"#, r#"8" tilerendersize="grid" tilecount"#),
+            r#"tileset "Tiles" has the map's grid as its tile render size"#,
         ),
         (
             TiledHitboxPlugin::default().tile_shapes(Select::ALL, Tile::TRIGGER.per_cell()),
-            map(&layer("", "2,0,0,0,0,0,0,0")).replace(r#"width="6""#, r#"width="20""#),
-            r#"shape 1 of tile 1 in tileset "Tiles" does not fit"#,
+            map(&layer("", "2,0,0,0,0,0,0,0")).replace(r#"width="6""#, r#"width="200""#),
+            r#"tile 1 in tileset "Tiles" does not fit"#,
         ),
     ] {
         let game = game(rules);
@@ -345,4 +341,147 @@ fn a_slope_that_was_drawn_a_little_off_its_corners_has_no_lip() {
         .tiles("Walls", Tile::SOLID);
     let mut game = play(rules, &file, TilemapAnchor::TopLeft);
     assert_eq!(game.walk(vec2(10.0, -16.0), 44.0), vec2(54.0, 0.0));
+}
+
+/// The corners of the hitbox of the only object.
+fn object_bounds(file: &str, anchor: TilemapAnchor) -> [Vec2; 2] {
+    let mut game =
+        play(TiledHitboxPlugin::default().objects(Select::ALL, Tile::SOLID), file, anchor);
+    let object = game
+        .world()
+        .query_filtered::<Entity, With<TiledObject>>()
+        .single(game.app.world())
+        .unwrap();
+    let bounds = game.world().resource::<HitboxTrees>().bounds(object).unwrap();
+    [bounds.min.xy().round(), bounds.max.xy().round()]
+}
+
+#[test]
+fn a_large_tile_is_drawn_where_tiled_has_it_and_moves_nothing_else() {
+    let trees = r#"<tileset firstgid="7" name="Trees" tilewidth="48" tileheight="48" tilecount="1" columns="1">
+        <image source="tiles.png" width="48" height="48"/></tileset>"#;
+    let zone = r#"<objectgroup name="Zones"><object id="1" x="0" y="16" width="16" height="16"/></objectgroup>"#;
+    let file = map(&[trees, &layer("", "0,0,0,0,1,0,7,0"), zone].concat());
+    for (anchor, corner) in
+        [(TilemapAnchor::TopLeft, vec2(0.0, -32.0)), (TilemapAnchor::BottomLeft, Vec2::ZERO)]
+    {
+        assert_eq!(object_bounds(&file, anchor), [corner, corner + 16.0]);
+        let mut game = game(walls());
+        game.app.add_observer(
+            move |created: On<TiledEvent<ObjectCreated>>, places: Query<&Transform>| {
+                assert_eq!(
+                    places.get(created.origin).unwrap().translation.xy(),
+                    corner + Vec2::Y * 16.0
+                );
+            },
+        );
+        let mut game = play_in(game, &file, anchor);
+        let centers =
+            Vec::from_iter(game.tiles().into_iter().map(|tile| game.drawn(tile).center - corner));
+        assert!(
+            centers.contains(&vec2(8.0, 8.0)) && centers.contains(&vec2(56.0, 24.0)),
+            "{centers:?}"
+        );
+        assert_eq!(
+            [8.0, 24.0, 40.0, 56.0].map(|x| game.tag_at(corner + vec2(x, 8.0))),
+            [Some(0), None, Some(0), None]
+        );
+    }
+}
+
+#[test]
+fn a_tile_object_goes_by_its_part_of_an_image_its_tiles_size_and_its_alignment() {
+    let object = |attributes| objects(&format!(r#"<object id="1" x="16" y="32" {attributes}/>"#));
+    let part_of_an_image = object(r#"gid="2" width="32" height="16""#)
+        .replace(r#"<image source="tiles.png" width="96" height="16"/>"#, "")
+        .replace(r#"<tile id="1">"#, r#"<tile id="1" x="16" width="16" height="16"><image source="tiles.png" width="96" height="64"/>"#);
+    let aligned =
+        |attributes| object(attributes).replace("columns", r#"objectalignment="top" columns"#);
+    for (file, min, max) in [
+        (part_of_an_image, (16, -18), (28, -16)),
+        (object(r#"gid="1""#), (16, -32), (32, -16)),
+        (aligned(r#"gid="1" width="8" height="4""#), (12, -36), (20, -32)),
+        (aligned(r#"gid="1" width="8" height="4" rotation="90""#), (12, -36), (16, -28)),
+    ] {
+        assert_eq!(
+            object_bounds(&file, TilemapAnchor::TopLeft),
+            [min, max].map(|it| IVec2::from(it).as_vec2())
+        );
+    }
+}
+
+#[test]
+fn a_rules_own_shape_flips_with_its_tile() {
+    let cells = Vec::from_iter((0..8_u32).map(|flips| (1 | flips << 29).to_string())).join(",");
+    let rules = TiledHitboxPlugin::default().tiles("Walls", Tile::slope(0.0, 0.5));
+    let mut game = play(rules, &map(&layer("", &cells)), TilemapAnchor::TopLeft);
+    // The high end of the slope.
+    let tips = [(15, 10), (10, 15), (15, 6), (10, 1), (1, 10), (6, 15), (1, 6), (6, 1)];
+    for (flips, tip) in (0..).zip(tips) {
+        let mirrored = ivec2(16, 16) - IVec2::from(tip);
+        let found = [tip.into(), mirrored].map(|it| {
+            game.tag_at((ivec2(flips % 4, flips / 4) * 16 + it).as_vec2() * vec2(1.0, -1.0))
+        });
+        assert_eq!(found, [Some(0), None], "{flips}");
+    }
+}
+
+#[test]
+fn a_grouped_layer_of_an_infinite_map_may_reach_past_the_others() {
+    let chunk = |x, y| {
+        format!(r#"<chunk x="{x}" y="{y}" width="16" height="16">1{}</chunk>"#, ",0".repeat(255))
+    };
+    let infinite = |outside: &str, grouped: &[String]| {
+        let layers = format!("{outside}<group>{}</group>", layer("", &grouped.concat()));
+        map(&layers).replace(r#"infinite="0""#, r#"infinite="1""#)
+    };
+    for outside in [layer("", &chunk(0, 0)).replace("Walls", "Back"), String::new()] {
+        let mut game = play(
+            walls(),
+            &infinite(&outside, &[chunk(0, 0), chunk(16, 32)]),
+            TilemapAnchor::TopLeft,
+        );
+        assert_eq!([vec2(8.0, -8.0), vec2(264.0, -520.0)].map(|it| game.tag_at(it)), [Some(0); 2]);
+
+        let warning = failure("map.tmx", infinite(&outside, &[chunk(-16, 0)]));
+        assert!(warning.contains(r#"layer "Walls" is in a group"#), "{warning}");
+    }
+}
+
+/// What the plugin says of a map that is not spawned.
+fn failure(name: &str, file: impl AsRef<[u8]>) -> String {
+    let mut game = game(walls());
+    game.write("tiles.png", asset("tiles.png"));
+    game.write(name, file);
+    let map = TiledMap(game.server().load(name.to_owned()));
+    game.world().spawn(map);
+    let mut logged = warnings(|| game.run_until(|game| game.count::<TiledMap>() == 0));
+    logged.retain(|it| it.starts_with(name));
+    assert_eq!(logged.len(), 1, "{logged:?}");
+    logged.remove(0)
+}
+
+#[test]
+fn a_map_loads_under_a_name_in_capitals_and_one_that_the_loader_refuses_gives_the_remedy() {
+    let (mut game, file) = (game(walls()), map(&layer("", "1,0,0,0,0,0,0,0")));
+    game.write("tiles.png", asset("tiles.png"));
+    game.write("MAP.TMX", &file);
+    load(&mut game, "MAP.TMX", TilemapAnchor::TopLeft);
+    assert_eq!(game.tag_at(vec2(8.0, -8.0)), Some(0));
+
+    let external = r#"<map version="1.10" orientation="orthogonal" width="1" height="1" tilewidth="16" tileheight="16">
+        <tileset firstgid="1" source="TILES.TSX"/></map>"#;
+    for (name, file, remedy) in [
+        ("map.tmx", file.replace(r#"tilecount="6""#, ""), "has no `tilecount`"),
+        (
+            "map.tmx",
+            file.replace(r#""csv">1,0,0,0,0,0,0,0"#, r#""base64" compression="zstd">AAAA"#),
+            "as CSV or zlib",
+        ),
+        ("map.tmx", external.to_owned(), "small letters"),
+        ("map.tmj", r#"{ "type": "map" }"#.to_owned(), "as `.tmx`"),
+    ] {
+        let warning = failure(name, file);
+        assert!(warning.contains(remedy), "{warning}");
+    }
 }

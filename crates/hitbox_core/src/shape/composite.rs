@@ -176,6 +176,22 @@ impl Instance {
         matches!(self.composite.leaves, Leaves::Facets(_))
     }
 
+    /// Whether its axes turn its triangles inside out.
+    pub fn is_mirrored(&self) -> bool {
+        self.axes.determinant() < 0.0
+    }
+
+    /// The points of a polyline in the world, or the corners of a polygon, anticlockwise.
+    pub fn outline(&self, position: Vec3) -> Vec<Vec2> {
+        let indices = 0..self.composite.vertices.len() as u32;
+        let mut corners = Vec::from_iter(indices.map(|index| self.corner(index).xy()));
+        let fan = corners.array_windows().map(|&[b, c]| (b - corners[0]).perp_dot(c - corners[0]));
+        if self.has_facets() && fan.sum::<f32>() < 0.0 {
+            corners.reverse();
+        }
+        corners.into_iter().map(|corner| position.xy() + corner).collect()
+    }
+
     /// If it is a convex polygon of many corners, its box and its outline as one piece.
     pub fn as_convex(&self, whole: &Placed) -> Option<(Placed, Outline)> {
         let (polytope, extent) =

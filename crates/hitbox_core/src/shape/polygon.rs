@@ -1,8 +1,8 @@
-//! From the corners of a polygon to triangles.
+//! From the corners of a polygon to triangles, and from points to a polygon.
 
 use glam::{DVec2, Vec2};
 
-use crate::Bounds;
+use crate::{Bounds, bounds::ordered};
 use std::ops::ControlFlow;
 
 use earcut::Earcut;
@@ -44,6 +44,31 @@ pub fn triangulate(corners: &[Vec2]) -> Result<Vec<[u32; 3]>, NoPolygon> {
     } else {
         Ok(triangles)
     }
+}
+
+/// The corners of the smallest convex polygon round some finite points, anticlockwise.
+pub fn convex_ring(mut points: Vec<Vec2>) -> Vec<Vec2> {
+    points.sort_unstable_by_key(|point| (*point + 0.0).to_array().map(ordered));
+    points.dedup();
+    if points.len() < 3 {
+        return points;
+    }
+    [half_ring(points.iter()), half_ring(points.iter().rev())].concat()
+}
+
+/// Andrew's monotone chain: the corners at which a way through sorted points turns left, without the last.
+fn half_ring<'a>(points: impl Iterator<Item = &'a Vec2>) -> Vec<Vec2> {
+    let mut chain = Vec::new();
+    for &next in points {
+        while let [.., a, b] = chain[..]
+            && turn(a, b, next) <= 0.0
+        {
+            chain.pop();
+        }
+        chain.push(next);
+    }
+    chain.pop();
+    chain
 }
 
 /// Twice a triangle's area, which is negative if it runs clockwise.

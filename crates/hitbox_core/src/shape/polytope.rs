@@ -88,6 +88,16 @@ impl Polytope {
         self.hull.edges.iter().map(|edge| edge.ends.map(|index| self.corner(index)))
     }
 
+    /// Each face as a fan of triangles, anticlockwise from outside.
+    pub(super) fn triangles(&self) -> impl Iterator<Item = [DVec3; 3]> {
+        let sides = self.hull.edges.iter().flat_map(|it| it.faces.map(|face| (face, it.ends)));
+        sides.filter_map(|(face, [b, c])| {
+            let [a, b, c] = [self.hull.faces[face][0], b, c].map(|index| self.corner(index));
+            let outwards = (b - a).cross(c - a).dot(self.normal(face));
+            (outwards != 0.0).then_some(if outwards > 0.0 { [a, b, c] } else { [a, c, b] })
+        })
+    }
+
     /// How far it reaches along a direction. The search starts at a corner, and leaves that at the furthest.
     #[inline]
     pub(crate) fn reach(&self, direction: DVec3, corner: &mut usize) -> f64 {

@@ -1,12 +1,9 @@
 //! The slices of an Aseprite file as a [`HitboxSheet`].
 
+mod file;
+
 use std::collections::BTreeMap;
 
-use aseprite_loader::binary::{
-    chunk::Chunk,
-    chunks::slice::{SliceChunk, SliceKey},
-    raw_file::parse_raw_file,
-};
 use bevy::{
     asset::{AssetLoader, LoadContext, io::Reader},
     prelude::*,
@@ -14,8 +11,9 @@ use bevy::{
 };
 use serde::{Deserialize, Serialize};
 
-use super::sheet::HitboxSheet;
+use super::{sheet::HitboxSheet, sheet_file};
 use crate::{CollisionLayers, Hitbox};
+use file::{File, Key, Slice};
 
 /// How an `.aseprite` or `.ase` file loads as a [`HitboxSheet`]. The slices of one name make a group, and a frame's
 /// number from 0 is its atlas index.
@@ -62,22 +60,15 @@ impl AsepriteSettings {
     }
 
     /// Each frame in which a slice has any area, with its box there.
-    fn boxes(
-        &self,
-        slice: &SliceChunk,
-        canvas: Vec2,
-        frames: u32,
-    ) -> impl Iterator<Item = (usize, Hitbox)> {
-        let mut keys = slice.slice_keys.clone();
-        keys.sort_by_key(|key| key.frame_number);
-        (0..frames).filter_map(move |frame| {
-            let latest = keys.partition_point(|key| key.frame_number <= frame).checked_sub(1)?;
-            let SliceKey { frame_number, x, y, width, height, .. } = keys[latest];
-            let size = uvec2(width, height).as_vec2();
-            let from_middle = (ivec2(x, y).as_vec2() + (size - canvas) / 2.0) * vec2(1.0, -1.0);
-            let offset = (from_middle - self.anchor * canvas + 0.0).extend(0.0);
-            let holds = frame_number == frame || !self.keys_for_one_frame;
-            (holds && width > 0 && height > 0)
+    fn boxes(&self, slice: &Slice, file: &File) -> impl Iterator<Item = (usize, Hitbox)> {
+        (0..file.frames).filter_map(move |frame| {
+            let latest = slice.keys.partition_point(|key| key.frame <= frame).checked_sub(1)?;
+            let key @ Key { corner, size, .. } = slice.keys[latest];
+            let size = size.as_vec2();
+            let from_middle = (corner.as_vec2() + (size - file.canvas) / 2.0) * vec2(1.0, -1.0);
+            let offset = (from_middle - self.anchor * file.canvas + 0.0).extend(0.0);
+            let holds = key.frame == frame || !self.keys_for_one_frame;
+            (holds && size.min_element() > 0.0)
                 .then(|| (frame as usize, Hitbox::rectangle(size.x, size.y).with_offset(offset)))
         })
     }
@@ -101,18 +92,15 @@ impl AssetLoader for Loader {
     ) -> Result<HitboxSheet> {
         let (mut bytes, path) = (Vec::new(), context.path());
         reader.read_to_end(&mut bytes).await?;
-        // The parser's own error would print the rest of the file.
-        let file = parse_raw_file(&bytes)
-            .ok()
-            .filter(|file| file.frames.len() == usize::from(file.header.frames))
-            .ok_or_else(|| format!("{path} is damaged, cut short, or no Aseprite file. Save it again from Aseprite."))?;
-        let canvas = vec2(file.header.width.into(), file.header.height.into());
-        let mut slices = BTreeMap::<_, Vec<_>>::new();
-        for chunk in file.frames.iter().flat_map(|frame| &frame.chunks) {
-            if let Chunk::Slice(slice) = chunk {
-                slices.entry(slice.name).or_default().push(slice);
-            }
+        // Bevy gives this loader each sheet whose extension it does not know, such as `.ron` or one in capitals.
+        if path.path().extension().is_some_and(|it| it.eq_ignore_ascii_case("ron")) {
+            return sheet_file::parse(&bytes, path);
         }
+        let file = File::read(&bytes).ok_or_else(|| {
+            format!("{path} is damaged, cut short, or no Aseprite file. Save it again from Aseprite, or if it is a sheet in RON, end its name with `.hitboxes.ron`.")
+        })?;
+        let mut slices = BTreeMap::<_, Vec<_>>::new();
+        file.slices.iter().for_each(|slice| slices.entry(slice.name).or_default().push(slice));
         if slices.is_empty() {
             return Err(format!(
                 "{path} has no slices. Draw its hitboxes with Aseprite's slice tool."
@@ -127,7 +115,7 @@ impl AssetLoader for Loader {
         for (name, slices) in slices {
             let unnamed = settings.groups.is_empty().then_some(CollisionLayers::ALL);
             if let Some(layers) = settings.groups.get(name).copied().or(unnamed) {
-                let boxes = |slice| settings.boxes(slice, canvas, file.header.frames.into());
+                let boxes = |slice| settings.boxes(slice, &file);
                 sheet = sheet.with_group(name, layers, slices.into_iter().flat_map(boxes));
             }
         }

@@ -1,7 +1,7 @@
 //! The `.hitboxes.ron` format. Each check is part of parsing, so that its error has a position.
 
 use bevy::{
-    asset::{AssetLoader, LoadContext, io::Reader},
+    asset::{AssetLoader, AssetPath, LoadContext, io::Reader},
     prelude::*,
 };
 use serde::{Deserialize, Deserializer, de::Error};
@@ -30,15 +30,18 @@ impl AssetLoader for Loader {
     ) -> Result<HitboxSheet> {
         let mut bytes = Vec::new();
         reader.read_to_end(&mut bytes).await?;
-        let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
-        let file: File =
-            ron::from_str(&text).map_err(|error| format!("{}:{error}", context.path()))?;
-        Ok(file.groups)
+        parse(&bytes, context.path())
     }
 
     fn extensions(&self) -> &[&str] {
         &["hitboxes.ron"]
     }
+}
+
+pub(super) fn parse(bytes: &[u8], path: &AssetPath) -> Result<HitboxSheet> {
+    let (text, ..) = encoding_rs::UTF_8.decode(bytes);
+    let file: File = ron::from_str(&text).map_err(|error| format!("{path}:{error}"))?;
+    Ok(file.groups)
 }
 
 #[derive(Deserialize)]

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use bevy::prelude::*;
+use hitbox_core::shape::polygon::convex_ring;
 use serde::{Deserialize, Serialize};
 
 use super::{Form, Hitbox};
@@ -18,37 +19,18 @@ impl Hitbox {
         Self::rod(a, b, radius, false)
     }
 
-    fn rod(a: Vec3, b: Vec3, radius: f32, is_2d: bool) -> Self {
+    pub(super) fn rod(a: Vec3, b: Vec3, radius: f32, is_2d: bool) -> Self {
         let rod = RodShape { radius, half: (b - a) / 2.0, is_2d };
         Self::new(Form::CapsuleBetween(rod.into())).with_offset(a.midpoint(b)).rotating()
     }
 
     /// The smallest convex [`polygon`](Self::polygon) round some points, which may come in any order.
     pub fn convex_hull_2d(points: impl IntoIterator<Item = Vec2>) -> Self {
-        let mut points = Vec::from_iter(points);
-        // The polygon warns of these.
-        if points.len() < 3 || !points.iter().all(|it| it.is_finite()) {
-            return Self::polygon(points);
-        }
-        points
-            .sort_unstable_by(|a, b| (a.x + 0.0).total_cmp(&(b.x + 0.0)).then(a.y.total_cmp(&b.y)));
-        Self::polygon([half_hull(points.iter()), half_hull(points.iter().rev())].concat())
+        let points = Vec::from_iter(points);
+        // The polygon warns of points that are not finite.
+        let are_finite = points.iter().all(|it| it.is_finite());
+        Self::polygon(if are_finite { convex_ring(points) } else { points })
     }
-}
-
-/// Andrew's monotone chain: the corners at which a way through sorted points turns left, without the last.
-fn half_hull<'a>(points: impl Iterator<Item = &'a Vec2>) -> Vec<Vec2> {
-    let mut chain = Vec::<Vec2>::new();
-    for &next in points {
-        while let [.., a, b] = chain[..]
-            && (b.as_dvec2() - a.as_dvec2()).perp_dot(next.as_dvec2() - b.as_dvec2()) <= 0.0
-        {
-            chain.pop();
-        }
-        chain.push(next);
-    }
-    chain.pop();
-    chain
 }
 
 /// A capsule along any line. It is behind a pointer, which keeps every `Hitbox` small.

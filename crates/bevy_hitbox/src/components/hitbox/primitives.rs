@@ -1,9 +1,10 @@
 //! Hitboxes from Bevy's primitives. A box or a capsule stays upright unless it is then made `rotating`.
 
 use bevy::{
-    math::{DQuat, DVec2, DVec3},
+    math::{DQuat, DVec3},
     prelude::*,
 };
+use hitbox_core::shape::tessellate::circle;
 
 use super::Hitbox;
 
@@ -60,17 +61,6 @@ impl Hitbox {
         let end = |z| [vec3(-x, -y, z), vec3(x, -y, z), vec3(x, y, z)].map(|corner| corner / 2.0);
         Self::convex_hull([z, -z].into_iter().flat_map(end))
     }
-}
-
-/// The corners of a regular polygon in the unit circle, with four times two to the power of `halvings` sides. They
-/// come from halving angles, because a platform's own sine can differ in its last bits.
-fn circle(halvings: usize) -> Vec<Vec2> {
-    let halved = |corners: Vec<DVec2>, _| {
-        let pairs = corners.iter().zip(corners.iter().cycle().skip(1));
-        pairs.flat_map(|(&a, &b)| [a, (a + b).normalize()]).collect()
-    };
-    let square = vec![DVec2::X, DVec2::Y, DVec2::NEG_X, DVec2::NEG_Y];
-    (0..halvings).fold(square, halved).iter().map(|corner| corner.as_vec2()).collect()
 }
 
 /// It has 32 sides, as Bevy's meshes of these shapes have.

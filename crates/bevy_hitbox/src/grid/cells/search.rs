@@ -108,7 +108,7 @@ impl Cells {
     ) {
         let (grid, bits) = (&self.tiling.grid, self.tiling.grid.chunk_bits());
         let measured = |range @ [min, max]: Range| {
-            let extent = self.between(min.as_dvec3(), (max + 1).as_dvec3());
+            let extent = self.around_shapes(min.as_dvec3(), (max + 1).as_dvec3());
             (distance(whole.with_extent(extent).bounds()), range)
         };
         let mut waiting = smallvec::SmallVec::<[_; 32]>::new();
@@ -148,7 +148,8 @@ impl Cells {
         self.turn.as_ref().map_or(vector, |turn| turn.back * vector) * self.cells_per_unit()
     }
 
-    /// A box in its own space around one in the world, with room for all rounding on the way.
+    /// A box in its own space around one in the world, with room for all rounding on the way. It holds the cell of
+    /// each shape that touches the box.
     #[inline(always)]
     pub(super) fn take_in(&self, region: Exact, whole: &Placed) -> Exact {
         let (origin, scale) = (whole.position.as_dvec3() + self.origin, self.cells_per_unit());
@@ -172,8 +173,12 @@ impl Cells {
         let [a, b] = corners.map(|corner| corner * scale);
         let is_flat = scale.cmpeq(DVec3::ZERO);
         Exact {
-            min: DVec3::select(is_flat, DVec3::ZERO, a.min(b)),
-            max: DVec3::select(is_flat, self.tiling.grid.size.as_dvec3(), a.max(b)),
+            min: DVec3::select(is_flat, DVec3::ZERO, a.min(b) - self.tiling.overhang),
+            max: DVec3::select(
+                is_flat,
+                self.tiling.grid.size.as_dvec3(),
+                a.max(b) + self.tiling.overhang,
+            ),
         }
     }
 

@@ -35,9 +35,11 @@ impl Turn {
 }
 
 impl Cells {
-    /// How it is turned, if it is.
+    /// The normals of its cells' faces in the world, if it is turned.
     pub(crate) fn rotation(&self) -> Option<Mat3> {
-        self.turn.as_ref().map(|turn| turn.forwards.as_mat3())
+        let back = self.turn.as_ref()?.back;
+        let [x, y, z] = [0, 1, 2].map(|axis| back.row(axis).normalize().as_vec3());
+        Some(Mat3::from_cols(x, y, z))
     }
 
     /// The box around a turned one, whose corners are given along the grid's axes from its first corner.

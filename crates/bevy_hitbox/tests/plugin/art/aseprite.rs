@@ -18,21 +18,21 @@ fn words<const N: usize>(words: [u16; N]) -> Vec<u8> {
     words.map(u16::to_le_bytes).concat()
 }
 
-/// Four frames of 32 x 16.
 fn file(slices: &[(&str, &[Key])]) -> Vec<u8> {
-    let chunks = slices.iter().flat_map(|(name, keys)| {
+    let chunks = slices.iter().map(|(name, keys)| {
         let start = words([0x2022, keys.len() as u16, 0, 0, 0, 0, 0, name.len() as u16]);
         let keys = Vec::from_iter(keys.concat().into_iter().flat_map(i32::to_le_bytes));
         sized(&[&start, name.as_bytes(), &keys])
     });
+    file_of(&Vec::from_iter(chunks))
+}
+
+/// Four frames of 32 x 16.
+fn file_of(chunks: &[Vec<u8>]) -> Vec<u8> {
     let frame = |count, chunks: &[u8]| sized(&[&words([0xf1fa, count, 100, 0, count, 0]), chunks]);
     let mut header = words([0xa5e0, 4, 32, 16, 32]);
     header.resize(124, 0);
-    sized(&[
-        &header,
-        &frame(slices.len() as u16, &Vec::from_iter(chunks)),
-        &frame(0, &[]).repeat(3),
-    ])
+    sized(&[&header, &frame(chunks.len() as u16, &chunks.concat()), &frame(0, &[]).repeat(3)])
 }
 
 fn knight() -> Vec<u8> {
@@ -120,4 +120,35 @@ fn outside_slices_that_aseprite_saved_give_their_boxes() {
             .with_group("Slice 2", default(), frames.map(|frame| (frame, boxed((8, 8), (6, -5)))));
         assert_eq!(read(&bytes, settings), Ok(sheet));
     }
+}
+
+#[test]
+fn other_chunks_and_the_extras_of_a_key_are_skipped() {
+    // A palette of 257 colours, and a chunk of a kind that is yet to be invented.
+    let palette = sized(&[&words([0x2019, 257, 0, 0, 0, 256, 0, 0, 0, 0, 0]), &[0; 257 * 6]]);
+    let unknown = sized(&[&words([0x7777]), &[255; 9]]);
+    // Each key has a nine-patch and a pivot.
+    let keys = [[0, 12, 0, 8, 16, 1, 2, 3, 4, 5, 6], [2, 0, 0, 2, 2, 1, 2, 3, 4, 5, 6]].concat();
+    let keys = Vec::from_iter(keys.into_iter().flat_map(i32::to_le_bytes));
+    let slice = sized(&[&words([0x2022, 2, 0, 3, 0, 0, 0, 4]), b"body", &keys]);
+    let expected = read(&file(&[("body", &[[0, 12, 0, 8, 16], [2, 0, 0, 2, 2]])]), default());
+    assert_eq!(read(&file_of(&[palette, unknown, slice]), default()), Ok(expected.unwrap()));
+}
+
+#[test]
+fn a_sheet_of_either_kind_loads_whatever_the_case_of_its_name() {
+    let (mut s, text) =
+        (Studio::new(), r#"(groups: [(name: "hit", shapes: [(frames: [1], shape: Circle(2))])])"#);
+    let sheet = HitboxSheet::default().with_group("hit", default(), [(1, Hitbox::circle(2.0))]);
+    for name in ["fighter.ron", "FIGHTER.HITBOXES.RON", "Fighter.Hitboxes.ron"] {
+        let handle = s.load::<HitboxSheet>(name, text);
+        assert_eq!(s.wait_for(&handle), Ok(()));
+        assert_eq!(s.world().resource::<Assets<HitboxSheet>>().get(&handle), Some(&sheet));
+    }
+    let handle = s.load::<HitboxSheet>("fighter.txt", text);
+    assert!(s.wait_for(&handle).unwrap_err().contains("`.hitboxes.ron`"));
+    assert_eq!(
+        read_in(&mut s, "KNIGHT.ASE", &knight(), default()),
+        Ok(read(&knight(), default()).unwrap())
+    );
 }
