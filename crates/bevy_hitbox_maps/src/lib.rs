@@ -14,7 +14,7 @@
 
 #[cfg(any(feature = "ldtk", feature = "tiled", feature = "trenchbroom"))]
 mod failures;
-#[cfg(any(feature = "ldtk", feature = "tiled"))]
+#[cfg(any(feature = "ldtk", feature = "tiled", feature = "trenchbroom"))]
 mod headless;
 #[cfg(feature = "ldtk")]
 mod ldtk;
@@ -29,7 +29,7 @@ mod trenchbroom;
 #[cfg(any(feature = "ldtk", feature = "tiled"))]
 mod warnings;
 
-#[cfg(any(feature = "ldtk", feature = "tiled"))]
+#[cfg(any(feature = "ldtk", feature = "tiled", feature = "trenchbroom"))]
 pub use headless::HeadlessMapsPlugin;
 #[cfg(feature = "ldtk")]
 pub use ldtk::{IntGridValue, LdtkHitboxPlugin};
