@@ -191,7 +191,7 @@ pub(crate) fn report(world: &mut World) {
         stages.is_stepping = false;
         past.run(store, *past_steps, sync.teleported(), warnings, world);
         if std::mem::take(&mut stages.is_eventful) {
-            events.run(store, contacts.found(), moves.moved(), &stops.counted, world);
+            events.run(store, contacts.results(), moves.moved(), &stops.counted, world);
         }
         events.clear_touching(sync.take_released(), store, world);
         let report = events.take_report()?;

@@ -42,7 +42,7 @@ const PASSED_ON: f32 = 1.125;
 const STUCK_DEPTH: f32 = 1.0 / 8.0;
 
 /// What the solvers read of a member beyond its own fields. Each method takes the member's slot.
-pub trait Scene {
+pub trait Scene: Sync {
     /// Whether the members are where their own moves left them, and no push has yet.
     fn is_first_round(&self) -> bool;
 

@@ -2,6 +2,8 @@
 
 use std::sync::Mutex;
 
+use crate::buffers::reserve_sparingly;
+
 /// Calls a function on this thread and on at most so many others, and waits for all.
 pub type Threads = fn(usize, &(dyn Fn() + Sync));
 
@@ -22,4 +24,31 @@ pub fn share<J>(
             work(job);
         }
     });
+}
+
+/// A loop over fewer items than this, each of about a hundred instructions, is not worth waking a thread for.
+const LEAST_TO_SHARE: usize = 1600;
+
+/// For such a loop over so many items: the length of the runs to [`share`], and how many helpers they are worth.
+pub fn runs(count: usize) -> (usize, usize) {
+    (LEAST_TO_SHARE / 2, (count / LEAST_TO_SHARE).saturating_sub(1))
+}
+
+/// Makes a list of what `map` gives for each of some items. The list's old items are written over.
+#[inline(always)]
+pub fn map_into<T: Sync, U: Send>(
+    threads: Threads,
+    items: &[T],
+    list: &mut Vec<U>,
+    map: impl Fn(&T) -> U + Sync,
+) {
+    list.truncate(items.len());
+    let (length, helpers) = runs(list.len());
+    let jobs = list.chunks_mut(length).zip(items.chunks(length));
+    share(threads, jobs, helpers, |(places, items)| {
+        places.iter_mut().zip(items).for_each(|(place, item)| *place = map(item));
+    });
+    let rest = &items[list.len()..];
+    reserve_sparingly(list, rest.len());
+    list.extend(rest.iter().map(map));
 }

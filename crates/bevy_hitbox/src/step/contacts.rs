@@ -25,7 +25,7 @@ use super::{
     separate::NearPairs,
 };
 use crate::{
-    Ground, Side, Touching,
+    Side,
     parallel::Jobs,
     rules,
     rules::{Relation, Reported},
@@ -33,10 +33,10 @@ use crate::{
     store::{Body, Slot, Store},
 };
 use crossings::Crossings;
-use touching::Sides;
 
 pub(super) use blocking::Blocking;
 pub(super) use crossings::trace_paths;
+pub(super) use touching::Sides;
 
 /// This many pairs are read ahead at a time: few enough to stay in the nearest cache.
 const READ_AHEAD: usize = 32;
@@ -71,10 +71,6 @@ pub(super) struct Found {
     pub(super) contacts: Vec<BodyContact>,
     /// Sorted by key.
     pub(super) crossings: Vec<(Key, Crossing)>,
-    /// The dynamic solids whose `Touching` is to change.
-    pub(super) touching: Vec<(Slot, Touching)>,
-    /// The `Ground` of those that have one, if it may have changed.
-    pub(super) grounds: Vec<(Slot, Ground)>,
     /// The bodies to look at again in the next step: the overloaded, and the dynamic solids that
     /// are left overlapping a solid.
     pub(super) restless: Vec<Slot>,
@@ -98,6 +94,11 @@ pub(super) struct NarrowPhase {
 impl NarrowPhase {
     pub(super) fn found(&self) -> &Found {
         &self.found
+    }
+
+    /// What it has found, and what sums that up for each dynamic solid.
+    pub(super) fn results(&mut self) -> (&Found, &mut Sides) {
+        (&self.found, &mut self.sides)
     }
 
     pub(super) fn found_mut(&mut self) -> &mut Found {
@@ -170,7 +171,6 @@ impl NarrowPhase {
         }
         jobs.outputs().iter_mut().for_each(recycle);
         drop_jostling(found, store);
-        sides.sum_up(store, moved, found);
     }
 }
 

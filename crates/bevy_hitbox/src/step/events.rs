@@ -10,12 +10,19 @@ use std::mem;
 
 use bevy::prelude::*;
 
-use super::{contacts::Found, moves::Moved, stops::Strike};
-use crate::{CollisionState, Ground, Touching, store::Store};
+use super::{
+    contacts::{Found, Sides},
+    moves::Moved,
+    stops::Strike,
+};
+use crate::{CollisionState, Ground, Touching, parallel::join, store::Store};
 use announce::Announcer;
 pub(super) use deliver::Report;
 use merge::{Changes, note_seams};
 use move_hits::HitLists;
+
+/// Fewer contacts than this, among dynamic solids, are not worth waking a thread for.
+const LEAST_TO_SHARE: usize = 2000;
 
 pub(super) struct Reporter {
     changes: Changes,
@@ -42,7 +49,7 @@ impl Reporter {
     pub(super) fn run(
         &mut self,
         store: &mut Store,
-        found: &Found,
+        (found, sides): (&Found, &mut Sides),
         moved: &Moved,
         counted: &[(Strike, u32)],
         world: &mut World,
@@ -52,8 +59,21 @@ impl Reporter {
         report.crushes.extend(&moved.crushes);
         report.counted.extend(counted.iter().copied());
         bounces::describe(store, moved, &mut report.bounces);
+
+        let mut state = world.resource_mut::<CollisionState>();
+        let contacts = &mut state.bypass_change_detection().contacts;
+        join(
+            found.contacts.len().min(4 * store.kinds().dynamic.len()) >= LEAST_TO_SHARE,
+            || {
+                self.changes.find(contacts, store, found);
+                self.announcer.run(&mut self.changes, contacts, store, found, &mut report.events);
+                note_seams(contacts, store, found);
+            },
+            || sides.sum_up(store, moved, &found.contacts),
+        );
+
         let mut touchings = self.touchings.query_mut(&mut *world);
-        for &(slot, touching) in &found.touching {
+        for &(slot, touching) in &sides.touching {
             let body = store.body(slot);
             match touchings.get_mut(body.entity()) {
                 Ok(mut component) => _ = component.set_if_neq(touching),
@@ -63,7 +83,7 @@ impl Reporter {
             store.set_touching(slot, touching);
         }
         let mut grounds = self.grounds.query_mut(&mut *world);
-        for &(slot, ground) in &found.grounds {
+        for &(slot, ground) in &sides.grounds {
             if let Ok(mut component) = grounds.get_mut(store.body(slot).entity()) {
                 component.set_if_neq(ground);
             }
@@ -71,13 +91,9 @@ impl Reporter {
         self.hit_lists.write(store, found, moved, world);
 
         let mut state = world.resource_mut::<CollisionState>();
-        let CollisionState { contacts, history, .. } = state.bypass_change_detection();
-        self.changes.find(contacts, store, found);
-        self.announcer.run(&mut self.changes, contacts, store, found, &mut report.events);
-        note_seams(contacts, store, found);
         store.record_history(
-            history,
-            found.grounds.iter().map(|(slot, ground)| (*slot, ground.floor.is_some())),
+            &mut state.bypass_change_detection().history,
+            sides.grounds.iter().map(|(slot, ground)| (*slot, ground.floor.is_some())),
         );
         let piled = mem::take(&mut store.piles.crowded);
         let restless = found.restless.iter().copied().chain(self.hit_lists.bodies());

@@ -3,7 +3,10 @@
 //! Space is cut into bands about two boxes wide, and the boxes in each band are sorted along it. Each then has to look only at
 //! the next few. That takes time in proportion to the boxes, unless many that do not touch lie behind each other.
 
-use std::ops::ControlFlow;
+use std::{
+    ops::{ControlFlow, Range},
+    sync::atomic::{AtomicUsize, Ordering},
+};
 
 use glam::Vec3A;
 
@@ -11,6 +14,7 @@ use crate::{
     Bounds,
     bounds::ordered,
     buffers::{bucket_sort, recycle},
+    threads::{Threads, map_into, runs, share},
 };
 
 /// A band is this many times as wide as the mean box. With less, more boxes lie in two bands. With more, each has more to look at.
@@ -41,6 +45,18 @@ pub struct Bands {
     buckets: Vec<u32>,
     /// Those of the entries.
     corners: Vec<[Vec3A; 2]>,
+    /// The pairs of each run of entries, and whether its search has given up.
+    finds: Vec<(Vec<[u32; 2]>, bool)>,
+}
+
+/// What the runs of a search share.
+struct Search<'a> {
+    boxes: &'a [Bounds],
+    entries: &'a [Entry],
+    corners: &'a [[Vec3A; 2]],
+    /// The axis along the bands, and the number of cells in each.
+    along: usize,
+    cells: u32,
 }
 
 impl Bands {
@@ -51,38 +67,31 @@ impl Bands {
         boxes: &[Bounds],
         limit: usize,
         pairs: &mut Vec<[u32; 2]>,
+        threads: Threads,
     ) -> ControlFlow<()> {
         let Some((along, cells)) = self.sort(boxes) else { return ControlFlow::Break(()) };
-        recycle(&mut self.corners);
-        let corners = self.entries.iter().map(|it| &boxes[it.index as usize]);
-        self.corners.extend(corners.map(|it| [it.min.into(), it.max.into()]));
+        let Self { entries, corners, finds, .. } = self;
+        map_into(threads, entries, corners, |entry| {
+            let Bounds { min, max } = boxes[entry.index as usize];
+            [min.into(), max.into()]
+        });
 
-        let (mut looked_at, known) = (0, pairs.len());
-        let mut first = 0;
-        while let Some(next_band) =
-            self.entries.get(first).map(|it| u64::from(it.cell / cells + 1) * u64::from(cells))
-        {
-            let last = self.entries.partition_point(|it| u64::from(it.cell) < next_band);
-            let (band, corners) = (&self.entries[first..last], &self.corners[first..last]);
-            first = last;
-            for (place, (own, &[min, max])) in band.iter().zip(corners).enumerate() {
-                let end = ordered(boxes[own.index as usize].max[along]);
-                let ahead = band[place + 1..].iter().zip(&corners[place + 1..]);
-                for (other, &[others_min, others_max]) in ahead.take_while(|it| it.0.start <= end) {
-                    if (min.cmple(others_max) & others_min.cmple(max)).all()
-                        && own.is_first | other.is_first
-                    {
-                        pairs.push([own.index, other.index]);
-                    }
-                    looked_at += 1;
-                }
-                if pairs.len() > limit
-                    || looked_at > MOST_MISSES * boxes.len() + 4 * (pairs.len() - known)
-                {
-                    return ControlFlow::Break(());
-                }
-            }
+        let (search, (length, helpers)) =
+            (Search { boxes, entries, corners, along, cells }, runs(entries.len()));
+        finds.resize_with(entries.len().div_ceil(length), Default::default);
+        let total = AtomicUsize::new(pairs.len());
+        share(threads, finds.iter_mut().enumerate(), helpers, |(run, (found, has_given_up))| {
+            recycle(found);
+            let room = limit.saturating_sub(total.load(Ordering::Relaxed));
+            let places = run * length..entries.len().min((run + 1) * length);
+            *has_given_up = search.run(places, room, found).is_break();
+            total.fetch_add(found.len(), Ordering::Relaxed);
+        });
+        if total.into_inner() > limit || finds.iter().any(|it| it.1) {
+            finds.clear();
+            return ControlFlow::Break(());
         }
+        finds.iter().for_each(|(found, _)| pairs.extend(found));
         ControlFlow::Continue(())
     }
 
@@ -134,5 +143,42 @@ impl Bands {
             order,
         );
         Some((along, cells))
+    }
+}
+
+impl Search<'_> {
+    /// Pairs the entries at some places with those ahead of them, unless that finds more than there is `room` for.
+    fn run(
+        &self,
+        mut places: Range<usize>,
+        room: usize,
+        pairs: &mut Vec<[u32; 2]>,
+    ) -> ControlFlow<()> {
+        let (mut looked_at, most_misses) = (0, MOST_MISSES * places.len());
+        while !places.is_empty() {
+            let next_band =
+                u64::from(self.entries[places.start].cell / self.cells + 1) * u64::from(self.cells);
+            let rest =
+                places.start..self.entries.partition_point(|it| u64::from(it.cell) < next_band);
+            let (band, corners, count) =
+                (&self.entries[rest.clone()], &self.corners[rest.clone()], places.len());
+            places.start = rest.end;
+            for (place, (own, &[min, max])) in band.iter().zip(corners).enumerate().take(count) {
+                let end = ordered(self.boxes[own.index as usize].max[self.along]);
+                let ahead = band[place + 1..].iter().zip(&corners[place + 1..]);
+                for (other, &[others_min, others_max]) in ahead.take_while(|it| it.0.start <= end) {
+                    if (min.cmple(others_max) & others_min.cmple(max)).all()
+                        && own.is_first | other.is_first
+                    {
+                        pairs.push([own.index, other.index]);
+                    }
+                    looked_at += 1;
+                }
+                if pairs.len() > room || looked_at > most_misses + 4 * pairs.len() {
+                    return ControlFlow::Break(());
+                }
+            }
+        }
+        ControlFlow::Continue(())
     }
 }

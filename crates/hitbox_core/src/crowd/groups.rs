@@ -34,11 +34,11 @@ impl<T: Copy + Default> Groups<T> {
     }
 
     /// Makes `count` groups, of which the first has all the items.
-    pub(super) fn set_first(&mut self, count: usize, all: &[T]) {
+    pub(super) fn set_first(&mut self, count: usize, all: impl Iterator<Item = T>) {
         recycle(&mut self.items);
-        self.items.extend_from_slice(all);
+        self.items.extend(all);
         self.starts.clear();
-        self.starts.resize(count + 1, all.len() as u32);
+        self.starts.resize(count + 1, self.items.len() as u32);
         self.starts[0] = 0;
     }
 

@@ -28,6 +28,7 @@ use crate::{
     bounds::{ordered, rank},
     mover::FURTHEST_SQUEEZE,
     shape::Placed,
+    threads::map_into,
     tolerance::STUCK,
 };
 use room::{Range, room};
@@ -108,7 +109,7 @@ pub struct Island {
 impl Island {
     /// `places` picks its members out of `all`, and `pairs` are places among those.
     pub fn solve(&mut self, all: &[Member], places: &[u32], pairs: &[[u32; 2]], scene: &dyn Scene) {
-        self.place_members(all, places);
+        self.place_members(all, places, scene);
         self.leash = leash(&self.members, scene);
         let vertical = self.members[0].top.axis();
         let is_shared = vertical != 1 && self.members.iter().all(|it| it.top.axis() == vertical);
@@ -193,26 +194,23 @@ impl Island {
         {
             return true;
         }
-        self.place_members(all, places);
+        self.place_members(all, places, scene);
         self.list_pairs(pairs, scene);
         let before = self.overlap();
         let is_driven = self.pairs.iter().any(|pair| matches!(pair.encounter, Encounter::Hit(_)));
         self.separate(Range::Near, scene);
         if !is_driven && self.overlap() > RELIEF * before {
-            self.place_members(all, places);
+            self.place_members(all, places, scene);
         }
         false
     }
 
     /// A member's `end` is left holding where the island found it.
-    fn place_members(&mut self, all: &[Member], places: &[u32]) {
-        let members = places.iter().map(|&place| all[place as usize]);
-        self.members.clear();
-        self.members.extend(members.map(|it| Member {
-            end: it.placed.position,
-            has_stepped_up: false,
-            ..it
-        }));
+    fn place_members(&mut self, all: &[Member], places: &[u32], scene: &dyn Scene) {
+        map_into(scene.threads(), places, &mut self.members, |&place| {
+            let member = &all[place as usize];
+            Member { end: member.placed.position, has_stepped_up: false, ..*member }
+        });
     }
 
     fn list_pairs(&mut self, pairs: &[[u32; 2]], scene: &dyn Scene) {
@@ -231,8 +229,7 @@ impl Island {
     }
 
     fn add_pairs(&mut self, pairs: &[[u32; 2]], scene: &dyn Scene) {
-        self.extents.clear();
-        self.extents.extend(self.members.iter().map(Extent::of));
+        map_into(scene.threads(), &self.members, &mut self.extents, Extent::of);
         // Without paths or parts, only those that overlap have met.
         let are_plain = self.members.iter().all(|it| !it.is_swept && it.is_whole);
         self.pairs.extend(pairs.iter().map(|&ends @ [a, b]| {
@@ -253,11 +250,11 @@ impl Island {
         pairs: &[[u32; 2]],
         scene: &dyn Scene,
     ) -> bool {
-        self.place_members(all, places);
+        self.place_members(all, places, scene);
         let Some(heights) = heap::heights(&self.members, pairs) else { return false };
         let side = (heights.iter().flatten().count() - 1).isqrt() + 1;
         [side, 3 * side, side.div_ceil(3)].into_iter().any(|width| {
-            self.place_members(all, places);
+            self.place_members(all, places, scene);
             self.pairs.clear();
             self.add_pairs(pairs, scene);
             for Pair { ends, encounter, .. } in &mut self.pairs {

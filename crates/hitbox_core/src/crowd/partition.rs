@@ -33,10 +33,17 @@ impl Partition {
         }
 
         let Self { parents: roots, places, shared, unsolved, .. } = self;
-        self.members.fill(members.len(), roots.iter().copied().zip(0..));
-        places.resize(members.len(), 0);
         recycle(shared);
         recycle(unsolved);
+        // A crowd is often one island of all the members, whose pairs then need no new places.
+        if members.len() > 1 && roots.iter().all(|&root| root == 0) {
+            shared.push(0);
+            unsolved.extend(members.iter().any(|member| member.is_unsolved).then_some(0));
+            self.members.set_first(members.len(), 0..members.len() as u32);
+            return self.pairs.set_first(members.len(), pairs.iter().copied());
+        }
+        self.members.fill(members.len(), roots.iter().copied().zip(0..));
+        places.resize(members.len(), 0);
         for island in 0..members.len() as u32 {
             let own = self.members.get(island);
             if own.len() > 1 {
@@ -46,10 +53,6 @@ impl Partition {
             if own.iter().any(|&index| members[index as usize].is_unsolved) {
                 unsolved.push(island);
             }
-        }
-        // A crowd is often one island of all the members, whose pairs then need no new places.
-        if !members.is_empty() && self.members.get(0).len() == members.len() {
-            return self.pairs.set_first(members.len(), pairs);
         }
         let placed =
             |&pair: &[u32; 2]| (roots[pair[0] as usize], pair.map(|it| places[it as usize]));

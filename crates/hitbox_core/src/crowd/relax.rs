@@ -22,7 +22,7 @@ use crate::{
 };
 use batch::Motion;
 use contact::{Contact, Contacts, Footing, upright};
-use links::Links;
+use links::{Links, Offer};
 
 /// An island makes about this many visits to pairs between two looks at its walls, in this many sweeps.
 const VISITS: usize = 8192;
@@ -203,19 +203,21 @@ impl Relax {
     }
 
     fn offer_to_links(&mut self, members: &[Member], scene: &dyn Scene) {
-        for ((&(_, first), mass), &[start, own]) in
-            self.order.iter().zip(&self.masses).zip(&self.moves)
-        {
-            let member = &members[first as usize];
-            let moved = (member.placed.position - start).extend(0.0);
-            self.links.add_body(
-                upright(member, scene),
-                Motion { moved, own: own.extend(0.0) },
-                [mass.inverse_mass, member.margin],
-                Footing::of(member, scene),
-            );
-            self.linked.push(moved);
-        }
+        let Self { order, masses, moves, links, linked, .. } = self;
+        links.take_in(order.len(), scene.threads(), |place| {
+            let (member, [start, own]) = (&members[order[place].1 as usize], moves[place]);
+            Offer {
+                shape: upright(member, scene),
+                motion: Motion {
+                    moved: (member.placed.position - start).extend(0.0),
+                    own: own.extend(0.0),
+                },
+                inverse_mass: masses[place].inverse_mass,
+                margin: member.margin,
+                footing: Footing::of(member, scene),
+            }
+        });
+        linked.extend(links.motions.iter().map(|motion| motion.moved));
     }
 
     fn find_shared(&mut self) {

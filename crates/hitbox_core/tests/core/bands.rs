@@ -25,7 +25,7 @@ fn bands_find_each_two_boxes_that_touch_once() {
         }));
         let mut found = Vec::new();
         // With one box far from the rest, the bands may give up.
-        if bands.find_pairs(&boxes, usize::MAX, &mut found).is_break() {
+        if bands.find_pairs(&boxes, usize::MAX, &mut found, |_, work| work()).is_break() {
             assert_eq!(seed % 3, 0);
             continue;
         }
@@ -35,6 +35,10 @@ fn bands_find_each_two_boxes_that_touch_once() {
         let expected =
             Vec::from_iter(all.filter(|&[a, b]| boxes[a as usize].touches(&boxes[b as usize])));
         assert_eq!(found, expected, "seed {seed}");
-        assert!(bands.find_pairs(&boxes, expected.len() - 1, &mut Vec::new()).is_break());
+        assert!(
+            bands
+                .find_pairs(&boxes, expected.len() - 1, &mut Vec::new(), |_, work| work())
+                .is_break()
+        );
     }
 }

@@ -6,13 +6,14 @@ use hitbox_core::{
     bounds::ordered,
     buffers::recycle,
     pair::{Meeting, Upright},
+    threads::map_into,
 };
 use hitbox_tree::Layers;
 
 use super::{Blocking, BodyContact, READ_AHEAD, add_contacts_of_pairs};
 use crate::{
     Bounds,
-    parallel::Jobs,
+    parallel::{Jobs, on_compute_threads},
     rules,
     state::{contacts::Key, pressed::Pressed},
     step::separate::NearPairs,
@@ -47,15 +48,13 @@ impl Digests {
         pressed: &Pressed,
         jobs: &mut Jobs<Vec<BodyContact>>,
     ) {
-        recycle(&mut self.0);
         if listed.is_empty() {
-            return;
+            return recycle(&mut self.0);
         }
-        self.0.reserve_exact(near.slots.len());
-        for body in near.slots.iter().map(|&slot| store.body(slot)) {
-            let is_simple = listed.contains(body.slot) && pressed.is_empty();
-            self.0.push(if is_simple { Digest::of(body) } else { None });
-        }
+        map_into(on_compute_threads, &near.slots, &mut self.0, |&slot| {
+            let is_simple = listed.contains(slot) && pressed.is_empty();
+            if is_simple { Digest::of(store.body(slot)) } else { None }
+        });
         let digests = &self.0[..];
         jobs.share(&near.pairs, LEAST_TO_SHARE, |pairs, contacts| {
             let mut others = ArrayVec::<_, READ_AHEAD>::new();

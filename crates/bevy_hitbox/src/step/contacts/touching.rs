@@ -13,7 +13,7 @@ use hitbox_core::{
     shape::BodyId,
 };
 
-use super::{Blocking, BodyContact, Found};
+use super::{Blocking, BodyContact};
 use crate::{
     Ground, Side, Touching, rules,
     solids::floor_of,
@@ -33,7 +33,11 @@ struct Covers {
 }
 
 #[derive(Default)]
-pub(super) struct Sides {
+pub(in crate::step) struct Sides {
+    /// The dynamic solids whose `Touching` is to change.
+    pub(in crate::step) touching: Vec<(Slot, Touching)>,
+    /// The `Ground` of those that have one, if it may have changed.
+    pub(in crate::step) grounds: Vec<(Slot, Ground)>,
     /// The dynamic solids whose contacts may have changed, by their first parts.
     covers: Sparse<Covers>,
     /// The crushed bodies, each with the way that it is pressed and a static solid that it is in.
@@ -66,10 +70,14 @@ impl Sides {
     }
 
     /// Lists each dynamic solid whose `Touching` is not what its contacts say, and the new `Ground`s.
-    pub(super) fn sum_up(&mut self, store: &Store, moved: &Moved, found: &mut Found) {
-        let Found { contacts, touching: changes, grounds, .. } = found;
-        changes.clear();
-        grounds.clear();
+    pub(in crate::step) fn sum_up(
+        &mut self,
+        store: &Store,
+        moved: &Moved,
+        contacts: &[BodyContact],
+    ) {
+        self.touching.clear();
+        self.grounds.clear();
         store.dirty().changed.and(&store.kinds().dynamic).for_each(|slot| self.note(slot, store));
         if self.covers.keys().is_empty() {
             return;
@@ -77,7 +85,7 @@ impl Sides {
         self.find_walls(store, contacts);
         let any_has_footing = !store.kinds().with_footing.is_empty();
         let any_is_tilted = !store.kinds().tilted.is_empty();
-        for contact @ &BodyContact { ids: [a, b], blocking, .. } in &*contacts {
+        for contact @ &BodyContact { ids: [a, b], blocking, .. } in contacts {
             if let Some(Blocking { side, cover, normal, .. }) = blocking
                 && !self.is_in_wall(contact, store)
             {
@@ -108,13 +116,13 @@ impl Sides {
                 .flatten();
             let touching = Touching::new(entities);
             if !walker.touching.is_some_and(|it| it.is_same(&touching)) {
-                changes.push((slot, touching));
+                self.touching.push((slot, touching));
             }
             if walker.has_ground {
                 let up = &walker.settings.up;
                 let floor =
                     support.map(|it| floor_of(&it, &store.body(it.part).placed(), up, store));
-                grounds.push((slot, Ground { floor, ..moved.ground_of(body) }));
+                self.grounds.push((slot, Ground { floor, ..moved.ground_of(body) }));
             }
         }
         self.covers.clear();

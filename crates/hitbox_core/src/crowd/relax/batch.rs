@@ -34,7 +34,7 @@ impl Linkable {
 }
 
 /// How far a hitbox is from the start of its move, and that move. Neither has a `w`.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct Motion {
     pub(super) moved: Vec4,
     pub(super) own: Vec4,

@@ -19,7 +19,7 @@ use crate::{
     buffers::recycle,
     crowd::Groups,
     pair::Upright,
-    threads::{Threads, share},
+    threads::{Threads, runs, share},
 };
 
 /// A strip has at least this many links, unless it is the last. A push gets through at most two strips in a sweep, so with
@@ -47,15 +47,59 @@ struct Reach {
     extent: Vec4,
 }
 
+impl Reach {
+    const NONE: Self = Self { center: Vec3A::ZERO, extent: Vec4::NAN };
+}
+
+/// A hitbox. It can be linked if it has a `shape`, which is where its move began.
+pub(super) struct Offer {
+    pub(super) shape: Option<Upright>,
+    pub(super) motion: Motion,
+    pub(super) inverse_mass: f32,
+    pub(super) margin: f32,
+    pub(super) footing: Option<Footing>,
+}
+
+/// Some pairs, as the links that they make and the rest.
+#[derive(Default)]
+struct SortedPairs {
+    /// The places of the two ends of each, the lower first.
+    links: Vec<[u32; 2]>,
+    others: Vec<[u32; 2]>,
+}
+
+impl SortedPairs {
+    fn fill(&mut self, pairs: &[[u32; 2]], places: &[u32], reaches: &[Reach]) {
+        self.links.resize(pairs.len(), [0; 2]);
+        self.others.clear();
+        let mut count = 0;
+        for &pair in pairs {
+            let [a, b] = pair.map(|index| places[index as usize]);
+            let [own, other] = [a, b].map(|place| &reaches[place as usize]);
+            let extent = own.extent + other.extent;
+            if extent.w.is_nan() {
+                self.others.push(pair);
+                continue;
+            }
+            // Their boxes are near, but round corners may still keep them out of reach.
+            let gaps = (own.center - other.center).abs() - Vec3A::from_vec4(extent);
+            self.links[count] = [a.min(b), a.max(b)];
+            count += usize::from(gaps.max(Vec3A::ZERO).length_squared() <= extent.w * extent.w);
+        }
+        self.links.truncate(count);
+    }
+}
+
 #[derive(Default)]
 pub(super) struct Links {
-    /// These four are by place. They are empty unless the island is a crowd.
+    /// These four are by place. They are left over unless the island is a crowd.
     pub(super) motions: Vec<Motion>,
     bodies: Vec<Linkable>,
     footings: Vec<Option<Footing>>,
     reaches: Vec<Reach>,
-    /// The places of the two ends of each link, the lower first. Then the higher ends, by the lower.
-    found: Vec<[u32; 2]>,
+    /// One for each run of pairs.
+    sorted: Vec<SortedPairs>,
+    /// The higher ends of the links, by the lower.
     highs: Groups<u32>,
     /// Those beyond the ones in use are left over.
     strips: Vec<Strip>,
@@ -64,10 +108,6 @@ pub(super) struct Links {
 
 impl Links {
     pub(super) fn clear(&mut self) {
-        self.motions.clear();
-        self.bodies.clear();
-        self.footings.clear();
-        self.reaches.clear();
         self.strips_in_use = 0;
     }
 
@@ -80,29 +120,41 @@ impl Links {
         self.strips_in_use > 4
     }
 
-    /// Takes in the hitbox at the next place. It can be linked if it has a `shape`, which is where its move began.
+    /// Takes in what is offered for each of so many places.
     #[inline(always)]
-    pub(super) fn add_body(
+    pub(super) fn take_in(
         &mut self,
-        shape: Option<Upright>,
-        motion: Motion,
-        [inverse_mass, margin]: [f32; 2],
-        footing: Option<Footing>,
+        count: usize,
+        threads: Threads,
+        offer: impl Fn(usize) -> Offer + Sync,
     ) {
-        let (body, reach) = match shape {
-            Some(shape) => (
-                Linkable::new(&shape, inverse_mass),
-                Reach {
-                    center: shape.center + Vec3A::from_vec4(motion.moved),
-                    extent: shape.core.extend(shape.radius + margin),
-                },
-            ),
-            None => (Linkable::default(), Reach { center: Vec3A::ZERO, extent: Vec4::NAN }),
-        };
-        self.motions.push(motion);
-        self.bodies.push(body);
-        self.footings.push(footing);
-        self.reaches.push(reach);
+        let Self { motions, bodies, footings, reaches, .. } = self;
+        motions.resize(count, Motion::default());
+        bodies.resize(count, Linkable::default());
+        footings.resize(count, None);
+        reaches.resize(count, Reach::NONE);
+        let (length, helpers) = runs(count);
+        let lists = motions.chunks_mut(length).zip(bodies.chunks_mut(length));
+        let lists = lists.zip(footings.chunks_mut(length).zip(reaches.chunks_mut(length)));
+        share(
+            threads,
+            lists.enumerate(),
+            helpers,
+            |(run, ((motions, bodies), (footings, reaches)))| {
+                let lists = motions.iter_mut().zip(bodies).zip(footings.iter_mut().zip(reaches));
+                for (place, ((motion, body), (footing, reach))) in (run * length..).zip(lists) {
+                    let offer = offer(place);
+                    (*motion, *footing, *reach) = (offer.motion, offer.footing, Reach::NONE);
+                    *body = offer
+                        .shape
+                        .map_or(Linkable::default(), |it| Linkable::new(&it, offer.inverse_mass));
+                    if let Some(shape) = offer.shape {
+                        reach.center = shape.center + Vec3A::from_vec4(motion.moved);
+                        reach.extent = shape.core.extend(shape.radius + offer.margin);
+                    }
+                }
+            },
+        );
     }
 
     /// Links those of some `pairs` of members that it can, and lists the `others`. `places` leads from a member to its hitbox.
@@ -113,22 +165,14 @@ impl Links {
         others: &mut Vec<[u32; 2]>,
         threads: Threads,
     ) {
-        let (reaches, mut count) = (&self.reaches[..], 0);
-        self.found.resize(pairs.len(), [0; 2]);
-        for &pair in pairs {
-            let [a, b] = pair.map(|index| places[index as usize]);
-            let [own, other] = [a, b].map(|place| &reaches[place as usize]);
-            let extent = own.extent + other.extent;
-            if extent.w.is_nan() {
-                others.push(pair);
-                continue;
-            }
-            // Their boxes are near, but round corners may still keep them out of reach.
-            let gaps = (own.center - other.center).abs() - Vec3A::from_vec4(extent);
-            self.found[count] = [a.min(b), a.max(b)];
-            count += usize::from(gaps.max(Vec3A::ZERO).length_squared() <= extent.w * extent.w);
-        }
-        self.highs.fill(reaches.len(), self.found[..count].iter().map(|&[low, high]| (low, high)));
+        // A pair is a third of the work of a body.
+        let (reaches, (length, helpers)) = (&self.reaches[..], runs(pairs.len() / 3));
+        self.sorted.resize_with(pairs.len().div_ceil(3 * length), Default::default);
+        let jobs = pairs.chunks(3 * length).zip(&mut self.sorted);
+        share(threads, jobs, helpers, |(pairs, sorted)| sorted.fill(pairs, places, reaches));
+        self.sorted.iter().for_each(|it| others.extend(&it.others));
+        let found = self.sorted.iter().flat_map(|it| &it.links);
+        self.highs.fill(reaches.len(), found.map(|&[low, high]| (low, high)));
         self.cut_into_strips();
 
         let Self { bodies, footings, highs, strips, strips_in_use, .. } = self;

@@ -1,7 +1,7 @@
 //! Pairs a crowd by sorting it into bands, and keeps the list for the later stages.
 
 use super::{NearPairs, Neighbours};
-use crate::{rules, store::Store};
+use crate::{parallel::on_compute_threads, rules, store::Store};
 
 impl Neighbours {
     /// Finds all the pairs, if [`Bands`](hitbox_core::crowd::Bands) can, and returns where those with resting bodies begin. Resting
@@ -20,7 +20,11 @@ impl Neighbours {
             near.slots.push(slot);
             near.regions.push(store.body(slot).bounds());
         }
-        if self.bands.find_pairs(&near.regions, limit, &mut near.pairs).is_break() {
+        if self
+            .bands
+            .find_pairs(&near.regions, limit, &mut near.pairs, on_compute_threads)
+            .is_break()
+        {
             // The list may have grown to the limit, and the search by tree needs that room again.
             *near = NearPairs::default();
             return None;
