@@ -86,7 +86,7 @@ impl LdtkHitboxPlugin {
     }
 
     /// Gives the entities with this identifier or this tag a [`Hitbox`] of their size, and a [`TileTag`]. A tile's shape is
-    /// stretched to that size. The components that the game's own bundle has stand.
+    /// stretched to that size, but a circle takes the shorter side. The components that the game's own bundle has stand.
     #[must_use]
     pub fn entity(self, name: impl Into<String>, tile: Tile) -> Self {
         self.with(None, Wanted::Entity(name.into()), tile)
@@ -202,7 +202,10 @@ fn add_to_entities(
         let (tile, size) =
             (rules[rule].tile, ivec3(instance.width, instance.height, 1).as_vec3() / scale);
         let mut hitbox = tile.shape().unwrap_or(Hitbox::rectangle(1.0, 1.0));
-        hitbox.set_size(hitbox.size() * size);
+        // A circle takes the largest of its entity's scales.
+        let shortest = (size * scale).xy().min_element() / scale.xy().max_element();
+        hitbox
+            .set_size(hitbox.size() * if hitbox.is_round() { Vec3::splat(shortest) } else { size });
         hitbox.set_offset(hitbox.offset() * size);
         add_hitbox(&mut commands.entity(entity), hitbox, tile);
     }

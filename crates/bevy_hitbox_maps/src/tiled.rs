@@ -1,5 +1,6 @@
 //! Hitboxes for the layers of each spawned Tiled map.
 
+mod drawing;
 mod layout;
 mod objects;
 mod prepare;
@@ -16,8 +17,7 @@ use std::fmt::Debug;
 use bevy::{asset::AssetTrackingSystems, ecs::system::SystemParam, prelude::*};
 use bevy_ecs_tiled::prelude::{
     LayerCreated, MapCreated, ObjectCreated, TiledEvent, TiledMap, TiledMapAsset,
-    TiledMapReference, TiledPreUpdateSystems::ProcessLoadedMaps, TiledTilemap, TiledTilesetId,
-    TilemapAnchor, TilemapGridSize, TilemapType,
+    TiledPreUpdateSystems::ProcessLoadedMaps, TilemapAnchor,
 };
 use bevy_hitbox::prelude::*;
 
@@ -29,7 +29,7 @@ use crate::{
 use layout::Layout;
 pub use select::Select;
 use select::{Chooser, Rule, Source};
-use tileset_grids::{GridsOfFile, TilesetGrids};
+use tileset_grids::TilesetGrids;
 use walk::Walk;
 
 /// Makes hitboxes of what you select, in every orthogonal, isometric or hexagonal map that `bevy_ecs_tiled` spawns.
@@ -113,16 +113,17 @@ impl Plugin for TiledHitboxPlugin {
         app.register_type::<TileTag>()
             .insert_resource(Rules(self.rules.clone()))
             .init_resource::<TilesetGrids>()
-            .init_asset::<GridsOfFile>()
-            .register_asset_loader(tileset_grids::Loader)
             .add_systems(
                 PreUpdate,
-                prepare::prepare.after(AssetTrackingSystems).before(ProcessLoadedMaps),
+                (prepare::follow_reloads, prepare::prepare)
+                    .chain()
+                    .after(AssetTrackingSystems)
+                    .before(ProcessLoadedMaps),
             )
             .configure_sets(PreUpdate, ProcessLoadedMaps.run_if(tileset_grids::are_read))
             // The loader tells of a map before its objects, so the game's observers find those in place.
             .add_observer(add_hitboxes)
-            .add_observer(place_tilemaps);
+            .add_observer(drawing::place_pictures);
         FORMAT.explain_failures(app);
     }
 }
@@ -169,7 +170,7 @@ fn add_hitboxes(
     mut objects: Created<ObjectCreated>,
     maps: Query<(&TiledMap, &TilemapAnchor, Option<&Layers>)>,
     assets: Res<Assets<TiledMapAsset>>,
-    (grids, files): (Res<TilesetGrids>, Res<Assets<GridsOfFile>>),
+    grids: Res<TilesetGrids>,
     rules: Res<Rules>,
     mut warnings: Local<Warnings>,
     mut commands: Commands,
@@ -189,7 +190,7 @@ fn add_hitboxes(
     let mut walk = Walk {
         asset,
         layout: &Layout::new(asset, *anchor),
-        diamond_of: &|set| grids.diamond(set, &files),
+        diamond_of: &|set| grids.diamond(set),
         layers: layers.into_iter(),
         objects: objects.into_iter(),
         chooser: &mut chooser,
@@ -198,35 +199,4 @@ fn add_hitboxes(
     };
     walk.layers(asset.map.layers(), &[], false);
     chooser.unused().for_each(warn);
-}
-
-/// Has the loader's tilemaps draw each tile where Tiled does. The loader centres a tile on its cell, anchors each tileset by its
-/// own size, and knows hexagons of only one form.
-fn place_tilemaps(
-    created: On<TiledEvent<MapCreated>>,
-    maps: Query<(&TiledMap, &TilemapAnchor)>,
-    assets: Res<Assets<TiledMapAsset>>,
-    mut tilemaps: Query<
-        (
-            &TiledMapReference,
-            &TiledTilesetId,
-            &mut Transform,
-            &mut TilemapGridSize,
-            &mut TilemapType,
-        ),
-        With<TiledTilemap>,
-    >,
-) {
-    let Ok((TiledMap(handle), anchor)) = maps.get(created.origin) else { return };
-    let Some(asset) = assets.get(handle) else { return };
-    let layout = Layout::new(asset, *anchor);
-    for (map, index, mut transform, mut grid_size, mut kind) in &mut tilemaps {
-        let set = asset.map.tilesets().get(index.0 as usize);
-        let Some(set) = set.filter(|_| map.0 == created.origin) else { continue };
-        let size = uvec2(set.tile_width, set.tile_height).as_vec2();
-        let middle = layout.center(UVec2::ZERO) + (size - layout.cell_size) / 2.0;
-        let shift = middle - layout.first_drawn(size) + tile_image::tile_offset(set);
-        transform.translation = shift.extend(transform.translation.z);
-        (*grid_size, *kind) = layout.tilemap();
-    }
 }

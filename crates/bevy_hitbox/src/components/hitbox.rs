@@ -322,8 +322,8 @@ impl Hitbox {
         self.rotates || self.has_own_corners() || matches!(self.form, Form::Triangle(_))
     }
 
-    /// Whether a part is a circle or a sphere.
-    pub(crate) fn is_round(&self) -> bool {
+    /// Whether it is one circle or one sphere, and so stays round under any scale.
+    pub fn is_round(&self) -> bool {
         matches!(self.form, Form::Circle(_) | Form::Sphere(_))
     }
 
@@ -394,3 +394,8 @@ pub struct JoinGrids;
 #[reflect(Component, Clone, Debug, Default, PartialEq)]
 #[type_path = "bevy_hitbox"]
 pub struct HitboxDisabled;
+
+/// On a mesh that is hidden because it is only for collision. It stands in for one that is seen, so it can be picked.
+#[cfg(any(feature = "mesh", feature = "picking"))]
+#[derive(Component)]
+pub(crate) struct StandsIn;

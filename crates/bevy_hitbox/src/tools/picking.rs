@@ -12,7 +12,10 @@ use bevy::{
     prelude::*,
 };
 
-use crate::{Hit, HitboxFilter, HitboxQuery, HitboxTrees, frame::parent_chain::DEEPEST};
+use crate::{
+    Hit, HitboxFilter, HitboxQuery, HitboxTrees, components::hitbox::StandsIn,
+    frame::parent_chain::DEEPEST,
+};
 
 /// Makes Bevy's pointer events work on hitboxes and grids.
 ///
@@ -45,7 +48,7 @@ impl Plugin for HitboxPickingPlugin {
 #[derive(SystemParam)]
 struct Looks<'w, 's> {
     parents: Query<'w, 's, &'static ChildOf>,
-    visibilities: Query<'w, 's, &'static Visibility>,
+    visibilities: Query<'w, 's, &'static Visibility, Without<StandsIn>>,
     layers: Query<'w, 's, &'static RenderLayers>,
     drawn: Query<'w, 's, (), Or<(With<VisibilityClass>, With<RenderLayers>)>>,
 }

@@ -108,3 +108,14 @@ fn what_the_camera_does_not_show_is_not_picked() {
         s.node((0, 0), (Hitbox::circle(1.0), RenderLayers::layer(0), ChildOf(on_another_layer)));
     assert_eq!(depths(&point_at(&mut s, (0, 0))), [(shown, 99.0), (on_its_own_layer, 100.0)]);
 }
+
+#[test]
+#[cfg(feature = "mesh")]
+fn a_mesh_that_is_hidden_because_it_is_only_for_collision_is_picked() {
+    let mut s = picking(default());
+    s.app.init_resource::<Assets<Mesh>>().add_message::<AssetEvent<Mesh>>();
+    let mesh = Mesh3d(s.world().resource_mut::<Assets<Mesh>>().add(Cuboid::from_length(2.0)));
+    let collider = s.node((0, 0), (mesh, HitboxSceneRules::default().hiding(|_| true)));
+    assert_eq!(depths(&point_at(&mut s, (0.5, 0))), [(collider, 99.0)]);
+    assert_eq!(s.edit(collider).get(), Some(&Visibility::Hidden));
+}

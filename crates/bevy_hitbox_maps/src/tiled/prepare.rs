@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 use bevy_ecs_tiled::prelude::{
-    RespawnTiledMap, TiledMap, TiledMapAsset, grid_size_from_map,
+    RespawnTiledMap, TiledMap, TiledMapAsset,
     tiled::{ChunkData, Layer, LayerType, Map, TileLayer},
 };
 
@@ -10,6 +10,30 @@ use super::tileset_grids::TilesetGrids;
 use crate::warnings::file;
 
 const CHUNK: IVec2 = ivec2(ChunkData::WIDTH as i32, ChunkData::HEIGHT as i32);
+
+/// In place of the `TiledMap` of a map that the loader must not spawn, until its file changes.
+#[derive(Component)]
+pub(super) struct Refused(Handle<TiledMapAsset>);
+
+pub(super) fn follow_reloads(
+    mut events: If<MessageReader<AssetEvent<TiledMapAsset>>>,
+    refused: Query<(Entity, &Refused)>,
+    assets: If<Res<Assets<TiledMapAsset>>>,
+    server: If<Res<AssetServer>>,
+    mut grids: ResMut<TilesetGrids>,
+    mut commands: Commands,
+) {
+    for event in events.read() {
+        let &AssetEvent::Modified { id } = event else { continue };
+        if let Some((asset, path)) = assets.get(id).zip(server.get_path(id)) {
+            grids.forget(&asset.map);
+            grids.request(&asset.map, &path, &server);
+        }
+        for (entity, Refused(handle)) in refused.iter().filter(|it| it.1.0.id() == id) {
+            commands.entity(entity).remove::<Refused>().insert_if_new(TiledMap(handle.clone()));
+        }
+    }
+}
 
 pub(super) fn prepare(
     maps: Query<(Entity, &TiledMap), Or<(Changed<TiledMap>, With<RespawnTiledMap>)>>,
@@ -24,18 +48,15 @@ pub(super) fn prepare(
             commands.entity(entity).insert(RespawnTiledMap);
             continue;
         };
-        // The loader anchors image layers by the largest tile, which would move them off the cells.
-        asset.largest_tile_size = Vec2::from(grid_size_from_map(&asset.map)).into();
-        match make_room_for_groups(asset) {
-            Ok(()) => grids.request(&asset.map, handle, &server),
-            Err(layer) => {
-                warn!(
-                    "{}: the map is not spawned. Its layer {layer:?} is in a group, and reaches further left or up than the \
-                     layers that are not, which the loader cannot place. Take it out of its group, or make the map finite.",
-                    file(handle)
-                );
-                commands.entity(entity).despawn();
-            }
+        if let Err(layer) = make_room_for_groups(asset) {
+            warn!(
+                "{}: the map is not spawned. Its layer {layer:?} is in a group, and reaches further left or up than the \
+                 layers that are not, which the loader cannot place. Take it out of its group, or make the map finite.",
+                file(handle)
+            );
+            commands.entity(entity).remove::<TiledMap>().insert(Refused(handle.clone()));
+        } else if let Some(path) = handle.path() {
+            grids.request(&asset.map, path, &server);
         }
     }
 }

@@ -5,12 +5,16 @@ use bevy_ecs_tiled::prelude::tiled::{LayerTile, TileRenderSize};
 use bevy_hitbox::prelude::*;
 
 use super::{
+    layout::Layout,
     select::{Label, Source},
     shapes::{Purpose, convert},
     tile_image::{collision, drawn, pixels_of, tile_offset},
     walk::{Walk, label, tile_labels},
 };
 use crate::tag::flipped;
+
+/// The flag of a tile on a hexagonal map, which the loader leaves in its id.
+const TURNED_BY_A_THIRD: u32 = 1 << 28;
 
 /// It is the same wherever the tile is put with the same flips, in the same kind of line.
 #[derive(Default)]
@@ -34,10 +38,11 @@ impl Walk<'_, '_> {
     pub(super) fn stamp(&mut self, placed: &LayerTile, is_odd: bool, outer: &[Label]) -> Stamp {
         let (set, id, layout) = (placed.get_tileset(), placed.id(), self.layout);
         let Some(tile) = placed.get_tile() else {
-            (self.warn)(format!(
-                "tileset {:?} has no tile {id}, so its cells get no hitboxes. Erase them, or add the tile again.",
-                set.name
-            ));
+            (self.warn)(match id & TURNED_BY_A_THIRD {
+                0 => format!("tileset {:?} has no tile {id}, so its cells get no hitboxes. Erase them, or add the tile again.", set.name),
+                _ => "the loader neither draws nor knows a tile that is turned by 120 degrees, so it gets no hitbox. Add a \
+                      turned copy to its tileset.".into(),
+            });
             return default();
         };
         let (pixels, flips) = (pixels_of(&tile), [placed.flip_h, placed.flip_v, placed.flip_d]);
@@ -112,13 +117,30 @@ impl Walk<'_, '_> {
 
         if stamp.cells.is_empty() && stamp.parts.is_empty() {
             stamp.cells.extend(whole.map(|(_, kind)| layout.fit(flipped(kind, flips), is_odd)));
-        } else if set.tile_render_size == TileRenderSize::Grid && size != layout.cell_size {
-            (self.warn)(format!(
-                "tileset {:?} has the map's grid as its tile render size, which the loader ignores. Its tiles and their shapes \
-                 keep their own size. Scale its image to the grid.",
-                set.name
-            ));
+        }
+        let has_hitboxes = !stamp.cells.is_empty() || !stamp.parts.is_empty();
+        if let Some(flaw) = misdrawn(placed, pixels, layout).filter(|_| has_hitboxes) {
+            (self.warn)(format!("tileset {:?} {flaw}", set.name));
         }
         stamp
+    }
+}
+
+/// Why the loader does not draw a tile as Tiled does, if moving it cannot mend that. It completes a sentence about the tileset.
+fn misdrawn(placed: &LayerTile, pixels: Vec2, layout: &Layout) -> Option<&'static str> {
+    if placed.get_tileset().tile_render_size == TileRenderSize::Grid && pixels != layout.cell_size {
+        Some(
+            "has the map's grid as its tile render size, which the loader ignores. Its tiles and their shapes keep their own size. Scale its image to the grid.",
+        )
+    } else if placed.flip_d && !layout.is_orthogonal() && !layout.is_isometric() {
+        Some(
+            "has a tile that is turned by 60 degrees. The loader mirrors it instead, and its shapes with it. Add a turned copy to the tileset.",
+        )
+    } else if placed.flip_d && pixels.x != pixels.y {
+        Some(
+            "has a tile that is turned and is not square. The loader draws it squeezed, and its hitboxes are where Tiled has them. Add a turned copy to the tileset.",
+        )
+    } else {
+        None
     }
 }

@@ -2,88 +2,97 @@
 //!
 //! The loader does not keep those. So the files of tilesets with shapes are read a second time, and the loader waits for that.
 
-use std::path::PathBuf;
+use std::{
+    path::PathBuf,
+    sync::{Arc, OnceLock},
+};
 
 use bevy::{
-    asset::{AssetLoader, AssetPath, LoadContext, io::Reader},
+    asset::{AssetPath, AssetServerMode},
     platform::collections::HashMap,
     prelude::*,
+    tasks::IoTaskPool,
 };
-use bevy_ecs_tiled::prelude::{
-    TiledMapAsset,
-    tiled::{Map, Tileset},
-};
+use bevy_ecs_tiled::prelude::tiled::{Map, Tileset};
 use quick_xml::events::{BytesStart, Event};
 
-/// Those that have been asked for, by their file.
-#[derive(Resource, Default)]
-pub(super) struct TilesetGrids(HashMap<PathBuf, Handle<GridsOfFile>>);
-
 /// The size of the diamond of each isometric tileset in a file, by the tileset's name.
-#[derive(Asset, TypePath)]
-pub(super) struct GridsOfFile(HashMap<String, Vec2>);
+type Diamonds = HashMap<String, Vec2>;
+
+/// Those that have been asked for, by their file. Each is set once it has been read.
+#[derive(Resource, Default)]
+pub(super) struct TilesetGrids(HashMap<PathBuf, Arc<OnceLock<Diamonds>>>);
 
 impl TilesetGrids {
-    pub(super) fn request(
-        &mut self,
-        map: &Map,
-        handle: &Handle<TiledMapAsset>,
-        server: &AssetServer,
-    ) {
-        let Some(source) = handle.path().map(AssetPath::source) else { return };
+    /// Has the files of a map's tilesets read again when they are next asked for.
+    pub(super) fn forget(&mut self, map: &Map) {
+        map.tilesets().iter().for_each(|set| _ = self.0.remove(&set.source));
+    }
+
+    pub(super) fn request(&mut self, map: &Map, maps_path: &AssetPath, server: &AssetServer) {
         let has_shapes = |set: &Tileset| set.tiles().any(|(_, tile)| tile.collision.is_some());
         for set in map.tilesets().iter().filter(|set| has_shapes(set)) {
-            let path = || AssetPath::from(set.source.clone()).with_source(source.clone_owned());
-            self.0.entry(set.source.clone()).or_insert_with(|| server.load(path()));
+            self.0.entry(set.source.clone()).or_insert_with(|| {
+                let path = AssetPath::from(set.source.clone())
+                    .with_source(maps_path.source().clone_owned());
+                start_reading(path, server.clone())
+            });
         }
     }
 
     /// The size of a tileset's diamond, if it is isometric.
-    pub(super) fn diamond(&self, set: &Tileset, files: &Assets<GridsOfFile>) -> Option<Vec2> {
-        files.get(self.0.get(&set.source)?)?.0.get(&set.name).copied()
+    pub(super) fn diamond(&self, set: &Tileset) -> Option<Vec2> {
+        self.0.get(&set.source)?.get()?.get(&set.name).copied()
     }
 }
 
-pub(super) fn are_read(grids: Res<TilesetGrids>, server: Res<AssetServer>) -> bool {
-    !grids.0.values().any(|handle| server.load_state(handle).is_loading())
+pub(super) fn are_read(grids: Res<TilesetGrids>) -> bool {
+    grids.0.values().all(|file| file.get().is_some())
 }
 
-/// It has no extensions, so it loads only what is asked for by its type.
-#[derive(TypePath)]
-pub(super) struct Loader;
+fn start_reading(path: AssetPath<'static>, server: AssetServer) -> Arc<OnceLock<Diamonds>> {
+    let result = Arc::new(OnceLock::new());
+    let shared = result.clone();
+    let task = async move {
+        let diamonds = read(&path, &server).await.unwrap_or_else(|error| {
+            warn!("{path} could not be read again, so the shapes of its tiles are not taken as isometric: {error}");
+            default()
+        });
+        _ = shared.set(diamonds);
+    };
+    IoTaskPool::get().spawn(task).detach();
+    result
+}
 
-impl AssetLoader for Loader {
-    type Asset = GridsOfFile;
-    type Settings = ();
-    type Error = BevyError;
+/// It is not loaded as an asset, since a `.meta` file would name another loader for it.
+async fn read(path: &AssetPath<'_>, server: &AssetServer) -> Result<Diamonds> {
+    let source = server.get_source(path.source())?;
+    let files = match server.mode() {
+        AssetServerMode::Unprocessed => source.reader(),
+        AssetServerMode::Processed => source.processed_reader()?,
+    };
+    let mut bytes = Vec::new();
+    files.read(path.path()).await?.read_to_end(&mut bytes).await?;
+    parse(&bytes)
+}
 
-    async fn load(
-        &self,
-        reader: &mut dyn Reader,
-        (): &(),
-        _: &mut LoadContext<'_>,
-    ) -> Result<GridsOfFile> {
-        let mut bytes = Vec::new();
-        reader.read_to_end(&mut bytes).await?;
-        let mut xml = quick_xml::Reader::from_reader(bytes.as_slice());
-        let (mut grids, mut tileset) = (HashMap::new(), String::new());
-        loop {
-            let tag = match xml.read_event()? {
-                Event::Start(tag) | Event::Empty(tag) => tag,
-                Event::Eof => return Ok(GridsOfFile(grids)),
-                _ => continue,
-            };
-            match tag.name().as_ref() {
-                b"tileset" => tileset = attribute(&tag, "name")?,
-                b"grid" if attribute(&tag, "orientation")? == "isometric" => {
-                    let size = vec2(
-                        attribute(&tag, "width")?.parse()?,
-                        attribute(&tag, "height")?.parse()?,
-                    );
-                    grids.insert(tileset.clone(), size);
-                }
-                _ => {}
+fn parse(bytes: &[u8]) -> Result<Diamonds> {
+    let mut xml = quick_xml::Reader::from_reader(bytes);
+    let (mut diamonds, mut tileset) = (HashMap::new(), String::new());
+    loop {
+        let tag = match xml.read_event()? {
+            Event::Start(tag) | Event::Empty(tag) => tag,
+            Event::Eof => return Ok(diamonds),
+            _ => continue,
+        };
+        match tag.name().as_ref() {
+            b"tileset" => tileset = attribute(&tag, "name")?,
+            b"grid" if attribute(&tag, "orientation")? == "isometric" => {
+                let size =
+                    vec2(attribute(&tag, "width")?.parse()?, attribute(&tag, "height")?.parse()?);
+                diamonds.insert(tileset.clone(), size);
             }
+            _ => {}
         }
     }
 }

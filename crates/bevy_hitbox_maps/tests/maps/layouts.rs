@@ -1,11 +1,15 @@
 //! Isometric and hexagonal Tiled maps, against the arithmetic by which Tiled draws them.
 
 use bevy::prelude::*;
-use bevy_ecs_tiled::prelude::{TiledName, TilemapAnchor};
+use bevy_ecs_tiled::prelude::{TiledImage, TiledName, TilemapAnchor};
 use bevy_hitbox::prelude::*;
 use bevy_hitbox_maps::{Select, TiledHitboxPlugin};
 
-use crate::{Game, logs::warnings, tiled::play};
+use crate::{
+    Game,
+    logs::{one_warning, warnings},
+    tiled::{game, play, play_in},
+};
 
 /// Cells are 32 x 20. Coordinates are those of Tiled's picture, with y down.
 #[derive(Clone, Copy, Debug)]
@@ -74,7 +78,8 @@ impl Layout {
             <tileset firstgid="1" name="Tiles" tilewidth="32" tileheight="{tile_height}" tilecount="2" columns="2">
             <image source="tiles.png" width="64" height="{tile_height}"/>{tileset}</tileset>
             <layer id="1" name="Walls" width="{x}" height="{y}"><data encoding="csv">{data}</data></layer>
-            <objectgroup id="2" name="Things"><object id="99" name="Origin" x="0" y="0"><point/></object>{objects}</objectgroup></map>"#
+            <objectgroup id="2" name="Things"><object id="99" name="Origin" x="0" y="0"><point/></object>{objects}</objectgroup>
+            <imagelayer id="3" name="Sky"><image source="tiles.png" width="8" height="8"/></imagelayer></map>"#
         )
     }
 }
@@ -122,6 +127,17 @@ fn tiles_cells_and_objects_are_where_tiled_has_them() {
             }
             let mut game = play(walls(), &layout.map(size, tile_height, "", &data, ""), anchor);
             let picture = game.picture();
+            let mut images = game.world().query_filtered::<&GlobalTransform, With<TiledImage>>();
+            let left =
+                if matches!(layout, Layout::Isometric) { -16.0 * size.y as f32 } else { 0.0 };
+            assert!(
+                images
+                    .single(game.world())
+                    .unwrap()
+                    .translation()
+                    .xy()
+                    .abs_diff_eq(picture(Vec2::X * left), 1e-3)
+            );
             // The loader's infinite maps reach at least to the chunk at (0, 0).
             let rows = if first == IVec2::ZERO { size.y } else { 16 - first.y };
             let cell_of = |index: IVec2| ivec2(index.x, rows - 1 - index.y).as_uvec2();
@@ -176,16 +192,22 @@ fn the_shapes_of_an_isometric_tileset_lie_along_its_diamond() {
     let tileset = r#"<grid orientation="isometric" width="32" height="20"/>
         <tile id="0"><objectgroup><object id="1" x="0" y="0" width="10" height="20"/></objectgroup></tile>"#;
     let file = Layout::Isometric.map(IVec2::ONE, 36, tileset, "1", "");
-    let mut game = play(
-        TiledHitboxPlugin::default().tile_shapes(Select::ALL, Tile::SOLID),
-        &file,
-        TilemapAnchor::None,
-    );
+    let game = game(TiledHitboxPlugin::default().tile_shapes(Select::ALL, Tile::SOLID));
+    let meta = r#"(meta_format_version: "1.0", asset: Load(loader: "bevy_ecs_tiled::tiled::map::loader::TiledMapLoader", settings: ()))"#;
+    game.write("map.tmx.meta", meta);
+    let mut game = play_in(game, &file, TilemapAnchor::None);
     let picture = game.picture();
     let points =
         [(0.0, 0.5), (-15.0, 10.0), (-8.0, 14.5), (7.0, 5.0), (9.0, 5.5), (0.0, 10.5), (-1.0, 0.0)];
     let found = points.map(|it| game.tag_at(picture(it.into())).is_some());
     assert_eq!(found, [true, true, true, true, false, false, false]);
+
+    game.write(
+        "map.tmx",
+        file.replace(r#"<grid orientation="isometric""#, r#"<grid orientation="orthogonal""#),
+    );
+    game.server().reload("map.tmx");
+    game.run_until(|game| game.tag_at(picture(vec2(-15.0, -15.0))).is_some());
 }
 
 #[test]
@@ -310,5 +332,18 @@ fn nothing_slips_between_two_cells() {
                 "{layout:?} {center} {corner}"
             );
         }
+    }
+}
+
+#[test]
+fn a_turn_that_the_loader_does_not_draw_gives_one_warning() {
+    for (layout, flag, cause) in [
+        (LAYOUTS[0], 29, "is not square"),
+        (LAYOUTS[1], 29, "by 60 degrees"),
+        (LAYOUTS[1], 28, "by 120 degrees"),
+    ] {
+        let file = layout.map(ivec2(2, 1), 20, "", &format!("1,{}", 1 | 1 << flag), "");
+        let warning = one_warning(|| _ = play(walls(), &file, TilemapAnchor::None));
+        assert!(warning.contains(cause), "{warning}");
     }
 }

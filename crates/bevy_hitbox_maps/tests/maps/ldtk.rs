@@ -160,7 +160,7 @@ fn the_example_has_slopes_and_coins_where_they_are_drawn() {
 }
 
 /// The example's project, with no `IntGrid` rules in mind. Its first layer has the tiles 0 to 2 in its top row, of which the
-/// last is flipped. A new layer has a door of 16 x 16 that is stretched to 16 x 48, and a coin.
+/// last is flipped. A new layer has a door and a coin, each of 16 x 16 and stretched to 16 x 48.
 fn with_tiles_and_entities() -> Value {
     let mut project: Value = serde_json::from_slice(&asset("cave.ldtk")).unwrap();
     let (definitions, tileset) = (&mut project["defs"], 0);
@@ -205,7 +205,7 @@ fn with_tiles_and_entities() -> Value {
     (things["autoLayerTiles"], things["__tilesetDefUid"]) = (json!([]), Value::Null);
     things["entityInstances"] = json!([
         instance(90, "Door", &[], ivec2(100, 80), 48),
-        instance(91, "Coin", &["pickup"], ivec2(200, 80), 16)
+        instance(91, "Coin", &["pickup"], ivec2(200, 96), 48)
     ]);
     layers.push(things);
     project

@@ -31,7 +31,7 @@ pub(crate) fn play(rules: TiledHitboxPlugin, file: &str, anchor: TilemapAnchor) 
     play_in(game(rules), file, anchor)
 }
 
-fn play_in(mut game: Game, file: &str, anchor: TilemapAnchor) -> Game {
+pub(crate) fn play_in(mut game: Game, file: &str, anchor: TilemapAnchor) -> Game {
     game.write("tiles.png", asset("tiles.png"));
     game.write("map.tmx", file);
     load(&mut game, "map.tmx", anchor);
@@ -443,8 +443,16 @@ fn a_grouped_layer_of_an_infinite_map_may_reach_past_the_others() {
         );
         assert_eq!([vec2(8.0, -8.0), vec2(264.0, -520.0)].map(|it| game.tag_at(it)), [Some(0); 2]);
 
-        let warning = failure("map.tmx", infinite(&outside, &[chunk(-16, 0)]));
+        // One that the loader cannot place leaves the last good version, until it is mended.
+        game.write("map.tmx", infinite(&outside, &[chunk(-16, 0)]));
+        game.server().reload("map.tmx");
+        let warning = one_warning(|| game.run_until(|game| game.count::<TiledMap>() == 0));
         assert!(warning.contains(r#"layer "Walls" is in a group"#), "{warning}");
+        assert_eq!(game.tag_at(vec2(8.0, -8.0)), Some(0));
+        game.write("map.tmx", infinite(&outside, &[chunk(16, 0)]));
+        game.server().reload("map.tmx");
+        game.run_until(|game| game.tag_at(vec2(264.0, -8.0)).is_some());
+        assert_eq!(game.tag_at(vec2(8.0, -8.0)), None);
     }
 }
 

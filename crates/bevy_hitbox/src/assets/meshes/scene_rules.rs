@@ -61,7 +61,8 @@ impl HitboxSceneRules {
         self
     }
 
-    /// Gives the meshes that it fits [`Visibility::Hidden`], for those that are only for collision. They keep their hitboxes.
+    /// Gives the meshes that it fits [`Visibility::Hidden`], for those that are only for collision. They keep their hitboxes,
+    /// and can be picked.
     #[must_use]
     pub fn hiding(mut self, fits: impl Fn(&SceneNode) -> bool + Send + Sync + 'static) -> Self {
         self.hidden.push(Arc::new(fits));

@@ -238,3 +238,10 @@ fn a_file_loads_with_any_line_ends_and_one_that_bevy_refuses_gives_the_remedy() 
         assert!(warning.starts_with(name) && warning.contains(remedy), "{warning}");
     }
 }
+
+#[test]
+fn rules_see_only_the_objects_of_the_file() {
+    let file = file(&[("COL_Rock", "A", &[WEST]), ("Rock", "B", &[EAST])]);
+    let rules = HitboxSceneRules::default().without(|node| !node.name().starts_with("COL_"));
+    assert_eq!(open(&file, rules).hitboxes(), [WALL_IN_THE_WEST]);
+}

@@ -10,6 +10,7 @@ use super::{HitboxesFromScene, Rule, is_named};
 use crate::{
     CollisionLayers, Hitbox, HitboxFromMesh, HitboxSceneRules, MovingPlatform, SceneNode, Solid,
     assets::meshes::nodes::{NodeItem, Nodes, lineage},
+    components::hitbox::StandsIn,
     mistakes,
 };
 
@@ -35,6 +36,7 @@ pub(crate) struct Scenes<'w, 's> {
         (&'static HitboxesFromScene, Option<&'static HitboxSceneRules>),
         Allow<Disabled>,
     >,
+    spawners: Query<'w, 's, (), (With<WorldAssetRoot>, Allow<Disabled>)>,
     given: Query<'w, 's, &'static Given, Allow<Disabled>>,
     with_own_hitbox: Query<'w, 's, (), (With<Hitbox>, Without<Given>, Allow<Disabled>)>,
 }
@@ -75,7 +77,7 @@ pub(crate) fn run(
         }
         let Some(Verdict { root, given, is_picked, is_hidden }) = verdict else { continue };
         if is_hidden && node.mesh.is_some() {
-            commands.entity(entity).try_insert(Visibility::Hidden);
+            commands.entity(entity).try_insert((Visibility::Hidden, StandsIn));
         }
         if node.is_skinned && is_picked && given.is_some() && checked.insert(entity) {
             commands.queue(move |world: &mut World| {
@@ -108,12 +110,21 @@ impl Scenes<'_, '_> {
         let mut picked = line.iter().find_map(|it| scene.exception(it.name?));
         let mut is_hidden = false;
         if let Some(rules) = rules {
-            let line = Vec::from_iter(line.iter().map(|it| SceneNode::new(it, &self.nodes)));
+            let objects = line.iter().filter(|it| self.is_object(it, root));
+            let line = Vec::from_iter(objects.map(|it| SceneNode::new(it, &self.nodes)));
             picked = picked.or_else(|| rules.rule_for(&line));
             is_hidden = rules.hides(&line);
         }
         let given = picked.unwrap_or(Some(scene.rule)).map(|rule| Given(rule, scene.layers));
         Some(Verdict { root, given, is_picked: picked.is_some(), is_hidden })
+    }
+
+    /// Whether an entity is an object in the editor. The game's root is none, and neither is the entity that Bevy makes for a
+    /// whole scene.
+    fn is_object(&self, node: &NodeItem, root: Entity) -> bool {
+        let is_whole_scene = node.child_of.is_some_and(|it| self.spawners.contains(it.parent()));
+        let has_meshes = node.mesh.is_some() || node.primitives(&self.nodes).next().is_some();
+        has_meshes || node.entity != root && !is_whole_scene
     }
 
     /// A mesh holds its own hitbox. But the materials of one node make one hull or box, which the node holds.
