@@ -3,8 +3,11 @@
 //! Space is cut into bands about two boxes wide, and the boxes in each band are sorted along it. Each then has to look only at
 //! the next few. That takes time in proportion to the boxes, unless many that do not touch lie behind each other.
 
+mod scan;
+
 use std::{
-    ops::{ControlFlow, Range},
+    iter,
+    ops::ControlFlow,
     sync::atomic::{AtomicUsize, Ordering},
 };
 
@@ -14,17 +17,15 @@ use crate::{
     Bounds,
     bounds::ordered,
     buffers::{bucket_sort, recycle},
-    threads::{Threads, map_into, runs, share},
+    threads::{Threads, runs, share},
 };
+use scan::Scan;
 
 /// A band is this many times as wide as the mean box. With less, more boxes lie in two bands. With more, each has more to look at.
 const WIDTH: f32 = 2.0;
 
 /// There are no more bands than this, and no more cells along a band.
 const MOST_CELLS: f32 = 65_535.0;
-
-/// The search gives up once it has looked at this many boxes in vain for each that there is.
-const MOST_MISSES: usize = 64;
 
 /// A box in one band.
 #[derive(Clone, Copy)]
@@ -33,7 +34,7 @@ struct Entry {
     cell: u32,
     start: i32,
     index: u32,
-    /// Whether this is its first band. Two boxes are paired in the first band that they share.
+    /// Whether this is its first band.
     is_first: bool,
 }
 
@@ -43,20 +44,15 @@ pub struct Bands {
     unsorted: Vec<Entry>,
     entries: Vec<Entry>,
     buckets: Vec<u32>,
-    /// Those of the entries.
-    corners: Vec<[Vec3A; 2]>,
-    /// The pairs of each run of entries, and whether its search has given up.
-    finds: Vec<(Vec<[u32; 2]>, bool)>,
+    jobs: Vec<Job>,
 }
 
-/// What the runs of a search share.
-struct Search<'a> {
-    boxes: &'a [Bounds],
-    entries: &'a [Entry],
-    corners: &'a [[Vec3A; 2]],
-    /// The axis along the bands, and the number of cells in each.
-    along: usize,
-    cells: u32,
+/// The search of a run of bands.
+#[derive(Default)]
+struct Job {
+    scan: Scan,
+    pairs: Vec<[u32; 2]>,
+    has_given_up: bool,
 }
 
 impl Bands {
@@ -69,34 +65,29 @@ impl Bands {
         pairs: &mut Vec<[u32; 2]>,
         threads: Threads,
     ) -> ControlFlow<()> {
-        let Some((along, cells)) = self.sort(boxes) else { return ControlFlow::Break(()) };
-        let Self { entries, corners, finds, .. } = self;
-        map_into(threads, entries, corners, |entry| {
-            let Bounds { min, max } = boxes[entry.index as usize];
-            [min.into(), max.into()]
-        });
-
-        let (search, (length, helpers)) =
-            (Search { boxes, entries, corners, along, cells }, runs(entries.len()));
-        finds.resize_with(entries.len().div_ceil(length), Default::default);
+        let Some((axes, cells)) = self.sort(boxes) else { return ControlFlow::Break(()) };
+        let (length, helpers) = runs(self.entries.len());
+        let runs = whole_bands(&self.entries, cells, length);
+        self.jobs.resize_with(runs.clone().count(), Job::default);
         let total = AtomicUsize::new(pairs.len());
-        share(threads, finds.iter_mut().enumerate(), helpers, |(run, (found, has_given_up))| {
-            recycle(found);
-            let room = limit.saturating_sub(total.load(Ordering::Relaxed));
-            let places = run * length..entries.len().min((run + 1) * length);
-            *has_given_up = search.run(places, room, found).is_break();
-            total.fetch_add(found.len(), Ordering::Relaxed);
+        share(threads, runs.zip(&mut self.jobs), helpers, |(run, job)| {
+            recycle(&mut job.pairs);
+            let (bands, room) =
+                (whole_bands(run, cells, 1), limit.saturating_sub(total.load(Ordering::Relaxed)));
+            job.has_given_up = job.scan.run(bands, boxes, axes, room, &mut job.pairs).is_break();
+            total.fetch_add(job.pairs.len(), Ordering::Relaxed);
         });
-        if total.into_inner() > limit || finds.iter().any(|it| it.1) {
-            finds.clear();
+        if total.into_inner() > limit || self.jobs.iter().any(|job| job.has_given_up) {
+            self.jobs.clear();
             return ControlFlow::Break(());
         }
-        finds.iter().for_each(|(found, _)| pairs.extend(found));
+        self.jobs.iter().for_each(|job| pairs.extend(&job.pairs));
         ControlFlow::Continue(())
     }
 
-    /// Returns the axis along the bands, and the number of cells in each. There is none if the boxes have no usable size.
-    fn sort(&mut self, boxes: &[Bounds]) -> Option<(usize, u32)> {
+    /// Returns the axes along the bands, across them and the third, and the number of cells in a band. There are none if the
+    /// boxes have no usable size.
+    fn sort(&mut self, boxes: &[Bounds]) -> Option<([usize; 3], u32)> {
         let (mut least, mut most, mut sizes) = (Vec3A::MAX, Vec3A::MIN, Vec3A::ZERO);
         for Bounds { min, max } in boxes {
             let (min, max) = (Vec3A::from(*min), Vec3A::from(*max));
@@ -142,43 +133,19 @@ impl Bands {
             |it| it.cell,
             order,
         );
-        Some((along, cells))
+        Some((axes, cells))
     }
 }
 
-impl Search<'_> {
-    /// Pairs the entries at some places with those ahead of them, unless that finds more than there is `room` for.
-    fn run(
-        &self,
-        mut places: Range<usize>,
-        room: usize,
-        pairs: &mut Vec<[u32; 2]>,
-    ) -> ControlFlow<()> {
-        let (mut looked_at, most_misses) = (0, MOST_MISSES * places.len());
-        while !places.is_empty() {
-            let next_band =
-                u64::from(self.entries[places.start].cell / self.cells + 1) * u64::from(self.cells);
-            let rest =
-                places.start..self.entries.partition_point(|it| u64::from(it.cell) < next_band);
-            let (band, corners, count) =
-                (&self.entries[rest.clone()], &self.corners[rest.clone()], places.len());
-            places.start = rest.end;
-            for (place, (own, &[min, max])) in band.iter().zip(corners).enumerate().take(count) {
-                let end = ordered(self.boxes[own.index as usize].max[self.along]);
-                let ahead = band[place + 1..].iter().zip(&corners[place + 1..]);
-                for (other, &[others_min, others_max]) in ahead.take_while(|it| it.0.start <= end) {
-                    if (min.cmple(others_max) & others_min.cmple(max)).all()
-                        && own.is_first | other.is_first
-                    {
-                        pairs.push([own.index, other.index]);
-                    }
-                    looked_at += 1;
-                }
-                if pairs.len() > room || looked_at > most_misses + 4 * pairs.len() {
-                    return ControlFlow::Break(());
-                }
-            }
-        }
-        ControlFlow::Continue(())
-    }
+/// Cuts sorted entries into runs of whole bands. Each but the last has at least so many entries.
+fn whole_bands(
+    mut entries: &[Entry],
+    cells: u32,
+    least: usize,
+) -> impl Iterator<Item = &[Entry]> + Clone {
+    iter::from_fn(move || {
+        let last = entries.get(least - 1).or(entries.last())?;
+        let next_band = u64::from(last.cell / cells + 1) * u64::from(cells);
+        entries.split_off(..entries.partition_point(|it| u64::from(it.cell) < next_band))
+    })
 }

@@ -42,6 +42,12 @@ impl<T: Copy + Default> Groups<T> {
         self.starts[0] = 0;
     }
 
+    /// The items of all groups, in their order.
+    #[inline]
+    pub(super) fn all(&self) -> &[T] {
+        &self.items
+    }
+
     /// The items of one group, to be sorted.
     #[inline]
     pub(super) fn get_mut(&mut self, group: u32) -> &mut [T] {

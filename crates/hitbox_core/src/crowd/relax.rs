@@ -8,7 +8,9 @@ mod batch;
 mod contact;
 mod links;
 
-use glam::{DVec3, Vec3, Vec4, Vec4Swizzles};
+use std::slice;
+
+use glam::{DVec3, Vec3, Vec3A, Vec4, Vec4Swizzles};
 
 use super::{
     Scene,
@@ -16,6 +18,7 @@ use super::{
 };
 use crate::{
     bounds::{ordered, rank},
+    buffers::bucket_sort,
     mover::{Barriers, Course, FURTHEST_SQUEEZE, Mover},
     pair::Penetration,
     threads::Threads,
@@ -75,8 +78,10 @@ impl Walls {
 
 #[derive(Default)]
 pub(super) struct Relax {
-    /// The first parts among the members, by place. The next two lists follow this one.
-    order: Vec<(u64, u32)>,
+    unsorted: Vec<(u64, u32, u32)>,
+    buckets: Vec<u32>,
+    /// The first parts among the members, by place: a key, the member, and the key's bucket. The next two lists follow this one.
+    order: Vec<(u64, u32, u32)>,
     masses: Vec<Mass>,
     /// Where each one's own move began, and that move.
     moves: Vec<[Vec3; 2]>,
@@ -156,26 +161,38 @@ impl Relax {
         if !is_driven && self.overlap() > RELIEF * before {
             return false;
         }
-        for (&(_, first), mass) in self.order.iter().zip(&self.masses) {
+        for (&(_, first, _), mass) in self.order.iter().zip(&self.masses) {
             put_hitbox(members, first, mass.position.as_vec3());
         }
         has_room
     }
 
     fn place(&mut self, members: &[Member]) {
-        let firsts = members.iter().zip(0..).filter(|(member, _)| member.part == 0);
-        self.order.clear();
+        let (mut least, mut most) = (Vec3A::MAX, Vec3A::MIN);
+        for position in members.iter().map(|member| Vec3A::from(member.placed.position)) {
+            (least, most) = (least.min(position), most.max(position));
+        }
         // By the highest axis on which they differ. A key holds z and y, or y and x if they all have one z.
-        let skip_z = members.iter().all(|it| it.placed.position.z == members[0].placed.position.z);
-        let key = |Vec3 { x, y, z }| {
-            let [high, low] = if skip_z { [y, x] } else { [z, y] }
-                .map(|it| u64::from(ordered(it).cast_unsigned() ^ 1 << 31));
-            high << 32 | low
-        };
-        self.order.extend(firsts.map(|(it, index)| (key(it.placed.position), index)));
-        self.order.sort_unstable_by_key(|it| it.0);
+        let high = if least.z == most.z { 1 } else { 2 };
+        let (least, scale) = (least[high], members.len() as f32 / (most[high] - least[high]));
+        let firsts = members.iter().zip(0..).filter(|(member, _)| member.part == 0);
+        self.unsorted.clear();
+        self.unsorted.extend(firsts.map(|(member, index)| {
+            let Vec3 { x, y, z } = member.placed.position;
+            let both = if high == 1 { [y, x] } else { [z, y] };
+            let [upper, lower] = both.map(|it| u64::from(ordered(it).cast_unsigned() ^ 1 << 31));
+            (upper << 32 | lower, index, ((both[0] - least) * scale) as u32)
+        }));
+        self.order.clear();
+        bucket_sort(
+            slice::from_ref(&self.unsorted),
+            &mut self.order,
+            &mut self.buckets,
+            |it| it.2,
+            |it| it.0,
+        );
         for ties in self.order.chunk_by_mut(|a, b| a.0 == b.0).filter(|it| it.len() > 1) {
-            ties.sort_unstable_by_key(|&(_, index)| {
+            ties.sort_unstable_by_key(|&(_, index, _)| {
                 let member = &members[index as usize];
                 let places =
                     (ordered(member.placed.position.x), member.previous.to_array().map(ordered));
@@ -187,7 +204,7 @@ impl Relax {
         self.walls.clear();
         self.linked.clear();
         self.places.resize(members.len(), 0);
-        for (&(_, first), place) in self.order.iter().zip(0..) {
+        for (&(_, first, _), place) in self.order.iter().zip(0..) {
             let member = &members[first as usize];
             let is_held = member.held_axes != 0;
             let inverse_mass = if is_held { 0.0 } else { member.weight.recip().min(f32::MAX) };
@@ -316,7 +333,7 @@ impl Relax {
         scene: &dyn Scene,
     ) -> bool {
         let mut any = false;
-        for (&(_, first), mass) in self.order.iter().zip(&mut self.masses) {
+        for (&(_, first, _), mass) in self.order.iter().zip(&mut self.masses) {
             let member = &members[first as usize];
             let (start, raised) = (
                 member.placed.position,

@@ -99,7 +99,8 @@ pub(super) struct Links {
     reaches: Vec<Reach>,
     /// One for each run of pairs.
     sorted: Vec<SortedPairs>,
-    /// The higher ends of the links, by the lower.
+    /// The links by their higher ends, and then those ends by the lower.
+    lows: Groups<[u32; 2]>,
     highs: Groups<u32>,
     /// Those beyond the ones in use are left over.
     strips: Vec<Strip>,
@@ -172,7 +173,9 @@ impl Links {
         share(threads, jobs, helpers, |(pairs, sorted)| sorted.fill(pairs, places, reaches));
         self.sorted.iter().for_each(|it| others.extend(&it.others));
         let found = self.sorted.iter().flat_map(|it| &it.links);
-        self.highs.fill(reaches.len(), found.map(|&[low, high]| (low, high)));
+        // Dealing them by the higher end first leaves each group of those in order.
+        self.lows.fill(reaches.len(), found.map(|&[low, high]| (high, [low, high])));
+        self.highs.fill(reaches.len(), self.lows.all().iter().map(|&[low, high]| (low, high)));
         self.cut_into_strips();
 
         let Self { bodies, footings, highs, strips, strips_in_use, .. } = self;
@@ -190,8 +193,7 @@ impl Links {
         while first < count {
             let (mut low, mut links, mut end) = (first, 0, first);
             while low < count && (links < STRIP || low < reached) {
-                let highs = self.highs.get_mut(low as u32);
-                highs.sort_unstable();
+                let highs = self.highs.get(low as u32);
                 end = highs.last().map_or(end, |&high| end.max(high as usize + 1));
                 (low, links) = (low + 1, links + highs.len());
             }
