@@ -10,7 +10,7 @@ use crate::{
     velocity::in_frame_of,
 };
 
-/// A boom that was held short makes good all but e to the minus this of its length each second.
+/// How quickly a boom that a wall has shortened grows back, as a rate of decay. It is halfway after 0.12 s.
 const LENGTHENING: f32 = 6.0;
 
 /// Keeps a child of a character at this place in it, but has it glide over stairs. Put it on a camera.

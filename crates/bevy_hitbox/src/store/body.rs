@@ -5,6 +5,7 @@ use std::{borrow::Cow, iter};
 use bevy::prelude::*;
 use hitbox_core::{
     bounds::{ordered, rank},
+    mover::feet,
     pair::{Pair, Pairing, Upright},
     shape::{BodyId, Outline, Placed, Shape, composite::Leaf},
     up::Up,
@@ -308,6 +309,12 @@ impl<'a> Body<'a> {
     #[inline]
     pub(crate) fn up(self) -> &'a Up {
         self.first().walker().map_or(&Up::Y, |walker| &walker.settings.up)
+    }
+
+    /// The height of its lowest point along its up, with its entity at a position.
+    pub(crate) fn feet_at(self, position: Vec3) -> f64 {
+        let of = |part: Self| feet(&part.placed().at(position), part.stored_outline(), self.up());
+        self.parts().map(of).fold(f64::MAX, f64::min)
     }
 
     /// The direction in the world of the side that a one-way blocks or reports on.

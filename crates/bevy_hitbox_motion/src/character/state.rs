@@ -11,7 +11,7 @@ use crate::{
 /// A face is a wall if its normal is within this sine of level.
 const UPRIGHT: f32 = 0.3;
 
-/// Each second, the eye makes good all but e to the minus this of a step that the body has taken.
+/// How quickly the eye follows the body up a stair, as a rate of decay. It is halfway after 0.05 s.
 const CATCH_UP: f32 = 14.0;
 
 /// What a character is doing, to choose an animation by.

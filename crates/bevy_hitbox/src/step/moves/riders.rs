@@ -1,7 +1,7 @@
 //! What moving platforms carry: the bodies that stand on them, and those that stand on those.
 
 use bevy::prelude::*;
-use hitbox_core::{mover::feet, pair::Pair, tolerance::NEARLY_SQUARE, up::Up};
+use hitbox_core::{pair::Pair, tolerance::NEARLY_SQUARE, up::Up};
 
 use super::conveyors;
 use crate::{
@@ -229,8 +229,7 @@ impl Riders {
 /// What a turn about a pivot adds to a body's carry. Its soles go round, and it stands on those along its new up.
 fn carry_round(body: Body, start: Vec3, turn: Mat3, pivot: Vec3) -> Vec3 {
     let (up, center) = (body.up(), body.envelope().at(start).center());
-    let heights = body.parts().map(|it| feet(&it.placed().at(start), it.stored_outline(), up));
-    let height = (up.height(center) - heights.fold(f64::MAX, f64::min)) as f32;
+    let height = (up.height(center) - body.feet_at(start)) as f32;
     // An up that has changed by more than a turn explains is a new gravity, and moves nothing.
     let (now, before) = (up.vector().as_vec3(), body.previous_up());
     let has_followed = now.distance(before) <= 2.0 * (turn * before).distance(before);

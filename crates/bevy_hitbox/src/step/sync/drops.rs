@@ -2,7 +2,7 @@
 //! again. So that lift lets the body pass for as long as it falls freely above or within it.
 
 use bevy::math::Vec3;
-use hitbox_core::{mover::feet, pair::Pair, shape::Placed, tolerance::CAST_MARGIN};
+use hitbox_core::{pair::Pair, shape::Placed, tolerance::CAST_MARGIN};
 
 use crate::{
     rules,
@@ -29,8 +29,7 @@ pub(super) fn update(store: &mut Store) {
 fn floor_height(body: Body, lift: Body) -> f32 {
     let [own, lifts] = [body, lift].map(|it| it.recorded().unwrap_or(it.position()));
     let rounding = body.envelope().at(own).rounding() + lift.placed().rounding();
-    let heights = body.parts().map(|it| feet(&it.placed().at(own), it.stored_outline(), body.up()));
-    let lowest = heights.fold(f64::MAX, f64::min) - body.up().height(lifts);
+    let lowest = body.feet_at(own) - body.up().height(lifts);
     (lowest - body.up().reach(CAST_MARGIN * rounding)) as f32
 }
 
