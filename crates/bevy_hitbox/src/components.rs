@@ -9,6 +9,6 @@ pub(crate) mod move_hits;
 pub(crate) mod movement;
 pub(crate) mod platform;
 pub(crate) mod solid;
-mod table;
+pub(crate) mod table;
 pub(crate) mod touching;
 pub(crate) mod up;

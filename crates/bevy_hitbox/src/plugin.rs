@@ -60,7 +60,7 @@ impl Plugin for CollisionPlugin {
                 $($(app.register_type::<$type>();)+)+
             };
         }
-        crate::with_components!(register);
+        crate::components::table::with_components!(register);
 
         app.add_message::<CollisionEvent>()
             .add_message::<BounceEvent>()

@@ -70,15 +70,15 @@ impl HitboxTrees {
         self.store.rebuild(Tree::full_rebuild)
     }
 
-    /// The box around a grid that has tiles, or around one of its cells. It is for the panel.
-    #[doc(hidden)]
+    /// The box in the world around a grid, or around one of its cells. It is `None` for an entity that
+    /// has no grid with tiles.
     pub fn grid_bounds(&self, grid: Entity, cell: Option<UVec3>) -> Option<Bounds> {
         let body = self.store.grid_bodies(grid).next()?;
         cell.map_or(Some(body.bounds()), |cell| body.cell_bounds(cell))
     }
 
-    /// Checks the plugin's own data, after a step or a refresh. It is for this project's tests.
-    #[doc(hidden)]
+    /// Checks the plugin's own data, after a step or [`refresh_hitboxes`](crate::refresh_hitboxes). It is
+    /// slow, and meant for tests. An error describes a fault in the plugin.
     pub fn validate(&self) -> Result<(), String> {
         self.store.validate()
     }

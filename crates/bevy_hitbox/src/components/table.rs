@@ -1,12 +1,10 @@
 //! The one list of the plugin's components.
 
-/// Passes the list to a macro. From it come the registration of types, the detection of changes, the recorder's copies
-/// and the panel's rows.
+/// Passes the list to a macro. From it come the registration of types, the detection of changes and the recorder's
+/// copies.
 ///
-/// The `values` and the `markers` are plain settings, which all four treat alike. The `others` are only registered,
+/// The `values` and the `markers` are plain settings, which all three treat alike. The `others` are only registered,
 /// and have code of their own wherever else they matter.
-#[doc(hidden)]
-#[macro_export]
 macro_rules! with_components {
     ($callback:ident) => {
         $callback! {
@@ -50,3 +48,5 @@ macro_rules! with_components {
         }
     };
 }
+
+pub(crate) use with_components;

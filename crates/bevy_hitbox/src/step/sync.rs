@@ -80,7 +80,7 @@ macro_rules! watch {
         }
     };
 }
-crate::with_components!(watch);
+crate::components::table::with_components!(watch);
 
 /// It has change ticks of its own, which a step and a refresh share.
 pub(super) struct Reader {

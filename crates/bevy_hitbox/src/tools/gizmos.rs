@@ -18,7 +18,6 @@ use crate::{
 };
 use shapes::draw_shape;
 
-#[doc(hidden)] // For the panel.
 pub use view::View;
 
 /// No more of one body's leaves are drawn, so that a level's mesh leaves the game playable.

@@ -90,8 +90,7 @@ impl CollisionRecorder {
         self.record(step).map_or(&[], |record| &record.crushes)
     }
 
-    /// The name that an entity had in a kept step, though it may be gone by now. It is for the panel.
-    #[doc(hidden)]
+    /// The name that an entity had in a kept step, even if it has been despawned since.
     pub fn name(&self, entity: Entity) -> Option<&Name> {
         let replaced = self.records.iter().rev().flat_map(|record| &record.components);
         let earlier =

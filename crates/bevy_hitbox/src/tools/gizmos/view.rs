@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use super::flattened;
 use crate::Bounds;
 
-/// What the active cameras can see, for drawing only that.
+/// What the active cameras can see. A tool that draws hitboxes uses it to skip the rest.
 #[derive(Clone, Debug)]
 pub struct View {
     /// For each camera, the planes through the four edges of its picture, facing inwards.

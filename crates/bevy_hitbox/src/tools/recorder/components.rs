@@ -97,7 +97,7 @@ macro_rules! settings {
     };
 }
 
-crate::with_components!(settings);
+crate::components::table::with_components!(settings);
 
 impl Components {
     pub(crate) fn empty(entity: Entity) -> Self {

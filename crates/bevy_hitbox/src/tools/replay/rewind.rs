@@ -15,9 +15,20 @@ use crate::{
     },
 };
 
-/// The hitboxes as a recorded step left them, in a world of their own. While this resource exists, the gizmos draw
-/// it in place of the present. It is for the panel.
-#[doc(hidden)]
+/// The hitboxes as a recorded step left them, for a timeline of your own like the panel's.
+///
+/// It has a world of its own, with a *stand-in* for each recorded entity, so the game is not changed. While
+/// this resource exists, the gizmos draw it in place of the present.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_hitbox::{CollisionRecorder, Rewind};
+/// fn show_the_oldest_step(recorder: Res<CollisionRecorder>, mut commands: Commands) {
+///     let mut rewind = Rewind::default();
+///     rewind.show(&recorder, recorder.steps().start);
+///     commands.insert_resource(rewind);
+/// }
+/// ```
 #[derive(Resource, Default)]
 pub struct Rewind {
     sandbox: Sandbox,
@@ -34,7 +45,7 @@ impl Rewind {
         self.step
     }
 
-    /// Shows a step, if that is kept.
+    /// Shows a step. If the recorder does not have that step, nothing changes.
     pub fn show(&mut self, recorder: &CollisionRecorder, step: u64) {
         let Some((scene, record)) = recorder.scene_after(step).zip(recorder.record(step)) else {
             return;
@@ -59,7 +70,7 @@ impl Rewind {
         &self.sandbox.world
     }
 
-    /// The same. An edit lasts only as long as this does.
+    /// The world of the stand-ins, for running a system with a [`HitboxQuery`](crate::HitboxQuery) in it.
     pub fn world_mut(&mut self) -> &mut World {
         &mut self.sandbox.world
     }
@@ -69,7 +80,7 @@ impl Rewind {
         self.sandbox.stand_ins.get(&entity).copied()
     }
 
-    /// The reverse.
+    /// The recorded entity that a stand-in stands for.
     pub fn original(&self, stand_in: Entity) -> Option<Entity> {
         self.world().get(stand_in).map(|&Original(entity)| entity)
     }

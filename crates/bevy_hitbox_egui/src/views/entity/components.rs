@@ -114,13 +114,26 @@ pub(super) fn show(ui: &mut egui::Ui, world: &mut World, entity: Entity, other: 
     let mut rows =
         Rows { ui, entity, has_hitbox: hitbox.is_some(), scale, world, absent: Vec::new() };
 
-    macro_rules! show_settings {
-        (values { $($a:ident: $value:ty,)+ } markers { $($b:ident: $marker:ty,)+ } others $others:tt) => {
-            $(rows.editable::<$value>();)+
-            $(rows.marker::<$marker>();)+
-        };
-    }
-    bevy_hitbox::with_components!(show_settings);
+    rows.editable::<Solid>();
+    rows.editable::<Up>();
+    rows.editable::<MaxSlope>();
+    rows.editable::<FloorSnap>();
+    rows.editable::<StepUp>();
+    rows.editable::<CornerNudge>();
+    rows.editable::<CornerForgiveness>();
+    rows.editable::<PushWeight>();
+    rows.editable::<OneWay>();
+    rows.editable::<OneWayTrigger>();
+    rows.editable::<Conveyor>();
+    rows.editable::<HitsLeft>();
+    rows.marker::<HitboxOwner>();
+    rows.marker::<JoinGrids>();
+    rows.marker::<Swept>();
+    rows.marker::<SweptRotation>();
+    rows.marker::<Bounce>();
+    rows.marker::<PushSideways>();
+    rows.marker::<DropThrough>();
+    rows.marker::<MovingPlatform>();
     rows.marker::<KeepsPast>();
     rows.value(Ground::default(), |ui, it, world| {
         ui.add(egui::Label::new(names::ground(world, it)).wrap());
