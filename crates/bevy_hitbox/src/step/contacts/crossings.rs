@@ -233,8 +233,9 @@ impl<'a> Scene<'a> {
     fn take_run(&self, slots: &mut &[Slot]) -> ArrayVec<Slot, RUN> {
         let (mut run, mut rest) = (ArrayVec::new(), slots.iter());
         let map = self.occupancy.filter(|_| self.are_all_plain).zip(self.store.plain_reaches());
+        let loose = self.store.loose();
         let may_meet = |slot: Slot| match &map {
-            Some((map, reach)) if self.store.loose().contains(slot) => map.may_touch(reach(slot)),
+            Some((map, reach)) if loose.contains(slot) => map.may_touch(reach(slot)),
             _ => self.may_meet(slot),
         };
         for &slot in rest.by_ref().filter(|&&slot| may_meet(slot)) {

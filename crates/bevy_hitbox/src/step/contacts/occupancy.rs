@@ -82,8 +82,7 @@ impl Occupancy {
         let cells = (self.flat(corners) - self.origin) * self.cells_per_unit;
         // Adding 2²³ leaves the rounded number in the low bits, which is quicker than `as`.
         let cells = cells.max(Vec4::ZERO).min(self.last_cell) + 8_388_608.0;
-        let [left, below, right, above] = cells.to_array().map(|it| it.to_bits() as u8);
-        [left, below, right.wrapping_add(1), above.wrapping_add(1)].map(usize::from)
+        (cells + vec4(0.0, 0.0, 1.0, 1.0)).to_array().map(|it| usize::from(it.to_bits() as u8))
     }
 
     /// It is true of each box that touches one of those in the map, and of a few more.
