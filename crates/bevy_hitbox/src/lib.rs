@@ -1,3 +1,6 @@
+// The first definition of a link counts. See `manual`.
+#![doc = "[motion]: ../bevy_hitbox_motion/index.html"]
+#![doc = include_str!("manual/links.md")]
 #![doc = include_str!("../docs/start.md")]
 #![forbid(unsafe_code)]
 

@@ -1,73 +1,41 @@
-//! The manual, a page for each topic. The crate's front page is the tutorial.
+//! The manual, a page for each topic. The [front page](crate) has the tutorial and the index.
 
-#[doc = include_str!("../docs/rules.md")]
-pub mod rules {}
+// A page may name an item of a feature that is off.
+#![cfg_attr(
+    not(all(
+        feature = "aseprite",
+        feature = "gizmos",
+        feature = "mesh",
+        feature = "picking",
+        feature = "sprite"
+    )),
+    allow(rustdoc::broken_intra_doc_links)
+)]
 
-#[doc = include_str!("../docs/events.md")]
-pub mod events {}
+#[cfg(doc)]
+use crate::*;
 
-#[doc = include_str!("../docs/movement.md")]
-pub mod movement {}
+/// Makes a module of each page in a folder.
+///
+/// A page defines its links as files, so that they work in a repository browser. The first definition of a link counts,
+/// so those in `links.md` take their place in rustdoc.
+macro_rules! pages {
+    ($folder:literal: $($page:ident),*) => {$(
+        #[doc = include_str!("manual/links.md")]
+        #[doc = include_str!(concat!($folder, stringify!($page), ".md"))]
+        pub mod $page {}
+    )*};
+}
 
-#[doc = include_str!("../docs/slopes.md")]
-pub mod slopes {}
-
-#[doc = include_str!("../docs/up.md")]
-pub mod up {}
-
-#[doc = include_str!("../docs/crowds.md")]
-pub mod crowds {}
-
-#[doc = include_str!("../docs/combat.md")]
-pub mod combat {}
-
-#[doc = include_str!("../docs/queries.md")]
-pub mod queries {}
-
-#[doc = include_str!("../docs/fitting.md")]
-pub mod fitting {}
-
-#[doc = include_str!("../docs/levels.md")]
-pub mod levels {}
-
-#[doc = include_str!("../docs/maps.md")]
-pub mod maps {}
-
-#[doc = include_str!("../docs/meshes.md")]
-pub mod meshes {}
-
-#[doc = include_str!("../docs/trenchbroom.md")]
-pub mod trenchbroom {}
-
-#[doc = include_str!("../docs/navigation.md")]
-pub mod navigation {}
-
-#[doc = include_str!("../docs/panel.md")]
-pub mod panel {}
-
-#[doc = include_str!("../docs/rollback.md")]
-pub mod rollback {}
-
-#[doc = include_str!("../docs/web.md")]
-pub mod web {}
-
-#[doc = include_str!("../docs/performance.md")]
-pub mod performance {}
-
-#[doc = include_str!("../docs/migrating.md")]
-pub mod migrating {}
-
-#[doc = include_str!("../docs/architecture.md")]
-pub mod architecture {}
+pages!("../docs/":
+    architecture, avian, combat, crowds, events, fitting, layers, levels, maps, meshes, migrating, movement,
+    navigation, panel, performance, queries, rollback, rules, slopes, trenchbroom, up, web
+);
 
 /// Code to copy into a game.
 pub mod recipes {
-    #[doc = include_str!("../docs/recipes/controller.md")]
-    pub mod controller {}
+    #[cfg(doc)]
+    use crate::*;
 
-    #[doc = include_str!("../docs/recipes/shooting.md")]
-    pub mod shooting {}
-
-    #[doc = include_str!("../docs/recipes/streaming.md")]
-    pub mod streaming {}
+    pages!("../docs/recipes/": controller, shooting, streaming);
 }
