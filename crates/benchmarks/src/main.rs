@@ -1,6 +1,7 @@
 //! Benchmarks of this project, beside its peers where it has any.
 
 mod apps;
+mod bots;
 mod grid;
 #[cfg(feature = "rapier3d")]
 mod mesh;
@@ -27,6 +28,8 @@ enum Suite {
     Trees(trees::Options),
     /// Whole frames of a headless app, beside avian and rapier.
     Apps(apps::Options),
+    /// Bots on 3D levels: the faults and cost of our walking, beside Jolt, rapier and avian.
+    Bots(bots::Options),
     /// A tile grid of 1,000 x 1,000 cells.
     Grid,
     /// A mesh of 500,000 triangles beside parry: its build, its memory, and rays.
@@ -46,6 +49,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         #[cfg(feature = "trees")]
         Suite::Trees(options) => trees::run(&options)?,
         Suite::Apps(options) => apps::run(&options)?,
+        Suite::Bots(options) => bots::run(&options)?,
         Suite::Grid => grid::run()?,
         #[cfg(feature = "rapier3d")]
         Suite::Mesh => mesh::run()?,
