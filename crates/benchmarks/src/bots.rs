@@ -71,6 +71,10 @@ pub fn run(options: &Options) -> Result<(), Box<dyn Error>> {
     }
     let Options { bots, steps, seed, .. } = options;
     println!("{bots} bots take {steps} steps on each level, with seed {seed}.");
+    println!("Times are for one bot in one step, averaged over the bots.");
+    if cfg!(feature = "avian") {
+        println!("Avian has no stairs and no snapping, which is not counted as a fault.");
+    }
     report::print_tables(&outcomes, ENGINES);
     Ok(())
 }

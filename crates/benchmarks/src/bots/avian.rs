@@ -1,4 +1,4 @@
-//! Avian's `MoveAndSlide`, with the ground check and slope rules of its kinematic character example.
+//! Avian's `MoveAndSlide`, with the ground check and slope rules of its kinematic example.
 //!
 //! It has no stairs and no snapping, so it does less in a step than the other controllers.
 
