@@ -77,6 +77,35 @@ fn a_kerb_with_a_bevel_of_any_number_of_faces_is_climbed() {
 }
 
 #[test]
+fn a_body_that_falls_between_a_steep_face_and_a_ledge_rises_only_to_stand() {
+    for seed in 0..crate::scene::seeds(200) {
+        let (mut s, mut rng) = (Scene::in_3d(), Rng::with_seed(seed));
+        let mut between = |low: f32, high: f32| low + (high - low) * rng.f32();
+        // The face leans back from the x axis, and the ledge runs into it from the left.
+        let up_the_face = vec3(0.0, 4.0, -between(2.0, 3.5));
+        let face =
+            soup(&quad(vec3(-4.0, 0.0, 0.0) - up_the_face / 2.0, Vec3::X * 8.0, up_the_face));
+        s.put(Vec3::ZERO, (face, Solid::Static));
+        let ledge = Hitbox::cuboid(4.0, 2.0, 8.0).with_offset(vec3(-2.0, -1.0, 0.0)).rotating();
+        let turn = Transform::from_rotation(Quat::from_rotation_y(between(-0.5, 0.5)));
+        s.put(Vec3::ZERO, (ledge, Solid::Static, turn));
+        let mut at = vec3(between(0.2, 0.5), between(0.95, 1.1), 0.4);
+        let help = (MaxSlope::degrees(45.0), FloorSnap(0.4), StepUp(0.3));
+        let body = s.put(at, (bodies()[0].clone(), Solid::Dynamic, help));
+        let step = vec3(-between(0.0, 0.05), -between(0.05, 0.1), -between(0.05, 0.1));
+        at = s.walk(body, Vec3::ZERO);
+        for _ in 0..12 {
+            let end = s.walk(body, step);
+            if s.world().get::<Ground>(body).unwrap().is_grounded() {
+                break;
+            }
+            assert!(end.y <= at.y + 1e-5, "seed {seed}: from {at} to {end}");
+            at = end;
+        }
+    }
+}
+
+#[test]
 fn what_dips_into_a_floor_of_triangles_gets_the_floors_normal() {
     for body in bodies() {
         let (mut s, pose) = (Scene::in_3d(), Transform::from_xyz(0.23, 0.6, 0.11));

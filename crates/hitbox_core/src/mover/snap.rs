@@ -20,6 +20,9 @@ use crate::{
     up::Up,
 };
 
+/// Each drop onto a curve leaves about the square of the gap that the last one did, so this many come within rounding.
+const MOST_DROPS: usize = 4;
+
 /// The turn at a face that is a floor.
 #[inline]
 pub(super) fn stand_on(hit: &Hit, up: &Up, obstacles: &Obstacles) -> Turn {
@@ -71,9 +74,11 @@ pub(super) fn settle(
     // `max` takes a snap that is NaN for none.
     let depth =
         cancelled.max(settings.floor_snap.filter(|_| is_grounded && !rises).unwrap_or(0.0).into());
-    // A body that has stepped up too far for what is there comes down onto that, even if it is no floor.
+    // A body that has stepped up too far for what is there comes down onto that, even if it is no floor. One that was
+    // in the air goes on with its fall.
     let is_support = |it: &Landing| {
-        it.is_on_floor || has_stepped_up && settings.up.height(it.end - course.start) > 0.0
+        let is_above_start = settings.up.height(it.end - course.start) > 0.0;
+        it.is_on_floor || has_stepped_up && (is_above_start || !is_grounded)
     };
     let land = |from, depth| {
         (depth > 0.0).then(|| land(from, depth, course, obstacles))?.filter(is_support)
@@ -83,16 +88,17 @@ pub(super) fn settle(
         let aside = |it: Vec3| settings.up.level(it - course.start).length();
         aside(it) <= aside(end).max(course.start.distance(course.goal).into())
     };
-    let landed = land(end, depth).filter(|it| is_near(&it.end));
-    // A slide down a curve has followed its tangent, which leads off it.
-    let has_slid = |it: &Landing| settings.up.level(it.end) != settings.up.level(end);
-    let again = landed
-        .filter(has_slid)
-        .and_then(|it| land(it.end, depth - settings.up.height(end - it.end)));
-    let (end, is_exact) = match again.filter(|it| is_near(&it.end)) {
-        Some(again) => (again.end, false),
-        None => landed.map_or((end, true), |it| (it.end, it.is_exact)),
-    };
+    // A slide down a curve has followed its tangent, which leads off it. So the body drops again, until it comes straight down.
+    let (top, mut end, mut is_exact) = (end, end, true);
+    for drop in 0..MOST_DROPS {
+        let rest = depth - settings.up.height(top - end);
+        let Some(landing) = land(end, rest).filter(|it| is_near(&it.end)) else { break };
+        let has_slid = settings.up.level(landing.end) != settings.up.level(end);
+        (end, is_exact) = (landing.end, landing.is_exact && drop == 0);
+        if !has_slid {
+            break;
+        }
+    }
     let falls = || depth > 0.0 || settings.up.height(course.goal - course.start) < 0.0;
     let is_in_crease = slide.is_slanted && slide.barriers.has_walls() && falls();
     if is_exact && !is_in_crease { end } else { seat(end, settings, obstacles) }
