@@ -89,6 +89,8 @@ struct Scene<'a> {
     occupancy: Option<&'a Occupancy>,
     /// Whether no path bends or swings.
     are_all_plain: bool,
+    /// Whether no swept body is in a tree.
+    are_all_loose: bool,
     /// The layers of all in the dynamic tree.
     mobile_layers: Layers,
     /// The two trees of paths, and then the store's two.
@@ -120,6 +122,7 @@ impl Crossings {
             store,
             moved,
             are_all_plain: moved.are_all_plain(),
+            are_all_loose: store.kinds().swept.without(store.loose()).next().is_none(),
             mobile_layers: store.dynamic_tree().layers(),
             occupancy: is_mapped.then_some(&self.occupancy),
             trees: [&self.moving[0], &self.moving[1], store.static_tree(), store.dynamic_tree()],
@@ -231,21 +234,18 @@ impl<'a> Scene<'a> {
 
     /// Takes the next few bodies off a list, and leaves out those that plainly meet nothing.
     fn take_run(&self, slots: &mut &[Slot]) -> ArrayVec<Slot, RUN> {
-        let (mut run, mut rest) = (ArrayVec::new(), slots.iter());
         let map = self.occupancy.filter(|_| self.are_all_plain).zip(self.store.plain_reaches());
         let loose = self.store.loose();
-        let may_meet = |slot: Slot| match &map {
-            Some((map, reach)) if loose.contains(slot) => map.may_touch(reach(slot)),
-            _ => self.may_meet(slot),
-        };
-        for &slot in rest.by_ref().filter(|&&slot| may_meet(slot)) {
-            run.push(slot);
-            if run.is_full() {
-                break;
+        match map {
+            Some((map, reach)) if self.are_all_loose => {
+                take_kept(slots, |slot| map.may_touch(reach(slot)))
             }
+            Some((map, reach)) => take_kept(slots, |slot| match loose.contains(slot) {
+                true => map.may_touch(reach(slot)),
+                false => self.may_meet(slot),
+            }),
+            None => take_kept(slots, |slot| self.may_meet(slot)),
         }
-        *slots = rest.as_slice();
-        run
     }
 
     #[inline(always)]
@@ -381,4 +381,18 @@ pub(in crate::step) fn trace_paths(store: &Store, moved: &Moved, lines: &mut Vec
             lines.push([leg.from, leg.to].map(|end| end.center().as_vec3()));
         }
     }
+}
+
+/// Takes slots off a list until a run of them has been kept.
+#[inline(always)]
+fn take_kept(slots: &mut &[Slot], keep: impl Fn(Slot) -> bool) -> ArrayVec<Slot, RUN> {
+    let (mut run, mut rest) = (ArrayVec::new(), slots.iter());
+    for &slot in rest.by_ref().filter(|&&slot| keep(slot)) {
+        run.push(slot);
+        if run.is_full() {
+            break;
+        }
+    }
+    *slots = rest.as_slice();
+    run
 }
