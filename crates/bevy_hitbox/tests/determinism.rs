@@ -25,10 +25,10 @@ use yard::{Bullet, Record};
 const HASH: u64 = 10_869_767_932_924_770_751;
 
 /// The same with slopes, round bodies, meshes and hulls.
-const HASH_WITH_HILLS: u64 = 5_113_164_945_397_840_288;
+const HASH_WITH_HILLS: u64 = 17_409_012_409_090_665_151;
 
 /// The same with ships, conveyors and coins.
-const HASH_WITH_HARBOURS: u64 = 3_499_290_310_354_042_379;
+const HASH_WITH_HARBOURS: u64 = 5_895_836_922_056_975_520;
 
 /// The same with swings, ricochets and pools.
 const HASH_WITH_ARENAS: u64 = 13_406_175_755_476_043_309;

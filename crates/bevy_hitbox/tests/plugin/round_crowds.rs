@@ -42,6 +42,19 @@ fn a_dash_pushes_another_body_ahead_and_never_changes_places_with_it() {
 }
 
 #[test]
+fn a_walker_that_a_roof_keeps_from_going_back_over_another_body_is_not_thrown() {
+    both_ways(|s| {
+        s.node((32, -8), (Hitbox::rectangle(32.0, 16.0), Solid::Static));
+        let roof = s.node((19, 52), (Hitbox::circle(20.0), Solid::Kinematic));
+        s.node((24, 10), (Hitbox::circle(8.0), Solid::Dynamic, Swept));
+        let walker = (Hitbox::capsule_2d(6.0, 8.0), Solid::Dynamic, MaxSlope::degrees(50.0));
+        let walker = s.node((33, 26), walker);
+        let (x, y) = s.step().shift(roof, (9, 0)).go(walker, (-18, -24));
+        assert!(vec2(x, y).distance(vec2(33.0, 26.0)) < 60.0, "{x}, {y}");
+    });
+}
+
+#[test]
 fn two_infinite_weights_stop_each_other() {
     both_ways(|s| {
         let rock = s.node((30, 0), (BALL, Solid::Dynamic, PushWeight(f32::INFINITY)));

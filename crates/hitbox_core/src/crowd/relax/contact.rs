@@ -247,9 +247,18 @@ impl Other {
             let depth = f64::from(side.sign()) * (f64::from(flush) - at.x);
             return Some(Penetration { normal: side.normal().into(), depth }).filter(is_deep);
         }
-        if let Some(met) = self.met.filter(|met| met.normal.dot(way.normal) < STILL_FACING) {
+        if let Some(met) = self.met.filter(|met| met.normal.dot(way.normal) < STILL_FACING)
+            && (way.depth >= 0.0 || -way.depth <= self.widest_gap(met))
+        {
             way = Penetration { normal: met.normal, depth: met.depth(at).max(way.depth) };
         }
         is_deep(&way).then(|| way_for_walkers(way, self.footings))
+    }
+
+    /// How far apart two can get while they are pushed back to the face at which they met. Beyond that, a wall has turned one
+    /// aside, and the face's plane would drive it on without end.
+    fn widest_gap(&self, met: Plane) -> f64 {
+        let at_first = self.pairing.at(&self.body);
+        (-at_first.penetration().depth).max(0.0) + met.depth(at_first.position())
     }
 }
