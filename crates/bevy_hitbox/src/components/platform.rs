@@ -15,7 +15,7 @@ pub struct OneWay(pub Side);
 /// A dynamic solid passes through every [`OneWay`] while it has this marker.
 ///
 /// One step of falling is enough to drop through a platform: once the body is in it, it no longer
-/// comes from above. On a kinematic grid, keep it on until the body is through.
+/// comes from above.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
 #[reflect(Component, Clone, Debug, Default, PartialEq)]
 #[type_path = "bevy_hitbox"]

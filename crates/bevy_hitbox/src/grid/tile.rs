@@ -89,7 +89,7 @@ impl Tile {
         Self { kind: Kind::Other(Traits { is_per_cell: true, ..self.traits() }), ..self }
     }
 
-    /// Makes the tile move what stands on it this far in each step, like a [`Conveyor`](crate::Conveyor).
+    /// Makes the tile move what stands on it this far in each fixed timestep, like a [`Conveyor`](crate::Conveyor).
     #[must_use]
     pub const fn with_conveyor(self, conveyor: Vec3) -> Self {
         Self { kind: Kind::Other(Traits { conveyor, ..self.traits() }), ..self }
@@ -134,7 +134,7 @@ impl Tile {
         self.traits().is_per_cell
     }
 
-    /// How far it moves what stands on it in each step.
+    /// How far it moves what stands on it in each fixed timestep.
     pub const fn conveyor(self) -> Vec3 {
         self.traits().conveyor
     }
