@@ -10,12 +10,12 @@ use smallvec::SmallVec;
 
 use crate::{
     Bounds,
+    mover::Settings,
     pair::{Pair, Pairing, Touch},
     plane::is_slanted,
     shape::{BodyId, Outline, Placed},
     side::Sides,
     tolerance::{GRAZED, SEAM_MARGIN},
-    up::Up,
 };
 
 pub use filled::{is_filled, is_in_seam};
@@ -82,12 +82,14 @@ impl Surface {
         })
     }
 
-    /// A contact at a corner of `own`, with the normal that the body rests on. A slanted face of the solid's own wins a
-    /// tie, and then a floor.
-    pub fn rest_on(&self, own: Pair, sides: Sides, touch: Touch, up: &Up) -> Touch {
+    /// A contact at a corner of `own`, with the normal that the body rests on. A sloping floor of the solid's own wins a
+    /// tie, and then the most level face, since that can hold the body up by a sliver.
+    pub fn rest_on(&self, own: Pair, sides: Sides, touch: Touch, settings: &Settings) -> Touch {
         let bare = self.bare_face(own, |normal| {
-            let is_slope = is_slanted(normal) && own.is_face_of_solid(normal);
-            own.is_among(sides, normal).then(|| -up.height(normal) - 2.0 * f64::from(is_slope))
+            let is_own_slant = is_slanted(normal) && own.is_face_of_solid(normal);
+            let is_slope = is_own_slant && settings.is_floor(normal);
+            let cost = -settings.up.height(normal) - 2.0 * f64::from(is_slope);
+            own.is_among(sides, normal).then_some(cost)
         });
         bare.map_or(touch, |it| touch.with_normal(it.normal.as_vec3() + 0.0))
     }

@@ -5,7 +5,7 @@ use std::{borrow::Cow, iter};
 use bevy::prelude::*;
 use hitbox_core::{
     bounds::{ordered, rank},
-    mover::feet,
+    mover::{Settings, feet},
     pair::{Pair, Pairing, Upright},
     shape::{BodyId, Outline, Placed, Shape, composite::Leaf},
     up::Up,
@@ -308,7 +308,13 @@ impl<'a> Body<'a> {
     /// For a dynamic solid, its up. For any other, +y.
     #[inline]
     pub(crate) fn up(self) -> &'a Up {
-        self.first().walker().map_or(&Up::Y, |walker| &walker.settings.up)
+        &self.settings().up
+    }
+
+    /// How its hitbox moves.
+    #[inline]
+    pub(crate) fn settings(self) -> &'a Settings {
+        self.first().walker().map_or(&Settings::NONE, |walker| &walker.settings)
     }
 
     /// The height of its lowest point along its up, with its entity at a position.

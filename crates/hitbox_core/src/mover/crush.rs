@@ -2,7 +2,7 @@
 
 use std::ops::Deref;
 
-use glam::Vec3;
+use glam::{DVec3, Vec3};
 use smallvec::SmallVec;
 
 use super::{
@@ -142,6 +142,11 @@ impl Presses {
         if !self.iter().any(|press| press.by.ids() == by.ids()) {
             self.0.push(Press::new(by, side, None));
         }
+    }
+
+    /// Whether going in a direction would take the body deeper into one that it was left in. The move ignores those.
+    pub(super) fn oppose(&self, direction: DVec3) -> bool {
+        self.iter().any(|it| it.blow.is_none() && it.side == Side::towards(-direction.as_vec3()))
     }
 
     /// Adds a solid that has just run into the body, and has the rest of the path ignore it.

@@ -153,7 +153,7 @@ pub fn find(position: Vec3, settings: &Settings, obstacles: &Obstacles) -> Optio
         if touch.is_at_corner {
             let is_wall = |it: &Obstacle| it.mobility != Mobility::Dynamic;
             let surface = obstacles.surface(part, &obstacles.part(part, position), is_wall);
-            touch = surface.rest_on(pair, obstacle.faces.sides, touch, &settings.up);
+            touch = surface.rest_on(pair, obstacle.faces.sides, touch, settings);
         }
         supports.push(Support { part, solid, normal: touch.normal, cover: pair.cover(&touch) });
     });

@@ -170,7 +170,7 @@ impl Mover {
             let (turn, action) = match response {
                 Response::Stop => (Turn::Stop, TraceAction::Hit),
                 Response::Bounce => (Turn::Bounce, TraceAction::Bounce),
-                _ => help_at(&hit, settings, &mut stance, &sweeps[0], obstacles),
+                _ => help_at(&hit, settings, &mut stance, presses, &sweeps[0], obstacles),
             };
             has_stepped_up |= action == TraceAction::StepUp;
             log.turn(action, turn, &hit, &sweeps[0]);
@@ -360,6 +360,7 @@ fn help_at(
     hit: &Hit,
     settings: &Settings,
     stance: &mut Stance,
+    presses: &Presses,
     sweep: &Sweep,
     obstacles: &Obstacles,
 ) -> (Turn, TraceAction) {
@@ -374,7 +375,9 @@ fn help_at(
             .map(|it| (Turn::Sidestep { to: it.to, aside: it.aside }, TraceAction::Nudge))
     };
     let help = help.filter(|(turn, _)| match *turn {
-        Turn::Sidestep { to, aside } => !obstacles.is_sidestep_cut_off(sweep, hit, to, aside),
+        Turn::Sidestep { to, aside } => {
+            !presses.oppose(to.normal) && !obstacles.is_sidestep_cut_off(sweep, hit, to, aside)
+        }
         _ => true,
     });
     if is_floor || matches!(help, Some((Turn::Stand { .. }, _))) {

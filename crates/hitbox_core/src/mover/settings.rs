@@ -22,6 +22,16 @@ pub struct Settings {
 }
 
 impl Settings {
+    /// Those of a body that asks for no help.
+    pub const NONE: Self = Self {
+        up: Up::Y,
+        min_floor_dot: None,
+        floor_snap: None,
+        step_up: None,
+        corner_nudge: None,
+        corner_forgiveness: None,
+    };
+
     /// Whether a face with this outward normal is a floor to it.
     #[inline]
     pub fn is_floor(&self, normal: impl Into<DVec3>) -> bool {

@@ -36,7 +36,8 @@ impl Blocking {
                 if let Some(way) = press {
                     touch = touch.with_normal(way.normal());
                 } else if touch.is_at_corner {
-                    touch = surface_round(body).rest_on(pair, resting.sides, touch, body.up());
+                    touch =
+                        surface_round(body).rest_on(pair, resting.sides, touch, body.settings());
                 }
                 Some(Self {
                     is_press: press.is_some(),

@@ -47,8 +47,7 @@ pub(super) fn under(body: Body) -> Option<Vec3> {
 
 /// The floors that were under a body at the start of the step, each with its conveyor and its area there.
 fn floors_under(body: Body, start: Vec3) -> SmallVec<[(Vec3, f32); 4]> {
-    let (mut floors, settings) =
-        (SmallVec::new(), &body.walker().expect("it has a ground").settings);
+    let (mut floors, settings) = (SmallVec::new(), body.settings());
     let ground = body.ground();
     // Floors are known where they end, so the body is taken along with its ground to there.
     let carried = ground.and_then(|it| Some(it.position() - it.path_start_beside(body)?));

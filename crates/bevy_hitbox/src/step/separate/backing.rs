@@ -6,7 +6,7 @@
 
 use bevy::prelude::*;
 use hitbox_core::{
-    bounds::{depth, nearest_side},
+    bounds::depth,
     crowd::{Groups, Member, Scene as _, first_of, parts_of},
     mover::{Faces, Obstacle, Settings},
     pair::Resting,
@@ -286,13 +286,16 @@ fn obstacle(body: &Member, solid: &Member, firm: Sides, scene: &Scene) -> Option
     }
     (!sides.is_empty()).then(|| Obstacle {
         start: (solid.start != solid.placed.position).then(|| solid.start_bounds()),
-        ..scene.store.body(solid.slot).as_obstacle(body.slot, blocking_faces(body, solid, sides))
+        ..scene
+            .store
+            .body(solid.slot)
+            .as_obstacle(body.slot, blocking_faces(body, solid, sides, scene))
     })
 }
 
 /// A path tells which face it meets. A body without one is pushed out of the whole box, unless the two
 /// went the same way and the solid was stopped: so a narrow stack that falls does not separate sideways.
-fn blocking_faces(body: &Member, solid: &Member, sides: Sides) -> Faces {
+fn blocking_faces(body: &Member, solid: &Member, sides: Sides, scene: &Scene) -> Faces {
     if body.is_swept {
         return Faces::on_path(sides);
     }
@@ -300,8 +303,9 @@ fn blocking_faces(body: &Member, solid: &Member, sides: Sides) -> Faces {
     if body.weight == f32::INFINITY {
         return Faces::from_outside(sides);
     }
-    let [own, others] = [body, solid].map(|it| it.placed.at(it.intended).bounds());
-    let side = nearest_side(&own, &others);
+    let intended = body.intended.as_dvec3() + (solid.placed.position - solid.intended).as_dvec3();
+    let way_out = solid.with_pair(body, scene, |pair| pair.moved_to(intended).penetration());
+    let side = Side::towards(way_out.normal.as_vec3());
     let was_stopped =
         side.is_beyond(solid.placed.position[side.axis()], solid.intended[side.axis()]);
     Faces::from_outside(if was_stopped && sides.contains(side) {

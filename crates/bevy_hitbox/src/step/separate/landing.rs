@@ -90,7 +90,7 @@ pub(super) fn bodies_below(body: Body, from: Vec3, height: f64) -> SmallVec<[Obs
 /// overlaps a solid stays where it is.
 fn lowered(body: Body, unpushed: Vec3, below: &[Obstacle], moves: &Moves) -> Vec3 {
     let (level, position) = (moves.moved().immovables.level(body.store), body.position());
-    let settings = &body.walker().expect("it is dynamic").settings;
+    let settings = body.settings();
     let mut obstacles = obstacles_of(body, &level);
     obstacles.others = below;
     if !obstacles.is_free(position) {

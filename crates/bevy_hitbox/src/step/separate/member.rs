@@ -145,7 +145,7 @@ impl crowd::Scene for Scene<'_> {
     }
 
     fn settings(&self, slot: Slot) -> &Settings {
-        &self.store.body(slot).first().walker().expect("it is dynamic").settings
+        self.store.body(slot).settings()
     }
 
     fn ground(&self, slot: Slot) -> Ground {

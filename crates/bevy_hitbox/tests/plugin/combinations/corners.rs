@@ -84,3 +84,22 @@ fn a_walker_does_not_creep_down_a_slope_under_a_fall_that_is_mere_rounding() {
         assert_eq!(s.go(body, (0.0, -0.0008)), start);
     }
 }
+
+#[test]
+fn a_box_that_a_peak_holds_up_by_a_sliver_is_grounded() {
+    // So far out, each of these overhangs is one more ulp.
+    let (far, mut held) = (100_000.0, 0);
+    for (way, ulps) in [1.0, -1.0].into_iter().flat_map(|way| (0..12).map(move |it| (way, it))) {
+        let mut s = Scene::default();
+        let peak = Hitbox::polygon([vec2(-8.0, -15.0), vec2(8.0, -15.0), Vec2::ZERO]);
+        s.node((far, 0.0), (peak, Solid::Static));
+        let body = s.player((far + way * (8.0 - ulps as f32 / 128.0), 9.0));
+        s.edit(body).insert(MaxSlope::degrees(50.0));
+        s.step().go(body, (0, -4));
+        if s.go(body, (0, -4)).1 > 7.9 {
+            assert!(s.has_ground(body), "with {ulps} ulps");
+            held += 1;
+        }
+    }
+    assert!(held >= 16);
+}

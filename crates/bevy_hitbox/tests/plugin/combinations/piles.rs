@@ -79,3 +79,24 @@ fn a_body_that_is_stuck_in_another_pushes_a_third_out_of_its_way() {
     let [a, b, c] = fall(&mut s, all, 60).map(Pair::vec);
     assert!(a.distance(b).min(a.distance(c)).min(b.distance(c)) > 15.7, "{a} {b} {c}");
 }
+
+#[test]
+fn an_unswept_body_that_is_wedged_beside_a_falling_crate_is_not_lifted_onto_it() {
+    for way in [1.0, -1.0] {
+        let mut s = Scene::default();
+        s.wall((-60.0 * way, 40.0), (40, 10));
+        let plank = (Hitbox::rectangle(85.0, 8.0).rotating(), Solid::Kinematic);
+        let plank = s.node((-14.0 * way, 75.0), plank);
+        s.pose(plank).rotate_z(0.64 * way);
+        let support = s.player((-62.0 * way, 53.0));
+        s.edit(support).insert(Swept);
+        let corners = [(10, -2), (7, 8), (-3, 9), (-10, 2), (-7, -8), (3, -9)];
+        let rock = Hitbox::polygon(corners.map(|it| it.vec() * vec2(way, 1.0)));
+        let rock = s.node((-46.42387 * way, 67.07959), (rock, Solid::Dynamic));
+        s.step();
+        for fall in [0.3, 1.0, 2.0, 3.0] {
+            let height = s.shift(support, (0.0, -0.3)).go(rock, (0.0, -fall)).1;
+            assert!(height < 67.1, "it rose to {height}");
+        }
+    }
+}

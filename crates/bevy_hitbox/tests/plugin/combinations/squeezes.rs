@@ -1,3 +1,4 @@
+use super::BOX_AND_CAPSULE;
 use crate::scene::*;
 
 #[test]
@@ -393,4 +394,20 @@ fn a_body_that_grows_over_a_slit_beside_a_thin_wall_stays_on_its_side_of_that() 
     s.step().edit(body).insert(Hitbox::capsule_2d(6.0, 7.281687));
     assert_eq!(s.go(body, (2.870154, -3)).0, 144.0);
     assert!(s.crushes.is_empty());
+}
+
+#[test]
+fn a_body_does_not_step_up_into_the_roof_that_crushes_it() {
+    for hitbox in BOX_AND_CAPSULE {
+        let mut s = Scene::default();
+        s.floor();
+        s.wall((0.0, 24.5), (200, 10));
+        s.wall((30.0, 1.5), (20, 3));
+        let body = s.character((0, 10), hitbox);
+        s.step();
+        for _ in 0..20 {
+            let end = s.go(body, (2, -1));
+            assert!(end.1 == 10.0 && s.crushes.len() == 1, "{end:?}");
+        }
+    }
 }

@@ -121,11 +121,20 @@ impl Step<'_> {
             return (was_above && has_sunk && !is_crushed[0]).then_some(Kind::Sunk);
         }
         if is_in(self.frames[1], TOLERANCE) {
-            return Some(Kind::Inside);
+            // A body that has grown where there is no room can be in several solids, and its event names only the deepest.
+            let has_no_room = self.has_changed_shape(body) || is_in(self.frames[0], TOLERANCE);
+            let is_reported = self.frames[1].crushes.iter().any(|it| it.body == body);
+            return (!has_no_room || !is_reported).then_some(Kind::Inside);
         }
         let &Shape::Hollow(size) = &thing.shape else { return None };
         let [was_within, is_within] = [from, to].map(|it| it.abs().cmplt(size / 2.0).all());
         (was_within != is_within && !is_crushed[0]).then_some(Kind::Through)
+    }
+
+    fn has_changed_shape(&self, body: usize) -> bool {
+        let action =
+            self.number.checked_sub(1).and_then(|it| self.game.things[body].script.get(it));
+        action.is_some_and(|it| matches!(it.change, Some(Change::Shape(_))))
     }
 
     fn meets(&self, posed: &Posed, frame: &Frame, thing: usize) -> bool {
