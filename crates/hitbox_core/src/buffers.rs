@@ -46,27 +46,26 @@ pub fn bucket_sort<T: Copy, K: Ord>(
     lead: impl Fn(&T) -> u32,
     order: impl Fn(&T) -> K,
 ) {
-    let known = all.len();
-    reserve_sparingly(all, lists.iter().map(Vec::len).sum());
-    lists.iter().for_each(|list| all.extend(list));
+    let items = || lists.iter().flatten();
+    let Some(&any) = items().next() else { return };
+    let (known, count) = (all.len(), lists.iter().map(Vec::len).sum());
+    reserve_sparingly(all, count);
+    all.resize(known + count, any);
     let sorted = &mut all[known..];
-    let (least, most) =
-        sorted.iter().map(&lead).fold((u32::MAX, 0), |(a, b), it| (a.min(it), b.max(it)));
-    let Some(span) = most.checked_sub(least) else { return };
+    let (least, most) = items().map(&lead).fold((u32::MAX, 0), |(a, b), it| (a.min(it), b.max(it)));
+    let span = most - least;
     let shift = (u64::from(span) / sorted.len() as u64 + 1).ilog2();
     let bucket = |item: &T| (u64::from(lead(item) - least) >> shift) as usize;
     ends.clear();
     ends.resize((u64::from(span) >> shift) as usize + 1, 0);
-    sorted.iter().for_each(|item| ends[bucket(item)] += 1);
+    items().for_each(|item| ends[bucket(item)] += 1);
     let mut sum = 0;
     ends.iter_mut().for_each(|count| sum += std::mem::replace(count, sum));
-    for list in lists {
-        for item in list {
-            let next = &mut ends[bucket(item)];
-            sorted[*next as usize] = *item;
-            *next += 1;
-        }
-    }
+    items().for_each(|item| {
+        let next = &mut ends[bucket(item)];
+        sorted[*next as usize] = *item;
+        *next += 1;
+    });
     // Most buckets hold one item or none, so only those with one out of order are looked at.
     let mut index = 1;
     while index < sorted.len() {

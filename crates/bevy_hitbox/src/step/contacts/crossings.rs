@@ -46,7 +46,7 @@ pub(super) struct Crossings {
     /// The bodies with a path that a swept one can meet, each by the box around it: the slow ones, and the fast ones. The
     /// boxes of fast ones overlap though they never meet, so those are kept from crowding out the rest.
     moving: [DynamicTree; 2],
-    /// The bodies whose paths are to be searched.
+    /// The bodies whose paths are to be searched, the loose ones last.
     swept: Vec<Slot>,
     entries: Vec<(Slot, Bounds, Layers)>,
     targets: Vec<Bounds>,
@@ -89,8 +89,6 @@ struct Scene<'a> {
     occupancy: Option<&'a Occupancy>,
     /// Whether no path bends or swings.
     are_all_plain: bool,
-    /// Whether no swept body is in a tree.
-    are_all_loose: bool,
     /// The layers of all in the dynamic tree.
     mobile_layers: Layers,
     /// The two trees of paths, and then the store's two.
@@ -122,7 +120,6 @@ impl Crossings {
             store,
             moved,
             are_all_plain: moved.are_all_plain(),
-            are_all_loose: store.kinds().swept.without(store.loose()).next().is_none(),
             mobile_layers: store.dynamic_tree().layers(),
             occupancy: is_mapped.then_some(&self.occupancy),
             trees: [&self.moving[0], &self.moving[1], store.static_tree(), store.dynamic_tree()],
@@ -132,9 +129,11 @@ impl Crossings {
         let (swept, crowded) = (&store.kinds().swept, &store.piles.crowded);
         for is_piled in [false, true] {
             self.swept.clear();
-            match is_piled {
-                false => swept.without(crowded).for_each(|slot| self.swept.push(slot)),
-                true => self.swept.extend(swept.and(crowded)),
+            for is_loose in [false, true] {
+                let only = |word: usize, is_member: bool| if is_member { word } else { !word };
+                let kind =
+                    |[piled, loose]: [usize; 2]| only(piled, is_piled) & only(loose, is_loose);
+                swept.select([crowded, store.loose()], kind).for_each(|slot| self.swept.push(slot));
             }
             for met in scene.follow_all(&self.swept, limit, &mut self.jobs) {
                 self.unsorted.extend(met.crossings.drain(..).map(keyed));
@@ -235,15 +234,9 @@ impl<'a> Scene<'a> {
     /// Takes the next few bodies off a list, and leaves out those that plainly meet nothing.
     fn take_run(&self, slots: &mut &[Slot]) -> ArrayVec<Slot, RUN> {
         let map = self.occupancy.filter(|_| self.are_all_plain).zip(self.store.plain_reaches());
-        let loose = self.store.loose();
-        match map {
-            Some((map, reach)) if self.are_all_loose => {
-                take_kept(slots, |slot| map.may_touch(reach(slot)))
-            }
-            Some((map, reach)) => take_kept(slots, |slot| match loose.contains(slot) {
-                true => map.may_touch(reach(slot)),
-                false => self.may_meet(slot),
-            }),
+        let are_loose = slots.first().is_some_and(|&first| self.store.loose().contains(first));
+        match map.filter(|_| are_loose) {
+            Some((map, reach)) => take_kept(slots, |slot| map.may_touch(reach(slot))),
             None => take_kept(slots, |slot| self.may_meet(slot)),
         }
     }
