@@ -26,6 +26,7 @@ pub use partition::Partition;
 use glam::Vec3;
 
 use crate::{
+    Bounds,
     mover::{Obstacles, Settings},
     path::Path,
     shape::Outline,
@@ -66,6 +67,9 @@ pub trait Scene: Sync {
 
     /// Lends the immovable solids that its hitbox must stay out of.
     fn with_obstacles(&self, slot: u32, work: &mut dyn FnMut(&mut Obstacles));
+
+    /// All the parts of each dynamic solid that comes into a region and blocks it, in or out of its island.
+    fn neighbours(&self, slot: u32, region: Bounds) -> Vec<Member>;
 
     /// The threads among which a large island is shared.
     fn threads(&self) -> Threads;

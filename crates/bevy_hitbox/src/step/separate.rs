@@ -83,7 +83,8 @@ impl Crowd {
         }
         self.origins.clear();
         self.backing.run(store, &mut self.neighbours, moves, pressed, &mut self.origins);
-        self.landing.begin(&self.neighbours.members, &Scene::new(store, moves.moved()));
+        store.flush();
+        self.landing.begin(&self.neighbours.members, &Scene::new(store, moves.moved(), pressed));
         self.run_round(store, moves, pressed);
         self.piles.find(&self.neighbours.members, &self.partition, store);
         self.run_more_rounds(store, moves, pressed, limit);
@@ -172,11 +173,11 @@ impl Crowd {
     fn run_round(&mut self, store: &mut Store, moves: &mut Moves, pressed: &Pressed) {
         for attempt in 1..=MOST_ATTEMPTS {
             let is_first_round = self.neighbours.with_paths;
+            let scene = Scene { store, moved: moves.moved(), pressed, is_first_round };
             for member in self.neighbours.members.iter_mut().take_while(|_| !pressed.is_empty()) {
-                let presses = pressed.on(store.body(member.slot).entity());
-                member.held_axes = presses.fold(0, |axes, held| axes | 1 << held.side.axis());
+                member.held_axes = scene.held_axes(member.slot);
             }
-            self.separate_islands(Scene { store, moved: moves.moved(), is_first_round });
+            self.separate_islands(scene);
             // A short push cannot take one body past another, so the next round can mend what it does.
             let can_wait = |index, member: &Member| {
                 let push = (member.end - member.placed.position).abs();

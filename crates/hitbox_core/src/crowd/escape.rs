@@ -7,7 +7,7 @@ use glam::Vec3;
 
 use super::{
     EASE, Scene,
-    member::{Member, first_of, parts_of},
+    member::{Member, first_of, parts_of, put_hitbox},
 };
 use crate::{Side, bounds::ordered, mover::Mover};
 
@@ -27,10 +27,14 @@ struct Escape {
     distance: f32,
 }
 
-/// Moves one of each two hitboxes that are stuck, and returns whether any had a way out.
+/// Returns the members once one of each two hitboxes that are stuck has moved, if any has a way out.
 ///
 /// The shortest ways go first, and a hitbox takes only one. So it keeps to that way in the next step, and gets out.
-pub(super) fn run(members: &mut [Member], pairs: &[[u32; 2]], scene: &dyn Scene) -> bool {
+pub(super) fn run(
+    members: &[Member],
+    pairs: &[[u32; 2]],
+    scene: &dyn Scene,
+) -> Option<Vec<Member>> {
     let stuck = pairs.iter().filter(|pair| are_stuck(pair.map(|it| &members[it as usize]), scene));
     let order = |first: u32| members[first as usize].order_upwards();
     let mut stuck = Vec::from_iter(stuck.map(|pair| {
@@ -39,16 +43,41 @@ pub(super) fn run(members: &mut [Member], pairs: &[[u32; 2]], scene: &dyn Scene)
     }));
     stuck.sort_by_key(|pair| pair.map(order));
     stuck.dedup();
-    let mut escapes = Vec::from_iter(stuck.into_iter().filter_map(|it| find(members, it, scene)));
+    if stuck.is_empty() {
+        return None;
+    }
+    let mut all = with_bystanders(members, &stuck, scene);
+    let mut escapes = Vec::from_iter(stuck.into_iter().filter_map(|it| find(&all, it, scene)));
     escapes.sort_by_key(|it| ordered(it.distance));
     let mut busy = Vec::new();
     for &Escape { pair, first, side, eased, .. } in &escapes {
         if !pair.iter().any(|it| busy.contains(it)) {
             busy.extend(pair);
-            push(members, first, &pair, side, eased, scene);
+            // It may have gone this step's way in an earlier round. A push of no length would snap it back to its floor.
+            if eased > members[first as usize].placed.slack()[side.axis()] {
+                push(&mut all, first, &pair, side, eased, scene);
+            }
         }
     }
-    !escapes.is_empty()
+    all.truncate(members.len());
+    (!escapes.is_empty()).then_some(all)
+}
+
+/// The members, and after them the other bodies that could be in the way of some stuck pairs. A way out leads beyond the island,
+/// and would seem free until the pair came near what is there.
+fn with_bystanders(members: &[Member], stuck: &[[u32; 2]], scene: &dyn Scene) -> Vec<Member> {
+    let mut all = members.to_vec();
+    for pair in stuck {
+        let boxes = pair.iter().flat_map(|&first| parts(members, first)).map(Member::bounds);
+        let both = boxes.reduce(|a, b| a.union(&b)).expect("a hitbox has a part");
+        let size = if both.is_rectangle() { both.size().with_z(0.0) } else { both.size() };
+        for &first in pair {
+            let mut found = scene.neighbours(members[first as usize].slot, both.grown(size));
+            found.retain(|it| all.iter().all(|known| known.slot != it.slot));
+            all.extend(found);
+        }
+    }
+    all
 }
 
 /// Slides a hitbox some way, and with it those that it comes into. The ones in the `chain` stay.
@@ -66,10 +95,7 @@ fn push(
             push(members, other, &[chain, &[other]].concat(), side, distance, scene);
         }
     }
-    for part in parts_of(members, first) {
-        let member = &mut members[part as usize];
-        (member.placed.position, member.has_stepped_up) = (end, true);
-    }
+    put_hitbox(members, first, end);
 }
 
 /// Whether two are stuck, and were so after the last step.

@@ -88,10 +88,7 @@ impl Island {
 
     /// A jam that nothing drives takes its ways out only if they add no overlap. Relaxing could otherwise undo them for ever.
     fn escape(&mut self, pairs: &[[u32; 2]], is_driven: bool, scene: &dyn Scene) {
-        let mut others = self.members.clone();
-        if !escape::run(&mut others, pairs, scene) {
-            return;
-        }
+        let Some(mut others) = escape::run(&self.members, pairs, scene) else { return };
         let before = if is_driven { f64::INFINITY } else { self.overlap_of(pairs, scene) };
         std::mem::swap(&mut self.members, &mut others);
         if !is_driven && self.overlap_of(pairs, scene) > before / SAME_OVERLAP {

@@ -1,5 +1,6 @@
 use glam::{Vec2, Vec3, vec2};
 use hitbox_core::{
+    Bounds,
     crowd::{Ground, Island, Member, Partition, Scene},
     mover::{Obstacles, Settings},
     path::Path,
@@ -46,6 +47,10 @@ impl Scene for Crowd {
 
     fn with_obstacles(&self, slot: u32, work: &mut dyn FnMut(&mut Obstacles)) {
         work(&mut self.walls.obstacles(&self.bodies[slot as usize].0));
+    }
+
+    fn neighbours(&self, _: u32, _: Bounds) -> Vec<Member> {
+        unreachable!("a body that has just been spawned looks for no way out")
     }
 
     fn threads(&self) -> Threads {

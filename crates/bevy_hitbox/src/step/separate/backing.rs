@@ -55,8 +55,10 @@ impl Backing {
             if may_be_firm
                 && parts_of(members, first).any(|part| members[part as usize].is_unsolved)
             {
-                let firm =
-                    firm_by_itself(&members[first as usize], &Scene::new(store, moves.moved()));
+                let firm = firm_by_itself(
+                    &members[first as usize],
+                    &Scene::new(store, moves.moved(), pressed),
+                );
                 self.next.extend((!firm.is_empty()).then_some((first, firm)));
             }
         }
@@ -72,7 +74,7 @@ impl Backing {
 
         // A wave reads only what the one before has left, so the order within it makes no difference.
         while self.begin_wave() {
-            self.spread(members, &Scene::new(store, moves.moved()));
+            self.spread(members, &Scene::new(store, moves.moved(), pressed));
             // Moves wait until all that is firm without them is known.
             if !self.next.is_empty() {
                 continue;
@@ -86,7 +88,7 @@ impl Backing {
                     member.is_near_wall |= !member.region.contains(&member.bounds());
                 }
             }
-            self.renew_firm_faces(members, &Scene::new(store, moves.moved()));
+            self.renew_firm_faces(members, &Scene::new(store, moves.moved(), pressed));
         }
         moves.forget_repeated(store);
         for member in members.iter_mut().filter(|member| member.is_swept) {
@@ -143,7 +145,7 @@ impl Backing {
         self.stopped.dedup();
         for first in self.stopped.drain(..) {
             self.repeats[first as usize] += 1;
-            let scene = &Scene::new(store, moves.moved());
+            let scene = &Scene::new(store, moves.moved(), pressed);
             self.obstacles.clear();
             self.obstacles.extend(self.pairs.get(first).iter().filter_map(|&[own, other]| {
                 let firm = self.firm[first_of(members, other) as usize];

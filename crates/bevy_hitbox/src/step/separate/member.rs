@@ -11,7 +11,8 @@ use hitbox_core::{
 };
 
 use crate::{
-    Bounds, parallel,
+    Bounds, parallel, rules,
+    state::pressed::Pressed,
     step::moves::{Moved, obstacles_of},
     store::{Body, Slot, Sparse, Store},
 };
@@ -114,12 +115,19 @@ fn margin_of(placed: &Placed) -> f32 {
 pub(super) struct Scene<'a> {
     pub(super) store: &'a Store,
     pub(super) moved: &'a Moved,
+    pub(super) pressed: &'a Pressed,
     pub(super) is_first_round: bool,
 }
 
 impl<'a> Scene<'a> {
-    pub(super) fn new(store: &'a Store, moved: &'a Moved) -> Self {
-        Self { store, moved, is_first_round: true }
+    pub(super) fn new(store: &'a Store, moved: &'a Moved, pressed: &'a Pressed) -> Self {
+        Self { store, moved, pressed, is_first_round: true }
+    }
+
+    /// As [`Member::held_axes`].
+    pub(super) fn held_axes(&self, slot: Slot) -> u8 {
+        let presses = self.pressed.on(self.store.body(slot).entity());
+        presses.fold(0, |axes, held| axes | 1 << held.side.axis())
     }
 }
 
@@ -162,6 +170,23 @@ impl crowd::Scene for Scene<'_> {
             self.store.body(slot).first(),
             &self.moved.immovables.level(self.store),
         ));
+    }
+
+    fn neighbours(&self, slot: Slot, region: Bounds) -> Vec<Member> {
+        let (store, body) = (self.store, self.store.body(slot));
+        let near = store.dynamic_tree().query(region).map(|slot| store.body(slot));
+        let blocks = |&it: &Body| {
+            it.is_dynamic() && it.bounds().touches(&region) && rules::can_block(body, it)
+        };
+        let mut firsts = Vec::from_iter(near.filter(blocks).map(|it| it.first().slot));
+        firsts.sort_unstable();
+        firsts.dedup();
+        let parts = firsts.into_iter().flat_map(|first| store.body(first).parts());
+        let at_rest = |part: Body| Member {
+            held_axes: self.held_axes(part.slot),
+            ..member(part, false, None)
+        };
+        parts.map(at_rest).collect()
     }
 
     fn threads(&self) -> Threads {

@@ -100,3 +100,31 @@ fn an_unswept_body_that_is_wedged_beside_a_falling_crate_is_not_lifted_onto_it()
         }
     }
 }
+
+#[test]
+fn a_walker_that_is_stuck_in_another_is_not_snapped_back_from_its_way_out() {
+    let mut s = Scene::default();
+    s.floor();
+    s.wall((-14, 10), (16, 20));
+    s.wall((29.4, 50.0), (16, 100));
+    let diamond = Hitbox::polygon([(-3, -9), (9, -3), (3, 9), (-9, 3)].map(Pair::vec));
+    let all =
+        [s.character((0, 10), Hitbox::rectangle(12.0, 20.0)), s.character((12.4, 9.0), diamond)];
+    let [a, b] = fall(s.step(), all, 60);
+    assert!((a.1 - b.1).abs() > 10.0, "{a:?} {b:?}");
+}
+
+#[test]
+fn a_ball_that_is_stuck_between_two_bodies_that_are_held_comes_to_rest() {
+    let mut s = Scene::default();
+    s.floor();
+    s.spawn((-14.47, 14.0), (4, 10), Solid::Kinematic);
+    s.player((-14.47, 8.0));
+    let post = s.body((8.98, 21.1), (12, 20));
+    s.edit(post).insert(PushWeight(f32::INFINITY));
+    let ball = s.node((1.74, 7.0), (Hitbox::circle(7.0), Solid::Dynamic, Swept));
+    let settled = fall(s.step(), [ball], 60);
+    for _ in 0..4 {
+        assert_eq!(fall(&mut s, [ball], 1), settled);
+    }
+}
