@@ -9,7 +9,11 @@ use super::{
     EASE, Scene,
     member::{Member, first_of, parts_of, put_hitbox},
 };
-use crate::{Side, bounds::ordered, mover::Mover};
+use crate::{
+    Side,
+    bounds::ordered,
+    mover::{FURTHEST_SQUEEZE, Mover},
+};
 
 /// No way out is looked for between two hitboxes with more pairs of parts than this.
 const MOST_PART_PAIRS: usize = 256;
@@ -170,8 +174,12 @@ fn room(
     scene: &dyn Scene,
 ) -> f32 {
     let member = &members[first as usize];
-    let end = slid(member, side, distance, scene);
-    let went = (end - member.placed.position).dot(side.normal());
+    let progress = |end: Vec3| (end - member.placed.position).dot(side.normal());
+    // A slide along a slanted face loses a part of the way, which later steps make up for.
+    let short = slid(member, side, distance, scene);
+    let rest = FURTHEST_SQUEEZE as f32 * (distance - progress(short));
+    let end = if rest > 0.0 { slid(&member.at(short), side, rest, scene) } else { short };
+    let went = progress(end).min(distance);
     let gives_way = |other: u32| {
         let (chain, slack) = ([chain, &[other]].concat(), member.placed.slack()[side.axis()]);
         chain.len() <= LONGEST_CHAIN

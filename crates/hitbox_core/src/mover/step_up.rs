@@ -94,7 +94,12 @@ pub(super) fn at_ledge(
     let footing = at_start.map_or(f64::MIN, |it| it.max(stance.footing));
     let riser = Riser { part: hit.obstacle.part, position, point, normal, footing };
     let ledge = ledge::find(&riser, settings, obstacles);
-    if falls && ledge.is_some() {
+    let is_on_tip = || {
+        hit.face.is_at_corner
+            && obstacles
+                .with_pair(&part.at(position), &hit.obstacle, |it| it.is_tip_to_tip(&it.faces()))
+    };
+    if falls && ledge.is_some() && !is_on_tip() {
         return Some(Turn::Stand {
             floor: Plane::through(here + to_come, up.vector()),
             crest: f64::INFINITY,

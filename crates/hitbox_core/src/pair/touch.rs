@@ -163,11 +163,7 @@ impl Pair<'_> {
             normal = self.face_or(shortest);
         } else if !self.is_deeper_than(2.0 * tolerances) {
             let faces = self.faces();
-            // A corner that only meets a corner bears nothing: the body could slip by on either side.
-            let is_square = |a: &DVec3| {
-                faces.iter().any(|b| a.dot(*b) < RIGHT_ANGLE && a.dot(*b) > RIGHT_ANGLE - 1.0)
-            };
-            if faces.iter().any(is_square) && !self.body.is_thin() {
+            if self.is_tip_to_tip(&faces) {
                 return None;
             }
             is_at_corner = faces.len() > 1;
@@ -181,6 +177,15 @@ impl Pair<'_> {
             is_on_edge,
             ..at_depth(normal, depth)
         })
+    }
+
+    /// Whether a corner only meets a corner, where the body lies on these [faces](Self::faces). That bears nothing: the body could slip
+    /// by on either side.
+    pub(crate) fn is_tip_to_tip(&self, faces: &[DVec3]) -> bool {
+        let is_square = |a: &DVec3| {
+            faces.iter().any(|b| a.dot(*b) < RIGHT_ANGLE && a.dot(*b) > RIGHT_ANGLE - 1.0)
+        };
+        faces.iter().any(is_square) && !self.body.is_thin()
     }
 
     /// How much of the body a contact covers: an area where two upright faces meet, and next to nothing elsewhere.

@@ -103,3 +103,15 @@ fn a_box_that_a_peak_holds_up_by_a_sliver_is_grounded() {
     }
     assert!(held >= 16);
 }
+
+#[test]
+fn a_diamond_that_falls_tip_to_tip_on_another_does_not_hang_there() {
+    let mut s = Scene::default();
+    s.floor();
+    let diamond = || Hitbox::polygon([(2, 10), (-10, 2), (-2, -10), (10, -2)].map(Pair::vec));
+    s.node((0, 10), (diamond(), Solid::Static));
+    let body = s.character((4, 40), diamond());
+    s.step();
+    (0..10).for_each(|_| _ = s.go(body, (0, -3)));
+    assert!(s.has_ground(body), "{:?}", s.at(body));
+}

@@ -128,3 +128,18 @@ fn a_ball_that_is_stuck_between_two_bodies_that_are_held_comes_to_rest() {
         assert_eq!(fall(&mut s, [ball], 1), settled);
     }
 }
+
+#[test]
+fn a_way_out_of_another_body_can_lead_along_a_curve() {
+    let mut s = Scene::default();
+    s.floor();
+    s.wall((-9, 5), (16, 10));
+    s.node((38, 37), (Hitbox::circle(28.0), Solid::Static));
+    let all = [
+        s.character((7, 8), Hitbox::rectangle(16.0, 16.0)),
+        s.character((17.75, 10.0), Hitbox::capsule_2d(6.0, 8.0)),
+    ];
+    s.wall((31.75, 2.5), (16, 5));
+    let [a, b] = fall(s.step(), all, 60);
+    assert!((a.1 - b.1).abs() > 17.9, "{a:?} {b:?}");
+}
