@@ -61,8 +61,15 @@ fn games_that_are_known_to_be_hard_go_right() {
     let in_3d = [1479, 4061, 8906, 14599, 17666, 23937, 24240, 24851, 44004, 105441, 117302]
         .map(|seed| (seed, false));
     for (seed, is_2d) in in_2d.into_iter().chain(in_3d) {
-        let game = random::game(seed, is_2d, STEPS);
-        let fault = judge::first_fault(&game, &game.play());
-        assert!(fault.is_none(), "seed {seed}: {fault:?}");
+        assert_goes_right(seed, is_2d, Quat::IDENTITY);
     }
+    for seed in [304226, 306490] {
+        assert_goes_right(seed, true, Quat::from_rotation_z(0.7));
+    }
+}
+
+fn assert_goes_right(seed: u64, is_2d: bool, turn: Quat) {
+    let game = game::Game { turn, ..random::game(seed, is_2d, STEPS) };
+    let fault = judge::first_fault(&game, &game.play());
+    assert!(fault.is_none(), "seed {seed}: {fault:?}");
 }

@@ -183,7 +183,13 @@ impl Mover {
                     }
                     return Some((hit, turn));
                 }
-                Turn::Stand { .. } => (floor, side) = (Some(hit.obstacle), settings.up.side()),
+                Turn::Stand { .. } => {
+                    floor = Some(hit.obstacle);
+                    // The axis that is nearest to a slanted up can run along the floor.
+                    if settings.up.is_axis() {
+                        side = settings.up.side();
+                    }
+                }
                 Turn::Slide if hit.face.may_bend => {
                     bends.push((hit.obstacle, hit.face.plane.normal))
                 }

@@ -278,11 +278,11 @@ impl Search {
     }
 }
 
-/// Whether the body's centre would pass through a wall with no thickness on its way to a position. That takes half its size at least.
+/// Whether the body's centre would pass through a wall with no thickness on its way to a position. It would have to leave the body first.
 #[inline]
 fn is_behind_wall(position: Vec3, ask: &Ask, obstacles: &Obstacles) -> bool {
     ask.keeps_side
-        && position.distance(ask.body.position) >= ask.body.half().min_element()
+        && position.distance(ask.body.position) >= obstacles.center_depth()
         && obstacles.center_crosses_sheet(ask.came_from.unwrap_or(ask.origin), position)
 }
 

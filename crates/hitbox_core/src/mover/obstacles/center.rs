@@ -3,7 +3,7 @@
 use glam::{DVec3, Vec3};
 
 use super::Obstacles;
-use crate::{Bounds, bounds::rank, mover::level::Obstacle, shape::Placed, tolerance::SEAM_MARGIN};
+use crate::{Bounds, bounds::rank, mover::level::Obstacle, shape::{Outline, Placed}, tolerance::SEAM_MARGIN};
 
 /// Where the centre of a body's first part has gone through an edge or a triangle, as seen from where that ends.
 pub(in crate::mover) struct Breach {
@@ -20,6 +20,17 @@ impl Obstacles<'_> {
         let width = (2.0 * SEAM_MARGIN * part.slack().max_element()).min(part.half().min_element());
         let extent = Bounds::from_center_size(part.offset(), part.slack().max(Vec3::splat(width)));
         Placed::new(position, extent, part.is_rectangle())
+    }
+
+    /// How far that centre is from the part's surface at least.
+    #[inline]
+    pub(in crate::mover) fn center_depth(&self) -> f32 {
+        let (number, part) = &self.parts[0];
+        match self.outline(*number) {
+            None => part.half().min_element(),
+            Some(&(Outline::Round { radius } | Outline::Capsule { radius, .. })) => radius,
+            Some(_) => 0.0,
+        }
     }
 
     /// The sheets that a way leads through, and ends behind. It is a list of times in the step, each with a position.
