@@ -22,16 +22,16 @@ use bevy_hitbox::{prelude::*, tree::Padding};
 use yard::{Bullet, Record};
 
 /// What every build profile and machine must arrive at. A change to the rules changes it.
-const HASH: u64 = 10_869_767_932_924_770_751;
+const HASH: u64 = 3_483_561_478_861_725_469;
 
 /// The same with slopes, round bodies, meshes and hulls.
-const HASH_WITH_HILLS: u64 = 17_409_012_409_090_665_151;
+const HASH_WITH_HILLS: u64 = 4_687_934_355_262_097_320;
 
 /// The same with ships, conveyors and coins.
-const HASH_WITH_HARBOURS: u64 = 5_895_836_922_056_975_520;
+const HASH_WITH_HARBOURS: u64 = 14_873_663_383_131_555_063;
 
 /// The same with swings, ricochets and pools.
-const HASH_WITH_ARENAS: u64 = 13_406_175_755_476_043_309;
+const HASH_WITH_ARENAS: u64 = 4_809_561_726_644_793_365;
 
 fn play(padding: Padding, shuffle: u64) -> [u64; 4] {
     // Large enough that each stage is shared among threads.

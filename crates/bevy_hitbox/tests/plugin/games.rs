@@ -66,6 +66,9 @@ fn games_that_are_known_to_be_hard_go_right() {
     for seed in [304226, 306490] {
         assert_goes_right(seed, true, Quat::from_rotation_z(0.7));
     }
+    for seed in [300367, 307495] {
+        assert_goes_right(seed, false, Quat::from_rotation_x(0.4) * Quat::from_rotation_z(-2.1));
+    }
 }
 
 fn assert_goes_right(seed: u64, is_2d: bool, turn: Quat) {

@@ -57,7 +57,9 @@ pub(super) fn find(riser: &Riser, settings: &Settings, obstacles: &Obstacles) ->
     // A round part meets a ledge while it is still down the slope that leads to it.
     let in_front = point - inwards * inset;
     let foot = outline.and_then(|_| feeler.first_hit(in_front, upwards * (feet - height)));
-    let foot = foot.filter(is_floor).map_or(feet, |it| height + it.lift(point, up));
+    // If the feeler has only brushed an edge, the plane is that of the solid's top.
+    let is_underfoot = |face: &Plane| is_floor(face) && face.depth(point) <= 2.0 * inset;
+    let foot = foot.filter(is_underfoot).map_or(feet, |it| height + it.lift(point, up));
     let highest = (feet.max(foot).max(riser.footing) + limit).min(f32::MAX.into());
     let (before, drop) =
         (up.at_height(in_front, highest + inset), upwards * (feet - highest - 2.0 * inset));

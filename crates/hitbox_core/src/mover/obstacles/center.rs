@@ -3,7 +3,13 @@
 use glam::{DVec3, Vec3};
 
 use super::Obstacles;
-use crate::{Bounds, bounds::rank, mover::level::Obstacle, shape::{Outline, Placed}, tolerance::SEAM_MARGIN};
+use crate::{
+    Bounds,
+    bounds::rank,
+    mover::level::Obstacle,
+    shape::{Outline, Placed},
+    tolerance::SEAM_MARGIN,
+};
 
 /// Where the centre of a body's first part has gone through an edge or a triangle, as seen from where that ends.
 pub(in crate::mover) struct Breach {
