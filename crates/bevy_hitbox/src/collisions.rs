@@ -91,7 +91,7 @@ impl Collisions<'_, '_> {
 
     /// One contact for each owner that an entity is in contact with: the oldest. An area that hurts in each step then hurts an
     /// enemy once, however many hitboxes either has.
-    pub fn owners_of(&self, entity: Entity) -> impl Iterator<Item = Contact> {
+    pub fn one_per_owner(&self, entity: Entity) -> impl Iterator<Item = Contact> {
         let mut listed = EntityHashSet::default();
         self.of(entity).filter(move |contact| listed.insert(contact.other_owner))
     }

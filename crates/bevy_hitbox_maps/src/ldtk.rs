@@ -86,7 +86,7 @@ impl LdtkHitboxPlugin {
     }
 
     /// Gives the entities with this identifier or this tag a [`Hitbox`] of their size, and a [`TileTag`]. A tile's shape is
-    /// stretched to that size, but a circle takes the shorter side. The components that the game's own bundle has stand.
+    /// stretched to that size, but a circle takes the shorter side. A component that your own bundle gives the entity is not replaced.
     #[must_use]
     pub fn entity(self, name: impl Into<String>, tile: Tile) -> Self {
         self.with(None, Wanted::Entity(name.into()), tile)
@@ -205,7 +205,7 @@ fn add_to_entities(
         // A circle takes the largest of its entity's scales.
         let shortest = (size * scale).xy().min_element() / scale.xy().max_element();
         hitbox
-            .set_size(hitbox.size() * if hitbox.is_round() { Vec3::splat(shortest) } else { size });
+            .set_size(hitbox.size() * if hitbox.is_ball() { Vec3::splat(shortest) } else { size });
         hitbox.set_offset(hitbox.offset() * size);
         add_hitbox(&mut commands.entity(entity), hitbox, tile);
     }

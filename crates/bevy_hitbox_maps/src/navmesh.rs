@@ -9,7 +9,7 @@ use bevy_rerecast::{
 
 /// Has `bevy_rerecast` make its navigation meshes from the static solids and the static grids.
 ///
-/// Doors, lifts and other kinematic solids are left out, since they do not stay where they are. If the settings have a
+/// Doors, lifts and other kinematic solids are left out, since they do not stay where they are. If the `NavmeshSettings` have a
 /// `filter`, the solids that it lists are taken, of any kind. With z as up, the level is 2D: its floor is the settings'
 /// `aabb`, and each hitbox is a wall on that.
 ///
@@ -26,7 +26,8 @@ pub struct HitboxNavmeshPlugin {
 }
 
 impl HitboxNavmeshPlugin {
-    /// Takes only the hitboxes and tiles that pass a filter. The default is [`HitboxFilter::solids`].
+    /// Takes only the hitboxes and tiles that pass this filter. Kinematic and dynamic solids are still left out, unless
+    /// `NavmeshSettings::filter` lists them. The default is [`HitboxFilter::solids`].
     pub fn new(filter: HitboxFilter<'static>) -> Self {
         Self { filter }
     }

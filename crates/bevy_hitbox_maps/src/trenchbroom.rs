@@ -11,8 +11,8 @@ use crate::failures::Format;
 
 /// Makes hitboxes of the brush entities that `bevy_trenchbroom` gives a collider.
 ///
-/// An entity's brushes become a compound of hulls, which is a static solid. For a door or a lift, have its class require
-/// [`Solid::Kinematic`], and for a trigger [`BrushTrigger`]. A [`Hitbox`] of the game's own stands.
+/// An entity's brushes become a compound of hulls, which is a static solid. Have a door's class require
+/// [`Solid::Kinematic`], a lift's also [`MovingPlatform`], and a trigger's [`BrushTrigger`]. An entity that already has a [`Hitbox`] keeps it.
 ///
 /// ```no_run
 /// # use bevy::prelude::*;

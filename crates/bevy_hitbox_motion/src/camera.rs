@@ -13,7 +13,8 @@ use crate::{
 /// How quickly a boom that a wall has shortened grows back, as a rate of decay. It is halfway after 0.12 s.
 const LENGTHENING: f32 = 6.0;
 
-/// Keeps a child of a character at this place in it, but has it glide over stairs. Put it on a camera.
+/// A first-person camera's place, in the character's space. Put it on a child of the character. The plugin sets that child's
+/// translation, so that it glides over stairs and sinks in a crouch.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Reflect)]
 #[reflect(Component, Clone, Debug, Default, PartialEq)]
 #[type_path = "bevy_hitbox_motion"]
@@ -50,7 +51,7 @@ pub(crate) fn place_eyes(
 #[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[require(Transform)]
 pub struct CameraBoom {
-    /// The solid that it follows. Whatever blocks that also blocks the camera.
+    /// What the camera follows. If that is a dynamic solid, the camera is blocked by what blocks it, and otherwise by all other solids.
     #[entities]
     pub target: Entity,
     /// The point that the camera looks at, in the target's space.
@@ -74,6 +75,12 @@ impl CameraBoom {
     pub const fn with_pivot(self, pivot: Vec3) -> Self {
         Self { pivot, ..self }
     }
+
+    /// Sets how far the camera stays from solids.
+    #[must_use]
+    pub const fn with_radius(self, radius: f32) -> Self {
+        Self { radius: Some(radius), ..self }
+    }
 }
 
 impl Settings for CameraBoom {
@@ -88,6 +95,7 @@ pub(crate) fn swing_booms(
     mut booms: Query<(Entity, &mut CameraBoom)>,
     mut transforms: ParamSet<(TransformHelper, Query<&mut Transform>)>,
     characters: Query<&CharacterState>,
+    solids: Query<&Solid>,
     hitboxes: HitboxQuery,
     time: Res<Time>,
 ) {
@@ -99,13 +107,16 @@ pub(crate) fn swing_booms(
         let (pivot, back) = (target.transform_point(boom.pivot) + lag, *pose.back());
 
         let lens = Hitbox::sphere(boom.radius.unwrap_or(boom.length / 30.0));
-        let walls = HitboxFilter::blocking(boom.target).skipping_what_it_leaves();
+        let walls = match solids.get(boom.target) {
+            Ok(Solid::Dynamic) => HitboxFilter::blocking(boom.target),
+            _ => HitboxFilter::solids().excluding([boom.target]),
+        };
         let hit = hitboxes.cast_hitbox(
             &lens,
             Transform::from_translation(pivot),
             back,
             boom.length,
-            &walls,
+            &walls.skipping_what_it_leaves(),
         );
         // It comes in at once, so that no wall is ever in front of it, and goes out gently.
         let eased = boom.shortfall * Decay::new(LENGTHENING, time.delta_secs()).left;

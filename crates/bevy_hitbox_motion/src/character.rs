@@ -14,8 +14,11 @@ use crate::{
 
 /// A body that runs and jumps as its [`Intent`] says. Give it a `Hitbox`.
 ///
-/// A length or a speed that is `None` goes by the height of that hitbox, so the defaults suit pixels and metres alike. It also
-/// gets a [`Gravity`], a `MaxSlope`, a `FloorSnap`, a `StepUp` and in 2D a `CornerNudge` of its size, unless it has its own.
+/// A length or a speed is in world units. One that is `None` has a default in *heights* of that hitbox, which suits pixels and
+/// metres alike. The hitbox is measured once, in the first step in which it has a size.
+///
+/// The character then gets those of these that it lacks: a [`Gravity`] of 50 heights a second squared in 2D and 12 in 3D, a
+/// `MaxSlope` of 50 degrees, a `FloorSnap` of 0.3 heights, a `StepUp` of 0.2 heights, and in 2D a `CornerNudge` of 0.3 widths.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
 #[reflect(Component, Clone, Debug, Default, PartialEq)]
 #[type_path = "bevy_hitbox_motion"]
@@ -26,21 +29,21 @@ pub struct Character {
     pub is_top_down: bool,
     /// Its top speed. The default is 6 heights a second in 2D, and 3 in 3D.
     pub speed: Option<f32>,
-    /// The seconds that it takes to reach that speed on the ground, or to stop.
-    pub ground_time: f32,
-    /// The seconds that it takes in the air.
-    pub air_time: f32,
+    /// The seconds that it takes to reach its top speed on the ground, or to stop. The default is 0.08.
+    pub ground_acceleration_time: f32,
+    /// The seconds that it takes to reach its top speed in the air, or to stop. The default is 0.2.
+    pub air_acceleration_time: f32,
     /// How high a jump goes if it is held. The default is 2.5 heights in 2D, and 0.7 in 3D.
     pub jump_height: Option<f32>,
-    /// The share of its rising speed that is left when the jump is let go. At 1, all jumps are alike.
+    /// The share of its rising speed that is left when the jump is let go. At 1, all jumps are alike. The default is 0.5.
     pub jump_cut: f32,
-    /// For how many seconds after walking off a floor it can still jump.
+    /// For how many seconds after walking off a floor it can still jump. The default is 0.1.
     pub coyote_time: f32,
-    /// For how many seconds before landing a press of jump counts.
+    /// For how many seconds before landing a press of jump counts. The default is 0.1.
     pub jump_buffer: f32,
     /// The fastest that it falls. The default is 25 heights a second.
     pub fall_speed: Option<f32>,
-    /// Whether a 3D character's `Transform` turns about its up with the platform that it stands on.
+    /// Whether a 3D character's `Transform` turns about its up with the platform that it stands on. The default is true.
     pub turns_with_platform: bool,
 }
 
@@ -50,8 +53,8 @@ impl Default for Character {
         Self {
             is_top_down: false,
             speed: None,
-            ground_time: 0.08,
-            air_time: 0.2,
+            ground_acceleration_time: 0.08,
+            air_acceleration_time: 0.2,
             jump_height: None,
             jump_cut: 0.5,
             coyote_time: 0.1,
@@ -68,13 +71,13 @@ impl Character {
         Self { is_top_down: true, ..default() }
     }
 
-    /// Sets its top speed.
+    /// Sets its top speed, in units a second.
     #[must_use]
     pub const fn with_speed(self, speed: f32) -> Self {
         Self { speed: Some(speed), ..self }
     }
 
-    /// Sets how high it jumps.
+    /// Sets how high it jumps, in world units.
     #[must_use]
     pub const fn with_jump_height(self, height: f32) -> Self {
         Self { jump_height: Some(height), ..self }
@@ -93,8 +96,16 @@ impl Settings for Character {
     fn check(&mut self, check: &mut Check) {
         let default = Self::default();
         check.scaled("`speed`", &mut self.speed);
-        check.amount("`ground_time`", &mut self.ground_time, default.ground_time);
-        check.amount("`air_time`", &mut self.air_time, default.air_time);
+        check.amount(
+            "`ground_acceleration_time`",
+            &mut self.ground_acceleration_time,
+            default.ground_acceleration_time,
+        );
+        check.amount(
+            "`air_acceleration_time`",
+            &mut self.air_acceleration_time,
+            default.air_acceleration_time,
+        );
         check.scaled("`jump_height`", &mut self.jump_height);
         check.amount("`jump_cut`", &mut self.jump_cut, default.jump_cut);
         check.amount("`coyote_time`", &mut self.coyote_time, default.coyote_time);

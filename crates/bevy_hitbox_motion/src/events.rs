@@ -2,20 +2,22 @@
 
 use bevy::{ecs::system::SystemParam, prelude::*};
 
-/// A body with [`Gravity`](crate::Gravity) has come down on a floor. Observe it, or read it as a message.
-#[derive(EntityEvent, Message, Clone, Copy, Debug, PartialEq)]
+/// A body with [`Gravity`](crate::Gravity) has come down on a floor, or was spawned on one. Observe it, or read it as a message.
+#[derive(EntityEvent, Message, Clone, Copy, Debug, PartialEq, Reflect)]
+#[type_path = "bevy_hitbox_motion"]
 #[non_exhaustive]
 pub struct LandEvent {
     /// The body.
     pub entity: Entity,
     /// The solid that it is on.
     pub floor: Entity,
-    /// How fast it was falling towards that.
+    /// How fast it was falling, relative to the floor, in units a second.
     pub speed: f32,
 }
 
 /// A character has jumped. Observe it, or read it as a message.
-#[derive(EntityEvent, Message, Clone, Copy, Debug, PartialEq)]
+#[derive(EntityEvent, Message, Clone, Copy, Debug, PartialEq, Reflect)]
+#[type_path = "bevy_hitbox_motion"]
 #[non_exhaustive]
 pub struct JumpEvent {
     /// The character.
@@ -25,7 +27,8 @@ pub struct JumpEvent {
 }
 
 /// What a character jumped from.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Reflect)]
+#[type_path = "bevy_hitbox_motion"]
 #[non_exhaustive]
 pub enum JumpKind {
     /// A floor, a ladder, a ledge or the surface of water.

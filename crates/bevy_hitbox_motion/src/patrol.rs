@@ -16,7 +16,7 @@ use crate::{
 pub struct Patrol {
     /// The way that it is going, as in an [`Intent`]. It is reversed at each turn.
     pub heading: Vec3,
-    /// Whether it turns at ledges, or walks off them.
+    /// Whether it turns at ledges, or walks off them. By default it turns.
     pub turns_at_ledges: bool,
 }
 
@@ -62,8 +62,8 @@ pub(crate) fn patrol(
             let ((slope, snap), here, up) = (walking?, ground.normal()?, Dir3::new(state.up).ok()?);
             let middle = trees.bounds(entity)?.center();
             // It turns in time to stop with all of itself on the floor.
-            let ahead =
-                velocity.0.dot(way).max(0.0) * (time.delta_secs() + character.ground_time / 2.0);
+            let ahead = velocity.0.dot(way).max(0.0)
+                * (time.delta_secs() + character.ground_acceleration_time / 2.0);
             // The floor ahead may be lower by as much as its slope, or that of the floor here, explains.
             let most = |normal: Vec3| {
                 snap.0 + (state.width + ahead) * level(normal, *up).length() / normal.dot(*up)

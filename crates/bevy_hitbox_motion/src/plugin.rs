@@ -37,6 +37,7 @@ impl Default for MotionPlugin {
 /// The stages of motion, in order. All but the last come before the step of collision. In the plugin's schedule, write an
 /// [`Intent`] or a [`Velocity`] before `Prepare`, and read results after `React`.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum MotionSystems {
     /// Checks settings, moves what is no dynamic solid, and reads each [`Intent`].
     Prepare,

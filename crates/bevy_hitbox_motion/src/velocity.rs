@@ -20,6 +20,9 @@ use crate::{
 pub struct Velocity(pub Vec3);
 
 /// Acceleration against the body's [`Up`], in units a second, each second. An arc is the same at any frame rate.
+///
+/// It goes on each body, and a positive value pulls down. The default is 0, so give a value, such as 9.81 in metres.
+/// A [`Character`](crate::Character) without one gets one that suits its height.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Reflect)]
 #[reflect(Component, Clone, Debug, Default, PartialEq)]
 #[type_path = "bevy_hitbox_motion"]
@@ -27,7 +30,8 @@ pub struct Velocity(pub Vec3);
 #[require(Velocity)]
 pub struct Gravity(pub f32);
 
-/// The share of its speed into a face that a dynamic solid gets back. Small bounces die out, and the body rests.
+/// Bounciness: the share of its speed into a face that a body gets back, from 0 to 1. Without this it is 0, or 1 with `Bounce`.
+/// Small bounces die out, and the body rests.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Reflect)]
 #[reflect(Component, Clone, Debug, Default, PartialEq)]
 #[type_path = "bevy_hitbox_motion"]
@@ -35,7 +39,7 @@ pub struct Gravity(pub f32);
 #[require(Velocity)]
 pub struct Restitution(pub f32);
 
-/// Deceleration along the ground, in units a second, each second. A body with no [`Gravity`] is seen from above, and is always
+/// Deceleration along the ground, in units a second, each second. It is not a coefficient. A body with no [`Gravity`] is seen from above, and is always
 /// on the ground.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Reflect)]
 #[reflect(Component, Clone, Debug, Default, PartialEq)]
@@ -44,7 +48,9 @@ pub struct Restitution(pub f32);
 #[require(Velocity)]
 pub struct Friction(pub f32);
 
-/// The rate at which speed decays anywhere. At 1, a second leaves 37% of it.
+/// Linear damping: the rate at which speed decays, in the air or on the ground. At 1, a second leaves 37% of the speed.
+///
+/// Bevy 0.19's prelude has a `Drag` too, for picking. To name either as a type, import it by name: `use bevy_hitbox_motion::Drag;`.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Reflect)]
 #[reflect(Component, Clone, Debug, Default, PartialEq)]
 #[type_path = "bevy_hitbox_motion"]

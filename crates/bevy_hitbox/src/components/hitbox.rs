@@ -322,8 +322,8 @@ impl Hitbox {
         self.rotates || self.has_own_corners() || matches!(self.form, Form::Triangle(_))
     }
 
-    /// Whether it is one circle or one sphere, and so stays round under any scale.
-    pub fn is_round(&self) -> bool {
+    /// Whether it is one circle or one sphere, and so keeps its shape under any scale.
+    pub fn is_ball(&self) -> bool {
         matches!(self.form, Form::Circle(_) | Form::Sphere(_))
     }
 

@@ -44,7 +44,7 @@ impl MoveHits {
     }
 }
 
-/// One face in [`MoveHits`].
+/// One face in [`MoveHits`], which the step fills in. The queries `move_box` and `move_hitbox` give a [`MoveHit`](crate::MoveHit) instead.
 #[derive(Clone, Copy, Debug, PartialEq, MapEntities, Reflect)]
 #[reflect(Clone, Debug, PartialEq)]
 #[type_path = "bevy_hitbox"]

@@ -32,7 +32,7 @@ impl Default for Up {
 }
 
 impl Up {
-    /// The turn that takes +y to this up by the shortest way, and to -y about z. [`Touching`](crate::Touching) and
+    /// The shortest rotation that takes +y to this up. For an up of -y, it is a half turn about z. [`Touching`](crate::Touching) and
     /// [`OneWay`](crate::OneWay) name their sides as they were before that turn.
     pub fn rotation(self) -> Quat {
         let turn = self.exact(false).unwrap_or_default().turn();

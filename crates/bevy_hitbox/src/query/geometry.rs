@@ -7,9 +7,9 @@ use super::{HitboxFilter, HitboxQuery};
 use crate::store::Body;
 
 impl HitboxQuery<'_, '_> {
-    /// The surface of an entity's hitbox and grid in the world, as far as that passes a filter.
+    /// The surface of an entity's hitbox and grid in the world, as triangles. What the filter rejects is left out.
     ///
-    /// Triangles run anticlockwise as seen from outside, and a mesh's face as they were given. A 2D shape is filled, at z = 0.
+    /// Triangles run anticlockwise as seen from outside, but those of a mesh face the way that they were given. A 2D shape is filled, at z = 0.
     /// Each part and each block of cells is whole, so the faces where two abut are included. A circle has 32 sides, and a
     /// sphere 16 round each way.
     pub fn triangles(&self, entity: Entity, filter: &HitboxFilter) -> Vec<Triangle3d> {

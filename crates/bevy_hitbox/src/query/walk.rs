@@ -79,8 +79,8 @@ impl Walking {
         Self { up, ..self }
     }
 
-    /// Says how far its platform or its conveyor carries it in this move, as [`Ground::carried`] would afterwards. The
-    /// platform is to be where it ends.
+    /// Sets how far a platform or a conveyor carries the hitbox in this move, as [`Ground::carried`] would report afterwards.
+    /// The query must already see the platform at the end of its own move.
     #[must_use]
     pub const fn with_carry(self, carry: Vec3) -> Self {
         Self { carry, ..self }

@@ -78,7 +78,7 @@ fn an_owner_with_two_hitboxes_is_listed_once() {
     let list = move |collisions: Collisions| {
         (
             collisions.of(fire).count(),
-            Vec::from_iter(collisions.owners_of(fire).map(|it| it.other_owner)),
+            Vec::from_iter(collisions.one_per_owner(fire).map(|it| it.other_owner)),
         )
     };
     assert_eq!(s.world().run_system_once(list).unwrap(), (2, vec![troll]));

@@ -6,6 +6,7 @@ mod meshes;
 mod mid_play;
 #[cfg(feature = "mesh")]
 mod models;
+mod shapes;
 mod slopes;
 mod tiles;
 mod ups;
@@ -158,7 +159,7 @@ fn load_bytes(bytes: &[u8]) -> Scene {
     load_with(|seed| seed.deserialize(&mut postcard::Deserializer::from_bytes(bytes)).unwrap())
 }
 
-/// A scene as it comes back from being saved now, and from what release 0.2 saved of it, in both formats.
+/// A scene as it comes back from being saved now, and from what a release saved of it, in both formats.
 fn reloaded(mut s: Scene, text: &str, bytes: &[u8]) -> [Scene; 4] {
     [load(&save(&mut s)), load_bytes(&save_bytes(&mut s)), load(text), load_bytes(bytes)]
 }

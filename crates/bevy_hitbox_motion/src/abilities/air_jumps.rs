@@ -26,6 +26,12 @@ impl AirJumps {
     pub const fn new(count: u32) -> Self {
         Self { count, height: None, used: 0 }
     }
+
+    /// Sets how high each jump goes.
+    #[must_use]
+    pub const fn with_height(self, height: f32) -> Self {
+        Self { height: Some(height), ..self }
+    }
 }
 
 impl Default for AirJumps {

@@ -14,9 +14,9 @@ use crate::{
 #[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[require(Character)]
 pub struct Crouch {
-    /// The share of its height that is left. A capsule gets no lower than it is wide.
+    /// The share of its height that is left. A capsule gets no lower than it is wide. The default is 0.55.
     pub height_share: f32,
-    /// The share of its speed that is left.
+    /// The share of its speed that is left. The default is 0.5.
     pub speed_share: f32,
     /// While it crouches, its hitbox from before.
     standing: Option<Hitbox>,

@@ -15,11 +15,11 @@ use crate::{
 pub struct Dash {
     /// How far it goes. The default is 3 heights.
     pub distance: Option<f32>,
-    /// How many seconds that takes.
+    /// How many seconds that takes. The default is 0.15.
     pub duration: f32,
-    /// The seconds from the end of one dash to the start of the next.
+    /// The seconds from the end of one dash to the start of the next. The default is 0.3.
     pub cooldown: f32,
-    /// How many it can make in the air. A floor, a ladder, a ledge or water gives them back.
+    /// How many it can make in the air. A floor, a ladder, a ledge or water gives them back. The default is 1.
     pub air_dashes: u32,
     is_held: bool,
     used: u32,
@@ -49,6 +49,18 @@ impl Dash {
     /// One of this distance, in so many seconds.
     pub fn new(distance: f32, duration: f32) -> Self {
         Self { distance: Some(distance), duration, ..default() }
+    }
+
+    /// Sets the seconds from the end of one dash to the start of the next.
+    #[must_use]
+    pub const fn with_cooldown(self, cooldown: f32) -> Self {
+        Self { cooldown, ..self }
+    }
+
+    /// Sets how many dashes it can make in the air.
+    #[must_use]
+    pub const fn with_air_dashes(self, air_dashes: u32) -> Self {
+        Self { air_dashes, ..self }
     }
 }
 

@@ -4,7 +4,7 @@ use bevy_hitbox::prelude::*;
 use super::MEANT;
 use crate::{Character, CharacterState, Climb};
 
-/// Lets a character drop through one-ways while its heading is down. The plugin then adds and removes its `DropThrough`.
+/// Lets a character drop through one-ways while its heading is down, by giving it a `DropThrough` for that time.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Reflect)]
 #[reflect(Component, Clone, Debug, Default, PartialEq)]
 #[type_path = "bevy_hitbox_motion"]
@@ -13,18 +13,20 @@ use crate::{Character, CharacterState, Climb};
 pub struct DropDown;
 
 pub(crate) fn drop_down(
-    characters: Query<
-        (Entity, &CharacterState, Has<DropDown>, Has<DropThrough>),
+    mut characters: Query<
+        (Entity, &mut CharacterState, Has<DropDown>, Has<DropThrough>),
         Or<(With<DropDown>, With<Climb>)>,
     >,
     mut commands: Commands,
 ) {
-    for (entity, state, is_able, is_dropping) in &characters {
+    for (entity, mut state, is_able, is_dropping) in &mut characters {
         let drops = state.drops || is_able && state.is_free() && state.rise <= -MEANT;
         if drops && !is_dropping {
             commands.entity(entity).try_insert(DropThrough);
-        } else if is_dropping && !drops {
+            state.was_given_drop = true;
+        } else if !drops && state.was_given_drop {
             commands.entity(entity).try_remove::<DropThrough>();
+            state.was_given_drop = false;
         }
     }
 }

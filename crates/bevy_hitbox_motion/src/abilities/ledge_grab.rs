@@ -29,7 +29,7 @@ const PAUSE: f32 = 0.3;
 #[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[require(Character)]
 pub struct LedgeGrab {
-    /// How many seconds it takes to climb up.
+    /// How many seconds it takes to climb up. The default is 0.3.
     pub mantle_time: f32,
     #[entities]
     hold: Option<Hold>,

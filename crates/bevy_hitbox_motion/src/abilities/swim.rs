@@ -20,15 +20,15 @@ const SURFACE: f32 = 0.2;
 pub struct Swim {
     /// How fast it swims. The default is 0.6 of its top speed.
     pub speed: Option<f32>,
-    /// The share of that at which it floats up. It sinks if this is negative.
+    /// The share of that at which it floats up. It sinks if this is negative. The default is 0.3.
     pub buoyancy: f32,
-    /// The seconds that it takes to reach its speed, or to lose as much.
-    pub start_time: f32,
+    /// The seconds that it takes to reach its speed, or to lose as much. The default is 0.12.
+    pub acceleration_time: f32,
 }
 
 impl Default for Swim {
     fn default() -> Self {
-        Self { speed: None, buoyancy: 0.3, start_time: 0.12 }
+        Self { speed: None, buoyancy: 0.3, acceleration_time: 0.12 }
     }
 }
 
@@ -36,11 +36,15 @@ impl Settings for Swim {
     fn check(&mut self, check: &mut Check) {
         check.scaled("`speed`", &mut self.speed);
         check.signed("`buoyancy`", &mut self.buoyancy, Self::default().buoyancy);
-        check.amount("`start_time`", &mut self.start_time, Self::default().start_time);
+        check.amount(
+            "`acceleration_time`",
+            &mut self.acceleration_time,
+            Self::default().acceleration_time,
+        );
     }
 }
 
-/// Makes a hitbox that is not solid, or some cells of a grid, something to [`Swim`] in.
+/// Something to [`Swim`] in. Put `Water::default()` on a hitbox that is not solid, or [`Water::tiles`] on a grid.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Reflect)]
 #[reflect(Component, Clone, Debug, Default, PartialEq)]
 #[type_path = "bevy_hitbox_motion"]
@@ -102,7 +106,7 @@ pub(crate) fn swim(
         }
         let speed = swim.speed.unwrap_or(0.6 * body.speed());
         let target = (state.run + state.up * rise).clamp_length_max(1.0) * speed;
-        let acceleration = speed.max(state.height) / swim.start_time;
+        let acceleration = speed.max(state.height) / swim.acceleration_time;
         body.accelerate(body.velocity.0, target, acceleration, time.delta_secs());
         body.state.facing = state.run.normalize_or(state.facing);
         body.motion.drift = Vec3::ZERO;

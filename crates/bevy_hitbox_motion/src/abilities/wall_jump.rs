@@ -19,7 +19,7 @@ pub struct WallJump {
     pub height: Option<f32>,
     /// Its speed away from the wall. The default is the character's top speed.
     pub kick: Option<f32>,
-    /// For how many seconds it cannot steer back.
+    /// For how many seconds it cannot steer back. The default is 0.15.
     pub commit_time: f32,
 }
 

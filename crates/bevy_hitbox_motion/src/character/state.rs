@@ -71,6 +71,8 @@ pub struct CharacterState {
     pub(crate) is_grounded: bool,
     pub(crate) is_taken: bool,
     pub(crate) drops: bool,
+    /// Whether its `DropThrough` is from an ability, and not the game's own.
+    pub(crate) was_given_drop: bool,
     teleports: bool,
     pub(crate) speed_scale: f32,
 
@@ -95,7 +97,8 @@ impl CharacterState {
         self.activity
     }
 
-    /// The way that it was last asked to go, of length 1.
+    /// The level direction that it faces: the way that it last steered, unless a wall jump, a ledge or a platform has turned it.
+    /// It starts as +x in 2D and -z in 3D, and is zero before the first step.
     pub fn facing(&self) -> Vec3 {
         self.facing
     }
@@ -105,12 +108,13 @@ impl CharacterState {
         self.is_crouching
     }
 
-    /// How far above the body's own height a camera should be, to glide over stairs and into a crouch.
+    /// What to add to a camera's standing height. It fades to zero after a stair, and stays negative in a crouch.
+    /// [`Eye`](crate::Eye) and [`CameraBoom`](crate::CameraBoom) add it for you.
     pub fn eye_lag(&self) -> f32 {
         self.eye_lag
     }
 
-    /// Throws the character with this velocity, and takes its control away for some seconds. That ends any ability.
+    /// Throws the character with this velocity, and takes its control away for some seconds. That ends any ability but a crouch.
     pub fn knock_back(&mut self, velocity: Vec3, seconds: f32) {
         if velocity.is_finite() && seconds.is_finite() {
             (self.knock, self.stun_time) = (Some(velocity), seconds);

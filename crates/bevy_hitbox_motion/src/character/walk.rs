@@ -120,9 +120,9 @@ fn run(body: &mut SteeredItem, dt: f32) {
     body.state.facing = run.normalize_or(state.facing);
     let drift = if state.is_grounded { Vec3::ZERO } else { body.motion.drift };
     let seconds = if state.is_grounded && steers {
-        body.character.ground_time
+        body.character.ground_acceleration_time
     } else {
-        body.character.air_time
+        body.character.air_acceleration_time
     };
     // One that cannot run must still come to rest.
     let acceleration = speed.max(state.height) / seconds;

@@ -254,3 +254,15 @@ fn an_eye_goes_down_into_a_crouch() {
     g.hold(hero, Intent { crouch: true, ..IDLE }, 1.0);
     g.assert_at(eye, (0.0, 9.0));
 }
+
+#[test]
+fn a_climber_keeps_the_drop_through_that_the_game_gives_it() {
+    let mut g = Game::new(60);
+    g.floor();
+    g.block([-20, 38, 20, 40], (Solid::Static, OneWay::default()));
+    let hero = g.hero((0, 40), Climb::default());
+    g.wait(0.1);
+    g.edit(hero).insert(DropThrough);
+    g.wait(1.0);
+    g.assert_at(hero, (0.0, 0.0));
+}

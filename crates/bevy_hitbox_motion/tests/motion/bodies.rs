@@ -128,7 +128,8 @@ fn settings_that_are_not_finite_get_their_defaults() {
         (90, 50),
         (ball(), Velocity(Vec3::NAN), Gravity(f32::INFINITY), Drag(f32::NAN), Friction(-1.0)),
     );
-    let character = Character { air_time: f32::NAN, ..Character::default().with_speed(f32::NAN) };
+    let character =
+        Character { air_acceleration_time: f32::NAN, ..Character::default().with_speed(f32::NAN) };
     let hero = g.hero(
         (0, 0),
         (character, Dash::new(f32::NAN, f32::NAN), Intent { heading: Vec3::NAN, ..IDLE }),

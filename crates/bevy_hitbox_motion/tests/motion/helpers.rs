@@ -69,3 +69,18 @@ fn a_boom_comes_in_at_once_and_goes_out_gently() {
     g.wait(2.0);
     assert_near(g.at(camera).z, 6.0, 1e-3);
 }
+
+#[test]
+fn walls_stop_a_boom_whatever_it_follows() {
+    for solid in [None, Some(Solid::Kinematic), Some(Solid::Dynamic)] {
+        let mut g = Game::new(60);
+        let target = g.add((0, 0), Hitbox::sphere(0.5));
+        if let Some(solid) = solid {
+            g.edit(target).insert(solid);
+        }
+        g.add((0, 0), (Hitbox::cuboid(9.0, 9.0, 2.0).with_offset(Vec3::Z * 4.0), Solid::Static));
+        let camera = g.add((0, 0), CameraBoom::new(target, 6.0).with_radius(0.25));
+        g.step();
+        assert_near(g.at(camera).z, 2.75, 1e-4);
+    }
+}

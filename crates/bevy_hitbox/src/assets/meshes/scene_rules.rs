@@ -16,7 +16,8 @@ use crate::Solid;
 /// Lets a level designer mark collision in the editor, by a node's name or its custom properties. It brings
 /// [`HitboxesFromScene`].
 ///
-/// A rule fits a mesh if it fits the mesh's node or any node above that, and the first rule that fits counts. The names
+/// A rule matches a mesh if its predicate is true of the mesh's node, or of any node above it. The first `with` or `without` that
+/// matches counts. Any other mesh gets the default of [`HitboxesFromScene`]: a static triangle mesh, unless you give another. The names
 /// that [`HitboxesFromScene`] lists come before all rules. Rules are code, so they are not saved with a world.
 ///
 /// ```
@@ -42,7 +43,7 @@ pub struct HitboxSceneRules {
 type Predicate = Arc<dyn Fn(&SceneNode) -> bool + Send + Sync>;
 
 impl HitboxSceneRules {
-    /// Gives the meshes that it fits this shape, and makes them this kind of solid, or with `None` triggers.
+    /// Gives this shape to the meshes that match, and makes them this kind of solid, or with `None` triggers.
     #[must_use]
     pub fn with(
         mut self,
@@ -54,14 +55,14 @@ impl HitboxSceneRules {
         self
     }
 
-    /// Gives the meshes that it fits no hitbox.
+    /// Gives no hitbox to the meshes that match.
     #[must_use]
     pub fn without(mut self, fits: impl Fn(&SceneNode) -> bool + Send + Sync + 'static) -> Self {
         self.rules.push((Arc::new(fits), None));
         self
     }
 
-    /// Gives the meshes that it fits [`Visibility::Hidden`], for those that are only for collision. They keep their hitboxes,
+    /// Hides the meshes that match, for those that are only for collision. They keep their hitboxes,
     /// and can be picked.
     #[must_use]
     pub fn hiding(mut self, fits: impl Fn(&SceneNode) -> bool + Send + Sync + 'static) -> Self {

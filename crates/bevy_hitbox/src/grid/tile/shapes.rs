@@ -9,7 +9,7 @@ use crate::{
 };
 
 impl Tile {
-    /// What it fills of a cell that runs from -0.5 to 0.5, unless that is the whole. A slope gives a 2D polygon.
+    /// Its shape, in a cell that runs from -0.5 to 0.5, or `None` for a plain tile that fills its cell. A slope gives a 2D polygon.
     pub fn shape(self) -> Option<Hitbox> {
         match self.traits().fill {
             Fill::Whole => None,

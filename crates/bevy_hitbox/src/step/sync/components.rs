@@ -163,7 +163,7 @@ impl ComponentsItem<'_, '_> {
             );
         }
         let is_unturned =
-            |part: Hitbox| !part.turns() && !part.is_round() && part.offset() == Vec3::ZERO;
+            |part: Hitbox| !part.turns() && !part.is_ball() && part.offset() == Vec3::ZERO;
         if self.swings
             && self.child_of.is_none()
             && self.hitbox.is_some_and(|it| it.parts().all(is_unturned))

@@ -70,7 +70,7 @@ fn place_root(entity: Entity, hitbox: &Hitbox, transform: &Transform, store: &mu
 /// Marks a body as rigid if its entity's rotation cannot change it, so that later steps copy only the translation. The entity
 /// must have no parent and no other body.
 pub(super) fn note_if_rigid(slot: Slot, hitbox: &Hitbox, transform: &Transform, store: &mut Store) {
-    if hitbox.offset() == Vec3::ZERO && (hitbox.is_round() || !hitbox.turns()) {
+    if hitbox.offset() == Vec3::ZERO && (hitbox.is_ball() || !hitbox.turns()) {
         store.set_rigid(slot, transform.scale);
     }
 }

@@ -1,6 +1,6 @@
 //! Swings, shots, and the kept past.
 
-use super::{registered, reloaded};
+use super::{load, load_bytes, registered, reloaded};
 use crate::scene::*;
 
 /// A sword that is about to swing, a shot that is about to be fired, and a shooter who has run.
@@ -39,4 +39,6 @@ fn a_fight_goes_on_under_new_ids() {
     let text = include_str!("../../fixtures/version_5.scn.ron");
     let bytes = include_bytes!("../../fixtures/version_5.combat.postcard");
     reloaded(duel(), text, bytes).into_iter().for_each(go_on);
+    go_on(load(include_str!("../../fixtures/version_6.combat.scn.ron")));
+    go_on(load_bytes(include_bytes!("../../fixtures/version_6.combat.postcard")));
 }

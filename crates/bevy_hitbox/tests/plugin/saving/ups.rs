@@ -1,6 +1,6 @@
 //! Ups, the hits of a move, and a grid that is turned.
 
-use super::{load, load_bytes, registered, save, save_bytes};
+use super::{registered, reloaded};
 use crate::scene::*;
 
 /// A walker that hangs under a turned grid, and one under a one-way that blocks from below.
@@ -42,6 +42,7 @@ fn go_on(mut s: Scene) -> [(f32, f32); 2] {
 fn bodies_keep_their_own_floors_after_a_load() {
     let expected = go_on(ceiling());
     assert_eq!(expected[1], (301.0, -5.0));
-    assert_eq!(go_on(load(&save(&mut ceiling()))), expected);
-    assert_eq!(go_on(load_bytes(&save_bytes(&mut ceiling()))), expected);
+    let text = include_str!("../../fixtures/version_6.ups.scn.ron");
+    let bytes = include_bytes!("../../fixtures/version_6.ups.postcard");
+    assert_eq!(reloaded(ceiling(), text, bytes).map(go_on), [expected; 4]);
 }
