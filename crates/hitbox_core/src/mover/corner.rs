@@ -33,26 +33,29 @@ pub(super) fn round_corner(
         return round_slanted_corner(settings, sweep, hit, obstacles);
     }
     let side = hit.side();
-    let nudge = settings.corner_nudge.filter(|_| side == settings.up.side().opposite());
-    if nudge.is_none() && settings.corner_forgiveness.is_none() {
-        return None;
-    }
+    let is_ceiling = side == settings.up.side().opposite();
+    settings.corner_nudge.filter(|_| is_ceiling).or(settings.corner_forgiveness)?;
     let here = sweep.at(hit).position;
     let rest = sweep.goal.position - here;
     let step = |way: Side| {
         let (along, into) = (rest.dot(way.normal()), -rest.dot(side.normal()));
-        let limits = [
-            nudge.filter(|_| along >= 0.0),
-            settings.corner_forgiveness.filter(|_| -along * HEAD_ON <= into),
-        ];
-        sidestep(sweep, hit, way, limits.into_iter().flatten().reduce(f32::max)?, obstacles)
+        sidestep(sweep, hit, way, limit(settings, is_ceiling, along, into)?, obstacles)
     };
     let across =
         Side::usable(sweep.goal.is_rectangle()).iter().filter(|way| way.axis() != side.axis());
     across.filter_map(|&way| step(way)).min_by_key(|it| ordered(it.distance))
 }
 
-/// The same for a body whose up lies along no axis. Its ways are the [axes at the solid](axes_at).
+/// How far a body may be moved one way across a face, when the rest of its move goes so far `along` that way and `into` the face.
+#[inline]
+fn limit(settings: &Settings, is_ceiling: bool, along: f32, into: f32) -> Option<f32> {
+    let nudge =
+        settings.corner_nudge.filter(|_| is_ceiling && along >= -NEARLY_SQUARE as f32 * into);
+    let forgiveness = settings.corner_forgiveness.filter(|_| -along * HEAD_ON <= into);
+    nudge.into_iter().chain(forgiveness).reduce(f32::max)
+}
+
+/// [`round_corner`] for a body whose up lies along no axis. Its ways are the [axes at the solid](axes_at).
 #[inline(never)]
 fn round_slanted_corner(
     settings: &Settings,
@@ -71,11 +74,8 @@ fn round_slanted_corner(
     };
     let step = |way: DVec3| {
         let (along, into) = (rest.dot(way), rest.dot(ahead));
-        let limits = [
-            settings.corner_nudge.filter(|_| side == Side::Below && along >= -NEARLY_SQUARE * into),
-            settings.corner_forgiveness.filter(|_| -along * f64::from(HEAD_ON) <= into),
-        ];
-        let limit = limits.into_iter().flatten().reduce(f32::max).filter(|_| into > 0.0)?;
+        let limit = limit(settings, side == Side::Below, along as f32, into as f32)
+            .filter(|_| into > 0.0)?;
         let depth =
             f64::from(clearance(limit, into as f32).max(CAST_MARGIN * body.slack().length()));
         let (mut blocker, mut to) = (hit.obstacle, Plane::through(here.into(), way));
