@@ -373,7 +373,9 @@ fn help_at(
     let is_floor = settings.is_floor(hit.face.plane.normal);
     let help = if is_floor && settings.walks() {
         Some((snap::stand_on(hit, &settings.up, obstacles), TraceAction::Land))
-    } else if let Some(turn) = step_up::at_ledge(settings, stance, sweep, hit, obstacles) {
+    } else if let Some(turn) = step_up::at_ledge(settings, stance, sweep, hit, obstacles)
+        && stance.admits(&turn, &obstacles.beside(sweep, hit), settings)
+    {
         stance.moving_ledges += u8::from(hit.is_moving);
         Some((turn, TraceAction::StepUp))
     } else {

@@ -14,7 +14,12 @@ use super::{
     sweep::{Hit, Sweep},
     travel::{Turn, sweeps_afterwards},
 };
-use crate::{plane::Plane, tolerance::NEARLY_SQUARE, up::Up};
+use crate::{
+    plane::Plane,
+    shape::Placed,
+    tolerance::{ALONG_WEDGE, CAST_MARGIN, NEARLY_SQUARE},
+    up::Up,
+};
 
 /// A body steps onto moving solids this often at most in one move. After that they push it, so that the move ends.
 const MOST_MOVING_LEDGES: u8 = 4;
@@ -30,6 +35,8 @@ pub(super) struct Stance {
     /// The height of the highest point that it has stood on.
     footing: f64,
     pub(super) moving_ledges: u8,
+    /// Where the body was before the first of its latest steps up from one spot.
+    spot: Option<DVec3>,
 }
 
 impl Stance {
@@ -42,12 +49,28 @@ impl Stance {
             is_standing,
             footing: f64::MIN,
             moving_ledges: 0,
+            spot: None,
         }
     }
 
     #[inline]
     pub(super) fn stand_at(&mut self, height: f64) {
         (self.is_standing, self.footing) = (true, self.footing.max(height));
+    }
+
+    /// Notes a turn at a ledge, and returns whether it is allowed. Steps up from one spot count as one, or a box would go up an
+    /// edge that rises along its side, however high that is.
+    pub(super) fn admits(&mut self, turn: &Turn, here: &Placed, settings: &Settings) -> bool {
+        let (Turn::Sidestep { to, .. }, Some(limit)) = (turn, settings.step_up) else {
+            return true;
+        };
+        let (position, rounding) = (here.position.as_dvec3(), here.slack().max_element());
+        let is_here = |it: &DVec3| {
+            settings.up.level(position - *it).length() <= ALONG_WEDGE * f64::from(rounding)
+        };
+        let earlier = self.spot.filter(is_here);
+        self.spot = earlier.or(Some(position));
+        earlier.is_none_or(|it| to.depth(it) <= f64::from(limit + CAST_MARGIN * rounding))
     }
 }
 

@@ -106,7 +106,12 @@ fn take_turn(sweeps: &mut [Sweep], slide: &mut Slide, hit: &Hit, turn: Turn) {
             }
             // Left behind the plane, the body would catch on the next piece.
             Turn::Stand { floor, .. } => here += up.vector() * floor.lift(here, &up),
-            Turn::Slide => here += face.normal * face.depth(here),
+            // Each axis takes its share by its own rounding, or a coarse one would put the body into a face across a fine one.
+            Turn::Slide => {
+                let way = face.normal * sweeps[0].goal.slack().as_dvec3().map(|it| it * it);
+                let way = way.try_normalize().unwrap_or(face.normal);
+                here += way * (face.depth(here) / way.dot(face.normal));
+            }
             _ => {}
         }
         sweeps.iter_mut().for_each(|sweep| sweep.restart_at(here));

@@ -1,5 +1,5 @@
 use glam::{Vec2, vec2};
-use hitbox_core::mover::Settings;
+use hitbox_core::mover::{Course, Move, Mover, Settings};
 
 use crate::level::{End, Figure, List, circle, halves, rectangle, triangle};
 
@@ -127,5 +127,26 @@ fn a_point_leaves_a_corner_however_slowly() {
             level.walk(&mut body, vec2(0.015625, -2.0), &walker()).at,
             vec2(-31.984375, 0.0)
         );
+    }
+}
+
+/// So far out, x is rounded thousands of times as coarsely as y.
+#[test]
+fn a_push_under_a_slanted_roof_far_along_x_stays_out_of_the_floor() {
+    let far = 100_000.0;
+    let at = |it: Figure, x| Figure { placed: it.placed.at(vec2(x, 8.0).extend(0.0)), ..it };
+    for (rise, ulps) in
+        (0..20).flat_map(|it| (0..8).map(move |ulps| (29.95 + it as f32 / 200.0, ulps)))
+    {
+        let roof = triangle([vec2(-10.0, -1.0), vec2(32.0, rise - 1.0), vec2(-10.0, 40.0)]);
+        let level = List(vec![rectangle(vec2(far, -8.0), vec2(200.0, 16.0)), at(roof, far)]);
+        let shard = triangle([vec2(4.0, 9.0), vec2(-10.0, -1.0), vec2(6.0, -8.0)]);
+        let shard = at(shard, far + 0.03 + ulps as f32 / 128.0);
+        let (start, settings) = (shard.placed.position, &Settings::NONE);
+        let goal = start.with_x(start.x - 3.6);
+        let push =
+            Course { kind: Move::Push, start, goal, settings, is_grounded: true, rises: false };
+        let end = Mover::default().move_body(&push, &mut level.obstacles(&shard), &mut ()).end;
+        assert!(end.y > 7.999, "{end}");
     }
 }

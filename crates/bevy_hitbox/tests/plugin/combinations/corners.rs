@@ -115,3 +115,15 @@ fn a_diamond_that_falls_tip_to_tip_on_another_does_not_hang_there() {
     (0..10).for_each(|_| _ = s.go(body, (0, -3)));
     assert!(s.has_ground(body), "{:?}", s.at(body));
 }
+
+#[test]
+fn a_box_climbs_no_more_than_its_step_onto_the_side_of_a_ramp() {
+    let mut s = Scene::default();
+    s.put(Vec3::Y * -0.5, (Hitbox::cuboid(20.0, 1.0, 20.0), Solid::Static));
+    let ramp = [vec3(-0.079, -0.813, 1.982), vec3(2.693, -1.219, 2.622), vec3(1.11, 2.438, -3.166)];
+    s.put(Vec3::ZERO, (Hitbox::triangle_mesh(ramp, [[0, 1, 2]]), Solid::Static));
+    let help = (MaxSlope::degrees(45.0), FloorSnap(0.4), StepUp(0.35));
+    let body = s.put(Vec3::Y * 0.9, (Hitbox::cuboid(0.6, 1.8, 0.6), Solid::Dynamic, help));
+    let end = s.step().walk(body, vec3(0.083, -0.005, 0.0));
+    assert!(end.y < 0.9 + 0.35 + 0.083, "{end}");
+}
