@@ -17,6 +17,10 @@ const MOST_TURNS: usize = 256;
 /// It also stops after this many turns on one spot, where more faces meet than it keeps in mind.
 const MOST_ON_THE_SPOT: usize = 12;
 
+/// No axis counts as rounded more finely than this share of the coarsest. With less, a body with no thickness could go far along a
+/// plane to get onto it.
+const FINEST: f64 = 1.0 / 256.0;
+
 /// One for each part of a body.
 pub(super) type Sweeps = SmallVec<[Sweep; 1]>;
 
@@ -106,12 +110,7 @@ fn take_turn(sweeps: &mut [Sweep], slide: &mut Slide, hit: &Hit, turn: Turn) {
             }
             // Left behind the plane, the body would catch on the next piece.
             Turn::Stand { floor, .. } => here += up.vector() * floor.lift(here, &up),
-            // Each axis takes its share by its own rounding, or a coarse one would put the body into a face across a fine one.
-            Turn::Slide => {
-                let way = face.normal * sweeps[0].goal.slack().as_dvec3().map(|it| it * it);
-                let way = way.try_normalize().unwrap_or(face.normal);
-                here += way * (face.depth(here) / way.dot(face.normal));
-            }
+            Turn::Slide => here = onto_plane(here, &face, sweeps[0].goal.slack().into()),
             _ => {}
         }
         sweeps.iter_mut().for_each(|sweep| sweep.restart_at(here));
@@ -133,4 +132,12 @@ fn take_turn(sweeps: &mut [Sweep], slide: &mut Slide, hit: &Hit, turn: Turn) {
         }
         Turn::Slide | Turn::Stop => slide.add_wall(Barrier { plane: face, is_moving }, here),
     }
+}
+
+/// Moves a position that rounding has left behind a plane onto it. Each axis takes its share by its own `slack`, or a coarse one
+/// would put the body into a face that lies across a fine one.
+fn onto_plane(position: DVec3, plane: &Plane, slack: DVec3) -> DVec3 {
+    let slack = slack.max(DVec3::splat(FINEST * slack.max_element()));
+    let way = (plane.normal * slack * slack).normalize_or(plane.normal);
+    position + way * (plane.depth(position) / way.dot(plane.normal))
 }
