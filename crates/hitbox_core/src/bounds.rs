@@ -39,7 +39,7 @@ pub fn depths(a: &Bounds, b: &Bounds) -> Vec3 {
 
 /// The side of `b` on which `a` is most nearly out of it, or furthest from it.
 #[inline(always)]
-pub fn nearest_side(a: &Bounds, b: &Bounds) -> Side {
+fn nearest_side(a: &Bounds, b: &Bounds) -> Side {
     let depths = depths_by_side(a, b);
     // The side's number rides in the low bits, so there is no branch to mispredict.
     let key = |side: usize| i64::from(ordered(depths[side])) << 3 | side as i64;

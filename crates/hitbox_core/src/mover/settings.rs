@@ -5,7 +5,7 @@ use glam::{DVec3, Vec3};
 use crate::{Bounds, tolerance::NEARLY_SQUARE, up::Up};
 
 /// How a body moves. By default it only slides.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug)]
 pub struct Settings {
     /// Its up.
     pub up: Up,
@@ -19,6 +19,12 @@ pub struct Settings {
     pub corner_nudge: Option<f32>,
     /// How far it goes round a corner that it clips in any direction.
     pub corner_forgiveness: Option<f32>,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self::NONE
+    }
 }
 
 impl Settings {
