@@ -9,6 +9,16 @@ pub fn recycle<T>(buffer: &mut Vec<T>) {
     }
 }
 
+/// Gives a buffer a length, for a caller that will write every item. It keeps old items, which saves writing them twice.
+pub fn resize_for_writing<T: Clone>(buffer: &mut Vec<T>, length: usize, any: T) {
+    buffer.truncate(length);
+    if buffer.capacity() > 4 * length + 4096 {
+        buffer.shrink_to(2 * length);
+    }
+    reserve_sparingly(buffer, length - buffer.len());
+    buffer.resize(length, any);
+}
+
 /// Adds to a column that lasts as long as its bodies. It grows by an eighth, where doubling could leave half of it unused.
 #[inline(always)]
 pub fn push_sparingly<T>(column: &mut Vec<T>, value: T) {

@@ -24,9 +24,6 @@ use scan::Scan;
 /// A band is this many times as wide as the mean box. With less, more boxes lie in two bands. With more, each has more to look at.
 const WIDTH: f32 = 2.0;
 
-/// There are no more bands than this, and no more cells along a band.
-const MOST_CELLS: f32 = 65_535.0;
-
 /// A box in one band.
 #[derive(Clone, Copy)]
 struct Entry {
@@ -51,7 +48,6 @@ pub struct Bands {
 #[derive(Default)]
 struct Job {
     scan: Scan,
-    pairs: Vec<[u32; 2]>,
     has_given_up: bool,
 }
 
@@ -71,17 +67,16 @@ impl Bands {
         self.jobs.resize_with(runs.clone().count(), Job::default);
         let total = AtomicUsize::new(pairs.len());
         share(threads, runs.zip(&mut self.jobs), helpers, |(run, job)| {
-            recycle(&mut job.pairs);
             let (bands, room) =
                 (whole_bands(run, cells, 1), limit.saturating_sub(total.load(Ordering::Relaxed)));
-            job.has_given_up = job.scan.run(bands, boxes, axes, room, &mut job.pairs).is_break();
-            total.fetch_add(job.pairs.len(), Ordering::Relaxed);
+            job.has_given_up = job.scan.run(bands, boxes, axes, room).is_break();
+            total.fetch_add(job.scan.pairs().len(), Ordering::Relaxed);
         });
         if total.into_inner() > limit || self.jobs.iter().any(|job| job.has_given_up) {
             self.jobs.clear();
             return ControlFlow::Break(());
         }
-        self.jobs.iter().for_each(|job| pairs.extend(&job.pairs));
+        self.jobs.iter().for_each(|job| pairs.extend_from_slice(job.scan.pairs()));
         ControlFlow::Continue(())
     }
 
@@ -106,12 +101,14 @@ impl Bands {
         let cell_on = |axis: usize| {
             let (least, scale) =
                 (least[axis], if scale[axis].is_normal() { scale[axis] } else { 0.0 });
-            move |at: f32| ((at - least) * scale).min(MOST_CELLS) as u16 as u32
+            // The cast saturates, so a band's number and a cell's fit in one `u32`.
+            move |at: f32| u32::from(((at - least) * scale) as u16)
         };
         let (cell, band) = (cell_on(along), cell_on(across));
         let (cells, last_band) = (cell(most[along]) + 1, band(most[across]));
         recycle(&mut self.unsorted);
         for (Bounds { min, max }, index) in boxes.iter().zip(0..) {
+            let (min, max): (&[f32; 3], &[f32; 3]) = (min.as_ref(), max.as_ref());
             let (first, start, own_cell) =
                 (band(min[across]), ordered(min[along]), cell(min[along]));
             for band in first..band(max[across]).min(last_band) + 1 {

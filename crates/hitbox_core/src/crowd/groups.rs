@@ -1,6 +1,8 @@
 //! Lists of items by a small number, side by side in one buffer.
 
-use crate::buffers::recycle;
+use std::ops::Range;
+
+use crate::buffers::{recycle, resize_for_writing};
 
 /// Items in numbered groups.
 pub struct Groups<T> {
@@ -25,10 +27,10 @@ impl<T: Copy + Default> Groups<T> {
         all.clone().for_each(|(group, _)| next[group as usize] += 1);
         let mut total = 0;
         next.iter_mut().for_each(|count| total += std::mem::replace(count, total));
-        recycle(&mut self.items);
-        self.items.resize(total as usize, T::default());
+        resize_for_writing(&mut self.items, total as usize, T::default());
+        let items = &mut self.items[..];
         all.for_each(|(group, item)| {
-            self.items[next[group as usize] as usize] = item;
+            items[next[group as usize] as usize] = item;
             next[group as usize] += 1;
         });
     }
@@ -46,6 +48,13 @@ impl<T: Copy + Default> Groups<T> {
     #[inline]
     pub(super) fn all(&self) -> &[T] {
         &self.items
+    }
+
+    /// The items of each of some groups.
+    #[inline]
+    pub(super) fn range(&self, groups: Range<usize>) -> impl Iterator<Item = &[T]> {
+        let (items, starts) = (&self.items[..], &self.starts[groups.start..=groups.end]);
+        starts.windows(2).map(move |ends| &items[ends[0] as usize..ends[1] as usize])
     }
 
     /// The items of one group, to be sorted.
