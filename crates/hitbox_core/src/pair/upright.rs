@@ -25,6 +25,7 @@ pub struct Upright {
     rounding: Vec3A,
     /// Its radius, with ample room for rounding.
     reach: f32,
+    is_ball: bool,
 }
 
 /// What two [`Upright`]s are to each other.
@@ -55,7 +56,8 @@ impl Upright {
         let rounding = Vec3A::select(axes, (center.abs() + half) * SLACK, Vec3A::ZERO);
         let (core, reach) =
             (Vec3A::select(axes, core, half), radius + PLAINLY_APART * rounding.element_sum());
-        Some(Self { center, half, core, radius, rounding, reach })
+        let is_ball = matches!(outline, Some(Outline::Round { .. }));
+        Some(Self { center, half, core, radius, rounding, reach, is_ball })
     }
 
     /// Whether two are far from being in contact, as most that are near each other are.
@@ -120,31 +122,36 @@ impl Upright {
     #[inline(always)]
     fn meet_round(&self, solid: &Self, is_dynamic: bool) -> Meeting {
         let axes = self.axes() & solid.axes();
-        let mut slack = self.slack();
-        if solid.radius > 0.0 {
-            slack = slack.max(solid.rounding.min(self.half * 0.5));
-        }
         let exact = |vector: Vec3A| Vec3A::select(axes, vector, Vec3A::ZERO).as_dvec3();
-        let [low, high] = if solid.radius == 0.0 {
-            [solid.center - solid.half, solid.center + solid.half].map(exact)
+        let away = if self.is_ball && solid.is_ball {
+            exact(self.center) - exact(solid.center)
         } else {
-            [exact(solid.center) - exact(solid.core), exact(solid.center) + exact(solid.core)]
+            let [low, high] = if solid.radius == 0.0 {
+                [solid.center - solid.half, solid.center + solid.half].map(exact)
+            } else {
+                [exact(solid.center) - exact(solid.core), exact(solid.center) + exact(solid.core)]
+            };
+            let (center, core) = (exact(self.center), exact(self.core));
+            (center - core - high).max(DVec3::ZERO) + (center + core - low).min(DVec3::ZERO)
         };
-        let (center, core) = (exact(self.center), exact(self.core));
-        let [above, below] = [center - core - high, center + core - low];
-        let away = DVec3::select(
-            above.cmpgt(DVec3::ZERO),
-            above,
-            DVec3::select(below.cmplt(DVec3::ZERO), below, DVec3::ZERO),
-        );
         let distance = away.length();
         if distance == 0.0 {
             return Meeting::Unclear;
         }
         let normal = straightened(away / distance);
+        let radii = f64::from(self.radius) + f64::from(solid.radius);
+        // Most contacts in a crowd are far deeper than any tolerance.
+        let ample = f64::from(self.reach + solid.reach) - radii;
+        if radii - distance > 2.0 * ample {
+            let touch = touch::at_depth(normal, f64::INFINITY);
+            return Meeting::Touch(touch, touch.cover_at_point());
+        }
+        let mut slack = self.slack();
+        if solid.radius > 0.0 {
+            slack = slack.max(solid.rounding.min(self.half * 0.5));
+        }
         let tolerance = normal.abs().dot(slack.as_dvec3());
-        let depth = (f64::from(self.radius) + f64::from(solid.radius) - distance)
-            / tolerance.max(f64::MIN_POSITIVE);
+        let depth = (radii - distance) / tolerance.max(f64::MIN_POSITIVE);
         if depth < if is_dynamic { -2.0 * TOUCHING } else { -TOUCHING } {
             return Meeting::Apart;
         }
