@@ -265,9 +265,7 @@ impl Store {
 
     #[inline(always)]
     fn note_push(&mut self, slot: Slot) {
-        if self.intended.get(slot).is_none() {
-            self.intended.insert(slot, self.boxes.position(slot));
-        }
+        self.intended.insert_if_missing(slot, || self.boxes.position(slot));
         self.touch(slot);
     }
 
@@ -299,7 +297,7 @@ impl Store {
 
     /// Forgets what was dirty. The next step looks again at what this one pushed, and at the
     /// `restless`.
-    pub(crate) fn end_step(&mut self, restless: impl IntoIterator<Item = Slot>) {
+    pub(crate) fn end_step(&mut self, restless: &SlotSet) {
         self.drifts.bodies.clear();
         self.dirty.changed.clear();
         self.dirty.recast.clear();
@@ -309,7 +307,7 @@ impl Store {
         (self.dirty.is_state_stale, self.dirty.has_resized_grid) = (false, false);
         let mut moved = self.trees.moved_mut().inserter(self.roles.len());
         self.intended.keys().iter().for_each(|&slot| moved.insert(slot));
-        restless.into_iter().for_each(|slot| moved.insert(slot));
+        self.trees.moved_mut().union_with(restless);
         self.intended.clear();
     }
 }

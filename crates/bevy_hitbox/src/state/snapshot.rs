@@ -53,7 +53,8 @@ impl Traits {
 /// Where the game had put a body, if it was pushed from there.
 #[inline(always)]
 pub(super) fn intended_of(body: Body) -> Option<Bounds> {
-    (body.intended() != body.position()).then(|| body.intended_bounds())
+    let intended = body.pushed_from().filter(|&it| Vec3A::from(it) != body.position().into())?;
+    Some(body.bounds_at(intended))
 }
 
 impl Snapshot<'_> {

@@ -30,7 +30,7 @@ use crate::{
     rules,
     rules::{Relation, Reported},
     state::{contacts::Key, pressed::Pressed},
-    store::{Body, Slot, Store},
+    store::{Body, Slot, SlotSet, Store},
 };
 use crossings::Crossings;
 
@@ -73,7 +73,7 @@ pub(super) struct Found {
     pub(super) crossings: Vec<(Key, Crossing)>,
     /// The bodies to look at again in the next step: the overloaded, and the dynamic solids that
     /// are left overlapping a solid.
-    pub(super) restless: Vec<Slot>,
+    pub(super) restless: SlotSet,
     /// The bodies whose paths passed too many others to meet them all.
     pub(super) overloaded: Vec<Slot>,
     /// Those that are in more `per_cell` tiles than they can have contacts with.
@@ -115,15 +115,20 @@ impl NarrowPhase {
     ) {
         let Self { jobs, digests, crossings, sides, buckets, found } = self;
         let changed = &store.dirty().changed;
+        sides.any_is_pressed = !pressed.is_empty();
         // Those that have changed have their sides worked out anyway.
         let any_rests = store.kinds().dynamic.without(changed).next().is_some();
-        found.contacts.retain(|contact| {
-            let stays = !changed.contains_either(contact.slots());
-            if !stays && any_rests {
-                sides.note_change(contact, store);
-            }
-            stays
-        });
+        found.contacts.retain(
+            #[inline(always)]
+            |contact| {
+                let stays = !changed.contains(contact.ids[0].slot)
+                    && !changed.contains(contact.ids[1].slot);
+                if !stays && any_rests {
+                    sides.note_change(contact, store);
+                }
+                stays
+            },
+        );
 
         digests.add_contacts(near, &pairs.listed, store, pressed, jobs);
         // A pair with leaves is the work of several.
@@ -142,7 +147,8 @@ impl NarrowPhase {
         }));
         crossings.find(store, moved, limit, rest, found);
 
-        found.restless.clone_from(&found.overloaded);
+        found.restless.clear();
+        let mut restless = found.restless.inserter(store.slot_count());
         found.in_too_many_cells.clear();
         for fresh in jobs.outputs() {
             leaves::find_cut_off(fresh, store, &mut found.in_too_many_cells);
@@ -151,12 +157,12 @@ impl NarrowPhase {
             }
             for contact in fresh.iter().filter(|it| it.blocking.is_some_and(|it| it.overlaps)) {
                 let [body, solid] = contact.slots();
-                found.restless.push(body);
-                if store.kinds().dynamic.contains(solid) {
-                    found.restless.push(solid);
-                }
+                restless.insert(body);
+                restless.insert(solid);
             }
         }
+        found.restless.intersect_with(&store.kinds().dynamic);
+        found.restless.extend(found.overloaded.iter().copied());
         let any_is_kept = !found.contacts.is_empty();
         bucket_sort(
             jobs.outputs(),

@@ -96,8 +96,8 @@ impl Reporter {
             sides.grounds.iter().map(|(slot, ground)| (*slot, ground.floor.is_some())),
         );
         let piled = mem::take(&mut store.piles.crowded);
-        let restless = found.restless.iter().copied().chain(self.hit_lists.bodies());
-        store.end_step(restless.chain(piled.iter()));
+        store.end_step(&found.restless);
+        self.hit_lists.bodies().chain(piled.iter()).for_each(|slot| store.touch(slot));
         store.piles.crowded = piled;
     }
 

@@ -89,7 +89,12 @@ impl Moves {
         if pushers().nth(kinds.dynamic.len()).is_some() {
             return self.active.extend(kinds.dynamic.iter().map(first));
         }
-        self.active.extend(changed.and(&kinds.dynamic).map(first));
+        if store.has_parts() {
+            self.active.extend(changed.and(&kinds.dynamic).map(first));
+        } else {
+            self.active.clone_from(changed);
+            self.active.intersect_with(&kinds.dynamic);
+        }
         for pusher in pushers().map(|slot| store.body(slot)) {
             let near = store.dynamic_tree().query(Immovables::reach(pusher));
             self.active.extend(near.filter(|&slot| kinds.dynamic.contains(slot)).map(first));

@@ -54,6 +54,8 @@ const LEAST_TO_SHARE: usize = 500;
 pub(super) struct Crowd {
     /// The parts that are to be looked at in the next round.
     active: SlotSet,
+    /// The dynamic solids that have changed, but not moved.
+    resting: Vec<Slot>,
     neighbours: Neighbours,
     backing: Backing,
     partition: Partition,
@@ -75,7 +77,6 @@ impl Crowd {
         pressed: &Pressed,
         limit: usize,
     ) {
-        self.active.clear();
         self.neighbours.near.clear();
         self.choose_active(store);
         if !self.neighbours.find(store, &self.active, moves.moved(), Paths::Moves, limit) {
@@ -119,19 +120,12 @@ impl Crowd {
         let rests = |body: Body| {
             body.recorded() == Some(body.position()) && body.intended() == body.position()
         };
-        let mut activate = |body: Body| {
-            let first = body.first();
-            if self.active.insert(first.slot)
-                && let Some(second) = first.next()
-            {
-                self.active.extend(second.parts().map(|part| part.slot));
-            }
-        };
-        for body in changed.and(dynamic).map(|slot| store.body(slot)) {
-            if !rests(body) {
-                activate(body);
-                continue;
-            }
+        self.active.clone_from(changed);
+        self.active.intersect_with(dynamic);
+        self.resting.clear();
+        self.resting.extend(self.active.iter().filter(|&slot| rests(store.body(slot))));
+        self.resting.iter().for_each(|&slot| _ = self.active.remove(slot));
+        for body in self.resting.iter().map(|&slot| store.body(slot)) {
             let near = store
                 .dynamic_tree()
                 .query(body.bounds())
@@ -147,10 +141,10 @@ impl Crowd {
             for other in
                 stuck.take(if store.piles.crowded.contains(body.slot) { 1 } else { usize::MAX })
             {
-                activate(body);
-                activate(other);
+                self.active.extend([body.slot, other.slot]);
             }
         }
+        store.add_other_parts(&mut self.active);
     }
 
     fn run_more_rounds(
@@ -193,11 +187,11 @@ impl Crowd {
         }
         self.active.clear();
         for member in &self.neighbours.members {
-            let is_pushed = member.end != member.placed.position;
+            let is_pushed = Vec3A::from(member.end) != member.placed.position.into();
             // Two that were at rest are found only by one's margin, and may each have used their own.
             let is_unsure = is_pushed && !member.is_active
                 || member.has_stepped_up
-                || !member.region.contains(&member.end_bounds());
+                || !member.is_within_region_at(member.end);
             if is_unsure {
                 self.active.extend(store.body(member.slot).first().parts().map(|part| part.slot));
             }
@@ -226,9 +220,8 @@ impl Crowd {
 }
 
 /// Moves a hitbox, and remembers where this stage found it.
+#[inline(always)]
 fn shove(store: &mut Store, first: Slot, to: Vec3, origins: &mut Sparse<Vec3>) {
-    if origins.get(first).is_none() {
-        origins.insert(first, store.body(first).position());
-    }
+    origins.insert_if_missing(first, || store.body(first).position());
     store.push_hitbox(first, to);
 }

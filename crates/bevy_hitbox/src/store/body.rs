@@ -364,16 +364,22 @@ impl<'a> Body<'a> {
     /// The position that the game gave it, before this step pushed it.
     #[inline]
     pub(crate) fn intended(self) -> Vec3 {
-        self.store.intended.get(self.slot).copied().unwrap_or(self.position())
+        self.pushed_from().unwrap_or(self.position())
     }
 
+    /// The same, if this step has pushed it.
     #[inline(always)]
-    pub(crate) fn intended_bounds(self) -> Bounds {
+    pub(crate) fn pushed_from(self) -> Option<Vec3> {
+        self.store.intended.get(self.slot).copied()
+    }
+
+    /// Its bounds, with its entity at a position.
+    #[inline(always)]
+    pub(crate) fn bounds_at(self, position: Vec3) -> Bounds {
         if self.id().is_leaf() {
-            return self.placed().at(self.intended()).bounds();
+            return self.placed().at(position).bounds();
         }
-        let [min, max] =
-            self.store.boxes.extent(self.slot).map(|it| it + Vec3A::from(self.intended()));
+        let [min, max] = self.store.boxes.extent(self.slot).map(|it| it + Vec3A::from(position));
         Bounds { min: min.into(), max: max.into() }
     }
 

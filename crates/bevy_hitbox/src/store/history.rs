@@ -354,14 +354,19 @@ impl Store {
         for slot in dirty.changed.and(&kinds.swinging) {
             history.poses.set(slot, self.body(slot).poses());
         }
-        // A plain trigger that has only moved needs no more than that.
-        let sets =
-            [&dirty.changed, &dirty.altered, &kinds.plain, &kinds.with_parent, &self.continuous];
-        let rest =
-            kinds.with_history.select(sets, |[changed, altered, plain, child, continuous]| {
-                changed & (altered | !plain | child | !continuous)
-            });
-        rest.for_each(|slot| self.record(self.body(slot), &mut history));
+        let sets = [&dirty.changed, &dirty.altered, &kinds.with_parent, &self.continuous];
+        let anew = kinds.with_history.select(sets, |[changed, altered, child, continuous]| {
+            changed & (altered | child | !continuous)
+        });
+        anew.for_each(|slot| self.record(self.body(slot), &mut history));
+        // Of the rest, only the bounds of a solid can be out of date.
+        for slot in kinds.with_history.select([&dirty.changed, &kinds.plain], |[a, b]| a & !b) {
+            if let Some(Place { bounds: Some(bounds), is_grounded, .. }) =
+                history.places.get_mut(slot)
+            {
+                (*bounds, *is_grounded) = (self.boxes.bounds(slot), false);
+            }
+        }
         for (slot, is_grounded) in grounded {
             if let Some(place) = history.places.get_mut(slot) {
                 place.is_grounded = is_grounded;

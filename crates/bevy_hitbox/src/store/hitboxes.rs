@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use hitbox_core::shape::{Outline, Placed};
 use smallvec::SmallVec;
 
-use super::{Body, NO_SLOT, Piece, Role, Slot, Store, Walker};
+use super::{Body, NO_SLOT, Piece, Role, Slot, SlotSet, Store, Walker};
 use crate::{
     Side, Solid, Touching,
     frame::{PartFigure, hull},
@@ -30,13 +30,31 @@ impl Store {
     }
 
     /// Calls `change` for each part of a hitbox, from this one on.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn for_parts(&mut self, from: Slot, mut change: impl FnMut(&mut Self, Slot)) {
         let mut next = Some(from);
         while let Some(slot) = next {
             next = self.body(slot).next().map(|part| part.slot);
             change(self, slot);
         }
+    }
+
+    /// Whether any hitbox has several bodies. It only skips work.
+    #[inline]
+    pub(crate) fn has_parts(&self) -> bool {
+        !self.pieces.keys().is_empty()
+    }
+
+    /// Adds to a set the other parts of each hitbox that has a part in it.
+    pub(crate) fn add_other_parts(&self, set: &mut SlotSet) {
+        if !self.has_parts() {
+            return;
+        }
+        let parts = set.iter().map(|slot| self.body(slot)).filter(|body| !body.is_whole());
+        let mut firsts = Vec::from_iter(parts.map(|part| part.first().slot));
+        firsts.sort_unstable();
+        firsts.dedup();
+        set.extend(firsts.into_iter().flat_map(|it| self.body(it).parts()).map(|part| part.slot));
     }
 
     /// Removes the bodies that an entity's index leads to.
@@ -158,7 +176,7 @@ impl Store {
     }
 
     /// Pushes a hitbox to a position, unless that would take it out of the range of `f32`.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn push_hitbox(&mut self, first: Slot, position: Vec3) {
         let ([low, high], at) = (self.body(first).extent(), Vec3A::from(position));
         if ((at + low).cmpge(Vec3A::MIN) & (at + high).cmple(Vec3A::MAX)).all() {

@@ -50,7 +50,7 @@ impl SlotSet {
 
     /// For a tight loop that inserts slots below `end`.
     #[inline(always)]
-    pub(super) fn inserter(&mut self, end: usize) -> Inserter<'_> {
+    pub(crate) fn inserter(&mut self, end: usize) -> Inserter<'_> {
         if end > self.bits.len() {
             self.make_room(end as Slot);
         }
@@ -88,6 +88,11 @@ impl SlotSet {
     pub(crate) fn union_with(&mut self, other: &Self) {
         self.len += other.len - self.count_in(other);
         self.bits.union_with(&other.bits);
+    }
+
+    pub(crate) fn intersect_with(&mut self, other: &Self) {
+        self.len = self.count_in(other);
+        self.bits.intersect_with(&other.bits);
     }
 
     pub(crate) fn iter(&self) -> impl Iterator<Item = Slot> {
@@ -150,14 +155,14 @@ impl SlotSet {
     }
 }
 
-pub(super) struct Inserter<'a> {
+pub(crate) struct Inserter<'a> {
     words: &'a mut [usize],
     len: &'a mut usize,
 }
 
 impl Inserter<'_> {
     #[inline(always)]
-    pub(super) fn insert(&mut self, slot: Slot) {
+    pub(crate) fn insert(&mut self, slot: Slot) {
         let (word, bit) = (&mut self.words[(slot / usize::BITS) as usize], slot % usize::BITS);
         *self.len += !*word >> bit & 1;
         *word |= 1 << bit;

@@ -56,8 +56,26 @@ impl<T> Sparse<T> {
         if let Some(old) = self.get_mut(slot) {
             *old = value;
         } else {
-            self.add(slot, value);
+            self.insert_if_missing(slot, || value);
         }
+    }
+
+    #[inline(always)]
+    pub(crate) fn insert_if_missing(&mut self, slot: Slot, value: impl FnOnce() -> T) {
+        if self.rows.len() <= slot as usize {
+            self.make_room(slot);
+        }
+        let row = &mut self.rows[slot as usize];
+        if *row == NO_ROW {
+            *row = self.keys.len() as u32;
+            self.keys.push(slot);
+            push_sparingly(&mut self.values, value());
+        }
+    }
+
+    #[cold]
+    fn make_room(&mut self, slot: Slot) {
+        self.rows.resize(slot as usize + 1, NO_ROW);
     }
 
     /// Replaces the values of some slots, which must have one.
@@ -65,16 +83,6 @@ impl<T> Sparse<T> {
     pub(crate) fn update(&mut self, slots: impl Iterator<Item = Slot>, value: impl Fn(Slot) -> T) {
         let (rows, values) = (&self.rows[..], &mut self.values[..]);
         slots.for_each(|slot| values[rows[slot as usize] as usize] = value(slot));
-    }
-
-    #[inline]
-    fn add(&mut self, slot: Slot, value: T) {
-        if self.rows.len() <= slot as usize {
-            self.rows.resize(slot as usize + 1, NO_ROW);
-        }
-        self.rows[slot as usize] = self.keys.len() as u32;
-        self.keys.push(slot);
-        push_sparingly(&mut self.values, value);
     }
 
     #[inline(always)]
@@ -95,11 +103,14 @@ impl<T> Sparse<T> {
         }
     }
 
-    /// It takes time for the values, and none for the slots that have none.
+    /// It takes time in proportion to the values, however many slots there are.
     pub(crate) fn clear(&mut self) {
-        for slot in self.keys.drain(..) {
-            self.rows[slot as usize] = NO_ROW;
+        if self.keys.len() > self.rows.len() / 8 {
+            self.rows.fill(NO_ROW);
+        } else {
+            self.keys.iter().for_each(|&slot| self.rows[slot as usize] = NO_ROW);
         }
+        self.keys.clear();
         self.values.clear();
     }
 }

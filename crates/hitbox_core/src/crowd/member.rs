@@ -1,6 +1,6 @@
 //! One part of a dynamic solid, with all that separating it from others reads.
 
-use glam::Vec3;
+use glam::{Vec3, Vec3A};
 
 use super::{Ground, STUCK_DEPTH, Scene};
 use crate::{
@@ -99,6 +99,20 @@ impl Member {
     #[inline]
     pub fn end_bounds(&self) -> Bounds {
         self.placed.at(self.end).bounds()
+    }
+
+    /// Whether it would be within its region at a position.
+    #[inline(always)]
+    pub fn is_within_region_at(&self, position: Vec3) -> bool {
+        let [at, low, high] = [position, self.placed.low, self.placed.high].map(Vec3A::from);
+        let [min, max] = [self.region.min, self.region.max].map(Vec3A::from);
+        (min.cmple(at + low) & (at + high).cmple(max)).all()
+    }
+
+    /// Whether it is sure to meet no immovable solid on its way to a position.
+    #[inline(always)]
+    pub(super) fn is_in_the_open_at(&self, position: Vec3) -> bool {
+        !self.is_near_wall && self.is_within_region_at(position)
     }
 
     /// The box round its move.
@@ -217,7 +231,9 @@ pub fn parts_of(members: &[Member], first: u32) -> std::ops::Range<u32> {
 /// Puts all the parts of a hitbox at a position, given its first.
 #[inline]
 pub(super) fn put_hitbox(members: &mut [Member], first: u32, position: Vec3) {
-    for part in parts_of(members, first) {
-        members[part as usize].placed.position = position;
+    let member = &mut members[first as usize];
+    member.placed.position = position;
+    if !member.is_whole {
+        parts_of(members, first).for_each(|part| members[part as usize].placed.position = position);
     }
 }

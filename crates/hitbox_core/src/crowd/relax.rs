@@ -17,7 +17,7 @@ use super::{
     member::{Member, parts_of, put_hitbox},
 };
 use crate::{
-    bounds::{ordered, rank},
+    bounds::{greater, lesser, ordered, rank},
     buffers::bucket_sort,
     mover::{Barriers, Course, FURTHEST_SQUEEZE, Mover},
     pair::Penetration,
@@ -116,7 +116,7 @@ impl Relax {
         self.links.clear();
         let threads = scene.threads();
         if is_crowd {
-            self.offer_to_links(members, scene);
+            self.offer_to_links(members, leash, scene);
             self.unlinked.clear();
             self.links.build(pairs, &self.places, &mut self.unlinked, threads);
         }
@@ -215,12 +215,18 @@ impl Relax {
             });
             self.moves
                 .push([member.start, if is_held { Vec3::ZERO } else { member.end - member.start }]);
-            parts_of(members, first).for_each(|part| self.places[part as usize] = place);
+            self.places[first as usize] = place;
+            if !member.is_whole {
+                parts_of(members, first).for_each(|part| self.places[part as usize] = place);
+            }
         }
     }
 
-    fn offer_to_links(&mut self, members: &[Member], scene: &dyn Scene) {
+    fn offer_to_links(&mut self, members: &[Member], leash: f32, scene: &dyn Scene) {
         let Self { order, masses, moves, links, linked, .. } = self;
+        // A push is seldom longer than the moves that drive it, so slow bodies need fewer links.
+        let drive = leash / FURTHEST_SQUEEZE as f32;
+        links.is_2d = members.iter().all(|it| it.placed.is_rectangle());
         links.take_in(order.len(), scene.threads(), |place| {
             let (member, [start, own]) = (&members[order[place].1 as usize], moves[place]);
             Offer {
@@ -230,7 +236,7 @@ impl Relax {
                     own: own.extend(0.0),
                 },
                 inverse_mass: masses[place].inverse_mass,
-                margin: member.margin,
+                margin: lesser(greater(drive, member.margin / 2.0), member.margin),
                 footing: Footing::of(member, scene),
             }
         });
@@ -335,6 +341,10 @@ impl Relax {
         let mut any = false;
         for (&(_, first, _), mass) in self.order.iter().zip(&mut self.masses) {
             let member = &members[first as usize];
+            let is_free = leash == f64::MAX && mass.walls.is_none();
+            if is_free && member.is_in_the_open_at(mass.position.as_vec3()) {
+                continue;
+            }
             let (start, raised) = (
                 member.placed.position,
                 mass.walls.map_or(DVec3::ZERO, |it| self.walls[it as usize].raised),
@@ -351,9 +361,7 @@ impl Relax {
                 is_cut = goal != whole;
             }
             let goal = goal.as_vec3();
-            let is_in_the_open =
-                !member.is_near_wall && member.region.contains(&member.placed.at(goal).bounds());
-            if aim == start || is_in_the_open {
+            if aim == start || member.is_in_the_open_at(goal) {
                 if aim != start && is_cut {
                     mass.position = goal.into();
                 }

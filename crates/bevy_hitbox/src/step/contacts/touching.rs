@@ -40,6 +40,7 @@ pub(in crate::step) struct Sides {
     pub(in crate::step) grounds: Vec<(Slot, Ground)>,
     /// The dynamic solids whose contacts may have changed, by their first parts.
     covers: Sparse<Covers>,
+    pub(super) any_is_pressed: bool,
     /// The crushed bodies, each with the way that it is pressed and a static solid that it is in.
     walls: Vec<(Slot, Side, BodyId)>,
     /// The supports of the bodies that have a `Ground`, or can be part way up a ledge. Those of one body form a linked
@@ -54,19 +55,16 @@ impl Sides {
         if contact.blocking.is_some() {
             // The bodies that have changed are all noted later.
             for slot in contact.slots() {
-                if !store.dirty().changed.contains(slot) {
-                    self.note(slot, store);
+                if !store.dirty().changed.contains(slot) && store.kinds().dynamic.contains(slot) {
+                    self.note(store.body(slot));
                 }
             }
         }
     }
 
-    #[inline]
-    fn note(&mut self, slot: Slot, store: &Store) {
-        let first = store.kinds().dynamic.contains(slot).then(|| store.body(slot).first().slot);
-        if let Some(first) = first.filter(|&first| self.covers.get(first).is_none()) {
-            self.covers.insert(first, Covers::default());
-        }
+    #[inline(always)]
+    fn note(&mut self, dynamic: Body) {
+        self.covers.insert_if_missing(dynamic.first().slot, Covers::default);
     }
 
     /// Lists each dynamic solid whose `Touching` is not what its contacts say, and the new `Ground`s.
@@ -78,30 +76,17 @@ impl Sides {
     ) {
         self.touching.clear();
         self.grounds.clear();
-        store.dirty().changed.and(&store.kinds().dynamic).for_each(|slot| self.note(slot, store));
+        for slot in store.dirty().changed.and(&store.kinds().dynamic) {
+            self.note(store.body(slot));
+        }
         if self.covers.keys().is_empty() {
             return;
         }
-        self.find_walls(store, contacts);
-        let any_has_footing = !store.kinds().with_footing.is_empty();
-        let any_is_tilted = !store.kinds().tilted.is_empty();
-        for contact @ &BodyContact { ids: [a, b], blocking, .. } in contacts {
-            if let Some(Blocking { side, cover, normal, .. }) = blocking
-                && !self.is_in_wall(contact, store)
-            {
-                let mut sides = [side.opposite(), side];
-                if any_is_tilted {
-                    sides[0] = own_side(store.at(a), normal).unwrap_or(sides[0]);
-                    sides[1] = own_side(store.at(b), -normal).unwrap_or(sides[1]);
-                }
-                self.cover(store, a.slot, sides[0], b, cover);
-                self.cover(store, b.slot, sides[1], a, cover);
-                if any_has_footing {
-                    self.add_support(store, [a, b], normal, cover);
-                    self.add_support(store, [b, a], Vec3::ZERO - normal, cover);
-                }
-            }
+        self.walls.clear();
+        if self.any_is_pressed {
+            self.find_walls(store, contacts);
         }
+        self.take_in(store, contacts);
         for (&slot, covers) in self.covers.keys().iter().zip(self.covers.values()) {
             let (body, entity) = (store.body(slot), |solid: BodyId| store.at(solid).entity());
             let Some(walker) = body.walker() else { continue };
@@ -127,6 +112,30 @@ impl Sides {
         }
         self.covers.clear();
         self.supports.clear();
+    }
+
+    /// Notes each blocking contact on both its sides.
+    #[inline(never)]
+    fn take_in(&mut self, store: &Store, contacts: &[BodyContact]) {
+        let any_has_footing = !store.kinds().with_footing.is_empty();
+        let any_is_tilted = !store.kinds().tilted.is_empty();
+        for contact @ &BodyContact { ids: [a, b], ref blocking, .. } in contacts {
+            if let Some(Blocking { side, cover, normal, .. }) = blocking
+                && !self.is_in_wall(contact, store)
+            {
+                let mut sides = [side.opposite(), *side];
+                if any_is_tilted {
+                    sides[0] = own_side(store.at(a), *normal).unwrap_or(sides[0]);
+                    sides[1] = own_side(store.at(b), -normal).unwrap_or(sides[1]);
+                }
+                self.cover(store, a.slot, sides[0], b, *cover);
+                self.cover(store, b.slot, sides[1], a, *cover);
+                if any_has_footing {
+                    self.add_support(store, [a, b], *normal, *cover);
+                    self.add_support(store, [b, a], Vec3::ZERO - normal, *cover);
+                }
+            }
+        }
     }
 
     /// Chooses what a body stands on, and makes that the one below it among the `entities` on its sides.
@@ -196,7 +205,6 @@ impl Sides {
     }
 
     fn find_walls(&mut self, store: &Store, contacts: &[BodyContact]) {
-        self.walls.clear();
         for contact in contacts {
             let [body, solid] = contact.ids;
             if let Some(way) = contact.press().filter(|_| store.at(solid).is_static()) {

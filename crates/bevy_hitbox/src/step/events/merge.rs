@@ -139,17 +139,22 @@ fn keep_unchanged(
     contacts: &mut Contacts,
     store: &Store,
 ) {
-    while let [open, ..] = old
-        && let [own, next, ..] = now
-        && open.key == own.key
-        && own.key != next.key
-        && crossed.first().is_none_or(|crossing| crossing.0 >= own.key)
-        && is_between(open, own.ids, contacts, store)
-        && open.source.is_like(own.blocking.is_some(), own.press())
-    {
-        contacts.open.push(*open);
-        take_run(crossed, |crossing| crossing.0 == own.key);
-        (*old, *now) = (&old[1..], &now[1..]);
+    let (mut count, mut crossings) = (0, *crossed);
+    for (open, [own, next]) in old.iter().zip(now.array_windows()) {
+        let goes_on = open.key == own.key
+            && own.key != next.key
+            && crossings.first().is_none_or(|crossing| crossing.0 >= own.key)
+            && is_between(open, own.ids, contacts, store)
+            && open.source.is_like(own.blocking.is_some(), own.press());
+        if !goes_on {
+            break;
+        }
+        take_run(&mut crossings, |crossing| crossing.0 == own.key);
+        count += 1;
+    }
+    if count > 0 {
+        contacts.open.extend_from_slice(&old[..count]);
+        (*old, *now, *crossed) = (&old[count..], &now[count..], crossings);
     }
 }
 

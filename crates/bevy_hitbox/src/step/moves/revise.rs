@@ -101,6 +101,9 @@ impl Moves {
     pub(in crate::step) fn cut_short(&mut self, store: &Store, origins: &Sparse<Vec3>) {
         let moved = &mut self.moved;
         for (&first, &origin) in origins.keys().iter().zip(origins.values()) {
+            if moved.bends.keys().is_empty() {
+                break;
+            }
             for part in store.body(first).parts() {
                 let Some(run) = moved.bends.get(part.slot) else { continue };
                 let (end, push) = (Exact::from(part.bounds()), part.position() - origin);

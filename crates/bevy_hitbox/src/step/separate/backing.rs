@@ -49,16 +49,13 @@ impl Backing {
         pressed: &Pressed,
         origins: &mut Sparse<Vec3>,
     ) {
-        for first in (0..members.len() as u32).filter(|&index| members[index as usize].part == 0) {
-            let Member { is_near_wall, weight, .. } = members[first as usize];
-            let may_be_firm = is_near_wall || weight == f32::INFINITY;
+        for (member, first) in members.iter().zip(0..) {
+            let may_be_firm = member.is_near_wall || member.weight == f32::INFINITY;
             if may_be_firm
+                && member.part == 0
                 && parts_of(members, first).any(|part| members[part as usize].is_unsolved)
             {
-                let firm = firm_by_itself(
-                    &members[first as usize],
-                    &Scene::new(store, moves.moved(), pressed),
-                );
+                let firm = firm_by_itself(member, &Scene::new(store, moves.moved(), pressed));
                 self.next.extend((!firm.is_empty()).then_some((first, firm)));
             }
         }

@@ -56,6 +56,10 @@ pub(super) fn member(body: Body, is_active: bool, moved: Option<&Moved>) -> Memb
         for at in [start, intended, position - (intended - start)].map(Vec3A::from) {
             (least, most) = (least.min(at), most.max(at));
         }
+        if body.has_outline() {
+            // A round crowd's pushes are seldom longer than its moves, and a longer one is searched along.
+            padding = (most - least).clamp(padding / 2.0, padding);
+        }
         padding = padding.max(walker.reach_of_help);
     }
     let (mut min, mut max) = (least + low, most + high);

@@ -43,10 +43,8 @@ pub(super) struct Neighbours {
     pub(super) members: Vec<Member>,
     /// Places in `members`, in no set order.
     pub(super) pairs: Vec<[u32; 2]>,
-    /// The slot of each active member, and the members that are in a pair. The loops over pairs go to and
-    /// fro, and the members themselves would not stay in the cache.
+    /// The slot of each active member.
     slots: Vec<Slot>,
-    is_paired: Vec<bool>,
     /// The active members by their regions. It is empty until it is needed.
     tree: DynamicTree,
     bands: Bands,
@@ -97,8 +95,12 @@ impl Neighbours {
         self.with_paths = matches!(paths, Paths::Moves);
         self.tree.clear();
         recycle(&mut self.slots);
-        for first in bodies().filter(|body| body.first().slot == body.slot) {
-            first.parts().for_each(|part| self.slots.push(part.slot));
+        if store.has_parts() {
+            for first in bodies().filter(|body| body.first().slot == body.slot) {
+                first.parts().for_each(|part| self.slots.push(part.slot));
+            }
+        } else {
+            self.slots.extend(active.iter());
         }
         self.read_members(store, moved, paths);
         let limit = limit.saturating_mul(NEAR_PER_TOUCHING);
@@ -118,13 +120,11 @@ impl Neighbours {
             self.wake(store, with_resting);
         }
 
-        self.is_paired.clear();
-        self.is_paired.resize(self.members.len(), false);
-        self.pairs.as_flattened().iter().for_each(|&index| self.is_paired[index as usize] = true);
-        self.members
-            .iter_mut()
-            .zip(&self.is_paired)
-            .for_each(|(member, &it)| member.is_unsolved = it);
+        let members = &mut self.members[..];
+        for &[a, b] in &self.pairs {
+            members[a as usize].is_unsolved = true;
+            members[b as usize].is_unsolved = true;
+        }
         self.look_for_walls(store, &moved.immovables);
         !self.pairs.is_empty()
     }

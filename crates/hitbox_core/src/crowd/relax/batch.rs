@@ -90,8 +90,9 @@ fn each_axis(coordinate: impl Fn(usize) -> Vec4) -> Vectors {
 }
 
 #[inline(always)]
-fn dot(a: &Vectors, b: &Vectors) -> Vec4 {
-    a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
+fn dot<const IS_2D: bool>(a: &Vectors, b: &Vectors) -> Vec4 {
+    let in_plane = a[0] * b[0] + a[1] * b[1];
+    if IS_2D { in_plane } else { in_plane + a[2] * b[2] }
 }
 
 impl Batch {
@@ -130,22 +131,22 @@ impl Batch {
         }
     }
 
-    /// Separates each two, and returns whether any had to be.
+    /// Separates each two, and returns whether any had to be. In 2D, the work on z is left out.
     #[inline(always)]
-    pub(super) fn separate<const GIVE_UP: bool>(
+    pub(super) fn separate<const GIVE_UP: bool, const IS_2D: bool>(
         &self,
         motions: &mut [Motion],
         footings: &[Option<Footing>],
     ) -> bool {
         let (a, b) = (picked(motions, self.ends[0]), picked(motions, self.ends[1]));
         let moved = side_by_side(|lane| a[lane].moved - b[lane].moved);
-        let Some((normal, depth)) = self.overlap(&moved, footings) else { return false };
+        let Some((normal, depth)) = self.overlap::<IS_2D>(&moved, footings) else { return false };
         let [first_share, second_share] = self.shares;
         let (mut first, mut second) = (first_share * depth, second_share * depth);
         if GIVE_UP {
             // Each has advanced as far as it has come towards the other, and no further than it asked to. The heavier gives up
             // nothing, or it could never wade through.
-            let along = |vectors: Vectors| dot(&vectors, &normal);
+            let along = |vectors: Vectors| dot::<IS_2D>(&vectors, &normal);
             let seconds_way = along(side_by_side(|lane| b[lane].moved));
             let firsts_way = along(moved) + seconds_way;
             let first_advance = -firsts_way.max(along(side_by_side(|lane| a[lane].own)));
@@ -160,7 +161,8 @@ impl Batch {
             first = first * scale + (depth - given_up) * first_share;
             second = second * scale + (depth - given_up) * second_share;
         }
-        let normals = transposed([normal[0], normal[1], normal[2], Vec4::ZERO]);
+        let z = if IS_2D { Vec4::ZERO } else { normal[2] };
+        let normals = transposed([normal[0], normal[1], z, Vec4::ZERO]);
         for lane in 0..LANES {
             motions[self.ends[0][lane] as usize].moved += normals[lane] * first[lane];
             motions[self.ends[1][lane] as usize].moved -= normals[lane] * second[lane];
@@ -172,24 +174,29 @@ impl Batch {
     pub(super) fn depths(&self, motions: &[Motion], footings: &[Option<Footing>]) -> Vec4 {
         let (a, b) = (picked(motions, self.ends[0]), picked(motions, self.ends[1]));
         let moved = side_by_side(|lane| a[lane].moved - b[lane].moved);
-        self.overlap(&moved, footings).map_or(Vec4::ZERO, |(_, depths)| depths)
+        self.overlap::<false>(&moved, footings).map_or(Vec4::ZERO, |(_, depths)| depths)
     }
 
     /// The ways by which the first hitboxes must leave the second once they have `moved` so much more, if any is in the other by
     /// more than rounding. The other lanes are zero.
     #[inline(always)]
-    fn overlap(&self, moved: &Vectors, footings: &[Option<Footing>]) -> Option<(Vectors, Vec4)> {
+    fn overlap<const IS_2D: bool>(
+        &self,
+        moved: &Vectors,
+        footings: &[Option<Footing>],
+    ) -> Option<(Vectors, Vec4)> {
         let apart = each_axis(|axis| self.apart[axis] + moved[axis]);
         let away =
             each_axis(|axis| apart[axis] - apart[axis].max(-self.core[axis]).min(self.core[axis]));
-        let square = dot(&away, &away);
+        let square = dot::<IS_2D>(&away, &away);
         let overlaps = square.cmplt(self.least_square);
         if !overlaps.any() {
             return None;
         }
         let tiny = Vec4::splat(f32::MIN_POSITIVE);
         let distance = square.max(tiny).sqrt();
-        let normal = each_axis(|axis| away[axis] / distance);
+        let normal =
+            each_axis(|axis| if IS_2D && axis == 2 { Vec4::ZERO } else { away[axis] / distance });
         let mut way = (normal, Vec4::select(overlaps, self.radii - distance, Vec4::ZERO));
         let (in_core, walkers) = (overlaps & square.cmplt(tiny), overlaps.bitmask() & self.walkers);
         if in_core.bitmask() | walkers == 0 {

@@ -34,8 +34,10 @@ struct Strip {
     end: usize,
     /// For each hitbox, the first batch that is after all of its links so far.
     ready: Vec<u32>,
+    link_count: usize,
     /// The links of each batch, and their number. The spare lanes link a hitbox with itself.
-    links: Vec<([[u32; 2]; LANES], usize)>,
+    links: Vec<[[u32; 2]; LANES]>,
+    sizes: Vec<u8>,
     batches: Vec<Batch>,
 }
 
@@ -69,24 +71,27 @@ struct SortedPairs {
 }
 
 impl SortedPairs {
+    #[inline(never)]
     fn fill(&mut self, pairs: &[[u32; 2]], places: &[u32], reaches: &[Reach]) {
         self.links.resize(pairs.len(), [0; 2]);
-        self.others.clear();
-        let mut count = 0;
-        for &pair in pairs {
-            let [a, b] = pair.map(|index| places[index as usize]);
-            let [own, other] = [a, b].map(|place| &reaches[place as usize]);
+        let (links, mut count) = (&mut self.links[..], 0);
+        let mut any_is_unlinked = false;
+        for pair in pairs {
+            let [a, b] = [places[pair[0] as usize], places[pair[1] as usize]];
+            let [own, other] = [&reaches[a as usize], &reaches[b as usize]];
             let extent = own.extent + other.extent;
-            if extent.w.is_nan() {
-                self.others.push(pair);
-                continue;
-            }
+            any_is_unlinked |= extent.w.is_nan();
             // Their boxes are near, but round corners may still keep them out of reach.
             let gaps = (own.center - other.center).abs() - Vec3A::from_vec4(extent);
-            self.links[count] = [a.min(b), a.max(b)];
+            links[count] = [a.min(b), a.max(b)];
             count += usize::from(gaps.max(Vec3A::ZERO).length_squared() <= extent.w * extent.w);
         }
         self.links.truncate(count);
+        self.others.clear();
+        if any_is_unlinked {
+            let is_unlinked = |&it: &u32| reaches[places[it as usize] as usize].extent.w.is_nan();
+            self.others.extend(pairs.iter().filter(|pair| pair.iter().any(is_unlinked)));
+        }
     }
 }
 
@@ -105,6 +110,8 @@ pub(super) struct Links {
     /// Those beyond the ones in use are left over.
     strips: Vec<Strip>,
     strips_in_use: usize,
+    /// Whether all its hitboxes are.
+    pub(super) is_2d: bool,
 }
 
 impl Links {
@@ -202,7 +209,7 @@ impl Links {
                     self.strips.push(Strip::default());
                 }
                 let strip = &mut self.strips[self.strips_in_use];
-                (strip.lows, strip.end) = (first..low, end);
+                (strip.lows, strip.end, strip.link_count) = (first..low, end, links);
                 self.strips_in_use += 1;
             }
             (first, reached) = (low, end);
@@ -212,7 +219,7 @@ impl Links {
     /// Separates each pair once, and returns whether any had to be. If they are to `GIVE_UP`, each of two first gives up its own
     /// advance on the other.
     pub(super) fn sweep<const GIVE_UP: bool>(&mut self, backwards: bool, threads: Threads) -> bool {
-        let Self { motions, footings, strips, strips_in_use, .. } = self;
+        let Self { motions, footings, strips, strips_in_use, is_2d, .. } = self;
         let any = AtomicBool::new(false);
         for parity in if backwards { [1, 0] } else { [0, 1] } {
             let strips = strips[..*strips_in_use].iter().skip(parity).step_by(2);
@@ -225,13 +232,10 @@ impl Links {
             });
             share(threads, jobs, helpers, |(strip, motions)| {
                 let footings = &footings[strip.lows.start..];
-                let mut has_pushed = false;
-                let separate =
-                    |batch: &Batch| has_pushed |= batch.separate::<GIVE_UP>(motions, footings);
-                match backwards {
-                    true => strip.batches.iter().rev().for_each(separate),
-                    false => strip.batches.iter().for_each(separate),
-                }
+                let has_pushed = match is_2d {
+                    true => strip.sweep::<GIVE_UP, true>(backwards, motions, footings),
+                    false => strip.sweep::<GIVE_UP, false>(backwards, motions, footings),
+                };
                 any.fetch_or(has_pushed, Ordering::Relaxed);
             });
         }
@@ -258,30 +262,50 @@ impl Strip {
         bodies: &[Linkable],
         footings: Option<&[Option<Footing>]>,
     ) {
-        let (ready, links, first, mut open) =
-            (&mut self.ready, &mut self.links, self.lows.start, 0);
-        ready.clear();
-        ready.resize(self.end - first, 0);
-        recycle(links);
-        for low in 0..self.lows.len() {
-            for high in highs.get((first + low) as u32).iter().map(|&it| it as usize - first) {
-                let mut batch = (ready[low].max(ready[high]) as usize).max(open);
-                while links.get(batch).is_some_and(|it| it.1 == LANES) {
+        let first = self.lows.start;
+        self.ready.clear();
+        self.ready.resize(self.end.max(self.lows.end) - first, 0);
+        // At worst, each link has a batch to itself.
+        self.sizes.clear();
+        self.sizes.resize(self.link_count + 1, 0);
+        recycle(&mut self.links);
+        let (ready, sizes, links) = (&mut self.ready[..], &mut self.sizes[..], &mut self.links);
+        let mut open = 0;
+        for (low, highs) in highs.range(self.lows.clone()).enumerate() {
+            let mut earliest = ready[low] as usize;
+            for high in highs.iter().map(|&it| it as usize - first) {
+                let mut batch = earliest.max(ready[high] as usize).max(open);
+                while usize::from(sizes[batch]) >= LANES {
                     open += usize::from(open == batch);
                     batch += 1;
                 }
-                if batch == links.len() {
+                if batch >= links.len() {
                     links.push(Default::default());
                 }
-                let (lanes, count) = &mut links[batch];
-                (lanes[*count], *count) = ([high as u32, low as u32], *count + 1);
-                (ready[low], ready[high]) = (batch as u32 + 1, batch as u32 + 1);
+                links[batch][usize::from(sizes[batch])] = [high as u32, low as u32];
+                sizes[batch] += 1;
+                earliest = batch + 1;
+                ready[high] = earliest as u32;
             }
         }
         recycle(&mut self.batches);
         if self.batches.capacity() < self.links.len() {
             self.batches.reserve_exact(self.links.len() + self.links.len() / 8);
         }
-        self.batches.extend(self.links.iter().map(|it| Batch::new(it.0, bodies, footings)));
+        self.batches.extend(self.links.iter().map(|&it| Batch::new(it, bodies, footings)));
+    }
+
+    /// Returns whether any pair had to be separated. The lists begin at the strip's first place.
+    fn sweep<const GIVE_UP: bool, const IS_2D: bool>(
+        &self,
+        backwards: bool,
+        motions: &mut [Motion],
+        footings: &[Option<Footing>],
+    ) -> bool {
+        let (mut batches, mut has_pushed) = (self.batches.iter(), false);
+        while let Some(batch) = if backwards { batches.next_back() } else { batches.next() } {
+            has_pushed |= batch.separate::<GIVE_UP, IS_2D>(motions, footings);
+        }
+        has_pushed
     }
 }

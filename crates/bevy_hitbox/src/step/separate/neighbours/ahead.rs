@@ -40,6 +40,9 @@ impl Neighbours {
         let known = self.pairs.len();
         for index in 0..self.members.len() as u32 {
             let member = &self.members[index as usize];
+            if member.is_active && member.is_within_region_at(member.end) {
+                continue;
+            }
             let (from, to) = (member.bounds(), member.end_bounds());
             if member.searched.contains(&to) || can_wait(index, member) {
                 continue;
