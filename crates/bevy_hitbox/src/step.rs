@@ -100,6 +100,7 @@ pub(crate) fn refresh(world: &mut World) {
     with_stages(world, |stages, trees, world| {
         if !stages.is_stepping {
             stages.sync.refresh(&mut trees.store, &mut stages.warnings, world);
+            trees.store.flush();
         }
     });
 }

@@ -44,7 +44,7 @@ pub(crate) use drift::Surroundings;
 pub(crate) use grids::Layout;
 pub(crate) use leaves::LeafSearches;
 pub(crate) use piles::Piles;
-pub(crate) use role::{Role, Walker};
+pub(crate) use role::{Role, Touched, Walker};
 pub(crate) use slot_set::SlotSet;
 pub(crate) use sparse::Sparse;
 pub(crate) use swings::{Poses, Turning};

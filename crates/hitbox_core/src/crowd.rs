@@ -19,7 +19,7 @@ mod settle;
 
 pub use bands::Bands;
 pub use groups::Groups;
-pub use island::Island;
+pub use island::{End, Island};
 pub use member::{Member, first_of, parts_of};
 pub use partition::Partition;
 

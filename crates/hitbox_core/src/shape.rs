@@ -14,7 +14,7 @@ use glam::{Vec2, Vec3};
 use crate::Bounds;
 use composite::{Instance, Leaf};
 
-pub use placed::{Placed, flush_beyond, padded};
+pub use placed::{Placed, centered_slack, flush_beyond, padded};
 pub use polytope::Polytope;
 
 /// What a shape is within its bounds, if it is not an upright box.

@@ -18,13 +18,6 @@ pub struct Touching {
 }
 
 impl Touching {
-    /// As `==`, with no branch.
-    #[inline(always)]
-    pub(crate) fn is_same(&self, other: &Self) -> bool {
-        let bits = |side: &Option<Entity>| side.map_or(0, Entity::to_bits);
-        self.sides.iter().zip(&other.sides).fold(0, |all, (a, b)| all | bits(a) ^ bits(b)) == 0
-    }
-
     /// The solid on this side.
     pub fn get(&self, side: Side) -> Option<Entity> {
         self.sides[side as usize]

@@ -118,17 +118,17 @@ impl NarrowPhase {
         sides.any_is_pressed = !pressed.is_empty();
         // Those that have changed have their sides worked out anyway.
         let any_rests = store.kinds().dynamic.without(changed).next().is_some();
-        found.contacts.retain(
-            #[inline(always)]
-            |contact| {
-                let stays = !changed.contains(contact.ids[0].slot)
-                    && !changed.contains(contact.ids[1].slot);
-                if !stays && any_rests {
-                    sides.note_change(contact, store);
-                }
-                stays
-            },
-        );
+        let mut kept = 0;
+        for index in 0..found.contacts.len() {
+            let contact = &found.contacts[index];
+            if !changed.contains(contact.ids[0].slot) && !changed.contains(contact.ids[1].slot) {
+                found.contacts[kept] = *contact;
+                kept += 1;
+            } else if any_rests {
+                sides.note_change(contact, store);
+            }
+        }
+        found.contacts.truncate(kept);
 
         digests.add_contacts(near, &pairs.listed, store, pressed, jobs);
         // A pair with leaves is the work of several.

@@ -73,14 +73,14 @@ impl Reporter {
         );
 
         let mut touchings = self.touchings.query_mut(&mut *world);
-        for &(slot, touching) in &sides.touching {
-            let body = store.body(slot);
+        for &(slot, touched) in &sides.touching {
+            let (body, touching) = (store.body(slot), Touching::from(touched));
             match touchings.get_mut(body.entity()) {
                 Ok(mut component) => _ = component.set_if_neq(touching),
                 // A solid that was changed to dynamic in place has passed no hook.
                 Err(_) => report.new_touchings.push((body.entity(), touching)),
             }
-            store.set_touching(slot, touching);
+            store.set_touching(slot, touched);
         }
         let mut grounds = self.grounds.query_mut(&mut *world);
         for &(slot, ground) in &sides.grounds {

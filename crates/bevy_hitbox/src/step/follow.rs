@@ -58,7 +58,7 @@ impl Placements {
         self.place_related(store);
     }
 
-    #[inline]
+    #[inline(always)]
     fn note(&mut self, body: Body) {
         let (entity, hierarchy) = (body.entity(), &body.store.hierarchy);
         if body.role().has_parent || hierarchy.link(entity).is_some() {

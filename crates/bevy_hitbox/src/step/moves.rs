@@ -75,7 +75,7 @@ impl Moves {
             self.run_wave(store, pressed);
             self.riders.next_wave(&mut self.wave);
         }
-        store.flush();
+        store.flush_lazily();
         pressed.replace(self.held.drain(..));
         self.moved.crushes.sort_by_key(|crush| store.of(crush.entity).map(|it| rank(&it.bounds())));
     }
@@ -86,15 +86,13 @@ impl Moves {
         let first = |slot| store.body(slot).first().slot;
         let pushers = || changed.and(&kinds.fixed).chain(changed.and(&kinds.kinematic));
         self.active.clear();
+        if kinds.dynamic.count_in(changed) == kinds.dynamic.len() && !store.has_parts() {
+            return self.active.clone_from(&kinds.dynamic);
+        }
         if pushers().nth(kinds.dynamic.len()).is_some() {
             return self.active.extend(kinds.dynamic.iter().map(first));
         }
-        if store.has_parts() {
-            self.active.extend(changed.and(&kinds.dynamic).map(first));
-        } else {
-            self.active.clone_from(changed);
-            self.active.intersect_with(&kinds.dynamic);
-        }
+        self.active.extend(changed.and(&kinds.dynamic).map(first));
         for pusher in pushers().map(|slot| store.body(slot)) {
             let near = store.dynamic_tree().query(Immovables::reach(pusher));
             self.active.extend(near.filter(|&slot| kinds.dynamic.contains(slot)).map(first));

@@ -84,7 +84,7 @@ impl Crowd {
         }
         self.origins.clear();
         self.backing.run(store, &mut self.neighbours, moves, pressed, &mut self.origins);
-        store.flush();
+        store.flush_lazily();
         self.landing.begin(&self.neighbours.members, &Scene::new(store, moves.moved(), pressed));
         self.run_round(store, moves, pressed);
         self.piles.find(&self.neighbours.members, &self.partition, store);
@@ -92,7 +92,7 @@ impl Crowd {
 
         self.active.clear();
         self.loads.carry(store, moves, pressed, &mut self.origins, &mut self.active);
-        store.flush();
+        store.flush_lazily();
         if self.neighbours.find(
             store,
             &self.active,
@@ -117,13 +117,14 @@ impl Crowd {
     /// dirty, so being dirty must not be enough.
     fn choose_active(&mut self, store: &Store) {
         let (dynamic, changed) = (&store.kinds().dynamic, &store.dirty().changed);
-        let rests = |body: Body| {
-            body.recorded() == Some(body.position()) && body.intended() == body.position()
-        };
         self.active.clone_from(changed);
         self.active.intersect_with(dynamic);
         self.resting.clear();
-        self.resting.extend(self.active.iter().filter(|&slot| rests(store.body(slot))));
+        for slot in self.active.iter() {
+            if rests(store.body(slot)) {
+                self.resting.push(slot);
+            }
+        }
         self.resting.iter().for_each(|&slot| _ = self.active.remove(slot));
         for body in self.resting.iter().map(|&slot| store.body(slot)) {
             let near = store
@@ -155,6 +156,9 @@ impl Crowd {
         limit: usize,
     ) {
         for _ in 1..MOST_ROUNDS {
+            if self.active.is_empty() {
+                return store.flush_lazily();
+            }
             store.flush();
             if !self.neighbours.find(store, &self.active, moves.moved(), Paths::None, limit) {
                 return;
@@ -187,11 +191,10 @@ impl Crowd {
         }
         self.active.clear();
         for member in &self.neighbours.members {
-            let is_pushed = Vec3A::from(member.end) != member.placed.position.into();
+            let is_pushed = member.end != member.placed.position;
             // Two that were at rest are found only by one's margin, and may each have used their own.
-            let is_unsure = is_pushed && !member.is_active
-                || member.has_stepped_up
-                || !member.is_within_region_at(member.end);
+            let is_unsure =
+                is_pushed && !member.is_active || member.has_stepped_up || member.has_left_region;
             if is_unsure {
                 self.active.extend(store.body(member.slot).first().parts().map(|part| part.slot));
             }
@@ -212,11 +215,16 @@ impl Crowd {
                 solver.solve(members, partition.members(island), partition.pairs(island), &scene);
             }
         });
-        for (index, end, has_stepped_up) in outputs.iter_mut().flat_map(|it| it.ends.drain(..)) {
-            let member = &mut members[index as usize];
-            (member.end, member.has_stepped_up, member.is_unsolved) = (end, has_stepped_up, false);
+        for island in outputs {
+            island.ends.drain(..).for_each(|end| end.apply(members));
         }
     }
+}
+
+/// Whether a body is where the last step left it, and where the game wants it.
+#[inline(always)]
+fn rests(body: Body) -> bool {
+    body.recorded() == Some(body.position()) && body.intended() == body.position()
 }
 
 /// Moves a hitbox, and remembers where this stage found it.

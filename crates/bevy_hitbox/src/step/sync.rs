@@ -139,7 +139,7 @@ impl Reader {
         store.check_lineages();
         let launched = flights::begin(store, warnings, world);
         drops::update(store);
-        store.flush();
+        store.flush_lazily();
         warnings.check_shapeless(world, &mut self.shapeless);
 
         self.teleported.append(&mut marked::<Teleport>(world));
@@ -235,7 +235,7 @@ impl Reader {
         read_all(stale, store);
         stale.clear();
 
-        store.flush();
+        store.flush_lazily();
         state.is_some_and(|state| state.is_changed())
     }
 }
@@ -248,7 +248,7 @@ pub(super) fn clock(world: &World) -> Option<[Duration; 2]> {
 /// Most changes to `Touching` are the step's own, which the store knows of.
 fn read_touching(entity: Entity, touching: Touching, store: &Store, stale: &mut Vec<Entity>) {
     let known = store.of(entity).and_then(|body| body.walker());
-    if !known.is_some_and(|&Walker { touching: known, .. }| known == Some(touching)) {
+    if !known.is_some_and(|&Walker { touching: known, .. }| known == Some(touching.into())) {
         stale.push(entity);
     }
 }

@@ -120,6 +120,19 @@ impl Body<'_> {
         Some(drift.map_or(recorded, |drift| recorded + drift.by))
     }
 
+    /// Its [previous](Self::previous) position and its position, and half its size. It has them only if it is whole and centred,
+    /// and nothing but its position has changed, in a level that stands still.
+    #[inline(always)]
+    pub(crate) fn plain_move(self) -> Option<([Vec3A; 2], Vec3A)> {
+        let Self { store, slot, .. } = self;
+        let is_plain = self.is_whole()
+            && store.continuous.contains(slot)
+            && !store.dirty.altered.contains(slot)
+            && store.drifts.bodies.get(slot).is_none();
+        let [position, half] = store.boxes.centered(slot).filter(|_| is_plain)?;
+        Some(([(*store.history.positions.get(slot)?).into(), position], half))
+    }
+
     /// For the first part of a dynamic solid: whether it had a floor after the last step.
     #[inline]
     pub(crate) fn stood(self) -> bool {

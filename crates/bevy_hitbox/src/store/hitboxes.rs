@@ -4,9 +4,9 @@ use bevy::prelude::*;
 use hitbox_core::shape::{Outline, Placed};
 use smallvec::SmallVec;
 
-use super::{Body, NO_SLOT, Piece, Role, Slot, SlotSet, Store, Walker};
+use super::{Body, NO_SLOT, Piece, Role, Slot, SlotSet, Store, Touched, Walker};
 use crate::{
-    Side, Solid, Touching,
+    Side, Solid,
     frame::{PartFigure, hull},
 };
 
@@ -147,7 +147,7 @@ impl Store {
         self.walkers.insert(first, walker);
     }
 
-    pub(crate) fn set_touching(&mut self, first: Slot, touching: Touching) {
+    pub(crate) fn set_touching(&mut self, first: Slot, touching: Touched) {
         self.walkers.get_mut(first).expect("it is dynamic").touching = Some(touching);
     }
 
@@ -180,10 +180,14 @@ impl Store {
     pub(crate) fn push_hitbox(&mut self, first: Slot, position: Vec3) {
         let ([low, high], at) = (self.body(first).extent(), Vec3A::from(position));
         if ((at + low).cmpge(Vec3A::MIN) & (at + high).cmple(Vec3A::MAX)).all() {
-            self.for_parts(first, |store, slot| {
-                store.note_push(slot);
-                store.boxes.set_position(slot, at);
-            });
+            self.for_parts(
+                first,
+                #[inline(always)]
+                |store, slot| {
+                    store.note_push(slot);
+                    store.boxes.set_position(slot, at);
+                },
+            );
         }
     }
 }

@@ -108,7 +108,7 @@ impl Role {
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Walker {
     /// A solid that was made dynamic in place has none until its first step ends.
-    pub(crate) touching: Option<Touching>,
+    pub(crate) touching: Option<Touched>,
     pub(crate) settings: Settings,
     pub(crate) reach_of_help: Vec3A,
     pub(crate) weight: Option<f32>,
@@ -119,6 +119,36 @@ pub(crate) struct Walker {
 impl Walker {
     /// What it stood on after the last step.
     pub(crate) fn ground(&self) -> Option<Entity> {
-        self.touching?.get(Side::Below)
+        self.touching.as_ref()?.get(Side::Below)
+    }
+}
+
+/// A [`Touching`] as plain numbers, which are quicker to build and to compare. Zero is no entity.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) struct Touched([u64; 6]);
+
+impl Touched {
+    #[inline(always)]
+    pub(crate) fn get(&self, side: Side) -> Option<Entity> {
+        Entity::try_from_bits(self.0[side as usize])
+    }
+
+    #[inline(always)]
+    pub(crate) fn set(&mut self, side: usize, entity: Option<Entity>) {
+        self.0[side] = entity.map_or(0, Entity::to_bits);
+    }
+}
+
+impl From<Touching> for Touched {
+    #[inline]
+    fn from(touching: Touching) -> Self {
+        Self(Side::ALL.map(|side| touching.get(side).map_or(0, Entity::to_bits)))
+    }
+}
+
+impl From<Touched> for Touching {
+    #[inline]
+    fn from(touched: Touched) -> Self {
+        Self::new(Side::ALL.map(|side| touched.get(side)))
     }
 }

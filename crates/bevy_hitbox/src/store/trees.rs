@@ -1,6 +1,7 @@
 //! The trees, and which body is in which.
 //!
-//! Edits wait for a [`flush`](Store::flush), so that a tree hears of all moves at once.
+//! Edits wait for a [`flush`](Store::flush), so that a tree hears of all moves at once. A step moves most dynamic solids
+//! several times, so within it a refit is [put off](Store::flush_lazily) until something reads the dynamic tree.
 //!
 //! Swept triggers that cannot meet each other, as bullets usually are, are *loose*: in no tree. Each
 //! finds its pairs by the search along its path that it needs anyway. They would leave their nodes
@@ -32,12 +33,16 @@ pub(super) struct Trees {
     /// What waits for a flush.
     arrived: SlotSet,
     moved: SlotSet,
+    /// The moves that have been flushed, but which the dynamic tree has yet to hear of.
+    put_off: SlotSet,
     /// The bodies that have arrived or moved since the last search for pairs.
     unsearched: SlotSet,
     batch: Vec<Slot>,
     /// Made on demand: a tree of the loose bodies, and the dynamic tree with them in it.
     loose_tree: OnceLock<DynamicTree>,
     whole_tree: OnceLock<DynamicTree>,
+    /// Made on demand: the dynamic tree after the moves that were put off.
+    caught_up: OnceLock<DynamicTree>,
 }
 
 impl Trees {
@@ -54,6 +59,8 @@ impl Trees {
         if self.in_static_tree.remove(slot) {
             self.static_tree.remove(slot).expect(IN_STEP);
         } else if self.in_dynamic_tree.remove(slot) {
+            self.adopt_caught_up();
+            self.put_off.remove(slot);
             self.dynamic_tree.remove(slot).expect(IN_STEP);
             self.whole_tree.take();
         } else if self.loose.remove(slot) {
@@ -67,7 +74,16 @@ impl Trees {
         &mut self.moved
     }
 
-    fn make_moves(&mut self, boxes: &Boxes, dynamic: &SlotSet) {
+    /// Keeps the work that a reader has had done. It must come before any edit of the dynamic tree.
+    fn adopt_caught_up(&mut self) {
+        if let Some(tree) = self.caught_up.take() {
+            self.dynamic_tree = tree;
+            self.put_off.clear();
+        }
+    }
+
+    fn take_moves(&mut self) {
+        self.adopt_caught_up();
         if self.moved.and(&self.loose).next().is_some() {
             self.loose_tree.take();
         }
@@ -77,25 +93,9 @@ impl Trees {
             self.take_out(slot);
             self.arrived.insert(slot);
         }
-        let Self { dynamic_tree, moved, batch, .. } = self;
-        let count = moved.count_in(&self.in_dynamic_tree);
-        if dynamic_tree.prefers_refit(count) {
-            dynamic_tree.refit(|stretches| {
-                parallel::for_each(stretches, count / LEAST_TO_REFIT, |stretch| {
-                    stretch.gather(
-                        |slot| boxes.prefetch(slot),
-                        |slot| moved.contains(slot),
-                        #[inline(always)]
-                        |slot| tree_bounds(boxes, slot, dynamic),
-                    );
-                });
-            });
-        } else {
-            batch.extend(moved.and(&self.in_dynamic_tree));
-            let bounds = |slot| (slot, tree_bounds(boxes, slot, dynamic));
-            dynamic_tree.set_many(batch.drain(..).map(bounds)).expect(IN_STEP);
-        }
         self.unsearched.union_with(&self.moved);
+        self.moved.intersect_with(&self.in_dynamic_tree);
+        self.put_off.union_with(&self.moved);
         self.moved.clear();
     }
 
@@ -134,6 +134,25 @@ impl Trees {
         }
         can_be
     }
+}
+
+/// Gives some bodies in a tree their bounds, with the help of so many threads if that takes a refit.
+fn make_moves(tree: &mut DynamicTree, moved: &SlotSet, store: (&Boxes, &SlotSet), helpers: usize) {
+    let (boxes, dynamic) = store;
+    if !tree.prefers_refit(moved.len()) {
+        let moves = moved.iter().map(|slot| (slot, tree_bounds(boxes, slot, dynamic)));
+        return tree.set_many(Vec::from_iter(moves)).expect(IN_STEP);
+    }
+    tree.refit(|stretches| {
+        parallel::for_each(stretches, helpers, |stretch| {
+            stretch.gather(
+                |slot| boxes.prefetch(slot),
+                |slot| moved.contains(slot),
+                #[inline(always)]
+                |slot| tree_bounds(boxes, slot, dynamic),
+            );
+        });
+    });
 }
 
 /// A dynamic solid must also find what it is flush with but for rounding.
@@ -175,15 +194,36 @@ impl Body<'_> {
 impl Store {
     /// Brings the trees up to date with the bodies.
     pub(crate) fn flush(&mut self) {
+        self.flush_lazily();
+        self.catch_up();
+    }
+
+    /// The same, but it puts off a refit that is mostly for dynamic solids. No body may move until the next flush, if the
+    /// dynamic tree is read before that.
+    pub(crate) fn flush_lazily(&mut self) {
         if self.trees.moved.is_empty() && self.trees.arrived.is_empty() {
             return;
         }
-        let Self { trees, boxes, roles, kinds, dirty, .. } = self;
-        dirty.changed.union_with(&trees.moved);
-        let bounds = |slot: Slot| tree_bounds(boxes, slot, &kinds.dynamic);
-        trees.whole_tree.take();
-        trees.make_moves(boxes, &kinds.dynamic);
-        trees.admit_arrivals(roles, bounds);
+        self.dirty.changed.union_with(&self.trees.moved);
+        self.trees.whole_tree.take();
+        self.trees.take_moves();
+        let Trees { dynamic_tree, put_off, .. } = &self.trees;
+        let solids = put_off.count_in(&self.kinds.dynamic);
+        if !dynamic_tree.prefers_refit(solids) {
+            self.catch_up();
+        }
+        let Self { trees, boxes, roles, kinds, .. } = self;
+        trees.admit_arrivals(roles, |slot| tree_bounds(boxes, slot, &kinds.dynamic));
+    }
+
+    fn catch_up(&mut self) {
+        self.trees.adopt_caught_up();
+        let Trees { dynamic_tree, put_off, .. } = &mut self.trees;
+        if !put_off.is_empty() {
+            let helpers = put_off.len() / LEAST_TO_REFIT;
+            make_moves(dynamic_tree, put_off, (&self.boxes, &self.kinds.dynamic), helpers);
+            put_off.clear();
+        }
     }
 
     /// Level geometry.
@@ -192,8 +232,22 @@ impl Store {
     }
 
     /// All other bodies that are not loose.
+    #[inline]
     pub(crate) fn dynamic_tree(&self) -> &DynamicTree {
-        &self.trees.dynamic_tree
+        let Trees { dynamic_tree, put_off, caught_up, moved, .. } = &self.trees;
+        if put_off.is_empty() {
+            return dynamic_tree;
+        }
+        caught_up.get_or_init(|| {
+            debug_assert!(
+                moved.is_empty(),
+                "the result would depend on when the tree is first read"
+            );
+            let mut tree = dynamic_tree.clone();
+            // Other threads may be waiting for this one, so it cannot wait for them.
+            make_moves(&mut tree, put_off, (&self.boxes, &self.kinds.dynamic), 0);
+            tree
+        })
     }
 
     pub(crate) fn in_dynamic_tree(&self) -> &SlotSet {
@@ -253,6 +307,7 @@ impl Store {
     }
 
     pub(crate) fn rebuild(&mut self, rebuild: impl Fn(&mut Tree) -> Rebuilt) -> Rebuilt {
+        self.trees.adopt_caught_up();
         let mut rebuilt = rebuild(&mut self.trees.static_tree);
         rebuilt += rebuild(&mut self.trees.dynamic_tree);
         if rebuilt != Rebuilt::default() {
@@ -262,6 +317,7 @@ impl Store {
     }
 
     pub(crate) fn set_padding(&mut self, padding: Padding) {
+        self.catch_up();
         self.trees.dynamic_tree.set_padding(padding);
         self.trees.whole_tree.take();
     }

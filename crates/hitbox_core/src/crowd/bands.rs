@@ -24,6 +24,9 @@ use scan::Scan;
 /// A band is this many times as wide as the mean box. With less, more boxes lie in two bands. With more, each has more to look at.
 const WIDTH: f32 = 2.0;
 
+/// A stretch of a band that is as long as it is wide has this many cells. In a dense crowd, each then has about one box to sort.
+const CELLS_PER_WIDTH: f32 = 16.0;
+
 /// A box in one band.
 #[derive(Clone, Copy)]
 struct Entry {
@@ -98,13 +101,13 @@ impl Bands {
             return None;
         }
 
-        let cell_on = |axis: usize| {
-            let (least, scale) =
-                (least[axis], if scale[axis].is_normal() { scale[axis] } else { 0.0 });
+        let cell_on = |axis: usize, per_width: f32| {
+            let scale = per_width * scale[axis];
+            let (least, scale) = (least[axis], if scale.is_normal() { scale } else { 0.0 });
             // The cast saturates, so a band's number and a cell's fit in one `u32`.
             move |at: f32| u32::from(((at - least) * scale) as u16)
         };
-        let (cell, band) = (cell_on(along), cell_on(across));
+        let (cell, band) = (cell_on(along, CELLS_PER_WIDTH), cell_on(across, 1.0));
         let (cells, last_band) = (cell(most[along]) + 1, band(most[across]));
         recycle(&mut self.unsorted);
         for (Bounds { min, max }, index) in boxes.iter().zip(0..) {

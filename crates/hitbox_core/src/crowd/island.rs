@@ -4,13 +4,13 @@
 mod boxes;
 mod room;
 
-use glam::Vec3;
+use glam::{Vec3, Vec3A};
 
 use super::{
     EASE, PASSED_ON, Scene, encounter::Encounters, escape, member::Member, relax::Relax,
     retreat::Retreat, row::Row, settle,
 };
-use crate::{mover::FURTHEST_SQUEEZE, threads::map_into};
+use crate::{bounds::greater, mover::FURTHEST_SQUEEZE, threads::map_into};
 use boxes::{Extent, Pair};
 
 /// Two overlaps are the same but for rounding if the one is this share of the other.
@@ -20,12 +20,30 @@ const SAME_OVERLAP: f64 = 0.99999;
 /// look for no way out.
 const MOST_IN_HANDFUL: usize = 128;
 
+/// What has become of a member.
+pub struct End {
+    place: u32,
+    position: Vec3,
+    has_stepped_up: bool,
+    has_left_region: bool,
+}
+
+impl End {
+    /// Tells the member, in the whole list.
+    #[inline]
+    pub fn apply(&self, all: &mut [Member]) {
+        let member = &mut all[self.place as usize];
+        (member.end, member.is_unsolved) = (self.position, false);
+        (member.has_stepped_up, member.has_left_region) =
+            (self.has_stepped_up, self.has_left_region);
+    }
+}
+
 /// Buffers that are reused between islands, and the results.
 #[derive(Default)]
 pub struct Island {
-    /// For each member that has been solved: its place in the whole list, its end, and whether it
-    /// stepped up.
-    pub ends: Vec<(u32, Vec3, bool)>,
+    /// Those of the members that have been solved.
+    pub ends: Vec<End>,
     members: Vec<Member>,
     /// How far a member may end from where it was after the last step.
     leash: f32,
@@ -82,8 +100,12 @@ impl Island {
             }
             self.escape(pairs, is_driven, scene);
         }
-        let ends = places.iter().zip(&self.members);
-        self.ends.extend(ends.map(|(&place, it)| (place, it.placed.position, it.has_stepped_up)));
+        self.ends.extend(places.iter().zip(&self.members).map(|(&place, it)| End {
+            place,
+            position: it.placed.position,
+            has_stepped_up: it.has_stepped_up,
+            has_left_region: !it.is_within_region_at(it.placed.position),
+        }));
     }
 
     /// A jam that nothing drives takes its ways out only if they add no overlap. Relaxing could otherwise undo them for ever.
@@ -130,14 +152,14 @@ fn leash(members: &[Member], scene: &dyn Scene) -> f32 {
         // A crushed body that eases out of its pusher does so faster than anything pushes it.
         if member.held_axes == 0 {
             // A row holds a body to the leash along one axis. Counting its climb too would lengthen the leash in each round.
-            let way = member.placed.position - member.previous;
+            let way = Vec3A::from(member.placed.position) - Vec3A::from(member.previous);
             let is_by_axis = !is_first_round && member.steps_up && !member.has_outline;
-            went =
-                went.max(if is_by_axis { (way * way).max_element() } else { way.length_squared() });
+            let square = if is_by_axis { (way * way).max_element() } else { way.length_squared() };
+            went = greater(square, went);
         }
         let intended = if is_first_round { member.intended } else { scene.intended(member.slot) };
-        asked = asked.max(member.previous.distance_squared(intended));
-        margin = margin.max(member.margin);
+        asked = greater(member.previous.distance_squared(intended), asked);
+        margin = greater(member.margin, margin);
     }
     let drive = match is_first_round {
         // What a kinematic solid has pushed, it may have squeezed out already.

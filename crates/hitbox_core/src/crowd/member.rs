@@ -1,6 +1,6 @@
 //! One part of a dynamic solid, with all that separating it from others reads.
 
-use glam::{Vec3, Vec3A};
+use glam::Vec3;
 
 use super::{Ground, STUCK_DEPTH, Scene};
 use crate::{
@@ -61,6 +61,8 @@ pub struct Member {
     pub steps_up: bool,
     /// Whether a push sideways has changed its height.
     pub has_stepped_up: bool,
+    /// Whether its end is outside its region.
+    pub has_left_region: bool,
     /// A bit for each axis along which its hitbox is being crushed.
     pub held_axes: u8,
     /// Whether an immovable solid may be in its way: one is in its region, it has left that, or its hitbox has other parts.
@@ -103,10 +105,11 @@ impl Member {
 
     /// Whether it would be within its region at a position.
     #[inline(always)]
-    pub fn is_within_region_at(&self, position: Vec3) -> bool {
-        let [at, low, high] = [position, self.placed.low, self.placed.high].map(Vec3A::from);
-        let [min, max] = [self.region.min, self.region.max].map(Vec3A::from);
-        (min.cmple(at + low) & (at + high).cmple(max)).all()
+    pub(super) fn is_within_region_at(&self, position: Vec3) -> bool {
+        let (Placed { low, high, .. }, Bounds { min, max }) = (&self.placed, &self.region);
+        (0..3).all(|axis| {
+            min[axis] <= position[axis] + low[axis] && position[axis] + high[axis] <= max[axis]
+        })
     }
 
     /// Whether it is sure to meet no immovable solid on its way to a position.

@@ -22,14 +22,15 @@ impl Partition {
     pub fn build(&mut self, members: &[Member], pairs: &[[u32; 2]]) {
         recycle(&mut self.parents);
         self.parents.extend(members.iter().zip(0..).map(|(member, index)| index - member.part));
+        let parents = &mut self.parents[..];
         for &[a, b] in pairs {
-            if self.parents[a as usize] != self.parents[b as usize] {
-                let (a, b) = (self.root(a), self.root(b));
-                self.parents[a.max(b) as usize] = a.min(b);
+            if parents[a as usize] != parents[b as usize] {
+                let (a, b) = (root(parents, a), root(parents, b));
+                parents[a.max(b) as usize] = a.min(b);
             }
         }
-        for index in 0..members.len() {
-            self.parents[index] = self.parents[self.parents[index] as usize];
+        for index in 0..parents.len() {
+            parents[index] = parents[parents[index] as usize];
         }
 
         let Self { parents: roots, places, shared, unsolved, .. } = self;
@@ -59,16 +60,6 @@ impl Partition {
         self.pairs.fill(members.len(), pairs.iter().map(placed));
     }
 
-    #[inline]
-    fn root(&mut self, mut index: u32) -> u32 {
-        while self.parents[index as usize] != index {
-            let grandparent = self.parents[self.parents[index as usize] as usize];
-            self.parents[index as usize] = grandparent;
-            index = grandparent;
-        }
-        index
-    }
-
     /// The islands that have pairs, solved or not.
     pub fn paired(&self) -> impl Iterator<Item = u32> {
         self.shared.iter().copied().filter(|&island| !self.pairs(island).is_empty())
@@ -93,4 +84,14 @@ impl Partition {
     pub fn pairs(&self, island: u32) -> &[[u32; 2]] {
         self.pairs.get(island)
     }
+}
+
+#[inline(always)]
+fn root(parents: &mut [u32], mut index: u32) -> u32 {
+    while parents[index as usize] != index {
+        let grandparent = parents[parents[index as usize] as usize];
+        parents[index as usize] = grandparent;
+        index = grandparent;
+    }
+    index
 }

@@ -209,6 +209,13 @@ impl Placed {
     }
 }
 
+/// [`Placed::slack_in_lanes`] for a box that is centred on an entity with no parent.
+#[inline(always)]
+pub fn centered_slack(position: Vec3A, half: Vec3A) -> Vec3A {
+    let slack = ((position.abs() + half) * SLACK).min(half * 0.5);
+    Vec3A::select(half.cmplt(Vec3A::MAX), slack, Vec3A::ZERO)
+}
+
 /// The corners of [`Placed::padded_way`], given the lowest and the highest position on the way.
 #[inline(always)]
 pub fn padded(

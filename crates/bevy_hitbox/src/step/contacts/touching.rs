@@ -15,10 +15,10 @@ use hitbox_core::{
 
 use super::{Blocking, BodyContact};
 use crate::{
-    Ground, Side, Touching, rules,
+    Ground, Side, rules,
     solids::floor_of,
     step::moves::{Moved, obstacles_of},
-    store::{Body, Slot, Sparse, Store, Walker},
+    store::{Body, Slot, Sparse, Store, Touched, Walker},
 };
 
 /// For each side of a body, the solid that covers most of it. Below it, the rule is that of floors.
@@ -35,7 +35,7 @@ struct Covers {
 #[derive(Default)]
 pub(in crate::step) struct Sides {
     /// The dynamic solids whose `Touching` is to change.
-    pub(in crate::step) touching: Vec<(Slot, Touching)>,
+    pub(in crate::step) touching: Vec<(Slot, Touched)>,
     /// The `Ground` of those that have one, if it may have changed.
     pub(in crate::step) grounds: Vec<(Slot, Ground)>,
     /// The dynamic solids whose contacts may have changed, by their first parts.
@@ -90,18 +90,17 @@ impl Sides {
         for (&slot, covers) in self.covers.keys().iter().zip(self.covers.values()) {
             let (body, entity) = (store.body(slot), |solid: BodyId| store.at(solid).entity());
             let Some(walker) = body.walker() else { continue };
-            let mut entities = [None; 6];
+            let mut entities = Touched::default();
             for side in set_bits(covers.in_use.into()) {
-                entities[side] = covers.sides[side].solid().map(entity);
+                entities.set(side, covers.sides[side].solid().map(entity));
             }
-            entities[Side::Below as usize] = covers.below.solid(store).map(entity);
+            entities.set(Side::Below as usize, covers.below.solid(store).map(entity));
             let has_footing = store.kinds().with_footing.contains(slot);
             let support = has_footing
                 .then(|| self.stand(body, walker, covers, moved, &mut entities))
                 .flatten();
-            let touching = Touching::new(entities);
-            if !walker.touching.is_some_and(|it| it.is_same(&touching)) {
-                self.touching.push((slot, touching));
+            if walker.touching.as_ref() != Some(&entities) {
+                self.touching.push((slot, entities));
             }
             if walker.has_ground {
                 let up = &walker.settings.up;
@@ -146,7 +145,7 @@ impl Sides {
         walker: &Walker,
         covers: &Covers,
         moved: &Moved,
-        entities: &mut [Option<Entity>; 6],
+        entities: &mut Touched,
     ) -> Option<Support> {
         let at = |place: Option<u32>| Some(&self.supports[place? as usize]);
         let supports = iter::successors(at(covers.support), |it| at(it.1)).map(|it| it.0);
@@ -167,10 +166,12 @@ impl Sides {
                     .clone()
                     .filter(|it| Some(it.solid) == solid && body.up().height(it.normal) > 0.0);
                 let own = own.min_by_key(|it| it.normal.to_array().map(ordered));
-                entities[side] = entities[side].filter(|_| own.and_then(as_ledge).is_none());
+                if own.and_then(as_ledge).is_some() {
+                    entities.set(side, None);
+                }
             }
         }
-        entities[Side::Below as usize] = Some(body.store.at(support.solid).entity());
+        entities.set(Side::Below as usize, Some(body.store.at(support.solid).entity()));
         Some(support)
     }
 

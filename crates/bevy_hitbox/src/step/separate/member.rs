@@ -5,7 +5,7 @@ use hitbox_core::{
     crowd::{self, Ground, Member},
     mover::{Obstacles, Settings},
     path::Path,
-    shape::{Outline, Placed},
+    shape::{Outline, Placed, centered_slack},
     threads::Threads,
     tolerance::GATHER_MARGIN,
 };
@@ -30,44 +30,115 @@ pub(super) enum Paths<'a> {
 /// Neighbours are looked for this far round a body, as a share of its shortest side.
 const MARGIN: f32 = 0.25;
 
+/// How a body has come to where it is.
+struct Travel {
+    placed: Placed,
+    /// How many parts of its hitbox come before it, and whether it is the only one.
+    part: u32,
+    is_whole: bool,
+    previous: Option<Vec3A>,
+    intended: Vec3A,
+    /// Where its path began, in the round that deals with paths.
+    start: Option<Vec3A>,
+    /// If that path bends, the box round it.
+    reach: Option<Bounds>,
+    is_placed: bool,
+    bends: bool,
+    margin: f32,
+}
+
 /// Only in the first round of a step is there a `moved`: after that, the paths have been dealt with.
 #[inline(always)]
 pub(super) fn member(body: Body, is_active: bool, moved: Option<&Moved>) -> Member {
-    let (first, part, placed, role) = (body.first(), body.number(), body.placed(), body.role());
-    let (walker, position) = (first.walker().expect("it is dynamic"), placed.position);
-    let settings = &walker.settings;
-    let (previous, intended) = (body.previous(), moved.map_or(position, |_| body.intended()));
-    let has_path = matches!(previous, Some(start) if first.is_a_move_from(start));
-    let start = if has_path && moved.is_some() { previous } else { None };
+    match moved.and_then(|moved| Travel::plain(body, moved)) {
+        Some(travel) => member_after(travel, body, body, is_active),
+        None => any_member(body, is_active, moved),
+    }
+}
 
-    let (low, high) = (Vec3A::from(placed.low), Vec3A::from(placed.high));
-    let has_grown = || {
-        let (at, before) = (Vec3A::from(position), body.previous_bounds());
-        let growth = (at + high) - (at + low) - (Vec3A::from(before.max) - Vec3A::from(before.min));
-        growth.cmpgt((high * 0.5 - low * 0.5) / 8.0).any()
-    };
+#[inline(never)]
+fn any_member(body: Body, is_active: bool, moved: Option<&Moved>) -> Member {
+    member_after(Travel::of(body, moved), body, body.first(), is_active)
+}
 
-    let margin = if part == 0 { margin_of(&placed) } else { margin_of(&first.placed()) };
-    let bends = moved.is_some_and(|moved| !moved.is_straight(body));
-    let (mut least, mut most) = (Vec3A::from(position), Vec3A::from(position));
+impl Travel {
+    #[inline(always)]
+    fn of(body: Body, moved: Option<&Moved>) -> Self {
+        let (first, placed, previous) = (body.first(), body.placed(), body.previous());
+        let has_path = matches!(previous, Some(start) if first.is_a_move_from(start));
+        let start = previous.filter(|_| has_path && moved.is_some());
+        let has_grown = || {
+            let growth = placed.bounds().size() - body.previous_bounds().size();
+            growth.cmpgt(placed.half() / 8.0).any()
+        };
+        let bends = moved.is_some_and(|moved| !moved.is_straight(body));
+        Self {
+            placed,
+            part: body.number(),
+            is_whole: body.is_whole(),
+            previous: previous.map(Vec3A::from),
+            intended: moved.map_or(placed.position, |_| body.intended()).into(),
+            start: start.map(Vec3A::from),
+            reach: moved.filter(|_| bends && start.is_some()).map(|moved| moved.reach(body)),
+            is_placed: !has_path || body.store.dirty().altered.contains(body.slot) && has_grown(),
+            bends,
+            margin: margin_of(&first.placed()),
+        }
+    }
+
+    /// The same with far less work, for a centred hitbox of one part that has only gone straight, and no further than it is long.
+    #[inline(always)]
+    fn plain(body: Body, moved: &Moved) -> Option<Self> {
+        let ([start, position], half) = body.plain_move().filter(|_| moved.is_straight(body))?;
+        let intended = body.pushed_from().map_or(position, Vec3A::from);
+        let (low, high) = ((Vec3A::ZERO - half).into(), half.into());
+        let placed = Placed { position: position.into(), low, high, coarseness: Vec3::ZERO };
+        let is_short = (intended - start).abs().cmple(half + half).all();
+        is_short.then(
+            #[inline(always)]
+            || Self {
+                placed,
+                part: 0,
+                is_whole: true,
+                previous: Some(start),
+                intended,
+                start: Some(start),
+                reach: None,
+                is_placed: false,
+                bends: false,
+                margin: margin_for(half, centered_slack(position, half)),
+            },
+        )
+    }
+}
+
+/// `first` is the first part of the body's hitbox.
+#[inline(always)]
+fn member_after(travel: Travel, body: Body, first: Body, is_active: bool) -> Member {
+    let Travel { placed, part, is_whole, previous, intended, start, margin, .. } = travel;
+    let (walker, role) = (first.walker().expect("it is dynamic"), body.role());
+    let (settings, has_outline) = (&walker.settings, body.has_outline());
+    let [position, low, high] = [placed.position, placed.low, placed.high].map(Vec3A::from);
+
+    let (mut least, mut most) = (position, position);
     let mut padding = Vec3A::splat(margin);
     if let Some(start) = start {
         // The last is where its ground would have carried it, had it not moved by itself.
-        for at in [start, intended, position - (intended - start)].map(Vec3A::from) {
+        for at in [start, intended, position - (intended - start)] {
             (least, most) = (least.min(at), most.max(at));
         }
-        if body.has_outline() {
+        if has_outline {
             // A round crowd's pushes are seldom longer than its moves, and a longer one is searched along.
             padding = (most - least).clamp(padding / 2.0, padding);
         }
         padding = padding.max(walker.reach_of_help);
     }
     let (mut min, mut max) = (least + low, most + high);
-    if let Some(path) = moved.filter(|_| bends && start.is_some()).map(|moved| moved.reach(body)) {
+    if let Some(path) = travel.reach {
         (min, max) = (min.min(path.min.into()), max.max(path.max.into()));
     }
     if !(min.is_finite_mask() & max.is_finite_mask()).all() {
-        (min, max) = (Vec3A::from(position) + low, Vec3A::from(position) + high);
+        (min, max) = (position + low, position + high);
     }
     let region = Bounds {
         min: (min - padding).max(Vec3A::MIN).into(),
@@ -77,10 +148,10 @@ pub(super) fn member(body: Body, is_active: bool, moved: Option<&Moved>) -> Memb
         slot: body.slot,
         part,
         placed,
-        start: start.unwrap_or(position),
-        previous: previous.unwrap_or(intended),
-        intended,
-        end: position,
+        start: start.unwrap_or(position).into(),
+        previous: previous.unwrap_or(intended).into(),
+        intended: intended.into(),
+        end: placed.position,
         region,
         searched: if is_active { region } else { placed.bounds() },
         margin,
@@ -88,30 +159,35 @@ pub(super) fn member(body: Body, is_active: bool, moved: Option<&Moved>) -> Memb
         top: settings.up.side(),
         is_active,
         has_jumped: start.is_none(),
-        is_placed: !has_path || body.store.dirty().altered.contains(body.slot) && has_grown(),
+        is_placed: travel.is_placed,
         is_swept: role.swept && start.is_some(),
-        bends,
-        is_whole: body.is_whole(),
-        has_outline: body.has_outline(),
+        bends: travel.bends,
+        is_whole,
+        has_outline,
         pushes_sideways: role.pushes_sideways,
         walks: settings.walks(),
         steps_up: walker.ground().is_some()
             && (settings.step_up.or(settings.floor_snap).is_some() || body.store.has_outlines()),
         has_stepped_up: false,
+        has_left_region: false,
         held_axes: 0,
         is_near_wall: true,
         is_unsolved: false,
     }
 }
 
-/// A box with no thickness has a margin too. A rectangle is longest along z.
 #[inline(always)]
 fn margin_of(placed: &Placed) -> f32 {
-    let half = Vec3A::from(placed.high) * 0.5 - Vec3A::from(placed.low) * 0.5;
+    margin_for(placed.half().into(), placed.slack_in_lanes())
+}
+
+/// A box with no thickness has a margin too. A rectangle is longest along z.
+#[inline(always)]
+fn margin_for(half: Vec3A, slack: Vec3A) -> f32 {
     let lesser_of_two = half.min(half.yzx());
     let by_size = MARGIN * 2.0 * lesser_of_two.min(half.zxy()).max(lesser_of_two / 16.0);
     let least = Vec3A::splat(f32::MIN_POSITIVE);
-    by_size.max(GATHER_MARGIN * placed.slack_in_lanes()).max(least).max_element()
+    by_size.max(GATHER_MARGIN * slack).max(least).max_element()
 }
 
 /// What every island reads.

@@ -231,7 +231,9 @@ impl Neighbours {
     /// The dynamic solids at rest that come into a region, on the layers that block a body.
     fn resting_in<'a>(&'a self, body: Body<'a>, region: Bounds) -> impl Iterator<Item = Slot> {
         let (store, layers) = (body.store, rules::layers_blocking(body).filters);
-        store.dynamic_tree().query(region).on_layers(layers).filter(move |&slot| {
+        let any_rests = store.kinds().dynamic.len() > self.active.len();
+        let near = any_rests.then(|| store.dynamic_tree().query(region).on_layers(layers));
+        near.into_iter().flatten().filter(move |&slot| {
             store.kinds().dynamic.contains(slot)
                 && !self.active.contains(slot)
                 && store.body(slot).bounds().touches(&region)

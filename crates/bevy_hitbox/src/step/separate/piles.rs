@@ -13,7 +13,7 @@ use hitbox_core::{
 
 use super::shove;
 use crate::{
-    TraceAction, TraceEntry,
+    Touching, TraceAction, TraceEntry,
     step::moves::{Moves, obstacles_of},
     store::{Body, Slot, Sparse, Store, Walker},
 };
@@ -100,8 +100,9 @@ fn has_rocked(bodies: &[(Slot, f32)], store: &Store) -> bool {
 
 /// Whether a body was held up where it began, no immovable solid is there now, and none has carried or pushed it.
 fn could_stay(body: Body, moves: &Moves) -> bool {
-    let is_wedged =
-        |it: &Walker| !it.has_ground && it.touching.is_some_and(|it| it.iter().count() > 1);
+    let is_wedged = |it: &Walker| {
+        !it.has_ground && it.touching.is_some_and(|it| Touching::from(it).iter().count() > 1)
+    };
     if !body.stood() && !body.walker().is_some_and(is_wedged) {
         return false;
     }

@@ -124,7 +124,7 @@ impl ComponentsItem<'_, '_> {
             corner_forgiveness: self.corner_forgiveness.map(|it| it.0),
         };
         Walker {
-            touching: self.touching.copied(),
+            touching: self.touching.map(|&it| it.into()),
             settings,
             reach_of_help: settings.reach_of_help().into(),
             weight: self.weight.and_then(|it| it.valid()),

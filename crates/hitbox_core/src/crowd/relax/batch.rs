@@ -161,11 +161,14 @@ impl Batch {
             first = first * scale + (depth - given_up) * first_share;
             second = second * scale + (depth - given_up) * second_share;
         }
-        let z = if IS_2D { Vec4::ZERO } else { normal[2] };
-        let normals = transposed([normal[0], normal[1], z, Vec4::ZERO]);
+        let pushes = |by: Vec4| {
+            let z = if IS_2D { Vec4::ZERO } else { normal[2] * by };
+            transposed([normal[0] * by, normal[1] * by, z, Vec4::ZERO])
+        };
+        let (firsts, seconds) = (pushes(first), pushes(second));
         for lane in 0..LANES {
-            motions[self.ends[0][lane] as usize].moved += normals[lane] * first[lane];
-            motions[self.ends[1][lane] as usize].moved -= normals[lane] * second[lane];
+            motions[self.ends[0][lane] as usize].moved += firsts[lane];
+            motions[self.ends[1][lane] as usize].moved -= seconds[lane];
         }
         true
     }

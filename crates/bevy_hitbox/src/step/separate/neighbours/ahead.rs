@@ -40,7 +40,7 @@ impl Neighbours {
         let known = self.pairs.len();
         for index in 0..self.members.len() as u32 {
             let member = &self.members[index as usize];
-            if member.is_active && member.is_within_region_at(member.end) {
+            if member.is_active && !member.has_left_region {
                 continue;
             }
             let (from, to) = (member.bounds(), member.end_bounds());
