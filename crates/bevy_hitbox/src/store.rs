@@ -297,7 +297,7 @@ impl Store {
 
     /// Forgets what was dirty. The next step looks again at what this one pushed, and at the
     /// `restless`.
-    pub(crate) fn end_step(&mut self, restless: &SlotSet) {
+    pub(crate) fn end_step(&mut self, restless: impl IntoIterator<Item = Slot>) {
         self.drifts.bodies.clear();
         self.dirty.changed.clear();
         self.dirty.recast.clear();
@@ -307,7 +307,7 @@ impl Store {
         (self.dirty.is_state_stale, self.dirty.has_resized_grid) = (false, false);
         let mut moved = self.trees.moved_mut().inserter(self.roles.len());
         self.intended.keys().iter().for_each(|&slot| moved.insert(slot));
-        self.trees.moved_mut().union_with(restless);
+        restless.into_iter().for_each(|slot| moved.insert(slot));
         self.intended.clear();
     }
 }

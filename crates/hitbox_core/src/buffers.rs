@@ -56,18 +56,45 @@ pub fn bucket_sort<T: Copy, K: Ord>(
     lead: impl Fn(&T) -> u32,
     order: impl Fn(&T) -> K,
 ) {
-    let items = || lists.iter().flatten();
-    let Some(&any) = items().next() else { return };
+    let leads = lists.iter().flatten().map(&lead);
+    let (least, most) = leads.fold((u32::MAX, 0), |(a, b), it| (a.min(it), b.max(it)));
+    let Some(&any) = lists.iter().flatten().next() else { return };
     let (known, count) = (all.len(), lists.iter().map(Vec::len).sum());
     reserve_sparingly(all, count);
     all.resize(known + count, any);
-    let sorted = &mut all[known..];
-    let (least, most) = items().map(&lead).fold((u32::MAX, 0), |(a, b), it| (a.min(it), b.max(it)));
+    deal(lists, &mut all[known..], ends, [least, most], lead, order);
+}
+
+/// The same for one list whose leads are known to be at `most` so much. It replaces what is in `sorted`.
+pub(crate) fn bucket_sort_up_to<T: Copy, K: Ord>(
+    list: &Vec<T>,
+    sorted: &mut Vec<T>,
+    ends: &mut Vec<u32>,
+    most: u32,
+    lead: impl Fn(&T) -> u32,
+    order: impl Fn(&T) -> K,
+) {
+    let Some(&any) = list.first() else { return sorted.clear() };
+    resize_for_writing(sorted, list.len(), any);
+    deal(std::slice::from_ref(list), sorted, ends, [0, most], lead, order);
+}
+
+#[inline(always)]
+fn deal<T: Copy, K: Ord>(
+    lists: &[Vec<T>],
+    sorted: &mut [T],
+    ends: &mut Vec<u32>,
+    [least, most]: [u32; 2],
+    lead: impl Fn(&T) -> u32,
+    order: impl Fn(&T) -> K,
+) {
+    let items = || lists.iter().flatten();
     let span = most - least;
     let shift = (u64::from(span) / sorted.len() as u64 + 1).ilog2();
     let bucket = |item: &T| (u64::from(lead(item) - least) >> shift) as usize;
     ends.clear();
     ends.resize((u64::from(span) >> shift) as usize + 1, 0);
+    let ends = &mut ends[..];
     items().for_each(|item| ends[bucket(item)] += 1);
     let mut sum = 0;
     ends.iter_mut().for_each(|count| sum += std::mem::replace(count, sum));
@@ -77,14 +104,12 @@ pub fn bucket_sort<T: Copy, K: Ord>(
         *next += 1;
     });
     // Most buckets hold one item or none, so only those with one out of order are looked at.
-    let mut index = 1;
-    while index < sorted.len() {
-        if order(&sorted[index]) < order(&sorted[index - 1]) {
-            let bucket = bucket(&sorted[index]);
-            let start = bucket.checked_sub(1).map_or(0, |before| ends[before]);
-            index = ends[bucket] as usize;
-            sorted[start as usize..index].sort_unstable_by_key(&order);
-        }
-        index += 1;
+    let is_out_of_order = |[a, b]: &[T; 2]| order(b) < order(a);
+    let mut done = 0;
+    while let Some(index) = sorted[done..].array_windows().position(is_out_of_order) {
+        let bucket = bucket(&sorted[done + index]);
+        let start = bucket.checked_sub(1).map_or(0, |before| ends[before]);
+        done = ends[bucket] as usize;
+        sorted[start as usize..done].sort_unstable_by_key(&order);
     }
 }

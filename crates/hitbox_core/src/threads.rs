@@ -34,21 +34,21 @@ pub fn runs(count: usize) -> (usize, usize) {
     (LEAST_TO_SHARE / 2, (count / LEAST_TO_SHARE).saturating_sub(1))
 }
 
-/// Makes a list of what `map` gives for each of some items. The list's old items are written over.
+/// Gives a list an item for each of some others. `set` writes it over an old one, or over `any`.
 #[inline(always)]
-pub fn map_into<T: Sync, U: Send>(
+pub fn set_each<T: Sync, U: Clone + Send>(
     threads: Threads,
     items: &[T],
     list: &mut Vec<U>,
-    map: impl Fn(&T) -> U + Sync,
+    any: U,
+    set: impl Fn(&mut U, &T) + Sync,
 ) {
     list.truncate(items.len());
-    let (length, helpers) = runs(list.len());
+    reserve_sparingly(list, items.len() - list.len());
+    list.resize(items.len(), any);
+    let (length, helpers) = runs(items.len());
     let jobs = list.chunks_mut(length).zip(items.chunks(length));
     share(threads, jobs, helpers, |(places, items)| {
-        places.iter_mut().zip(items).for_each(|(place, item)| *place = map(item));
+        places.iter_mut().zip(items).for_each(|(place, item)| set(place, item));
     });
-    let rest = &items[list.len()..];
-    reserve_sparingly(list, rest.len());
-    list.extend(rest.iter().map(map));
 }

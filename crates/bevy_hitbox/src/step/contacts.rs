@@ -30,7 +30,7 @@ use crate::{
     rules,
     rules::{Relation, Reported},
     state::{contacts::Key, pressed::Pressed},
-    store::{Body, Slot, SlotSet, Store},
+    store::{Body, Slot, Store},
 };
 use crossings::Crossings;
 
@@ -71,9 +71,8 @@ pub(super) struct Found {
     pub(super) contacts: Vec<BodyContact>,
     /// Sorted by key.
     pub(super) crossings: Vec<(Key, Crossing)>,
-    /// The bodies to look at again in the next step: the overloaded, and the dynamic solids that
-    /// are left overlapping a solid.
-    pub(super) restless: SlotSet,
+    /// The bodies to look at again in the next step: the overloaded, and the shots that were put back.
+    pub(super) restless: Vec<Slot>,
     /// The bodies whose paths passed too many others to meet them all.
     pub(super) overloaded: Vec<Slot>,
     /// Those that are in more `per_cell` tiles than they can have contacts with.
@@ -118,14 +117,14 @@ impl NarrowPhase {
         sides.any_is_pressed = !pressed.is_empty();
         // Those that have changed have their sides worked out anyway.
         let any_rests = store.kinds().dynamic.without(changed).next().is_some();
-        let mut kept = 0;
-        for index in 0..found.contacts.len() {
-            let contact = &found.contacts[index];
-            if !changed.contains(contact.ids[0].slot) && !changed.contains(contact.ids[1].slot) {
-                found.contacts[kept] = *contact;
+        let (contacts, mut kept) = (&mut found.contacts[..], 0);
+        for index in 0..contacts.len() {
+            let [a, b] = contacts[index].slots();
+            if !changed.contains(a) && !changed.contains(b) {
+                contacts[kept] = contacts[index];
                 kept += 1;
             } else if any_rests {
-                sides.note_change(contact, store);
+                sides.note_change(&contacts[index], store);
             }
         }
         found.contacts.truncate(kept);
@@ -147,22 +146,14 @@ impl NarrowPhase {
         }));
         crossings.find(store, moved, limit, rest, found);
 
-        found.restless.clear();
-        let mut restless = found.restless.inserter(store.slot_count());
+        found.restless.clone_from(&found.overloaded);
         found.in_too_many_cells.clear();
         for fresh in jobs.outputs() {
             leaves::find_cut_off(fresh, store, &mut found.in_too_many_cells);
             if any_rests {
                 fresh.iter().for_each(|contact| sides.note_change(contact, store));
             }
-            for contact in fresh.iter().filter(|it| it.blocking.is_some_and(|it| it.overlaps)) {
-                let [body, solid] = contact.slots();
-                restless.insert(body);
-                restless.insert(solid);
-            }
         }
-        found.restless.intersect_with(&store.kinds().dynamic);
-        found.restless.extend(found.overloaded.iter().copied());
         let any_is_kept = !found.contacts.is_empty();
         bucket_sort(
             jobs.outputs(),

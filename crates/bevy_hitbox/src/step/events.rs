@@ -96,8 +96,8 @@ impl Reporter {
             sides.grounds.iter().map(|(slot, ground)| (*slot, ground.floor.is_some())),
         );
         let piled = mem::take(&mut store.piles.crowded);
-        store.end_step(&found.restless);
-        self.hit_lists.bodies().chain(piled.iter()).for_each(|slot| store.touch(slot));
+        let restless = found.restless.iter().chain(&sides.overlapping).copied();
+        store.end_step(restless.chain(self.hit_lists.bodies()).chain(piled.iter()));
         store.piles.crowded = piled;
     }
 

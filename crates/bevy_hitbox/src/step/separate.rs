@@ -80,14 +80,15 @@ impl Crowd {
         self.neighbours.near.clear();
         self.choose_active(store);
         if !self.neighbours.find(store, &self.active, moves.moved(), Paths::Moves, limit) {
-            return;
+            return self.neighbours.return_pairs();
         }
         self.origins.clear();
         self.backing.run(store, &mut self.neighbours, moves, pressed, &mut self.origins);
         store.flush_lazily();
         self.landing.begin(&self.neighbours.members, &Scene::new(store, moves.moved(), pressed));
         self.run_round(store, moves, pressed);
-        self.piles.find(&self.neighbours.members, &self.partition, store);
+        self.piles.find(&self.neighbours, &self.partition, store);
+        self.neighbours.return_pairs();
         self.run_more_rounds(store, moves, pressed, limit);
 
         self.active.clear();
@@ -212,7 +213,12 @@ impl Crowd {
         let least = (LEAST_TO_SHARE * islands.len()).div_ceil(pairs.len()).max(1);
         let outputs = jobs.share(islands, least, |islands, solver| {
             for &island in islands {
-                solver.solve(members, partition.members(island), partition.pairs(island), &scene);
+                solver.solve(
+                    members,
+                    partition.members(island),
+                    partition.pairs(island, pairs),
+                    &scene,
+                );
             }
         });
         for island in outputs {

@@ -30,7 +30,7 @@ use crate::{
     CollisionRecorder, CollisionState,
     mistakes::{Shapeless, Warnings},
     prelude::*,
-    store::{Store, Walker},
+    store::Store,
 };
 use ancestors::Ancestors;
 use archetype_diff::ArchetypeDiff;
@@ -247,8 +247,8 @@ pub(super) fn clock(world: &World) -> Option<[Duration; 2]> {
 
 /// Most changes to `Touching` are the step's own, which the store knows of.
 fn read_touching(entity: Entity, touching: Touching, store: &Store, stale: &mut Vec<Entity>) {
-    let known = store.of(entity).and_then(|body| body.walker());
-    if !known.is_some_and(|&Walker { touching: known, .. }| known == Some(touching.into())) {
+    let known = store.of(entity).and_then(|body| body.walker()?.touching.as_ref());
+    if !known.is_some_and(|known| known.is_same(&touching.into())) {
         stale.push(entity);
     }
 }

@@ -124,10 +124,16 @@ impl Walker {
 }
 
 /// A [`Touching`] as plain numbers, which are quicker to build and to compare. Zero is no entity.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Default)]
 pub(crate) struct Touched([u64; 6]);
 
 impl Touched {
+    /// As `==`, which would call `memcmp`.
+    #[inline(always)]
+    pub(crate) fn is_same(&self, other: &Self) -> bool {
+        self.0.iter().zip(&other.0).fold(0, |all, (a, b)| all | a ^ b) == 0
+    }
+
     #[inline(always)]
     pub(crate) fn get(&self, side: Side) -> Option<Entity> {
         Entity::try_from_bits(self.0[side as usize])

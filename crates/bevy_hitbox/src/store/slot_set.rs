@@ -50,7 +50,7 @@ impl SlotSet {
 
     /// For a tight loop that inserts slots below `end`.
     #[inline(always)]
-    pub(crate) fn inserter(&mut self, end: usize) -> Inserter<'_> {
+    pub(super) fn inserter(&mut self, end: usize) -> Inserter<'_> {
         if end > self.bits.len() {
             self.make_room(end as Slot);
         }
@@ -155,14 +155,14 @@ impl SlotSet {
     }
 }
 
-pub(crate) struct Inserter<'a> {
+pub(super) struct Inserter<'a> {
     words: &'a mut [usize],
     len: &'a mut usize,
 }
 
 impl Inserter<'_> {
     #[inline(always)]
-    pub(crate) fn insert(&mut self, slot: Slot) {
+    pub(super) fn insert(&mut self, slot: Slot) {
         let (word, bit) = (&mut self.words[(slot / usize::BITS) as usize], slot % usize::BITS);
         *self.len += !*word >> bit & 1;
         *word |= 1 << bit;

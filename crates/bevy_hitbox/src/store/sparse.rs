@@ -62,20 +62,15 @@ impl<T> Sparse<T> {
 
     #[inline(always)]
     pub(crate) fn insert_if_missing(&mut self, slot: Slot, value: impl FnOnce() -> T) {
-        if self.rows.len() <= slot as usize {
-            self.make_room(slot);
-        }
-        let row = &mut self.rows[slot as usize];
+        let row = match self.rows.get_mut(slot as usize) {
+            Some(row) => row,
+            None => new_row(&mut self.rows, slot),
+        };
         if *row == NO_ROW {
             *row = self.keys.len() as u32;
             self.keys.push(slot);
             push_sparingly(&mut self.values, value());
         }
-    }
-
-    #[cold]
-    fn make_room(&mut self, slot: Slot) {
-        self.rows.resize(slot as usize + 1, NO_ROW);
     }
 
     /// Replaces the values of some slots, which must have one.
@@ -113,4 +108,10 @@ impl<T> Sparse<T> {
         self.keys.clear();
         self.values.clear();
     }
+}
+
+#[cold]
+fn new_row(rows: &mut Vec<u32>, slot: Slot) -> &mut u32 {
+    rows.resize(slot as usize + 1, NO_ROW);
+    &mut rows[slot as usize]
 }

@@ -157,13 +157,12 @@ fn make_moves(tree: &mut DynamicTree, moved: &SlotSet, store: (&Boxes, &SlotSet)
 
 /// A dynamic solid must also find what it is flush with but for rounding.
 #[inline(always)]
-fn tree_corners(boxes: &Boxes, slot: Slot, dynamic: &SlotSet) -> [Vec3A; 2] {
-    if dynamic.contains(slot) { boxes.padded(slot, CONTACT_MARGIN) } else { boxes.corners(slot) }
-}
-
-#[inline(always)]
 fn tree_bounds(boxes: &Boxes, slot: Slot, dynamic: &SlotSet) -> Bounds {
-    let [min, max] = tree_corners(boxes, slot, dynamic);
+    let [min, max] = if dynamic.contains(slot) {
+        boxes.padded(slot, CONTACT_MARGIN)
+    } else {
+        boxes.corners(slot)
+    };
     Bounds { min: min.into(), max: max.into() }
 }
 
@@ -174,10 +173,10 @@ impl Body<'_> {
         tree_bounds(&self.store.boxes, self.slot, &self.store.kinds.dynamic)
     }
 
-    /// The corners of that box.
+    /// For a dynamic solid, the corners of that box.
     #[inline(always)]
-    pub(crate) fn tree_corners(self) -> [Vec3A; 2] {
-        tree_corners(&self.store.boxes, self.slot, &self.store.kinds.dynamic)
+    pub(crate) fn padded_corners(self) -> [Vec3A; 2] {
+        self.store.boxes.padded(self.slot, CONTACT_MARGIN)
     }
 
     /// What a tree needs to hold it.

@@ -16,7 +16,7 @@ use glam::Vec3A;
 use crate::{
     Bounds,
     bounds::ordered,
-    buffers::{bucket_sort, recycle},
+    buffers::{bucket_sort_up_to, recycle},
     threads::{Threads, runs, share},
 };
 use scan::Scan;
@@ -125,14 +125,9 @@ impl Bands {
         }
         let order =
             |it: &Entry| u64::from(it.cell) << 32 | u64::from(it.start.cast_unsigned() ^ 1 << 31);
-        self.entries.clear();
-        bucket_sort(
-            std::slice::from_ref(&self.unsorted),
-            &mut self.entries,
-            &mut self.buckets,
-            |it| it.cell,
-            order,
-        );
+        let last_cell = last_band * cells + (cells - 1);
+        let Self { unsorted, entries, buckets, .. } = self;
+        bucket_sort_up_to(unsorted, entries, buckets, last_cell, |it| it.cell, order);
         Some((axes, cells))
     }
 }

@@ -10,7 +10,7 @@ use super::{
     EASE, PASSED_ON, Scene, encounter::Encounters, escape, member::Member, relax::Relax,
     retreat::Retreat, row::Row, settle,
 };
-use crate::{bounds::greater, mover::FURTHEST_SQUEEZE, threads::map_into};
+use crate::{bounds::greater, mover::FURTHEST_SQUEEZE, threads::set_each};
 use boxes::{Extent, Pair};
 
 /// Two overlaps are the same but for rounding if the one is this share of the other.
@@ -133,9 +133,10 @@ impl Island {
 
     /// A member's `end` is left holding where the island found it.
     fn place_members(&mut self, all: &[Member], places: &[u32], scene: &dyn Scene) {
-        map_into(scene.threads(), places, &mut self.members, |&place| {
-            let member = &all[place as usize];
-            Member { end: member.placed.position, has_stepped_up: false, ..*member }
+        let any = all[places[0] as usize];
+        set_each(scene.threads(), places, &mut self.members, any, |member, &place| {
+            *member = all[place as usize];
+            (member.end, member.has_stepped_up) = (member.placed.position, false);
         });
     }
 }

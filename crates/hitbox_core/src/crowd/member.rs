@@ -31,8 +31,6 @@ pub struct Member {
     pub end: Vec3,
     /// The box round its move, with the margin.
     pub region: Bounds,
-    /// The box in which its neighbours have been looked for.
-    pub searched: Bounds,
     /// Neighbours are looked for this far round it.
     pub margin: f32,
     /// Of two, the heavier gives way less.
@@ -76,7 +74,7 @@ impl Member {
     pub fn carried_from(self, start: Vec3) -> Self {
         let region =
             self.region.union(&self.placed.at(start).bounds().grown(Vec3::splat(self.margin)));
-        Self { start, region, searched: region, has_jumped: false, is_swept: true, ..self }
+        Self { start, region, has_jumped: false, is_swept: true, ..self }
     }
 
     /// The same member at another position.

@@ -12,6 +12,8 @@ pub struct Partition {
     places: Vec<u32>,
     members: Groups<u32>,
     pairs: Groups<[u32; 2]>,
+    /// If all are one island, the number of its pairs, which are then not copied.
+    whole: Option<usize>,
     /// The islands that have more than one member.
     shared: Vec<u32>,
     unsolved: Vec<u32>,
@@ -20,6 +22,7 @@ pub struct Partition {
 impl Partition {
     /// Starts anew. The pairs are places among the members.
     pub fn build(&mut self, members: &[Member], pairs: &[[u32; 2]]) {
+        self.whole = None;
         recycle(&mut self.parents);
         self.parents.extend(members.iter().zip(0..).map(|(member, index)| index - member.part));
         let parents = &mut self.parents[..];
@@ -41,7 +44,9 @@ impl Partition {
             shared.push(0);
             unsolved.extend(members.iter().any(|member| member.is_unsolved).then_some(0));
             self.members.set_first(members.len(), 0..members.len() as u32);
-            return self.pairs.set_first(members.len(), pairs.iter().copied());
+            self.pairs = Groups::default();
+            self.whole = Some(pairs.len());
+            return;
         }
         self.members.fill(members.len(), roots.iter().copied().zip(0..));
         places.resize(members.len(), 0);
@@ -62,7 +67,8 @@ impl Partition {
 
     /// The islands that have pairs, solved or not.
     pub fn paired(&self) -> impl Iterator<Item = u32> {
-        self.shared.iter().copied().filter(|&island| !self.pairs(island).is_empty())
+        let has_pairs = |&it: &u32| self.whole.unwrap_or_else(|| self.pairs.get(it).len()) > 0;
+        self.shared.iter().copied().filter(has_pairs)
     }
 
     /// The islands in which any member is unsolved.
@@ -80,9 +86,9 @@ impl Partition {
         self.members(self.parents[member as usize]).len()
     }
 
-    /// An island's pairs, as places among its members.
-    pub fn pairs(&self, island: u32) -> &[[u32; 2]] {
-        self.pairs.get(island)
+    /// An island's pairs, as places among its members. `all` begins with those that it was built from.
+    pub fn pairs<'a>(&'a self, island: u32, all: &'a [[u32; 2]]) -> &'a [[u32; 2]] {
+        self.whole.map_or_else(|| self.pairs.get(island), |count| &all[..count])
     }
 }
 

@@ -8,17 +8,15 @@ mod batch;
 mod contact;
 mod links;
 
-use std::slice;
-
-use glam::{DVec3, Vec3, Vec3A, Vec4, Vec4Swizzles};
+use glam::{DVec3, Vec3A, Vec4, Vec4Swizzles};
 
 use super::{
     Scene,
-    member::{Member, parts_of, put_hitbox},
+    member::{Member, first_of, put_hitbox},
 };
 use crate::{
     bounds::{greater, lesser, ordered, rank},
-    buffers::bucket_sort,
+    buffers::bucket_sort_up_to,
     mover::{Barriers, Course, FURTHEST_SQUEEZE, Mover},
     pair::Penetration,
     threads::Threads,
@@ -45,6 +43,9 @@ const RELIEF: f64 = 0.999;
 #[derive(Clone, Copy)]
 struct Mass {
     position: DVec3,
+    /// Where its own move began, and that move.
+    start: Vec3A,
+    own: Vec3A,
     inverse_mass: f32,
     /// The place of its walls, if it has met any.
     walls: Option<u32>,
@@ -80,12 +81,10 @@ impl Walls {
 pub(super) struct Relax {
     unsorted: Vec<(u64, u32, u32)>,
     buckets: Vec<u32>,
-    /// The first parts among the members, by place: a key, the member, and the key's bucket. The next two lists follow this one.
+    /// The first parts among the members, by place: a key, the member, and the key's bucket. The masses follow this list.
     order: Vec<(u64, u32, u32)>,
     masses: Vec<Mass>,
-    /// Where each one's own move began, and that move.
-    moves: Vec<[Vec3; 2]>,
-    /// For each member, the place of its hitbox in those lists.
+    /// For each member, the place of its hitbox in that list.
     places: Vec<u32>,
     contacts: Contacts,
     /// In a crowd, most pairs are these in place of contacts.
@@ -115,14 +114,16 @@ impl Relax {
         let is_crowd = sweeps < ENOUGH_SWEEPS;
         self.links.clear();
         let threads = scene.threads();
+        let is_driven = self.masses.iter().any(|mass| mass.own != Vec3A::ZERO);
         if is_crowd {
-            self.offer_to_links(members, leash, scene);
+            // A push is seldom longer than the moves that drive it. With no moves, it is as long as an overlap is deep.
+            let push = if is_driven { leash / FURTHEST_SQUEEZE as f32 } else { f32::INFINITY };
+            self.offer_to_links(members, push, scene);
             self.unlinked.clear();
             self.links.build(pairs, &self.places, &mut self.unlinked, threads);
         }
         let pairs = if is_crowd { &self.unlinked } else { pairs };
         self.contacts.build(members, pairs, &self.places, scene);
-        let is_driven = self.moves.iter().any(|&[_, own]| own != Vec3::ZERO);
         let before = if is_driven { f64::INFINITY } else { self.overlap() };
         // A crowd has too few sweeps for a body to be worked far along a wedge.
         let [furthest, leash] = match is_crowd {
@@ -168,30 +169,31 @@ impl Relax {
     }
 
     fn place(&mut self, members: &[Member]) {
-        let (mut least, mut most) = (Vec3A::MAX, Vec3A::MIN);
-        for position in members.iter().map(|member| Vec3A::from(member.placed.position)) {
+        let (mut least, mut most, mut has_parts) = (Vec3A::MAX, Vec3A::MIN, false);
+        for member in members {
+            let position = Vec3A::from(member.placed.position);
             (least, most) = (least.min(position), most.max(position));
+            has_parts |= member.part > 0;
         }
         // By the highest axis on which they differ. A key holds z and y, or y and x if they all have one z.
         let high = if least.z == most.z { 1 } else { 2 };
-        let (least, scale) = (least[high], members.len() as f32 / (most[high] - least[high]));
-        let firsts = members.iter().zip(0..).filter(|(member, _)| member.part == 0);
+        let last = u16::try_from(members.len()).unwrap_or(u16::MAX);
+        let (least, scale) = (least[high], f32::from(last) / (most[high] - least[high]));
         self.unsorted.clear();
-        self.unsorted.extend(firsts.map(|(member, index)| {
-            let Vec3 { x, y, z } = member.placed.position;
-            let both = if high == 1 { [y, x] } else { [z, y] };
+        self.unsorted.extend(members.iter().zip(0..).map(move |(member, index)| {
+            let position: &[f32; 3] = member.placed.position.as_ref();
+            let both = [position[high], position[high - 1]];
             let [upper, lower] = both.map(|it| u64::from(ordered(it).cast_unsigned() ^ 1 << 31));
-            (upper << 32 | lower, index, ((both[0] - least) * scale) as u32)
+            (upper << 32 | lower, index, last.min(((both[0] - least) * scale) as u16).into())
         }));
-        self.order.clear();
-        bucket_sort(
-            slice::from_ref(&self.unsorted),
-            &mut self.order,
-            &mut self.buckets,
-            |it| it.2,
-            |it| it.0,
-        );
-        for ties in self.order.chunk_by_mut(|a, b| a.0 == b.0).filter(|it| it.len() > 1) {
+        if has_parts {
+            self.unsorted.retain(|&(_, index, _)| members[index as usize].part == 0);
+        }
+        let Self { unsorted, order, buckets, .. } = self;
+        bucket_sort_up_to(unsorted, order, buckets, last.into(), |it| it.2, |it| it.0);
+        let first_tie = self.order.array_windows().position(|[a, b]| a.0 == b.0);
+        let rest = first_tie.map_or(&mut [][..], |first| &mut self.order[first..]);
+        for ties in rest.chunk_by_mut(|a, b| a.0 == b.0).filter(|it| it.len() > 1) {
             ties.sort_unstable_by_key(|&(_, index, _)| {
                 let member = &members[index as usize];
                 let places =
@@ -199,45 +201,38 @@ impl Relax {
                 (places, rank(&member.bounds()), member.slot)
             });
         }
-        self.masses.clear();
-        self.moves.clear();
         self.walls.clear();
         self.linked.clear();
+        self.masses.clear();
+        self.masses.extend(self.order.iter().map(|it| Mass::of(&members[it.1 as usize])));
         self.places.resize(members.len(), 0);
-        for (&(_, first, _), place) in self.order.iter().zip(0..) {
-            let member = &members[first as usize];
-            let is_held = member.held_axes != 0;
-            let inverse_mass = if is_held { 0.0 } else { member.weight.recip().min(f32::MAX) };
-            self.masses.push(Mass {
-                position: member.placed.position.into(),
-                inverse_mass,
-                walls: None,
-            });
-            self.moves
-                .push([member.start, if is_held { Vec3::ZERO } else { member.end - member.start }]);
-            self.places[first as usize] = place;
-            if !member.is_whole {
-                parts_of(members, first).for_each(|part| self.places[part as usize] = place);
+        let places = &mut self.places[..];
+        self.order.iter().zip(0..).for_each(|(it, place)| places[it.1 as usize] = place);
+        if has_parts {
+            for index in 0..members.len() as u32 {
+                places[index as usize] = places[first_of(members, index) as usize];
             }
         }
     }
 
-    fn offer_to_links(&mut self, members: &[Member], leash: f32, scene: &dyn Scene) {
-        let Self { order, masses, moves, links, linked, .. } = self;
-        // A push is seldom longer than the moves that drive it, so slow bodies need fewer links.
-        let drive = leash / FURTHEST_SQUEEZE as f32;
+    /// The shorter the `push` that is expected, the fewer pairs need a link.
+    fn offer_to_links(&mut self, members: &[Member], push: f32, scene: &dyn Scene) {
+        let Self { order, masses, links, linked, .. } = self;
         links.is_2d = members.iter().all(|it| it.placed.is_rectangle());
-        links.take_in(order.len(), scene.threads(), |place| {
-            let (member, [start, own]) = (&members[order[place].1 as usize], moves[place]);
+        let (order, masses) = (&order[..], &masses[..order.len()]);
+        links.take_in(order.len(), scene.threads(), move |place| {
+            let member = &members[order[place].1 as usize];
+            let (footing, shape) = (Footing::of(member, scene), upright(member, scene));
+            let Mass { start, own, inverse_mass, .. } = masses[place];
             Offer {
-                shape: upright(member, scene),
+                shape,
                 motion: Motion {
-                    moved: (member.placed.position - start).extend(0.0),
+                    moved: (Vec3A::from(member.placed.position) - start).extend(0.0),
                     own: own.extend(0.0),
                 },
-                inverse_mass: masses[place].inverse_mass,
-                margin: lesser(greater(drive, member.margin / 2.0), member.margin),
-                footing: Footing::of(member, scene),
+                inverse_mass,
+                margin: lesser(greater(push, member.margin / 2.0), member.margin),
+                footing,
             }
         });
         linked.extend(links.motions.iter().map(|motion| motion.moved));
@@ -267,8 +262,8 @@ impl Relax {
     #[inline]
     fn give_to_links(&mut self, place: u32) {
         let place = place as usize;
-        let moved =
-            (self.masses[place].position - self.moves[place][0].as_dvec3()).as_vec3().extend(0.0);
+        let Mass { position, start, .. } = self.masses[place];
+        let moved = (position - start.as_dvec3()).as_vec3().extend(0.0);
         (self.links.motions[place].moved, self.linked[place]) = (moved, moved);
     }
 
@@ -278,10 +273,10 @@ impl Relax {
     fn sweep(
         &mut self,
         backwards: bool,
-        first_call: impl Fn([(&Mass, &[Vec3; 2]); 2], Penetration) -> [f64; 2],
+        first_call: impl Fn([&Mass; 2], Penetration) -> [f64; 2],
     ) -> bool {
         (0..self.shared.len()).for_each(|index| self.take_from_links(self.shared[index]));
-        let Self { masses, moves, contacts, walls, .. } = self;
+        let Self { masses, contacts, walls, .. } = self;
         let mut any = false;
         let part = |contact: &Contact| {
             let [a, b] = contact.ends.map(|place| place as usize);
@@ -290,7 +285,7 @@ impl Relax {
                 return;
             };
             any = true;
-            let called = first_call([(&masses[a], &moves[a]), (&masses[b], &moves[b])], way);
+            let called = first_call([&masses[a], &masses[b]], way);
             let inverse_mass = [a, b].map(|it| f64::from(masses[it].inverse_mass));
             let rest = (way.depth - called[0] - called[1])
                 / (inverse_mass[0] + inverse_mass[1]).max(f64::MIN_POSITIVE);
@@ -309,15 +304,15 @@ impl Relax {
     /// Each of two first gives up its own advance on the other. In a crowd the heavier does not, or it
     /// could never wade through.
     fn give_up_advances(&mut self, sweeps: usize, is_crowd: bool, threads: Threads) {
-        let advances = |pair: [(&Mass, &[Vec3; 2]); 2], Penetration { normal, depth }| {
+        let advances = |pair: [&Mass; 2], Penetration { normal, depth }| {
             let advances = [(0, -normal), (1, normal)].map(|(index, towards)| {
-                let ((mass, &[start, own]), other) = (pair[index], pair[1 - index].0);
+                let (mass, other) = (pair[index], pair[1 - index]);
                 if is_crowd && mass.inverse_mass < other.inverse_mass {
                     return 0.0;
                 }
-                (mass.position - start.as_dvec3())
+                (mass.position - mass.start.as_dvec3())
                     .dot(towards)
-                    .min(own.as_dvec3().dot(towards))
+                    .min(mass.own.as_dvec3().dot(towards))
                     .max(0.0)
             });
             let share = depth / (advances[0] + advances[1]).max(depth);
@@ -410,6 +405,19 @@ impl Relax {
 }
 
 impl Mass {
+    #[inline(always)]
+    fn of(member: &Member) -> Self {
+        let ([start, end], is_held) =
+            ([member.start, member.end].map(Vec3A::from), member.held_axes != 0);
+        Self {
+            position: member.placed.position.into(),
+            start,
+            own: if is_held { Vec3A::ZERO } else { end - start },
+            inverse_mass: if is_held { 0.0 } else { lesser(member.weight.recip(), f32::MAX) },
+            walls: None,
+        }
+    }
+
     #[inline(always)]
     fn push(&mut self, by: DVec3, walls: &mut [Walls]) {
         self.position = match self.walls {

@@ -62,7 +62,13 @@ impl Widest {
 
     #[inline(never)]
     fn loses_tie(&self, solid: BodyId, grounds: &(impl Grounds + ?Sized)) -> bool {
-        rank(&grounds.bounds(self.solid)) < rank(&grounds.bounds(solid))
+        let (own, others) = (grounds.bounds(self.solid), grounds.bounds(solid));
+        // The first number nearly always decides.
+        if own.min.x == others.min.x {
+            rank(&own) < rank(&others)
+        } else {
+            own.min.x < others.min.x
+        }
     }
 
     /// The solid, if there was any.

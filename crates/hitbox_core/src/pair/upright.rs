@@ -60,6 +60,12 @@ impl Upright {
         Some(Self { center, half, core, radius, rounding, reach, is_ball })
     }
 
+    /// The lowest corner of its bounds.
+    #[inline(always)]
+    pub fn min(&self) -> Vec3A {
+        self.center - self.half
+    }
+
     /// Whether two are far from being in contact, as most that are near each other are.
     #[inline(always)]
     pub fn is_plainly_apart(&self, other: &Self) -> bool {

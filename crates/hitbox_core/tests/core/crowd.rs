@@ -60,7 +60,7 @@ impl Scene for Crowd {
 
 /// Where some bodies with these weights end, all of which have just been spawned.
 fn separate(walls: Vec<Figure>, bodies: Vec<(Figure, f32)>) -> Vec<Vec2> {
-    let members = Vec::from_iter(bodies.iter().zip(0..).map(
+    let mut members = Vec::from_iter(bodies.iter().zip(0..).map(
         |((Figure { placed, outline }, weight), slot)| Member {
             slot,
             part: 0,
@@ -70,7 +70,6 @@ fn separate(walls: Vec<Figure>, bodies: Vec<(Figure, f32)>) -> Vec<Vec2> {
             intended: placed.position,
             end: placed.position,
             region: placed.bounds().grown(Vec3::ONE),
-            searched: placed.bounds().grown(Vec3::ONE),
             margin: 1.0,
             weight: *weight,
             top: hitbox_core::Side::Above,
@@ -85,6 +84,7 @@ fn separate(walls: Vec<Figure>, bodies: Vec<(Figure, f32)>) -> Vec<Vec2> {
             walks: false,
             steps_up: false,
             has_stepped_up: false,
+            has_left_region: false,
             held_axes: 0,
             is_near_wall: true,
             is_unsolved: true,
@@ -95,8 +95,9 @@ fn separate(walls: Vec<Figure>, bodies: Vec<(Figure, f32)>) -> Vec<Vec2> {
     let (mut partition, mut island) = (Partition::default(), Island::default());
     partition.build(&members, &pairs);
     assert_eq!(partition.unsolved(), [0]);
-    island.solve(&members, partition.members(0), partition.pairs(0), &crowd);
-    island.ends.iter().map(|end| end.1.truncate()).collect()
+    island.solve(&members, partition.members(0), partition.pairs(0, &pairs), &crowd);
+    island.ends.iter().for_each(|end| end.apply(&mut members));
+    members.iter().map(|member| member.end.truncate()).collect()
 }
 
 #[test]

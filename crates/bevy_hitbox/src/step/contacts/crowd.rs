@@ -2,17 +2,16 @@
 //! that they need of it is read once.
 
 use arrayvec::ArrayVec;
+use bevy::math::Vec2;
 use hitbox_core::{
-    bounds::ordered,
     buffers::recycle,
     pair::{Meeting, Upright},
-    threads::map_into,
+    threads::set_each,
 };
 use hitbox_tree::Layers;
 
 use super::{Blocking, BodyContact, READ_AHEAD, add_contacts_of_pairs};
 use crate::{
-    Bounds,
     parallel::{Jobs, on_compute_threads},
     rules,
     state::{contacts::Key, pressed::Pressed},
@@ -24,13 +23,14 @@ use crate::{
 const LEAST_TO_SHARE: usize = 2000;
 
 /// A dynamic solid of a simple shape, which nothing but its layers lets through another.
+#[derive(Clone)]
 struct Digest {
     shape: Upright,
     slot: Slot,
     layers: Layers,
     entity_index: u32,
-    /// Sorts the two sides of a contact. From the top: 3 bits of event rank, 32 of the least x, and 29 of the least y.
-    order: u64,
+    /// The beginning of its [precedence](Body::precedence): whether it lacks `Swept`, and its least x and y.
+    order: (bool, f32, f32),
     has_footing: bool,
 }
 
@@ -51,9 +51,9 @@ impl Digests {
         if listed.is_empty() {
             return recycle(&mut self.0);
         }
-        map_into(on_compute_threads, &near.slots, &mut self.0, |&slot| {
+        set_each(on_compute_threads, &near.slots, &mut self.0, None, |digest, &slot| {
             let is_simple = listed.contains(slot) && pressed.is_empty();
-            if is_simple { Digest::of(store.body(slot)) } else { None }
+            *digest = if is_simple { Digest::of(store.body(slot)) } else { None };
         });
         let digests = &self.0[..];
         jobs.share(&near.pairs, LEAST_TO_SHARE, |pairs, contacts| {
@@ -115,14 +115,14 @@ impl Digest {
         if !rules::blocks_by_layers_alone(body) || body.role().pushes_sideways {
             return None;
         }
-        let place = |at: f32| u64::from(ordered(at).cast_unsigned() ^ 1 << 31);
-        let Bounds { min, .. } = body.bounds();
+        let shape = body.upright()?;
+        let Vec2 { x, y } = shape.min().truncate();
         Some(Self {
-            shape: body.upright()?,
+            shape,
             slot: body.slot,
             layers: rules::layers_blocking(body),
             entity_index: body.entity_index(),
-            order: u64::from(body.event_rank()) << 61 | place(min.x) << 29 | place(min.y) >> 3,
+            order: (!body.role().swept, x, y),
             has_footing: body.role().has_footing,
         })
     }

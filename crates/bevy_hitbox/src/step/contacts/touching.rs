@@ -28,6 +28,8 @@ struct Covers {
     /// A bit for each of those that has a solid.
     in_use: u8,
     below: Floors,
+    /// Whether it is in any of the solids.
+    overlaps: bool,
     /// The head of its list in [`Sides::supports`].
     support: Option<u32>,
 }
@@ -38,6 +40,9 @@ pub(in crate::step) struct Sides {
     pub(in crate::step) touching: Vec<(Slot, Touched)>,
     /// The `Ground` of those that have one, if it may have changed.
     pub(in crate::step) grounds: Vec<(Slot, Ground)>,
+    /// The parts of the dynamic solids that are left in a solid, which the next step must look at again. It does so anyway at
+    /// those that were pushed.
+    pub(in crate::step) overlapping: Vec<Slot>,
     /// The dynamic solids whose contacts may have changed, by their first parts.
     covers: Sparse<Covers>,
     pub(super) any_is_pressed: bool,
@@ -76,6 +81,7 @@ impl Sides {
     ) {
         self.touching.clear();
         self.grounds.clear();
+        self.overlapping.clear();
         for slot in store.dirty().changed.and(&store.kinds().dynamic) {
             self.note(store.body(slot));
         }
@@ -90,6 +96,9 @@ impl Sides {
         for (&slot, covers) in self.covers.keys().iter().zip(self.covers.values()) {
             let (body, entity) = (store.body(slot), |solid: BodyId| store.at(solid).entity());
             let Some(walker) = body.walker() else { continue };
+            if covers.overlaps && body.pushed_from().is_none() {
+                self.overlapping.extend(body.parts().map(|part| part.slot));
+            }
             let mut entities = Touched::default();
             for side in set_bits(covers.in_use.into()) {
                 entities.set(side, covers.sides[side].solid().map(entity));
@@ -99,7 +108,7 @@ impl Sides {
             let support = has_footing
                 .then(|| self.stand(body, walker, covers, moved, &mut entities))
                 .flatten();
-            if walker.touching.as_ref() != Some(&entities) {
+            if !walker.touching.as_ref().is_some_and(|it| it.is_same(&entities)) {
                 self.touching.push((slot, entities));
             }
             if walker.has_ground {
@@ -119,7 +128,7 @@ impl Sides {
         let any_has_footing = !store.kinds().with_footing.is_empty();
         let any_is_tilted = !store.kinds().tilted.is_empty();
         for contact @ &BodyContact { ids: [a, b], ref blocking, .. } in contacts {
-            if let Some(Blocking { side, cover, normal, .. }) = blocking
+            if let Some(blocking @ Blocking { side, cover, normal, .. }) = blocking
                 && !self.is_in_wall(contact, store)
             {
                 let mut sides = [side.opposite(), *side];
@@ -127,8 +136,8 @@ impl Sides {
                     sides[0] = own_side(store.at(a), *normal).unwrap_or(sides[0]);
                     sides[1] = own_side(store.at(b), -normal).unwrap_or(sides[1]);
                 }
-                self.cover(store, a.slot, sides[0], b, *cover);
-                self.cover(store, b.slot, sides[1], a, *cover);
+                self.cover(store, a.slot, sides[0], b, blocking);
+                self.cover(store, b.slot, sides[1], a, blocking);
                 if any_has_footing {
                     self.add_support(store, [a, b], *normal, *cover);
                     self.add_support(store, [b, a], Vec3::ZERO - normal, *cover);
@@ -193,13 +202,14 @@ impl Sides {
     }
 
     #[inline(always)]
-    fn cover(&mut self, store: &Store, slot: Slot, side: Side, solid: BodyId, cover: f32) {
+    fn cover(&mut self, store: &Store, slot: Slot, side: Side, solid: BodyId, how: &Blocking) {
         // Only a dynamic solid has covers, and the first part of any other hitbox is none.
         let Some(covers) = self.covers.get_mut(store.body(slot).first().slot) else { return };
+        covers.overlaps |= how.overlaps;
         match side {
-            Side::Below => covers.below.add(solid, cover, store),
+            Side::Below => covers.below.add(solid, how.cover, store),
             _ => {
-                covers.sides[side as usize].add(solid, cover, store);
+                covers.sides[side as usize].add(solid, how.cover, store);
                 covers.in_use |= 1 << side as u8;
             }
         }

@@ -20,11 +20,12 @@ pub(super) fn find_listed(near: &NearPairs, store: &Store, listed: &mut SlotSet)
     if !are_enough(near.slots.len()) {
         return;
     }
+    listed.clone_from(&near.set);
+    listed.intersect_with(store.unsearched());
     for (&slot, region) in near.slots.iter().zip(&near.regions) {
-        let [min, max] = store.body(slot).tree_corners();
-        let is_within = (Vec3A::from(region.min).cmple(min) & max.cmple(region.max.into())).all();
-        if is_within && store.unsearched().contains(slot) {
-            listed.insert(slot);
+        let [min, max] = store.body(slot).padded_corners();
+        if !(Vec3A::from(region.min).cmple(min) & max.cmple(region.max.into())).all() {
+            listed.remove(slot);
         }
     }
     if !are_enough(listed.len()) {

@@ -39,16 +39,17 @@ impl Loads {
     ) {
         self.carried.clear();
         self.starts.clear();
-        for (&slot, &origin) in origins.keys().iter().zip(origins.values()) {
-            if let Some(lost) =
-                moves.take_back_carry(store.body(slot), || store.body(slot).position() - origin)
+        for index in 0..moves.moved().carried.keys().len() {
+            let rider = store.body(moves.moved().carried.keys()[index]);
+            if let Some(&origin) = origins.get(rider.slot)
+                && let Some(lost) = moves.take_back_carry(rider, || rider.position() - origin)
             {
-                self.carried.insert(slot, -lost);
+                self.carried.insert(rider.slot, -lost);
             }
         }
         if self.carried.keys().is_empty()
             && !moves.has_falls_to_follow()
-            && !origins.keys().iter().any(|&slot| store.kinds().carrying.contains(slot))
+            && !store.kinds().carrying.iter().any(|slot| origins.get(slot).is_some())
         {
             return;
         }

@@ -48,17 +48,18 @@ struct Travel {
 }
 
 /// Only in the first round of a step is there a `moved`: after that, the paths have been dealt with.
-#[inline(always)]
+#[inline(never)]
 pub(super) fn member(body: Body, is_active: bool, moved: Option<&Moved>) -> Member {
-    match moved.and_then(|moved| Travel::plain(body, moved)) {
-        Some(travel) => member_after(travel, body, body, is_active),
-        None => any_member(body, is_active, moved),
-    }
+    member_after(Travel::of(body, moved), body, body.first(), is_active)
 }
 
-#[inline(never)]
-fn any_member(body: Body, is_active: bool, moved: Option<&Moved>) -> Member {
-    member_after(Travel::of(body, moved), body, body.first(), is_active)
+/// The same for an active body, written where it is to stay.
+#[inline(always)]
+pub(super) fn set_active(place: &mut Member, body: Body, moved: Option<&Moved>) {
+    match moved.and_then(|moved| Travel::plain(body, moved)) {
+        Some(travel) => *place = member_after(travel, body, body, true),
+        None => *place = member(body, true, moved),
+    }
 }
 
 impl Travel {
@@ -127,9 +128,9 @@ fn member_after(travel: Travel, body: Body, first: Body, is_active: bool) -> Mem
         for at in [start, intended, position - (intended - start)] {
             (least, most) = (least.min(at), most.max(at));
         }
-        if has_outline {
+        if has_outline && least != most {
             // A round crowd's pushes are seldom longer than its moves, and a longer one is searched along.
-            padding = (most - least).clamp(padding / 2.0, padding);
+            padding = Vec3A::splat((most - least).length()).clamp(padding / 4.0, padding);
         }
         padding = padding.max(walker.reach_of_help);
     }
@@ -153,7 +154,6 @@ fn member_after(travel: Travel, body: Body, first: Body, is_active: bool) -> Mem
         intended: intended.into(),
         end: placed.position,
         region,
-        searched: if is_active { region } else { placed.bounds() },
         margin,
         weight: walker.weight.unwrap_or(1.0),
         top: settings.up.side(),

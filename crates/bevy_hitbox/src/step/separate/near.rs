@@ -2,11 +2,15 @@
 
 use hitbox_core::buffers::recycle;
 
-use crate::{Bounds, store::Slot};
+use crate::{
+    Bounds,
+    store::{Slot, SlotSet},
+};
 
 /// Some dynamic solids, each with a region round its move, and all the pairs of those regions that touch.
 #[derive(Default)]
 pub(in crate::step) struct NearPairs {
+    pub(in crate::step) set: SlotSet,
     pub(in crate::step) slots: Vec<Slot>,
     pub(in crate::step) regions: Vec<Bounds>,
     /// Places in those lists.
@@ -15,6 +19,7 @@ pub(in crate::step) struct NearPairs {
 
 impl NearPairs {
     pub(in crate::step) fn clear(&mut self) {
+        self.set.clear();
         recycle(&mut self.slots);
         recycle(&mut self.regions);
         recycle(&mut self.pairs);

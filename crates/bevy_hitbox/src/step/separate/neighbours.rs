@@ -17,7 +17,7 @@ use hitbox_core::{
 use hitbox_tree::{DynamicTree, Layers, Padding};
 
 use super::{
-    member::{Paths, member},
+    member::{Paths, member, set_active},
     near::NearPairs,
 };
 use crate::{
@@ -52,8 +52,12 @@ pub(super) struct Neighbours {
     near_resting: Vec<(u32, Slot)>,
     /// What the bands found in the first round of this step.
     pub(super) near: NearPairs,
+    /// How many of `pairs` are those, if the first round has taken the list over and not copied it.
+    borrowed: Option<usize>,
     /// The place of each member that rests.
     resting: Sparse<u32>,
+    /// By place: the box in which a member's neighbours have been looked for, unless that is its region.
+    searched: Sparse<Bounds>,
     active: SlotSet,
     /// Whether this is the first round of a step.
     pub(super) with_paths: bool,
@@ -90,6 +94,7 @@ impl Neighbours {
 
         recycle(&mut self.pairs);
         self.resting.clear();
+        self.searched.clear();
         self.added.clear();
         self.active.clone_from(active);
         self.with_paths = matches!(paths, Paths::Moves);
@@ -140,7 +145,7 @@ impl Neighbours {
         let runs = self.members.chunks_mut(LEAST_TO_SHARE).zip(self.slots.chunks(LEAST_TO_SHARE));
         parallel::for_each(runs, (count / LEAST_TO_SHARE).saturating_sub(1), |(members, slots)| {
             for (place, &slot) in members.iter_mut().zip(slots) {
-                *place = member(store.body(slot), true, moved);
+                set_active(place, store.body(slot), moved);
             }
         });
         if let Paths::From(starts) = paths {
@@ -245,6 +250,7 @@ impl Neighbours {
         if self.resting.get(body.slot).is_none() {
             for part in body.first().parts() {
                 self.resting.insert(part.slot, self.members.len() as u32);
+                self.searched.insert(self.members.len() as u32, part.placed().bounds());
                 let member = member(part, false, None);
                 let is_swept = self.with_paths && part.role().swept;
                 self.members.push(Member { has_jumped: false, is_swept, ..member });

@@ -11,7 +11,7 @@ use hitbox_core::{
     tolerance::GRAZED,
 };
 
-use super::shove;
+use super::{neighbours::Neighbours, shove};
 use crate::{
     Touching, TraceAction, TraceEntry,
     step::moves::{Moves, obstacles_of},
@@ -29,7 +29,8 @@ pub(super) struct Piles {
 
 impl Piles {
     /// Notes the islands of the first round in which all only fall, and some have moved.
-    pub(super) fn find(&mut self, members: &[Member], partition: &Partition, store: &Store) {
+    pub(super) fn find(&mut self, neighbours: &Neighbours, partition: &Partition, store: &Store) {
+        let members = &neighbours.members;
         self.all.clear();
         self.bodies.clear();
         self.pairs.clear();
@@ -48,7 +49,9 @@ impl Piles {
             let (bodies, pairs) = (self.bodies.len(), self.pairs.len());
             self.bodies.extend(own().filter(|it| it.part == 0).map(|it| (it.slot, it.margin)));
             let slot = |index: u32| members[places[index as usize] as usize].slot;
-            self.pairs.extend(partition.pairs(island).iter().map(|pair| pair.map(slot)));
+            self.pairs.extend(
+                partition.pairs(island, &neighbours.pairs).iter().map(|pair| pair.map(slot)),
+            );
             self.all.push([bodies..self.bodies.len(), pairs..self.pairs.len()]);
         }
     }

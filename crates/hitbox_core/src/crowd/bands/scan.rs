@@ -77,7 +77,7 @@ impl Scan {
 
     fn read(&mut self, band: &[Entry], boxes: &[Bounds], [along, across, third]: [usize; 3]) {
         self.band.clear();
-        self.band.extend(band.iter().map(|&Entry { index, is_first, .. }| {
+        self.band.extend(band.iter().map(move |&Entry { index, is_first, .. }| {
             let Bounds { min, max } = &boxes[index as usize];
             let (min, max): (&[f32; 3], &[f32; 3]) = (min.as_ref(), max.as_ref());
             Candidate {
@@ -100,10 +100,10 @@ impl Candidate {
             if other.start > end {
                 return looked_at;
             }
-            // Each is written and only a pair is kept, since a branch here could not be predicted.
+            // Each is written and only a pair is kept, since a branch here could not be predicted. The quotient is 1 for a pair.
             pairs[*count] = [index, other.index];
             let bits = other.faces.cmple(limits).bitmask() | other.first | first;
-            *count += usize::from(bits == ALL_BITS);
+            *count += ((bits + 1) / (ALL_BITS + 1)) as usize;
         }
         later.len()
     }

@@ -24,7 +24,7 @@ use crate::{
     },
     mover::FURTHEST_SQUEEZE,
     shape::Placed,
-    threads::map_into,
+    threads::set_each,
     tolerance::STUCK,
 };
 
@@ -41,7 +41,7 @@ const ALL_AXES: u32 = 0b111;
 const POSITIVE: [Side; 3] = [Side::Right, Side::Above, Side::Back];
 
 /// What the loops over pairs read of a member.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct Extent {
     min: Vec3A,
     max: Vec3A,
@@ -118,7 +118,15 @@ impl Island {
     }
 
     fn add_pairs(&mut self, pairs: &[[u32; 2]], scene: &dyn Scene) {
-        map_into(scene.threads(), &self.members, &mut self.extents, Extent::of);
+        set_each(
+            scene.threads(),
+            &self.members,
+            &mut self.extents,
+            Extent::default(),
+            |extent, it| {
+                *extent = Extent::of(it);
+            },
+        );
         // Without paths or parts, only those that overlap have met.
         let are_plain = self.members.iter().all(|it| !it.is_swept && it.is_whole);
         self.pairs.extend(pairs.iter().map(|&ends @ [a, b]| {

@@ -58,6 +58,7 @@ pub(super) struct Batch {
     shares: [Vec4; 2],
     /// A bit for each lane in which either has a footing.
     walkers: u32,
+    are_balls: bool,
 }
 
 /// As `array::from_fn`, which the compiler does not always inline.
@@ -128,6 +129,7 @@ impl Batch {
             tolerance,
             shares: [first * scale, second * scale],
             walkers,
+            are_balls: x + y == Vec4::ZERO,
         }
     }
 
@@ -189,8 +191,13 @@ impl Batch {
         footings: &[Option<Footing>],
     ) -> Option<(Vectors, Vec4)> {
         let apart = each_axis(|axis| self.apart[axis] + moved[axis]);
-        let away =
-            each_axis(|axis| apart[axis] - apart[axis].max(-self.core[axis]).min(self.core[axis]));
+        let beyond_core =
+            |axis: usize| apart[axis] - apart[axis].max(-self.core[axis]).min(self.core[axis]);
+        let away = match self.are_balls {
+            // A circle's core spans all of z.
+            true => [apart[0], apart[1], beyond_core(2)],
+            false => each_axis(beyond_core),
+        };
         let square = dot::<IS_2D>(&away, &away);
         let overlaps = square.cmplt(self.least_square);
         if !overlaps.any() {

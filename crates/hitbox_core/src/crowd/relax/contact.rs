@@ -169,8 +169,8 @@ pub(super) fn any_way([high, low]: [u32; 2]) -> DVec3 {
 /// to pass another.
 #[inline]
 pub(super) fn upright(member: &Member, scene: &dyn Scene) -> Option<Upright> {
-    let Placed { low, high, .. } = member.placed;
     let outline = member.has_outline.then(|| scene.outline(member.slot)).flatten();
+    let Placed { low, high, .. } = member.placed;
     let (start, end) = (Vec3A::from(member.start), Vec3A::from(member.end));
     let (low, high) = (Vec3A::from(low), Vec3A::from(high));
     let is_short = || 4.0 * start.distance_squared(end) < high.min_element() * high.min_element();

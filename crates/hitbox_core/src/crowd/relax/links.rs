@@ -51,6 +51,10 @@ struct Reach {
 
 impl Reach {
     const NONE: Self = Self { center: Vec3A::ZERO, extent: Vec4::NAN };
+
+    fn is_none(&self) -> bool {
+        self.extent.w.is_nan()
+    }
 }
 
 /// A hitbox. It can be linked if it has a `shape`, which is where its move began.
@@ -62,37 +66,21 @@ pub(super) struct Offer {
     pub(super) footing: Option<Footing>,
 }
 
-/// Some pairs, as the links that they make and the rest.
-#[derive(Default)]
-struct SortedPairs {
-    /// The places of the two ends of each, the lower first.
-    links: Vec<[u32; 2]>,
-    others: Vec<[u32; 2]>,
-}
-
-impl SortedPairs {
-    #[inline(never)]
-    fn fill(&mut self, pairs: &[[u32; 2]], places: &[u32], reaches: &[Reach]) {
-        self.links.resize(pairs.len(), [0; 2]);
-        let (links, mut count) = (&mut self.links[..], 0);
-        let mut any_is_unlinked = false;
-        for pair in pairs {
-            let [a, b] = [places[pair[0] as usize], places[pair[1] as usize]];
-            let [own, other] = [&reaches[a as usize], &reaches[b as usize]];
-            let extent = own.extent + other.extent;
-            any_is_unlinked |= extent.w.is_nan();
-            // Their boxes are near, but round corners may still keep them out of reach.
-            let gaps = (own.center - other.center).abs() - Vec3A::from_vec4(extent);
-            links[count] = [a.min(b), a.max(b)];
-            count += usize::from(gaps.max(Vec3A::ZERO).length_squared() <= extent.w * extent.w);
-        }
-        self.links.truncate(count);
-        self.others.clear();
-        if any_is_unlinked {
-            let is_unlinked = |&it: &u32| reaches[places[it as usize] as usize].extent.w.is_nan();
-            self.others.extend(pairs.iter().filter(|pair| pair.iter().any(is_unlinked)));
-        }
+/// Lists the links that some pairs of members make: the places of the two ends of each, the lower first.
+#[inline(never)]
+fn find_links(pairs: &[[u32; 2]], places: &[u32], reaches: &[Reach], found: &mut Vec<[u32; 2]>) {
+    found.resize(pairs.len(), [0; 2]);
+    let (links, mut count) = (&mut found[..], 0);
+    for pair in pairs {
+        let [a, b] = [places[pair[0] as usize], places[pair[1] as usize]];
+        let [own, other] = [&reaches[a as usize], &reaches[b as usize]];
+        // Their boxes are near, but round corners may still keep them out of reach.
+        let extent = own.extent + other.extent;
+        let gaps = (own.center - other.center).abs() - Vec3A::from_vec4(extent);
+        links[count] = [a.min(b), a.max(b)];
+        count += usize::from(gaps.max(Vec3A::ZERO).length_squared() <= extent.w * extent.w);
     }
+    found.truncate(count);
 }
 
 #[derive(Default)]
@@ -102,8 +90,8 @@ pub(super) struct Links {
     bodies: Vec<Linkable>,
     footings: Vec<Option<Footing>>,
     reaches: Vec<Reach>,
-    /// One for each run of pairs.
-    sorted: Vec<SortedPairs>,
+    /// The links of each run of pairs.
+    found: Vec<Vec<[u32; 2]>>,
     /// The links by their higher ends, and then those ends by the lower.
     lows: Groups<[u32; 2]>,
     highs: Groups<u32>,
@@ -175,11 +163,14 @@ impl Links {
     ) {
         // A pair is a third of the work of a body.
         let (reaches, (length, helpers)) = (&self.reaches[..], runs(pairs.len() / 3));
-        self.sorted.resize_with(pairs.len().div_ceil(3 * length), Default::default);
-        let jobs = pairs.chunks(3 * length).zip(&mut self.sorted);
-        share(threads, jobs, helpers, |(pairs, sorted)| sorted.fill(pairs, places, reaches));
-        self.sorted.iter().for_each(|it| others.extend(&it.others));
-        let found = self.sorted.iter().flat_map(|it| &it.links);
+        self.found.resize_with(pairs.len().div_ceil(3 * length), Vec::new);
+        let jobs = pairs.chunks(3 * length).zip(&mut self.found);
+        share(threads, jobs, helpers, |(pairs, found)| find_links(pairs, places, reaches, found));
+        if reaches.iter().any(Reach::is_none) {
+            let is_unlinked = |&index: &u32| reaches[places[index as usize] as usize].is_none();
+            others.extend(pairs.iter().filter(|pair| pair.iter().any(is_unlinked)));
+        }
+        let found = self.found.iter().flatten();
         // Dealing them by the higher end first leaves each group of those in order.
         self.lows.fill(reaches.len(), found.map(|&[low, high]| (high, [low, high])));
         self.highs.fill(reaches.len(), self.lows.all().iter().map(|&[low, high]| (low, high)));
@@ -199,8 +190,10 @@ impl Links {
         let (count, mut first, mut reached) = (self.reaches.len(), 0, 0);
         while first < count {
             let (mut low, mut links, mut end) = (first, 0, first);
-            while low < count && (links < STRIP || low < reached) {
-                let highs = self.highs.get(low as u32);
+            for highs in self.highs.range(first..count) {
+                if links >= STRIP && low >= reached {
+                    break;
+                }
                 end = highs.last().map_or(end, |&high| end.max(high as usize + 1));
                 (low, links) = (low + 1, links + highs.len());
             }
@@ -302,9 +295,15 @@ impl Strip {
         motions: &mut [Motion],
         footings: &[Option<Footing>],
     ) -> bool {
-        let (mut batches, mut has_pushed) = (self.batches.iter(), false);
-        while let Some(batch) = if backwards { batches.next_back() } else { batches.next() } {
-            has_pushed |= batch.separate::<GIVE_UP, IS_2D>(motions, footings);
+        let mut has_pushed = false;
+        if backwards {
+            for batch in self.batches.iter().rev() {
+                has_pushed |= batch.separate::<GIVE_UP, IS_2D>(motions, footings);
+            }
+        } else {
+            for batch in &self.batches {
+                has_pushed |= batch.separate::<GIVE_UP, IS_2D>(motions, footings);
+            }
         }
         has_pushed
     }

@@ -44,7 +44,7 @@ impl Neighbours {
                 continue;
             }
             let (from, to) = (member.bounds(), member.end_bounds());
-            if member.searched.contains(&to) || can_wait(index, member) {
+            if self.searched(index).contains(&to) || can_wait(index, member) {
                 continue;
             }
             for &side in member.sides() {
@@ -121,16 +121,22 @@ impl Neighbours {
     /// Notes a search to at least a distance, and returns how far it goes, unless one has been made.
     /// That is a power of two, so that a member has few, and their order makes no difference.
     fn widen(&mut self, index: u32, towards: Side, distance: f32) -> Option<f32> {
-        let member = &mut self.members[index as usize];
+        let (member, searched) = (&self.members[index as usize], self.searched(index));
         let front = face(&member.bounds(), towards);
-        if !towards.is_beyond(front + towards.sign() * distance, face(&member.searched, towards)) {
+        if !towards.is_beyond(front + towards.sign() * distance, face(&searched, towards)) {
             return None;
         }
         let mantissa = (1 << (f32::MANTISSA_DIGITS - 1)) - 1;
         let rounded = (distance.max(member.margin).to_bits() + mantissa) & !mantissa;
         let distance = f32::from_bits(rounded).min(f32::MAX);
-        let wider = member.searched.union(&stretched(member.bounds(), towards, distance));
-        (std::mem::replace(&mut member.searched, wider) != wider).then_some(distance)
+        let wider = searched.union(&stretched(member.bounds(), towards, distance));
+        self.searched.insert(index, wider);
+        (wider != searched).then_some(distance)
+    }
+
+    /// The box in which a member's neighbours have been looked for.
+    fn searched(&self, index: u32) -> Bounds {
+        self.searched.get(index).copied().unwrap_or(self.members[index as usize].region)
     }
 
     /// As much of the way ahead of a member as is not crowded.

@@ -1,5 +1,7 @@
 //! Pairs a crowd by sorting it into bands, and keeps the list for the later stages.
 
+use std::mem::swap;
+
 use super::{NearPairs, Neighbours};
 use crate::{parallel::on_compute_threads, rules, store::Store};
 
@@ -14,6 +16,7 @@ impl Neighbours {
     ) -> Option<usize> {
         let (active, near) = (self.members.len() as u32, &mut self.near);
         let takes_resting = resting < self.members.len();
+        near.set.clone_from(&self.active);
         near.slots.extend(&self.slots);
         near.regions.extend(self.members.iter().map(|member| member.region));
         for slot in store.kinds().dynamic.without(&self.active).take_while(|_| takes_resting) {
@@ -40,7 +43,8 @@ impl Neighbours {
         }
         let body = |index: u32| store.body(near.slots[index as usize]);
         if rules::all_block((0..active).map(body)) {
-            self.pairs.extend(&near.pairs);
+            self.borrowed = Some(near.pairs.len());
+            swap(&mut self.pairs, &mut near.pairs);
         } else {
             self.pairs
                 .extend(near.pairs.iter().filter(|&&[a, b]| rules::can_block(body(a), body(b))));
@@ -52,5 +56,13 @@ impl Neighbours {
             self.pair_with_resting(store, resting, limit);
         }
         Some(count)
+    }
+
+    /// Ends the first round, and gives its list of pairs back to `near`, if that is where it came from.
+    pub(in crate::step::separate) fn return_pairs(&mut self) {
+        if let Some(count) = self.borrowed.take() {
+            swap(&mut self.pairs, &mut self.near.pairs);
+            self.near.pairs.truncate(count);
+        }
     }
 }
