@@ -132,6 +132,7 @@ pub(crate) fn resolve(world: &mut World) {
             moves.bend_children(store);
             moves.find_swings(store);
             write_back.run(follow, store, warnings, world);
+            store.flush();
         }
     });
 }
@@ -140,7 +141,6 @@ pub(crate) fn resolve(world: &mut World) {
 pub(crate) fn broad_phase(world: &mut World) {
     with_stages(world, |stages, HitboxTrees { store, pair_limit, .. }, world| {
         let candidates = if stages.is_eventful {
-            store.flush();
             let (near, touches) = (stages.separate.near_pairs(), stages.moves.touches_mut());
             touches.confirm(store);
             stages.pairs.search(store, near, touches, *pair_limit)

@@ -116,7 +116,7 @@ impl Crowd {
 
     /// Those that have moved, and those at rest that are in each other. A restored state makes every body
     /// dirty, so being dirty must not be enough.
-    fn choose_active(&mut self, store: &Store) {
+    fn choose_active(&mut self, store: &mut Store) {
         let (dynamic, changed) = (&store.kinds().dynamic, &store.dirty().changed);
         self.active.clone_from(changed);
         self.active.intersect_with(dynamic);
@@ -127,6 +127,10 @@ impl Crowd {
             }
         }
         self.resting.iter().for_each(|&slot| _ = self.active.remove(slot));
+        if !self.resting.is_empty() {
+            store.flush();
+        }
+        let (store, dynamic) = (&*store, &store.kinds().dynamic);
         for body in self.resting.iter().map(|&slot| store.body(slot)) {
             let near = store
                 .dynamic_tree()

@@ -372,7 +372,7 @@ impl Store {
             changed & (altered | child | !continuous)
         });
         anew.for_each(|slot| self.record(self.body(slot), &mut history));
-        // Of the rest, only the bounds of a solid can be out of date.
+        // A solid that has only moved needs new bounds, and its ground is set below.
         for slot in kinds.with_history.select([&dirty.changed, &kinds.plain], |[a, b]| a & !b) {
             if let Some(Place { bounds: Some(bounds), is_grounded, .. }) =
                 history.places.get_mut(slot)

@@ -1,7 +1,7 @@
 //! The trees, and which body is in which.
 //!
-//! Edits wait for a [`flush`](Store::flush), so that a tree hears of all moves at once. A step moves most dynamic solids
-//! several times, so within it a refit is [put off](Store::flush_lazily) until something reads the dynamic tree.
+//! Edits wait for a [`flush`](Store::flush), so that a tree hears of all moves at once. A step moves the bodies of a
+//! crowd several times, so within it a refit is [put off](Store::flush_lazily) until something reads the dynamic tree.
 //!
 //! Swept triggers that cannot meet each other, as bullets usually are, are *loose*: in no tree. Each
 //! finds its pairs by the search along its path that it needs anyway. They would leave their nodes
@@ -20,6 +20,9 @@ const IN_STEP: &str = "a tree holds the finite bounds of each of its bodies, onc
 
 /// A refit of fewer bodies than this is not worth waking a thread for.
 const LEAST_TO_REFIT: usize = 4000;
+
+/// With fewer dynamic solids than this, a refit costs less than the copy of the tree that a reader would need.
+const LEAST_TO_PUT_OFF: usize = 64;
 
 #[derive(Default)]
 pub(super) struct Trees {
@@ -136,12 +139,14 @@ impl Trees {
     }
 }
 
-/// Gives some bodies in a tree their bounds, with the help of so many threads if that takes a refit.
+/// Gives the `moved` bodies in a tree their bounds. A refit is shared with at most as many threads as `helpers` says.
 fn make_moves(tree: &mut DynamicTree, moved: &SlotSet, store: (&Boxes, &SlotSet), helpers: usize) {
     let (boxes, dynamic) = store;
     if !tree.prefers_refit(moved.len()) {
-        let moves = moved.iter().map(|slot| (slot, tree_bounds(boxes, slot, dynamic)));
-        return tree.set_many(Vec::from_iter(moves)).expect(IN_STEP);
+        for slot in moved.iter() {
+            tree.set_bounds(slot, tree_bounds(boxes, slot, dynamic)).expect(IN_STEP);
+        }
+        return;
     }
     tree.refit(|stretches| {
         parallel::for_each(stretches, helpers, |stretch| {
@@ -197,8 +202,8 @@ impl Store {
         self.catch_up();
     }
 
-    /// The same, but it puts off a refit that is mostly for dynamic solids. No body may move until the next flush, if the
-    /// dynamic tree is read before that.
+    /// The same, but a refit that is mostly for a crowd waits until the dynamic tree is read. So if a body is pushed after this,
+    /// the tree may have its old box or its new one, and no result may depend on which.
     pub(crate) fn flush_lazily(&mut self) {
         if self.trees.moved.is_empty() && self.trees.arrived.is_empty() {
             return;
@@ -208,7 +213,7 @@ impl Store {
         self.trees.take_moves();
         let Trees { dynamic_tree, put_off, .. } = &self.trees;
         let solids = put_off.count_in(&self.kinds.dynamic);
-        if !dynamic_tree.prefers_refit(solids) {
+        if solids < LEAST_TO_PUT_OFF || !dynamic_tree.prefers_refit(solids) {
             self.catch_up();
         }
         let Self { trees, boxes, roles, kinds, .. } = self;
@@ -233,15 +238,11 @@ impl Store {
     /// All other bodies that are not loose.
     #[inline]
     pub(crate) fn dynamic_tree(&self) -> &DynamicTree {
-        let Trees { dynamic_tree, put_off, caught_up, moved, .. } = &self.trees;
+        let Trees { dynamic_tree, put_off, caught_up, .. } = &self.trees;
         if put_off.is_empty() {
             return dynamic_tree;
         }
         caught_up.get_or_init(|| {
-            debug_assert!(
-                moved.is_empty(),
-                "the result would depend on when the tree is first read"
-            );
             let mut tree = dynamic_tree.clone();
             // Other threads may be waiting for this one, so it cannot wait for them.
             make_moves(&mut tree, put_off, (&self.boxes, &self.kinds.dynamic), 0);

@@ -236,3 +236,32 @@ fn the_step_follows_animation_unless_the_game_orders_it_first() {
         assert_eq!(s.step().step().step().bounds(blade).center().x, seen);
     }
 }
+
+#[test]
+fn a_query_between_the_stages_finds_a_crowd_where_each_stage_has_left_it() {
+    #[derive(Resource, Default)]
+    struct Found(Vec<usize>);
+    fn find(query: HitboxQuery, bodies: Query<(Entity, &Transform)>, mut found: ResMut<Found>) {
+        let is_found = |&(entity, at): &(Entity, &Transform)| {
+            query.at_point(at.translation.truncate(), &default()).contains(&entity)
+        };
+        found.0.push(bodies.iter().filter(is_found).count());
+    }
+
+    let mut s = Scene::default();
+    s.wall((2000, -500), (10_000, 1000));
+    let bodies = Vec::from_iter((0..100).map(|i| s.spawn((i * 40, 50), (16, 16), Solid::Dynamic)));
+    s.step();
+    s.app.init_resource::<Found>().add_systems(
+        PostUpdate,
+        (
+            find.after(CollisionSystems::ReadTransforms).before(CollisionSystems::Resolve),
+            find.after(CollisionSystems::Resolve).before(CollisionSystems::BroadPhase),
+        ),
+    );
+    // Each move and each push is longer than a body, so an old box would be missed.
+    bodies.iter().for_each(|&body| _ = s.shift(body, (0, -70)));
+    s.step();
+    assert!(bodies.iter().all(|&body| s.at(body).1 == 8.0));
+    assert_eq!(s.world().resource::<Found>().0, [101, 101]);
+}

@@ -29,9 +29,9 @@ pub struct Member {
     pub intended: Vec3,
     /// Its position once it is separated.
     pub end: Vec3,
-    /// The box round its move, with the margin.
+    /// The box in which its neighbours are looked for at first: that round its move, with some room for a push.
     pub region: Bounds,
-    /// Neighbours are looked for this far round it.
+    /// The length of an ordinary push, by its size. Its region has at most this much room, unless it gets help at corners or steps.
     pub margin: f32,
     /// Of two, the heavier gives way less.
     pub weight: f32,

@@ -40,8 +40,8 @@ pub(in crate::step) struct Sides {
     pub(in crate::step) touching: Vec<(Slot, Touched)>,
     /// The `Ground` of those that have one, if it may have changed.
     pub(in crate::step) grounds: Vec<(Slot, Ground)>,
-    /// The parts of the dynamic solids that are left in a solid, which the next step must look at again. It does so anyway at
-    /// those that were pushed.
+    /// The parts of the dynamic solids that are left in a solid, which the next step must look at again. Pushed ones are left
+    /// out, since `end_step` marks them.
     pub(in crate::step) overlapping: Vec<Slot>,
     /// The dynamic solids whose contacts may have changed, by their first parts.
     covers: Sparse<Covers>,

@@ -150,9 +150,10 @@ impl Backing {
             }));
             let member = &members[first as usize];
             // Push-out can go as far as the body came, and half its side, which is two margins. Anything more is a leap.
-            // The region has one margin already.
+            let way = member.reach().union(&member.placed.at(member.intended).bounds());
+            let with_margin = member.region.union(&way.grown(Vec3::splat(member.margin)));
             let most = member.start.distance(member.intended) + member.margin;
-            let near = member.region.grown(Vec3::splat(most));
+            let near = with_margin.grown(Vec3::splat(most));
             let is_near = |end| near.contains(&member.placed.at(end).bounds());
             let end = moves.repeat(store.body(member.slot), &self.obstacles, pressed, is_near);
             self.ends

@@ -27,7 +27,7 @@ pub(super) enum Paths<'a> {
     None,
 }
 
-/// Neighbours are looked for this far round a body, as a share of its shortest side.
+/// Neighbours are looked for up to this far round a body, as a share of its shortest side.
 const MARGIN: f32 = 0.25;
 
 /// How a body has come to where it is.
@@ -129,7 +129,8 @@ fn member_after(travel: Travel, body: Body, first: Body, is_active: bool) -> Mem
             (least, most) = (least.min(at), most.max(at));
         }
         if has_outline && least != most {
-            // A round crowd's pushes are seldom longer than its moves, and a longer one is searched along.
+            // Only rows of boxes pass a push on whole. Other shapes are seldom pushed further than they move, and a longer
+            // push is searched along.
             padding = Vec3A::splat((most - least).length()).clamp(padding / 4.0, padding);
         }
         padding = padding.max(walker.reach_of_help);

@@ -52,7 +52,7 @@ pub(super) struct Neighbours {
     near_resting: Vec<(u32, Slot)>,
     /// What the bands found in the first round of this step.
     pub(super) near: NearPairs,
-    /// How many of `pairs` are those, if the first round has taken the list over and not copied it.
+    /// If `pairs` was taken from `near`, its length at that time.
     borrowed: Option<usize>,
     /// The place of each member that rests.
     resting: Sparse<u32>,

@@ -98,7 +98,7 @@ pub(super) struct Links {
     /// Those beyond the ones in use are left over.
     strips: Vec<Strip>,
     strips_in_use: usize,
-    /// Whether all its hitboxes are.
+    /// Whether all its hitboxes are 2D.
     pub(super) is_2d: bool,
 }
 
