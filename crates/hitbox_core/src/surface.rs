@@ -34,6 +34,19 @@ pub struct Surface {
     solids: SmallVec<[(BodyId, Pairing); 4]>,
 }
 
+/// The surface round the latest part that has asked for one. A part that rests on a fan of triangles has a contact with each, and
+/// would otherwise be paired with all of them for each contact.
+#[derive(Default)]
+pub struct LatestSurface(Option<Box<(u32, Surface)>>);
+
+impl LatestSurface {
+    /// That round a part, which has not moved since it last asked.
+    pub fn round(&mut self, part: u32, make: impl FnOnce() -> Surface) -> &Surface {
+        self.0.take_if(|latest| latest.0 != part);
+        &self.0.get_or_insert_with(|| Box::new((part, make()))).1
+    }
+}
+
 /// A face that no neighbour covers.
 #[derive(Clone, Copy, Debug)]
 pub struct BareFace {

@@ -17,6 +17,7 @@ use bevy::prelude::*;
 use hitbox_core::{
     buffers::{bucket_sort, recycle},
     shape::BodyId,
+    surface::LatestSurface,
 };
 
 use super::{
@@ -241,7 +242,17 @@ fn add_contacts([a, b]: [Body; 2], pressed: &Pressed, contacts: &mut Vec<BodyCon
 }
 
 #[inline(always)]
-fn contact_of([a, b]: [Body; 2], pressed: &Pressed) -> Option<BodyContact> {
+fn contact_of(pair: [Body; 2], pressed: &Pressed) -> Option<BodyContact> {
+    next_contact_of(pair, pressed, &mut default())
+}
+
+/// The same for one of a run of pairs, in which those of one body follow each other.
+#[inline(always)]
+fn next_contact_of(
+    [a, b]: [Body; 2],
+    pressed: &Pressed,
+    latest: &mut LatestSurface,
+) -> Option<BodyContact> {
     // A one-way that crushes a body blocks it, though the body is no longer outside.
     let is_pressed = |body: Body, solid: Body| pressed.way(body.entity(), solid).is_some();
     let relation = match rules::relation(a, b) {
@@ -254,7 +265,7 @@ fn contact_of([a, b]: [Body; 2], pressed: &Pressed) -> Option<BodyContact> {
         Relation::Report(_) if rules::overlap(a, b) => ([a, b], None),
         Relation::Block => {
             let [a, b] = a.in_order(b);
-            ([a, b], Some(Blocking::between(a, b, pressed)?))
+            ([a, b], Some(Blocking::between(a, b, pressed, latest)?))
         }
         _ => return None,
     };

@@ -15,6 +15,7 @@ use crate::{
     bounds::{ordered, rank},
     plane::{Plane, project},
     shape::BodyId,
+    surface::LatestSurface,
 };
 
 /// Fixed floors that cover this share of what a platform does are as good. The rest is the rounding of tiles.
@@ -153,12 +154,13 @@ pub fn choose(
 
 /// What a body at a position stands on, among its obstacles. A step has the contacts already, and only [chooses](choose).
 pub fn find(position: Vec3, settings: &Settings, obstacles: &Obstacles) -> Option<Support> {
-    let mut supports = SmallVec::<[Support; 4]>::new();
+    let (mut supports, mut latest) = (SmallVec::<[Support; 4]>::new(), LatestSurface::default());
     obstacles.for_each_touch(position, |obstacle, pair, mut touch| {
         let (part, solid) = (obstacle.part, obstacle.id);
         if touch.is_at_corner {
             let is_wall = |it: &Obstacle| it.mobility != Mobility::Dynamic;
-            let surface = obstacles.surface(part, &obstacles.part(part, position), is_wall);
+            let surface = latest
+                .round(part, || obstacles.surface(part, &obstacles.part(part, position), is_wall));
             touch = surface.rest_on(pair, obstacle.faces.sides, touch, settings);
         }
         supports.push(Support { part, solid, normal: touch.normal, cover: pair.cover(&touch) });

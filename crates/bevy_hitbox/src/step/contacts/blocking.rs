@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use hitbox_core::{
     pair::{Meeting, Touch},
-    surface::Surface,
+    surface::{LatestSurface, Surface},
 };
 
 use crate::{Side, rules, state::pressed::Pressed, store::Body};
@@ -25,7 +25,12 @@ pub(in crate::step) struct Blocking {
 
 impl Blocking {
     #[inline(never)]
-    fn of_pair(body: Body, solid: Body, pressed: &Pressed) -> Option<Self> {
+    fn of_pair(
+        body: Body,
+        solid: Body,
+        pressed: &Pressed,
+        latest: &mut LatestSurface,
+    ) -> Option<Self> {
         let resting = rules::resting(body, solid);
         body.with_pair(
             solid,
@@ -36,8 +41,8 @@ impl Blocking {
                 if let Some(way) = press {
                     touch = touch.with_normal(way.normal());
                 } else if touch.is_at_corner {
-                    touch =
-                        surface_round(body).rest_on(pair, resting.sides, touch, body.settings());
+                    let surface = latest.round(body.slot, || surface_round(body));
+                    touch = surface.rest_on(pair, resting.sides, touch, body.settings());
                 }
                 Some(Self {
                     is_press: press.is_some(),
@@ -49,7 +54,12 @@ impl Blocking {
 
     /// The body is the lesser by precedence, and so is dynamic.
     #[inline(always)]
-    pub(super) fn between(body: Body, solid: Body, pressed: &Pressed) -> Option<Self> {
+    pub(super) fn between(
+        body: Body,
+        solid: Body,
+        pressed: &Pressed,
+        latest: &mut LatestSurface,
+    ) -> Option<Self> {
         let is_simple = pressed.is_empty()
             && solid.role().one_way.is_none()
             && !rules::separate_sideways(body, solid);
@@ -60,7 +70,7 @@ impl Blocking {
                 Meeting::Unclear => {}
             }
         }
-        Self::of_pair(body, solid, pressed)
+        Self::of_pair(body, solid, pressed, latest)
     }
 
     #[inline(always)]

@@ -6,7 +6,7 @@ use arrayvec::ArrayVec;
 use bevy::{platform::collections::HashSet, prelude::*};
 use hitbox_core::tolerance::CONTACT_MARGIN;
 
-use super::{BodyContact, READ_AHEAD, contact_of};
+use super::{BodyContact, READ_AHEAD, contact_of, next_contact_of};
 use crate::{
     rules,
     rules::Relation,
@@ -30,8 +30,9 @@ pub(super) fn add_contacts_of_run<'a>(
 ) {
     let (mut others, mut searches) = (ArrayVec::<_, READ_AHEAD>::new(), LeafSearches::default());
     let dynamic_of = |[a, b]: [Body<'a>; 2]| if a.is_dynamic() { [a, b] } else { [b, a] };
+    let mut latest = default();
     let mut add_leaf = |index: usize, leaf: Body<'a>| {
-        contacts.extend(contact_of([dynamic_of(all[index])[0], leaf], pressed));
+        contacts.extend(next_contact_of([dynamic_of(all[index])[0], leaf], pressed, &mut latest));
         true
     };
     for (index, &pair) in all.iter().enumerate() {
