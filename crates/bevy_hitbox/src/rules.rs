@@ -105,11 +105,11 @@ pub(crate) fn blocks_by_layers_alone(body: Body) -> bool {
 
 /// Whether each two of some dynamic solids are sure to block each other. It only saves asking about every pair.
 pub(crate) fn all_block<'a>(bodies: impl Iterator<Item = Body<'a>>) -> bool {
-    let mut kinds = ArrayVec::<Layers, 8>::new();
+    let (mut kinds, mut latest) = (ArrayVec::<Layers, 8>::new(), None);
     for body in bodies {
         let layers = layers_blocking(body);
-        let is_known = kinds.contains(&layers) || kinds.try_push(layers).is_ok();
-        if !is_known || !blocks_by_layers_alone(body) {
+        let is_new = latest.replace(layers) != Some(layers) && !kinds.contains(&layers);
+        if is_new && kinds.try_push(layers).is_err() || !blocks_by_layers_alone(body) {
             return false;
         }
     }

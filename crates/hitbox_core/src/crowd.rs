@@ -33,6 +33,10 @@ use crate::{
     threads::Threads,
 };
 
+/// However slowly a body moves, it is given this share of its margin as room for a push. Less would let the overlap in a slow
+/// jam push bodies into neighbours that they are not paired with.
+pub const LEAST_ROOM: f32 = 0.25;
+
 /// With nothing to drive it, a body that is in another moves by this share of its margin in a step.
 const EASE: f32 = 0.5;
 

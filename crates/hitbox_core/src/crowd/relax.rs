@@ -11,7 +11,7 @@ mod links;
 use glam::{DVec3, Vec3A, Vec4, Vec4Swizzles};
 
 use super::{
-    Scene,
+    LEAST_ROOM, Scene,
     member::{Member, first_of, put_hitbox},
 };
 use crate::{
@@ -169,12 +169,15 @@ impl Relax {
     }
 
     fn place(&mut self, members: &[Member]) {
-        let (mut least, mut most, mut has_parts) = (Vec3A::MAX, Vec3A::MIN, false);
+        let (mut least, mut most) = (Vec3A::MAX, Vec3A::MIN);
+        let (mut has_parts, mut is_2d) = (false, true);
         for member in members {
             let position = Vec3A::from(member.placed.position);
             (least, most) = (least.min(position), most.max(position));
             has_parts |= member.part > 0;
+            is_2d &= member.placed.is_rectangle();
         }
+        self.links.is_2d = is_2d;
         // By the highest axis on which they differ. A key holds z and y, or y and x if they all have one z.
         let high = if least.z == most.z { 1 } else { 2 };
         let last = u16::try_from(members.len()).unwrap_or(u16::MAX);
@@ -218,7 +221,6 @@ impl Relax {
     /// The shorter the `push` that is expected, the fewer pairs need a link.
     fn offer_to_links(&mut self, members: &[Member], push: f32, scene: &dyn Scene) {
         let Self { order, masses, links, linked, .. } = self;
-        links.is_2d = members.iter().all(|it| it.placed.is_rectangle());
         let (order, masses) = (&order[..], &masses[..order.len()]);
         links.take_in(order.len(), scene.threads(), move |place| {
             let member = &members[order[place].1 as usize];
@@ -231,7 +233,7 @@ impl Relax {
                     own: own.extend(0.0),
                 },
                 inverse_mass,
-                margin: lesser(greater(push, member.margin / 2.0), member.margin),
+                margin: lesser(greater(push, LEAST_ROOM * member.margin), member.margin),
                 footing,
             }
         });

@@ -60,7 +60,7 @@ impl Digests {
             let mut others = ArrayVec::<_, READ_AHEAD>::new();
             for &[a, b] in pairs {
                 if let (Some(first), Some(second)) = (&digests[a as usize], &digests[b as usize])
-                    && add_contact([first, second], store, contacts)
+                    && add_contact([first, second], near.all_block, store, contacts)
                 {
                     continue;
                 }
@@ -82,12 +82,13 @@ impl Digests {
 #[inline(always)]
 fn add_contact(
     [first, second]: [&Digest; 2],
+    all_block: bool,
     store: &Store,
     contacts: &mut Vec<BodyContact>,
 ) -> bool {
     if first.shape.is_plainly_apart(&second.shape) {
         return true;
-    } else if !first.layers.meets(second.layers) || first.order == second.order {
+    } else if !all_block && !first.layers.meets(second.layers) || first.order == second.order {
         return false;
     }
     let (body, solid) = if first.order < second.order { (first, second) } else { (second, first) };

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 use hitbox_core::{
-    crowd::{self, Ground, Member},
+    crowd::{self, Ground, LEAST_ROOM, Member},
     mover::{Obstacles, Settings},
     path::Path,
     shape::{Outline, Placed, centered_slack},
@@ -131,7 +131,7 @@ fn member_after(travel: Travel, body: Body, first: Body, is_active: bool) -> Mem
         if has_outline && least != most {
             // Only rows of boxes pass a push on whole. Other shapes are seldom pushed further than they move, and a longer
             // push is searched along.
-            padding = Vec3A::splat((most - least).length()).clamp(padding / 4.0, padding);
+            padding = Vec3A::splat((most - least).length()).clamp(LEAST_ROOM * padding, padding);
         }
         padding = padding.max(walker.reach_of_help);
     }

@@ -15,6 +15,8 @@ pub(in crate::step) struct NearPairs {
     pub(in crate::step) regions: Vec<Bounds>,
     /// Places in those lists.
     pub(in crate::step) pairs: Vec<[u32; 2]>,
+    /// Whether each two are sure to block each other.
+    pub(in crate::step) all_block: bool,
 }
 
 impl NearPairs {

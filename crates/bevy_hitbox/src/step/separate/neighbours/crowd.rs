@@ -42,7 +42,8 @@ impl Neighbours {
             near.regions.truncate(self.members.len());
         }
         let body = |index: u32| store.body(near.slots[index as usize]);
-        if rules::all_block((0..active).map(body)) {
+        near.all_block = rules::all_block((0..active).map(body));
+        if near.all_block {
             self.borrowed = Some(near.pairs.len());
             swap(&mut self.pairs, &mut near.pairs);
         } else {
