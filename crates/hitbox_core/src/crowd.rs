@@ -86,6 +86,6 @@ pub enum Ground {
     None,
     /// A static or a kinematic solid.
     Immovable,
-    /// A dynamic solid.
-    Dynamic,
+    /// The dynamic solid in this slot.
+    Dynamic(u32),
 }

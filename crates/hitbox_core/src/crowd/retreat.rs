@@ -38,13 +38,15 @@ impl Retreat {
         if !self.choose(members, scene) {
             return;
         }
+        // An overlap that is left would be pushed out in the next step, and so they would shake.
+        let least = Vec::from_iter(self.depths(scene));
         let (mut too_little, mut enough) = (0.0, 1.0);
         for _ in 0..BISECTIONS {
             let share = f32::midpoint(too_little, enough);
             self.go_back(members, share, scene);
-            match self.stuck(scene).next() {
-                Some(_) => too_little = share,
-                None => enough = share,
+            match self.depths(scene).zip(&least).all(|(depth, &least)| depth <= least) {
+                true => enough = share,
+                false => too_little = share,
             }
         }
         self.go_back(members, enough, scene);
@@ -75,23 +77,47 @@ impl Retreat {
         self.tried.clear();
         self.tried.extend_from_slice(members);
         for &first in &self.retreating {
-            let member = &members[first as usize];
-            let mut end = member.placed.position.lerp(origin(member, scene), share);
-            let course = member.course_to(end, scene);
-            scene.with_obstacles(member.slot, &mut |obstacles| {
-                end = self.mover.move_body(&course, obstacles, &mut ()).end;
-            });
+            let end = way_back(&members[first as usize], share, &mut self.mover, scene);
             put_hitbox(&mut self.tried, first, end);
         }
     }
 
-    /// The pairs that the latest try has left in each other.
+    /// How deep the latest try has left each pair, beyond rounding.
+    fn depths(&self, scene: &dyn Scene) -> impl Iterator<Item = f64> {
+        self.pairs.iter().map(move |pair| {
+            let [a, b] = pair.map(|index| &self.tried[index as usize]);
+            b.with_pair(a, scene, |it| if it.is_in() { it.penetration().depth } else { 0.0 })
+        })
+    }
+
+    /// The pairs that the latest try has left stuck in each other.
     fn stuck(&self, scene: &dyn Scene) -> impl Iterator<Item = [u32; 2]> {
         self.pairs.iter().copied().filter(move |pair| {
             let [a, b] = pair.map(|index| &self.tried[index as usize]);
             a.is_stuck_in(b, scene)
         })
     }
+}
+
+/// Where a member ends that goes a share of its way back. If a push has taken it round a corner, so that the straight way is
+/// blocked, it goes by where the island found it.
+fn way_back(member: &Member, share: f32, mover: &mut Mover, scene: &dyn Scene) -> Vec3 {
+    let mut reached = |from: Vec3, mut goal: Vec3| {
+        let course = member.at(from).course_to(goal, scene);
+        scene.with_obstacles(member.slot, &mut |obstacles| {
+            goal = mover.move_body(&course, obstacles, &mut ()).end;
+        });
+        goal
+    };
+    let is_at = |end: Vec3, goal: Vec3| (end - goal).abs().cmple(member.placed.slack()).all();
+    let (here, found, origin) = (member.placed.position, member.end, origin(member, scene));
+    let straight = reached(here, here.lerp(origin, share));
+    if found == here || is_at(straight, here.lerp(origin, share)) {
+        return straight;
+    }
+    let (corner, goal) = (reached(here, found), found.lerp(origin, share));
+    let bent = reached(corner, goal);
+    if is_at(bent, goal) { bent } else { straight }
 }
 
 /// Where a member would be if only its ground had moved it.

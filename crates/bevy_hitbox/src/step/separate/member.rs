@@ -241,7 +241,7 @@ impl crowd::Scene for Scene<'_> {
         let body = self.store.body(slot).first();
         match body.ground() {
             _ if !body.stood() => Ground::None,
-            Some(ground) if ground.is_dynamic() => Ground::Dynamic,
+            Some(ground) if ground.is_dynamic() => Ground::Dynamic(ground.slot),
             _ => Ground::Immovable,
         }
     }

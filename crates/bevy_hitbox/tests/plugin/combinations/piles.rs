@@ -143,3 +143,103 @@ fn a_way_out_of_another_body_can_lead_along_a_curve() {
     let [a, b] = fall(s.step(), all, 60);
     assert!((a.1 - b.1).abs() > 17.9, "{a:?} {b:?}");
 }
+
+/// Lets some balls fall into a bowl while `meanwhile` plays, and returns their places after each step.
+fn pile_up(
+    s: &mut Scene,
+    count: i32,
+    mut meanwhile: impl FnMut(&mut Scene),
+) -> Vec<Vec<(f32, f32)>> {
+    s.node(
+        (0, 0),
+        (
+            Hitbox::polyline([
+                vec2(-30.0, 60.0),
+                vec2(-9.0, 0.0),
+                vec2(14.0, 3.0),
+                vec2(30.0, 60.0),
+            ]),
+            Solid::Static,
+        ),
+    );
+    let balls = Vec::from_iter((0..count).map(|it| {
+        s.character((it % 2 * 9 - 4, 20 + 18 * it), Hitbox::circle(6.0 + 0.5 * it as f32))
+    }));
+    let mut fall = || {
+        balls.iter().for_each(|&ball| _ = s.shift(ball, (0, -2)));
+        meanwhile(s);
+        s.step();
+        Vec::from_iter(balls.iter().map(|&ball| s.at(ball)))
+    };
+    Vec::from_iter((0..150).map(|_| fall()))
+}
+
+#[test]
+fn a_pile_of_balls_comes_to_rest() {
+    let places = pile_up(&mut Scene::default(), 6, |_| {});
+    assert_eq!(places[148], places[149]);
+}
+
+#[test]
+fn a_long_push_far_away_changes_no_bit_of_a_pile() {
+    for count in 3..10 {
+        let mut s = Scene::default();
+        let mut row = Vec::from_iter(
+            (0..9).map(|it| s.character((16 * it, 500), Hitbox::rectangle(8.0, 8.0))),
+        );
+        let pusher = row.remove(0);
+        s.edit(pusher).insert(PushWeight(f32::INFINITY));
+        // In every other step the row is spread out again, so that each push goes past the first neighbours.
+        let mut is_spread = false;
+        let beside_a_row = pile_up(&mut s, count, |s| {
+            is_spread = !is_spread;
+            if is_spread {
+                let x = s.at(pusher).0;
+                for (&body, place) in row.iter().zip(1..) {
+                    s.edit(body).insert((
+                        Transform::from_xyz(x + 16.0 * place as f32, 500.0, 0.0),
+                        Teleport,
+                    ));
+                }
+            } else {
+                s.shift(pusher, (50, 0));
+            }
+        });
+        assert!(beside_a_row == pile_up(&mut Scene::default(), count, |_| {}), "{count} balls");
+    }
+}
+
+#[test]
+fn a_fall_that_takes_a_wedged_crate_past_a_corner_is_taken_back() {
+    for speed in [6.0, 6.5, 6.7, 8.0] {
+        let mut s = Scene::default();
+        s.node((0, 0), (Hitbox::polyline([vec2(-80.0, 34.0), vec2(-40.0, 56.0)]), Solid::Static));
+        s.wall((-98, 90), (16, 220));
+        s.wall((-31, 58), (49, 12));
+        let ball = s.node((-81, 44), (Hitbox::circle(9.0), Solid::Dynamic, Swept));
+        let load = (Hitbox::rectangle(20.0, 12.0).rotating(), Solid::Dynamic, Swept);
+        let load = s.node((-67, 57), load);
+        s.pose(load).rotate_z(0.7);
+        let [_, wedged] = fall(s.step(), [ball, load], 5);
+        for _ in 0..4 {
+            let at = s.shift(ball, (0, -0.28)).go(load, (0, -speed));
+            assert!(at.vec().distance(wedged.vec()) < 1e-3, "{at:?} at {speed}");
+        }
+    }
+}
+
+#[test]
+fn a_walker_that_is_wedged_on_another_rests_there_and_does_not_squeeze_it_up() {
+    for slope in [0.0, 3.0] {
+        let mut s = Scene::default();
+        let floor = Hitbox::polyline([vec2(80.0, 47.0), vec2(120.0, 47.0 + slope)]);
+        s.node((0, 0), (floor, Solid::Static));
+        s.wall((118, 90), (16, 220));
+        s.wall((46, 51), (65, 8));
+        let walker = (Hitbox::circle(8.0), Solid::Dynamic, MaxSlope::degrees(50.0));
+        let both = [(87, 56), (101, 66)].map(|at| s.node(at, walker.clone()));
+        let [lower, upper] = fall(s.step(), both, 80).map(Pair::vec);
+        assert!(lower.distance(upper) > 15.99 && lower.y < 55.6, "{lower} {upper}");
+        assert!(both.iter().all(|&it| s.has_ground(it)));
+    }
+}

@@ -67,6 +67,13 @@ impl Footing {
             up: up.vector().as_vec3(),
         })
     }
+
+    /// The same, towards one `other`. A steep face that the member is wedged on holds it up, so that is no wall beside a floor.
+    fn towards(member: &Member, other: &Member, scene: &dyn Scene) -> Option<Self> {
+        let footing = Self::of(member, scene)?;
+        let is_ground = other.is_whole && scene.ground(member.slot) == Ground::Dynamic(other.slot);
+        Some(Self { is_grounded: footing.is_grounded && !is_ground, ..footing })
+    }
 }
 
 /// To the upper of two, if that walks, the other is a floor that lifts it or a wall that does not.
@@ -204,7 +211,7 @@ impl Other {
         self.body = a.placed.at(a.end);
         self.pairing.set(&self.body, outline(a), &b.placed.at(b.end), outline(b));
         (self.origin, self.separate_sideways) = (b.end.into(), a.separates_sideways(b));
-        self.footings = [a, b].map(|it| Footing::of(it, scene));
+        self.footings = [Footing::towards(a, b, scene), Footing::towards(b, a, scene)];
         self.met = if a.is_swept || b.is_swept { self.first_face([a, b], scene) } else { None };
     }
 
