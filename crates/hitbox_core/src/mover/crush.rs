@@ -6,7 +6,7 @@ use glam::{DVec3, Vec3};
 use smallvec::SmallVec;
 
 use super::{
-    level::Obstacle,
+    level::{Mobility, Obstacle},
     obstacles::{Obstacles, center::Breach},
     sweep::{Hit, Sweep},
 };
@@ -15,6 +15,8 @@ use crate::{
     bounds::{face, ordered, rank},
     plane::Plane,
     shape::BodyId,
+    tolerance::NEARLY_SQUARE,
+    up::Up,
 };
 
 /// A solid that ends beside a body has gone through it if it was in it by this share of half its shortest side. Less is a
@@ -147,6 +149,19 @@ impl Presses {
     /// Whether going in a direction would take the body deeper into one that it was left in. The move ignores those.
     pub(super) fn oppose(&self, direction: DVec3) -> bool {
         self.iter().any(|it| it.blow.is_none() && it.side == Side::towards(-direction.as_vec3()))
+    }
+
+    /// Whether a face would lift the body further into a static roof that it was left in.
+    pub(super) fn forbid_climb(&self, hit: &Hit, sweep: &Sweep, up: &Up) -> bool {
+        let is_roof =
+            |it: &Press| it.by.mobility == Mobility::Static && it.side == up.side().opposite();
+        let climbs = || {
+            let (normal, rest) =
+                (hit.face.plane.normal, sweep.goal.position - sweep.at(hit).position);
+            let heading = up.level(rest).normalize_or_zero();
+            up.height(normal) > NEARLY_SQUARE && normal.dot(heading) < -NEARLY_SQUARE
+        };
+        self.iter().any(is_roof) && !hit.is_moving && climbs()
     }
 
     /// Adds a solid that has just run into the body, and has the rest of the path ignore it.

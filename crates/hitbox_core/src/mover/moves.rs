@@ -370,6 +370,9 @@ fn help_at(
     sweep: &Sweep,
     obstacles: &Obstacles,
 ) -> (Turn, TraceAction) {
+    if presses.forbid_climb(hit, sweep, &settings.up) {
+        return (Turn::Stop, TraceAction::Hit);
+    }
     let is_floor = settings.is_floor(hit.face.plane.normal);
     let help = if is_floor && settings.walks() {
         Some((snap::stand_on(hit, &settings.up, obstacles), TraceAction::Land))

@@ -332,17 +332,26 @@ fn a_body_that_grows_over_a_slit_beside_a_thin_wall_stays_on_its_side_of_that() 
 }
 
 #[test]
-fn a_body_does_not_step_up_into_the_roof_that_crushes_it() {
-    for hitbox in BOX_AND_CAPSULE {
-        let mut s = Scene::default();
-        s.floor();
-        s.wall((0.0, 24.5), (200, 10));
-        s.wall((30.0, 1.5), (20, 3));
-        let body = s.character((0, 10), hitbox);
-        s.step();
-        for _ in 0..20 {
-            let end = s.go(body, (2, -1));
-            assert!(end.1 == 10.0 && s.crushes.len() == 1, "{end:?}");
+fn a_body_does_not_climb_into_the_roof_that_crushes_it() {
+    let ramp = Hitbox::triangle(vec2(-10.0, 0.0), vec2(30.0, 0.0), vec2(30.0, 20.0));
+    let [low, high] = [4.0, 6.0].map(|height| Hitbox::rectangle(20.0, height));
+    // A stop on a curve or a slope is rounded away from it.
+    for (ahead, rounding) in [(high, 0.0), (low, 1e-5), (ramp, 1e-5)] {
+        for hitbox in BOX_AND_CAPSULE {
+            let mut s = Scene::default();
+            s.floor();
+            s.wall((0.0, 24.5), (200, 10));
+            s.node((30, 0), (ahead.clone(), Solid::Static));
+            let body = s.character((0, 10), hitbox);
+            s.step();
+            for speed in [2, -2] {
+                for _ in 0..20 {
+                    let end = s.go(body, (speed, -1));
+                    let is_level = (end.1 - 10.0).abs() <= rounding;
+                    assert!(is_level && s.crushes.len() == 1, "{end:?} at {ahead:?}");
+                }
+                assert!(s.at(body).0 * speed as f32 > 20.0, "{:?}", s.at(body));
+            }
         }
     }
 }
