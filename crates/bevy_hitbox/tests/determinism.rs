@@ -25,10 +25,10 @@ use yard::{Bullet, Record};
 const HASH: u64 = 3_483_561_478_861_725_469;
 
 /// The same with slopes, round bodies, meshes and hulls.
-const HASH_WITH_HILLS: u64 = 4_687_934_355_262_097_320;
+const HASH_WITH_HILLS: u64 = 2_447_801_222_368_845_030;
 
 /// The same with ships, conveyors and coins.
-const HASH_WITH_HARBOURS: u64 = 14_873_663_383_131_555_063;
+const HASH_WITH_HARBOURS: u64 = 4_531_722_169_667_188_265;
 
 /// The same with swings, ricochets and pools.
 const HASH_WITH_ARENAS: u64 = 4_809_561_726_644_793_365;
