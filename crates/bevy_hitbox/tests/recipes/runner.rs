@@ -3,7 +3,7 @@
 include!("game.rs");
 
 #[derive(Component, Default)]
-struct Velocity(Vec2);
+struct Velocity(Vec3);
 
 #[derive(Component)]
 #[require(bevy_hitbox::Hitbox = bevy_hitbox::Hitbox::rectangle(12.0, 20.0).with_offset(Vec3::Y * 10.0))]
@@ -13,11 +13,11 @@ struct Player;
 fn steer(runner: Single<(&mut Velocity, &bevy_hitbox::Ground)>, keys: Res<ButtonInput<KeyCode>>) {
     let (mut velocity, ground) = runner.into_inner();
     let rise = if ground.is_grounded() { 0.0 } else { velocity.0.y };
-    velocity.0 = vec2(f32::from(keys.pressed(KeyCode::KeyD)) * 100.0, rise - 16.0);
+    velocity.0 = vec3(f32::from(keys.pressed(KeyCode::KeyD)) * 100.0, rise - 16.0, 0.0);
 }
 
 fn apply_velocity(mut runner: Single<(&mut Transform, &Velocity)>) {
-    let by = runner.1.0.extend(0.0) / 64.0;
+    let by = runner.1.0 / 64.0;
     runner.0.translation += by;
 }
 
