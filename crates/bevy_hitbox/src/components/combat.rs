@@ -76,7 +76,8 @@ pub struct Bounce;
 /// How many more owners a hitbox that is not solid can hit. What it [bounces](Bounce) off does not count.
 ///
 /// The step counts it down just before observers hear of each hit. At the last one the hitbox stops where it
-/// touched, unless it turns in that step. It meets nothing while this is zero.
+/// touched, unless it swings below a parent, as a sword does. It meets nothing while this is zero. A static or
+/// kinematic solid that it is [`blocked_by`](crate::CollisionLayers::blocked_by) takes all its hits.
 ///
 /// ```
 /// # use bevy::prelude::*;

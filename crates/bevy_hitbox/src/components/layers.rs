@@ -25,8 +25,8 @@ pub struct CollisionLayers {
     pub memberships: u32,
     /// The layers that it meets. Both sides must agree.
     pub filters: u32,
-    /// For a dynamic solid, or a hitbox with [`Bounce`](crate::Bounce), the layers that block it. Other solids
-    /// that it meets only report.
+    /// For a dynamic solid, or a hitbox with [`Bounce`](crate::Bounce) or [`HitsLeft`](crate::HitsLeft), the layers
+    /// that block it. Other solids that it meets only report.
     pub blocked_by: u32,
 }
 
@@ -42,7 +42,7 @@ impl CollisionLayers {
         Self { memberships, filters, blocked_by: u32::MAX }
     }
 
-    /// Lets a dynamic solid pass through the solids that are on none of these layers.
+    /// Lets a dynamic solid or a shot pass through the solids that are on none of these layers.
     #[must_use]
     pub const fn with_blocked_by(self, blocked_by: u32) -> Self {
         Self { blocked_by, ..self }
