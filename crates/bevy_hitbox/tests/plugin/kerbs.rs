@@ -77,6 +77,26 @@ fn a_kerb_with_a_bevel_of_any_number_of_faces_is_climbed() {
 }
 
 #[test]
+fn a_low_ridge_that_runs_along_the_way_is_no_bevel_of_a_kerb() {
+    for side in [1.0, -1.0] {
+        let across = Vec3::Z * 18.0;
+        let riser = quad(vec3(0.0, 0.0, -9.0), vec3(0.1, 0.2, 0.0), across);
+        let top = quad(vec3(0.1, 0.2, -9.0), Vec3::X * 9.0, across);
+        // Its steep face comes under the middle of the walker just behind the edge.
+        let ridge = quad(
+            vec3(0.125, 0.2, 0.3),
+            vec3(9.0, 0.0, -0.009 * side),
+            vec3(0.0, 0.02, 0.01 * side),
+        );
+        for body in bodies() {
+            let kerb = soup([riser, top, ridge].as_flattened());
+            let end = walk_past(kerb, &body, vec2(-0.7, 0.3), Vec2::X * 0.05, 45);
+            assert!(end.x > 0.1 && (1.099..1.121).contains(&end.y), "{side}, {body:?}: {end}");
+        }
+    }
+}
+
+#[test]
 fn a_body_that_falls_between_a_steep_face_and_a_ledge_rises_only_to_stand() {
     for seed in 0..crate::scene::seeds(200) {
         let (mut s, mut rng) = (Scene::in_3d(), Rng::with_seed(seed));

@@ -20,6 +20,10 @@ const INSET: f32 = 1.0 / 1024.0;
 /// On a face that leans, it closes in on the edge by halves this often.
 const MOST_HALVINGS: usize = 6;
 
+/// A bevel faces the way that its riser does by this dot product at least, seen from above. A face that the feeler runs nearly
+/// along is a wall beside the ledge, and would lead it far away.
+const LEAST_FACING: f64 = 0.125;
+
 /// A top whose normal is this near that of the contact is the same face, and no ledge.
 const SAME_FACE: f64 = 1.0 - 1e-6;
 
@@ -74,7 +78,8 @@ pub(super) fn find(riser: &Riser, settings: &Settings, obstacles: &Obstacles) ->
             Some(face)
                 if blocked.is_none()
                     && up.height(face.normal) > 0.0
-                    && face.normal.dot(inwards) < 0.0 =>
+                    && -face.normal.dot(inwards)
+                        > LEAST_FACING * up.level(face.normal).length() =>
             {
                 let below_limit = -(inset + face.lift(before + reach, up)).min(0.0);
                 Felt::Bevel(below_limit * up.height(face.normal) / -face.normal.dot(inwards))
