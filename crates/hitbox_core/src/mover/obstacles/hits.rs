@@ -25,7 +25,7 @@ impl Obstacles<'_> {
     /// still of interest.
     #[inline(always)]
     fn for_each_hit(&self, sweep: &Sweep, mut found: impl FnMut(&Obstacle, &pair::Hit) -> f64) {
-        let mut latest = 1.0;
+        let (mut latest, mut until) = (sweep.until, sweep.until as f32 + f32::EPSILON);
         let mut consider = |obstacle: &Obstacle| {
             if let Some(face) = &self.hit(sweep, obstacle) {
                 latest = found(obstacle, face);
@@ -46,7 +46,6 @@ impl Obstacles<'_> {
                 }
             }
             shapes.sort_by(|a, b| a.0.total_cmp(&b.0));
-            let mut until = f32::INFINITY;
             for &(time, obstacle) in &shapes {
                 if time <= until.into() {
                     until = consider(obstacle);
@@ -54,7 +53,6 @@ impl Obstacles<'_> {
             }
             return;
         }
-        let mut until = 1.0 + f32::EPSILON;
         self.level.for_each_along(
             sweep.part,
             sweep.leg(),
